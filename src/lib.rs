@@ -1,0 +1,32 @@
+//! Explains Avro, Protobuf and Thrift payloads byte by byte, gates schema changes, rewrites
+//! schema-ID prefixes and migrates schema registries.
+//!
+//! The product is the command line, so [`run`] is the whole public surface. The modules are
+//! layers, and each imports only those below it; `docs/architecture.md` describes them.
+
+mod cli;
+
+mod render;
+
+mod migrate;
+
+mod inspect;
+
+mod compat;
+
+mod registry;
+
+mod records;
+
+mod prefix;
+
+mod format;
+
+mod system;
+
+mod wire;
+
+#[cfg(test)]
+mod testing;
+
+pub use cli::run;

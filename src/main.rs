@@ -1,1 +1,5 @@
-fn main(){}
+//! The `wirelens` binary.
+
+fn main() -> std::process::ExitCode {
+    wirelens::run()
+}

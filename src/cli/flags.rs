@@ -1,0 +1,45 @@
+//! Flags and results that several commands share.
+
+use std::path::PathBuf;
+
+use crate::system::{Properties, PropertiesError};
+
+/// How a command that did its job ended. An error, which exits 2, is one that could not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// Exit 0.
+    Fine,
+    /// Exit 1: a bad payload, an incompatible schema, a conflict, a mismatch.
+    Finding,
+}
+
+impl Outcome {
+    pub const fn fine_if(fine: bool) -> Self {
+        if fine { Self::Fine } else { Self::Finding }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Report {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Connection")]
+pub struct ClientFlags {
+    /// A file of client properties, such as kcat.conf or client.properties
+    #[arg(short = 'F', long = "config", value_name = "FILE")]
+    file: Option<PathBuf>,
+
+    /// One client property; it wins over the environment and the file
+    #[arg(short = 'X', long = "property", value_name = "KEY=VALUE")]
+    properties: Vec<String>,
+}
+
+impl ClientFlags {
+    pub fn load(&self) -> Result<Properties, PropertiesError> {
+        Properties::load(self.file.as_deref(), &self.properties)
+    }
+}

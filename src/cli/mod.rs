@@ -1,0 +1,104 @@
+//! The command line: flags to calls, one file a command.
+
+mod diff;
+mod flags;
+mod migrate;
+mod registry;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::{Context as _, anyhow};
+use clap::{ColorChoice, Parser, Subcommand};
+
+use self::flags::Outcome;
+use crate::render::message;
+use crate::system::{interrupt, threads};
+use crate::wire::Limit;
+
+/// Explains Avro, Protobuf and Thrift payloads byte by byte, gates schema changes, rewrites
+/// schema-ID prefixes and migrates schema registries
+#[derive(Parser)]
+#[command(name = "wirelens", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "General"
+    )]
+    color: ColorChoice,
+
+    /// Change a limit on input, such as record-size=1G
+    #[arg(long, global = true, value_name = "NAME=N", value_parser = parse_limit, help_heading = "General")]
+    #[arg(long_help = describe_limits())]
+    limit: Vec<(Limit, u64)>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Diff(diff::Args),
+    Migrate(migrate::Args),
+    Registry(registry::Args),
+}
+
+/// Runs the command line in this process's arguments, and returns its exit code: 0 for fine,
+/// 1 for a finding, 2 if the job could not be done.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    cli.limit.iter().for_each(|&(limit, max)| limit.set(max));
+    match on_a_deep_stack(cli.command) {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::Finding) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            message::error(format_args!("{error:#}"));
+            ExitCode::from(if interrupt::requested() { interrupt::EXIT_CODE } else { 2 })
+        }
+    }
+}
+
+fn on_a_deep_stack(command: Command) -> anyhow::Result<Outcome> {
+    let work = move || match command {
+        Command::Diff(args) => diff::run(args),
+        Command::Migrate(args) => migrate::run(args),
+        Command::Registry(args) => registry::run(args),
+    };
+    let thread = threads::builder().spawn(work);
+    let thread = thread.context("cannot get a stack for the nesting that --limit allows")?;
+    thread.join().map_err(|_| anyhow!("this is a bug in wirelens; please report it"))?
+}
+
+/// Only a bare I/O error counts: a broken connection to a server comes wrapped, and is a failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn parse_limit(text: &str) -> Result<(Limit, u64), String> {
+    let (name, amount) = text.split_once('=').unwrap_or((text, ""));
+    let limit = Limit::ALL
+        .into_iter()
+        .find(|limit| limit.name() == name)
+        .ok_or_else(|| format!("the limits are: {}", Limit::ALL.map(Limit::name).join(", ")))?;
+    let (digits, unit) = amount.split_at(amount.find(char::is_alphabetic).unwrap_or(amount.len()));
+    let shift = ["", "K", "M", "G"].iter().position(|known| known.eq_ignore_ascii_case(unit));
+    let max = digits.parse::<u64>().ok().zip(shift).and_then(|(n, s)| n.checked_mul(1 << (10 * s)));
+    let max = max.filter(|&max| max > 0).ok_or("expected a number above 0, such as 5000 or 1G")?;
+    Ok((limit, max))
+}
+
+fn describe_limits() -> String {
+    let row = |l: Limit| format!("\n  {:<15}{:>10}  {}", l.name(), l.max(), l.counts());
+    let rows: String = Limit::ALL.into_iter().map(row).collect();
+    format!("Change a limit on input, such as record-size=1G. The defaults:\n{rows}")
+}

@@ -1,0 +1,17 @@
+//! The payload formats. Each has a schema that compiles to an immutable plan, one reader that
+//! feeds any sink, and a writer that takes JSON.
+
+pub mod avro;
+pub mod connect;
+mod diagnostic;
+pub mod fit;
+pub mod json;
+mod kind;
+pub mod protobuf;
+mod source;
+pub mod thrift;
+
+pub use diagnostic::{Diagnostic, Location};
+pub use fit::Misfit;
+pub use kind::{Format, Style, TypeId};
+pub use source::{Bundle, Folders, Imports, Source};

@@ -1,0 +1,10 @@
+//! Everything that people read: the only code that knows colour or width.
+
+pub mod diff;
+pub mod message;
+pub mod migration;
+pub mod palette;
+pub mod progress;
+pub mod registry;
+pub mod table;
+pub mod text;

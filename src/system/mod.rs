@@ -1,0 +1,9 @@
+//! What the process needs of its machine: files, threads, signals and client properties.
+
+pub mod interrupt;
+mod properties;
+pub mod threads;
+mod whole_file;
+
+pub use properties::{Properties, PropertiesError};
+pub use whole_file::WholeFile;

@@ -1,0 +1,118 @@
+//! Decompression, bounded by [`Limit::InflatedSize`].
+
+use std::fmt::Display;
+use std::io::Read;
+
+use super::limit::{Limit, OverLimit};
+
+const XERIAL_MAGIC: &[u8] = b"\x82SNAPPY\0";
+const SNAPPY_FRAME_MAGIC: &[u8] = b"\xff\x06\0\0sNaPpY";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compression {
+    Gzip,
+    Zlib,
+    Zstd,
+    /// Xerial's blocks as Kafka writes them, Snappy's own frames, or one raw block.
+    Snappy,
+    Lz4Frame,
+    /// A raw block does not record its size, so its envelope does.
+    Lz4Block {
+        inflated_size: usize,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum InflateError {
+    #[error("the {0} data is damaged: {1}")]
+    Damaged(&'static str, String),
+    #[error(transparent)]
+    OverLimit(#[from] OverLimit),
+}
+
+impl Compression {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Gzip => "gzip",
+            Self::Zlib => "zlib",
+            Self::Zstd => "zstd",
+            Self::Snappy => "snappy",
+            Self::Lz4Frame | Self::Lz4Block { .. } => "lz4",
+        }
+    }
+
+    /// The compression whose magic `bytes` start with.
+    pub fn by_magic(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            [0x1f, 0x8b, 8, ..] => Some(Self::Gzip),
+            [0x78, 0x01 | 0x5e | 0x9c | 0xda, ..] => Some(Self::Zlib),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] => Some(Self::Zstd),
+            [0x04, 0x22, 0x4d, 0x18, ..] => Some(Self::Lz4Frame),
+            _ if bytes.starts_with(XERIAL_MAGIC) || bytes.starts_with(SNAPPY_FRAME_MAGIC) => {
+                Some(Self::Snappy)
+            }
+            _ => None,
+        }
+    }
+
+    /// Decompresses all of `data`; bytes behind the end of the stream count as damage.
+    pub fn inflate(self, mut data: &[u8]) -> Result<Vec<u8>, InflateError> {
+        let input = &mut data;
+        let inflated = match self {
+            Self::Gzip => self.drain(flate2::bufread::MultiGzDecoder::new(input)),
+            Self::Zlib => self.drain(flate2::bufread::ZlibDecoder::new(input)),
+            Self::Lz4Frame => self.drain(lz4_flex::frame::FrameDecoder::new(input)),
+            Self::Zstd => {
+                self.drain(zstd::Decoder::with_buffer(input).map_err(|why| self.damaged(why))?)
+            }
+            Self::Snappy if input.starts_with(SNAPPY_FRAME_MAGIC) => {
+                self.drain(snap::read::FrameDecoder::new(input))
+            }
+            Self::Snappy => return self.snappy_blocks(data),
+            Self::Lz4Block { inflated_size } => {
+                Limit::InflatedSize.check(inflated_size as u64)?;
+                let inflated = lz4_flex::block::decompress(data, inflated_size);
+                return inflated.map_err(|why| self.damaged(why));
+            }
+        }?;
+        if data.is_empty() { Ok(inflated) } else { Err(self.damaged("more bytes follow its end")) }
+    }
+
+    fn drain(self, decoder: impl Read) -> Result<Vec<u8>, InflateError> {
+        let mut inflated = Vec::new();
+        let mut bounded = decoder.take(Limit::InflatedSize.max().saturating_add(1));
+        bounded.read_to_end(&mut inflated).map_err(|why| self.damaged(why))?;
+        Limit::InflatedSize.check(inflated.len() as u64)?;
+        Ok(inflated)
+    }
+
+    fn snappy_blocks(self, data: &[u8]) -> Result<Vec<u8>, InflateError> {
+        let mut inflated = Vec::new();
+        let mut append = |block: &[u8]| {
+            let start = inflated.len();
+            let size = snap::raw::decompress_len(block).map_err(|why| self.damaged(why))?;
+            Limit::InflatedSize.check(start as u64 + size as u64)?;
+            inflated.resize(start + size, 0);
+            let done = snap::raw::Decoder::new().decompress(block, &mut inflated[start..]);
+            done.map(drop).map_err(|why| self.damaged(why))
+        };
+        if let Some(versioned) = data.strip_prefix(XERIAL_MAGIC) {
+            let cut = || self.damaged("it ends inside a block");
+            let mut rest = versioned.get(8..).ok_or_else(cut)?;
+            while !rest.is_empty() {
+                let (size, after) = rest.split_first_chunk().ok_or_else(cut)?;
+                let size = u32::from_be_bytes(*size) as usize;
+                let (block, after) = after.split_at_checked(size).ok_or_else(cut)?;
+                append(block)?;
+                rest = after;
+            }
+        } else {
+            append(data)?;
+        }
+        Ok(inflated)
+    }
+
+    fn damaged(self, why: impl Display) -> InflateError {
+        InflateError::Damaged(self.name(), why.to_string())
+    }
+}

@@ -1,0 +1,80 @@
+//! Why a payload cannot be read, and where.
+
+use std::fmt::{self, Display};
+
+use super::limit::OverLimit;
+use super::span::Span;
+
+/// The first thing wrong with a payload. It has no path: the annotator supplies that.
+///
+/// Boxed, so that a reader's `Result` fits in registers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    span: Span,
+    kind: FaultKind,
+    message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// The input ends early, by at least this many bytes.
+    Truncated { missing: u64 },
+    /// The value is whole, yet bytes remain.
+    Leftover,
+    /// The bytes contradict the format or the schema.
+    Invalid,
+    /// The bytes may be sound, but ask for more than a limit allows.
+    Limit,
+}
+
+impl Fault {
+    #[cold]
+    pub fn new(span: Span, kind: FaultKind, message: impl Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details { span, kind, message }))
+    }
+
+    /// `message` says what was found and what was expected.
+    #[cold]
+    pub fn invalid(span: Span, message: impl Display) -> Self {
+        Self::new(span, FaultKind::Invalid, message)
+    }
+
+    #[cold]
+    pub fn over_limit(span: Span, over: OverLimit) -> Self {
+        Self::new(span, FaultKind::Limit, over)
+    }
+
+    /// The bytes to point at; empty where the fault is that something is missing.
+    pub fn span(&self) -> Span {
+        self.0.span
+    }
+
+    pub fn offset(&self) -> usize {
+        self.0.span.start
+    }
+
+    pub fn kind(&self) -> FaultKind {
+        self.0.kind
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "offset {}: {}", self.offset(), self.message())
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// "1 byte", "2 bytes": for nouns whose plural adds an s.
+pub fn count<N: Display + PartialEq + From<u8>>(n: N, noun: &str) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{n} {noun}{}", if n == N::from(1) { "" } else { "s" }))
+}

@@ -1,0 +1,230 @@
+//! Dates, times and timestamps, between counts of ticks and ISO 8601 text.
+
+use jiff::SignedDuration;
+use jiff::civil::{Date, DateTime, Time, date};
+use jiff::fmt::temporal::Pieces;
+
+const EPOCH: Date = date(1970, 1, 1);
+const SECONDS_A_DAY: i64 = 86_400;
+const NANOS_A_SECOND: i64 = 1_000_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unit {
+    Millis,
+    Micros,
+    Nanos,
+}
+
+impl Unit {
+    const fn digits(self) -> u32 {
+        match self {
+            Self::Millis => 3,
+            Self::Micros => 6,
+            Self::Nanos => 9,
+        }
+    }
+
+    pub const fn per_second(self) -> i64 {
+        10_i64.pow(self.digits())
+    }
+}
+
+/// What an integer counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Temporal {
+    /// Days since 1970-01-01.
+    Date,
+    /// Ticks since midnight.
+    Time(Unit),
+    /// Ticks since the epoch, in UTC.
+    Timestamp(Unit),
+    /// Ticks since the epoch on a wall clock, in no zone.
+    LocalTimestamp(Unit),
+}
+
+/// ISO 8601 text, on the stack.
+pub struct Iso {
+    bytes: [u8; 32],
+    len: usize,
+}
+
+impl Iso {
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+
+    fn push(&mut self, byte: u8) {
+        self.bytes[self.len] = byte;
+        self.len += 1;
+    }
+
+    #[inline]
+    fn digits(&mut self, mut n: u32, width: usize) {
+        for digit in self.bytes[self.len..self.len + width].iter_mut().rev() {
+            *digit = b'0' + (n % 10) as u8;
+            n /= 10;
+        }
+        self.len += width;
+    }
+
+    fn date(&mut self, days: i64) -> Option<()> {
+        let since_epoch = SignedDuration::from_secs(days.checked_mul(SECONDS_A_DAY)?);
+        let date = EPOCH.checked_add(since_epoch).ok().filter(|date| date.year() >= 1)?;
+        self.digits(date.year() as u32, 4);
+        self.push(b'-');
+        self.digits(date.month() as u32, 2);
+        self.push(b'-');
+        self.digits(date.day() as u32, 2);
+        Some(())
+    }
+
+    fn time(&mut self, seconds: u32, fraction: u32, unit: Option<Unit>) {
+        self.digits(seconds / 3600, 2);
+        self.push(b':');
+        self.digits(seconds / 60 % 60, 2);
+        self.push(b':');
+        self.digits(seconds % 60, 2);
+        if let Some(unit) = unit {
+            self.push(b'.');
+            self.digits(fraction, unit.digits() as usize);
+        }
+    }
+
+    fn empty() -> Self {
+        Self { bytes: [0; 32], len: 0 }
+    }
+
+    /// Seconds since the epoch and a fraction in `unit`, if any. `None` outside years 1 to 9999.
+    pub fn instant(seconds: i64, fraction: u32, unit: Option<Unit>, utc: bool) -> Option<Self> {
+        let mut text = Self::empty();
+        text.date(seconds.div_euclid(SECONDS_A_DAY))?;
+        text.push(b'T');
+        text.time(seconds.rem_euclid(SECONDS_A_DAY) as u32, fraction, unit);
+        if utc {
+            text.push(b'Z');
+        }
+        Some(text)
+    }
+
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(self.as_bytes()).unwrap_or_default()
+    }
+}
+
+impl Temporal {
+    /// `None` outside the years 1 to 9999, or for a time outside the day.
+    pub fn format(self, ticks: i64) -> Option<Iso> {
+        let split = |unit: Unit| {
+            (ticks.div_euclid(unit.per_second()), ticks.rem_euclid(unit.per_second()) as u32)
+        };
+        let mut text = Iso::empty();
+        match self {
+            Self::Date => text.date(ticks)?,
+            Self::Time(unit) => {
+                let (seconds, fraction) = split(unit);
+                (0..SECONDS_A_DAY).contains(&seconds).then_some(())?;
+                text.time(seconds as u32, fraction, Some(unit));
+            }
+            Self::Timestamp(unit) | Self::LocalTimestamp(unit) => {
+                let (seconds, fraction) = split(unit);
+                let utc = matches!(self, Self::Timestamp(_));
+                return Iso::instant(seconds, fraction, Some(unit), utc);
+            }
+        }
+        Some(text)
+    }
+
+    /// The ticks that `text` stands for. The error says why it does not fit; nothing is rounded.
+    pub fn parse(self, text: &str) -> Result<i64, String> {
+        let unlike = || format!("expected {}, found {text:?}", self.example());
+        let (since_zero, unit) = match self {
+            Self::Date => {
+                let pieces = Pieces::parse(text).ok().filter(|pieces| pieces.time().is_none());
+                let since_epoch = pieces.ok_or_else(unlike)?.date().duration_since(EPOCH);
+                return Ok(since_epoch.as_secs() / SECONDS_A_DAY);
+            }
+            Self::Time(unit) => {
+                let bare = text.bytes().all(|byte| byte.is_ascii_digit() || b":.".contains(&byte));
+                let time = text.parse::<Time>().ok().filter(|_| bare).ok_or_else(unlike)?;
+                (time.duration_since(Time::midnight()), unit)
+            }
+            Self::Timestamp(unit) | Self::LocalTimestamp(unit) => {
+                let pieces = Pieces::parse(text).map_err(|_| unlike())?;
+                let offset = match (self, pieces.to_numeric_offset()) {
+                    (Self::Timestamp(_), Some(offset)) => offset.seconds(),
+                    (Self::LocalTimestamp(_), None) => 0,
+                    _ => return Err(unlike()),
+                };
+                let clock = DateTime::from_parts(pieces.date(), pieces.time().ok_or_else(unlike)?);
+                let since_epoch = clock.duration_since(EPOCH.into());
+                (since_epoch - SignedDuration::from_secs(offset.into()), unit)
+            }
+        };
+        let nanos_a_tick = i128::from(NANOS_A_SECOND / unit.per_second());
+        if since_zero.as_nanos() % nanos_a_tick != 0 {
+            return Err(format!("{text:?} has more than {} digits of a second", unit.digits()));
+        }
+        i64::try_from(since_zero.as_nanos() / nanos_a_tick)
+            .map_err(|_| format!("{text:?} is too far from 1970 for 64 bits of its unit"))
+    }
+
+    const fn example(self) -> &'static str {
+        match self {
+            Self::Date => "a date such as \"2024-01-02\"",
+            Self::Time(_) => "a time such as \"03:04:05.678\"",
+            Self::Timestamp(_) => "a timestamp with a zone, such as \"2024-01-02T03:04:05.678Z\"",
+            Self::LocalTimestamp(_) => {
+                "a timestamp without a zone, such as \"2024-01-02T03:04:05.678\""
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Temporal::*;
+    use super::Unit::*;
+
+    /// The counts are from Python's `datetime`.
+    #[test]
+    fn ticks_and_text_convert_both_ways() {
+        for (kind, ticks, text) in [
+            (Date, 19_724, "2024-01-02"),
+            (Date, -719_162, "0001-01-01"),
+            (Time(Millis), 11_045_678, "03:04:05.678"),
+            (Timestamp(Millis), -1, "1969-12-31T23:59:59.999Z"),
+            (Timestamp(Micros), 253_402_300_799_999_999, "9999-12-31T23:59:59.999999Z"),
+            (LocalTimestamp(Nanos), 1_704_164_645_000_000_001, "2024-01-02T03:04:05.000000001"),
+        ] {
+            assert_eq!(kind.format(ticks).unwrap().as_str(), text);
+            assert_eq!(kind.parse(text), Ok(ticks));
+        }
+    }
+
+    #[test]
+    fn counts_out_of_range_have_no_text() {
+        for (kind, ticks) in [
+            (Date, -719_163),
+            (Date, i64::MAX),
+            (Time(Millis), 86_400_000),
+            (Time(Micros), -1),
+            (Timestamp(Millis), 9_223_372_036_825_200_000),
+        ] {
+            assert!(kind.format(ticks).is_none(), "{kind:?} {ticks}");
+        }
+    }
+
+    #[test]
+    fn text_that_would_lose_something_is_refused() {
+        for (kind, text) in [
+            (Timestamp(Millis), "2024-01-02T03:04:05.6789Z"),
+            (Timestamp(Millis), "2024-01-02T03:04:05"),
+            (LocalTimestamp(Millis), "2024-01-02T03:04:05Z"),
+            (Timestamp(Nanos), "9999-01-02T03:04:05Z"),
+            (Time(Millis), "03:04:05+02:00"),
+            (Date, "2024-01-02T03:04:05"),
+        ] {
+            assert!(kind.parse(text).is_err(), "{text}");
+        }
+    }
+}

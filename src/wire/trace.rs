@@ -1,0 +1,185 @@
+//! The sink that keeps every token, in flat lists that survive a fault.
+
+use std::fmt::Arguments;
+
+use super::fault::{Fault, FaultKind};
+use super::json::JsonSink;
+use super::sink::{Coding, Mark, Role, Sink, Step};
+use super::span::Span;
+use super::value::Value;
+
+/// One visit to a member or an item. Entry 0 is the payload itself.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    pub parent: usize,
+    /// `name`, `#12`, `[0]` or `["key"]`.
+    pub label: String,
+}
+
+/// A run of bytes and its meaning.
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub span: Span,
+    pub role: Role,
+    pub coding: Coding,
+    pub entry: usize,
+    pub text: String,
+    pub marks: Vec<(Mark, String)>,
+    /// The content of compressed bytes.
+    pub inflated: Option<Box<Trace>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TracedFault {
+    pub fault: Fault,
+    pub entry: usize,
+}
+
+/// Bytes, and tokens that cover each of them once, in order.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    pub bytes: Vec<u8>,
+    pub entries: Vec<Entry>,
+    pub tokens: Vec<Token>,
+    pub fault: Option<TracedFault>,
+}
+
+impl Trace {
+    /// Runs a reader over `bytes`, and accounts for whatever its fault left unread.
+    pub fn of(bytes: &[u8], read: impl FnOnce(&mut Annotator) -> Result<(), Fault>) -> Self {
+        let entries = vec![Entry::default()];
+        let trace = Self { bytes: bytes.to_vec(), entries, tokens: Vec::new(), fault: None };
+        let mut annotator = Annotator { trace, open: 0 };
+        if let Err(fault) = read(&mut annotator) {
+            annotator.stop_at(fault);
+        }
+        annotator.trace
+    }
+
+    /// The entries from the payload's own member down to `entry`.
+    pub fn ancestry(&self, entry: usize) -> Vec<usize> {
+        let parents = std::iter::successors(Some(entry), |&at| Some(self.entries[at].parent));
+        let mut chain: Vec<_> = parents.take_while(|&at| at != 0).collect();
+        chain.reverse();
+        chain
+    }
+
+    /// Such as `items[0].sku`; empty for the payload itself.
+    pub fn path(&self, entry: usize) -> String {
+        let mut path = String::new();
+        for label in self.ancestry(entry).into_iter().map(|at| &self.entries[at].label) {
+            if !path.is_empty() && !label.starts_with('[') {
+                path.push('.');
+            }
+            path.push_str(label);
+        }
+        path
+    }
+
+    /// The first fault, here or in compressed content, with the trace that it lies in.
+    pub fn first_fault(&self) -> Option<(&Self, &TracedFault)> {
+        let mut contents = self.tokens.iter().filter_map(|token| token.inflated.as_deref());
+        contents.find_map(Self::first_fault).or(self.fault.as_ref().map(|fault| (self, fault)))
+    }
+
+    /// Whether the tokens cover every byte exactly once: the promise of every reader.
+    #[cfg(any(test, fuzzing))]
+    pub fn tiles(&self) -> bool {
+        let mut spans = self.tokens.iter().map(|token| token.span);
+        let end = spans.try_fold(0, |end, span| (span.start == end).then_some(span.end));
+        let mut contents = self.tokens.iter().filter_map(|token| token.inflated.as_deref());
+        end == Some(self.bytes.len()) && contents.all(Self::tiles)
+    }
+}
+
+/// Builds a [`Trace`].
+pub struct Annotator {
+    trace: Trace,
+    open: usize,
+}
+
+impl Annotator {
+    /// Reports compressed bytes, with the trace of what they hold.
+    pub fn compressed(&mut self, span: Span, codec: &str, content: Trace) {
+        let text = format!("{codec}, {} to {} bytes", span.len(), content.bytes.len());
+        self.push(span, Role::Compressed, Coding::Bytes, text).inflated = Some(Box::new(content));
+    }
+
+    fn push(&mut self, span: Span, role: Role, coding: Coding, text: String) -> &mut Token {
+        let is_varint = matches!(coding, Coding::Varint | Coding::Zigzag | Coding::ProtobufTag);
+        let mut marks = Vec::new();
+        if is_varint && matches!(self.trace.bytes.get(span.range()), Some([_, .., 0])) {
+            marks.push((Mark::Overlong, "overlong varint".to_owned()));
+        }
+        let token = Token { span, role, coding, entry: self.open, text, marks, inflated: None };
+        self.trace.tokens.push_mut(token)
+    }
+
+    fn stop_at(&mut self, fault: Fault) {
+        let entry = self.open;
+        let mut covered = self.trace.tokens.last().map_or(0, |token| token.span.end);
+        let fault_end = fault.span().end.min(self.trace.bytes.len());
+        if fault.kind() != FaultKind::Leftover && covered < fault_end {
+            let text = fault.message().to_owned();
+            self.push(Span::new(covered, fault_end), Role::Fault, Coding::Bytes, text);
+            covered = fault_end;
+        }
+        self.open = 0;
+        if covered < self.trace.bytes.len() {
+            let rest = Span::new(covered, self.trace.bytes.len());
+            self.push(rest, Role::Unread, Coding::Bytes, "not read".to_owned());
+        }
+        self.trace.fault = Some(TracedFault { fault, entry });
+    }
+}
+
+impl Sink for Annotator {
+    const ANNOTATES: bool = true;
+
+    fn enter(&mut self, step: Step<'_>) {
+        let label = match step {
+            Step::Field(name) => name.to_string(),
+            Step::Number(number) => format!("#{number}"),
+            Step::Key(key) => format!("[{}]", describe(key)),
+            Step::Index(index) => format!("[{index}]"),
+        };
+        self.trace.entries.push(Entry { parent: self.open, label });
+        self.open = self.trace.entries.len() - 1;
+    }
+
+    fn leave(&mut self) {
+        self.open = self.trace.entries[self.open].parent;
+    }
+
+    fn value(&mut self, span: Span, coding: Coding, value: Value<'_>) {
+        self.push(span, Role::Value, coding, describe(value));
+    }
+
+    fn token(&mut self, span: Span, role: Role, coding: Coding, text: Arguments<'_>) {
+        self.push(span, role, coding, text.to_string());
+    }
+
+    fn mark(&mut self, offset: usize, mark: Mark, text: Arguments<'_>) {
+        let tokens = &mut self.trace.tokens;
+        let started = tokens.partition_point(|token| token.span.start <= offset);
+        if let Some(token) = tokens[..started].last_mut() {
+            token.marks.push((mark, text.to_string()));
+        }
+    }
+}
+
+/// A value as people read it: text in quotes, bytes in hex, all else bare.
+fn describe(value: Value<'_>) -> String {
+    let mut json = Vec::new();
+    match value {
+        Value::Bytes([]) | Value::Latin1([]) => return "no bytes".to_owned(),
+        Value::Bytes(bytes) | Value::Latin1(bytes) => return format!("0x{}", hex::encode(bytes)),
+        Value::Symbol(name) => return name.to_string(),
+        _ => JsonSink(&mut json).scalar(value),
+    }
+    let text = String::from_utf8_lossy(&json);
+    match value {
+        Value::Text(_) | Value::Json(_) => text.into_owned(),
+        _ => text.trim_matches('"').to_owned(),
+    }
+}
