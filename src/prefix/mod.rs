@@ -1,1 +1,13 @@
-//! prefix
+//! Schema-ID prefixes and headers: finding them, writing them, and mapping their IDs.
+
+mod frame;
+mod id;
+mod id_map;
+mod layout;
+mod selector;
+
+pub use frame::{Prefix, Side};
+pub use id::SchemaId;
+pub use id_map::{IdMap, IdMapError, Mapped};
+pub use layout::{Kind, Layout, Placement, Selects, Unlengthed};
+pub use selector::Selector;

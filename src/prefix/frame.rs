@@ -1,0 +1,122 @@
+//! Finding the prefixes that a record may have.
+
+use std::fmt::{self, Display};
+
+use super::id::SchemaId;
+use super::layout::{IN_HEADER, IN_PAYLOAD, Kind, Layout};
+
+/// A record's key or its value. Each has a prefix and a schema of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Side {
+    Key,
+    #[default]
+    Value,
+}
+
+impl Side {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Key => "key",
+            Self::Value => "value",
+        }
+    }
+}
+
+/// A layout that the bytes fit. Whether it is the right one shows only when the body is read.
+#[derive(Clone, Copy, Debug)]
+pub struct Prefix<'a> {
+    pub layout: &'static Layout,
+    pub id: SchemaId,
+    /// For an ID in a header, the header's value behind it: Confluent's message indexes.
+    pub header_rest: Option<&'a [u8]>,
+}
+
+impl<'a> Prefix<'a> {
+    /// The prefixes that `payload` may start with, best first: those of `only` one kind, or else
+    /// those whose ID a registry could have issued.
+    #[inline]
+    pub fn in_payload(payload: &'a [u8], only: Option<Kind>) -> impl Iterator<Item = Self> {
+        IN_PAYLOAD
+            .iter()
+            .filter_map(|layout| {
+                Some(Self { layout, id: layout.read(payload)?, header_rest: None })
+            })
+            .filter(move |found| only.map_or(found.is_possible(), |only| found.kind() == only))
+    }
+
+    /// The ID in a header, given a look-up of the last header of a name.
+    ///
+    /// A header that exists only to hold an ID, and does not, is an error: its name is returned.
+    pub fn in_headers(
+        side: Side,
+        last: impl Fn(&str) -> Option<&'a [u8]>,
+    ) -> Result<Option<Self>, &'static str> {
+        let mut malformed = None;
+        for layout in &IN_HEADER {
+            let Some(name) = layout.header_name(side) else { continue };
+            let Some(value) = last(name) else { continue };
+            // Azure uses the same headers for key and value, and they have other uses too.
+            let is_shared = layout.kind == Kind::Azure;
+            match layout.read(value) {
+                Some(_) if is_shared && side == Side::Key => {}
+                Some(id) => {
+                    return Ok(Some(Self { layout, id, header_rest: value.get(layout.len()..) }));
+                }
+                None if is_shared => {}
+                None => malformed = Some(name),
+            }
+        }
+        malformed.map_or(Ok(None), Err)
+    }
+
+    pub const fn kind(&self) -> Kind {
+        self.layout.kind
+    }
+
+    /// How many bytes of the payload the magic and the ID take.
+    pub const fn len(&self) -> usize {
+        if self.layout.header.is_some() { 0 } else { self.layout.len() }
+    }
+
+    /// Registries count up from 1. Without this bound, any Avro record that starts with a union's
+    /// second branch would pass for Cloudera's, and Confluent's ID and body for Apicurio's long ID.
+    #[inline]
+    fn is_possible(&self) -> bool {
+        match (self.kind(), self.id) {
+            (Kind::ApicurioLong, SchemaId::Number(n)) => n < 1 << 32,
+            (Kind::Cloudera, SchemaId::Number(n) | SchemaId::Versioned(n, _)) => n < 1 << 24,
+            _ => true,
+        }
+    }
+
+    /// Whether the bytes are unlikely to look like this by chance, whatever follows them.
+    pub fn is_convincing(&self) -> bool {
+        self.layout.header.is_some()
+            || match self.id {
+                SchemaId::Number(n) => (1..1 << 24).contains(&n),
+                SchemaId::Glue(uuid) => uuid.get_version_num() == 4 || self.layout.zlib,
+                SchemaId::Guid(_) => false,
+                _ => true,
+            }
+    }
+}
+
+impl Layout {
+    pub fn header_name(&self, side: Side) -> Option<&'static str> {
+        self.header.map(|names| names[side as usize])
+    }
+}
+
+impl Display for Prefix<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let noun = match self.id {
+            SchemaId::Guid(_) => "GUID",
+            SchemaId::Glue(_) => "schema version",
+            SchemaId::Fingerprint(_) => "fingerprint",
+            SchemaId::GlobalId(_) => "global ID",
+            SchemaId::ContentId(_) => "content ID",
+            _ => "schema ID",
+        };
+        write!(f, "{}, {noun} {}", self.kind().title(), self.id)
+    }
+}

@@ -1,0 +1,218 @@
+//! Old IDs to new ones: the JSON file that `migrate` writes, or two columns of a spreadsheet.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum as _;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::id::SchemaId;
+use super::layout::Kind;
+use crate::format::Format;
+
+const FILE_FORMAT: &str = "wirelens-id-map";
+const FILE_VERSION: u64 = 1;
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct IdMap(BTreeMap<SchemaId, Mapped>);
+
+/// Where an old ID leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mapped {
+    /// Without its issuer; see `kind`.
+    pub id: SchemaId,
+    /// The prefix that the new ID needs, if the ID or the file tells.
+    pub kind: Option<Kind>,
+    /// The format of the schema, which saves `prefix rewrite` asking.
+    pub format: Option<Format>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {message}", file.display())]
+pub struct IdMapError {
+    file: PathBuf,
+    message: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    format: String,
+    version: u64,
+    #[serde(default)]
+    ids: Vec<Row>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Row {
+    old: Value,
+    new: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prefix: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<String>,
+}
+
+impl IdMap {
+    pub fn load(file: &Path) -> Result<Self, IdMapError> {
+        let fail = |message| IdMapError { file: file.to_owned(), message };
+        let text = std::fs::read_to_string(file)
+            .map_err(|error| fail(format!("cannot read this ID map as UTF-8 text: {error}")))?;
+        let text = text.trim_start_matches('\u{feff}');
+        if text.trim_start().starts_with(['{', '[']) {
+            Self::from_json(text)
+        } else {
+            Self::from_csv(text)
+        }
+        .map_err(fail)
+    }
+
+    #[inline]
+    pub fn get(&self, old: SchemaId) -> Option<&Mapped> {
+        self.0.get(&old.bare())
+    }
+
+    /// Fails if `old` already leads elsewhere.
+    pub fn insert(
+        &mut self,
+        old: SchemaId,
+        new: SchemaId,
+        format: Option<Format>,
+    ) -> Result<(), String> {
+        self.insert_mapped(old, Mapped { id: new.bare(), kind: Kind::of(new), format })
+    }
+
+    fn insert_mapped(&mut self, old: SchemaId, new: Mapped) -> Result<(), String> {
+        match self.0.entry(old.bare()).or_insert(new).id {
+            first if first == new.id => Ok(()),
+            first => Err(format!("the ID {old} is mapped to both {first} and {}", new.id)),
+        }
+    }
+
+    /// The versioned file, one ID a line.
+    pub fn to_json(&self) -> String {
+        let rows = self.0.iter().map(|(old, new)| {
+            let row = Row {
+                old: old.to_json(),
+                new: new.id.to_json(),
+                prefix: new.kind.map(|kind| kind.name().to_owned()),
+                format: new.format.map(|format| format.name().to_owned()),
+            };
+            format!("\n    {}", serde_json::json!(row))
+        });
+        let rows = rows.collect::<Vec<_>>().join(",");
+        format!(
+            "{{\n  \"format\": \"{FILE_FORMAT}\",\n  \"version\": {FILE_VERSION},\n  \"ids\": [{rows}\n  ]\n}}\n"
+        )
+    }
+
+    fn from_json(text: &str) -> Result<Self, String> {
+        let foreign = |why: &dyn Display| {
+            format!("not an ID map from `wirelens migrate` ({why}); a CSV of old,new also works")
+        };
+        let file: File = serde_json::from_str(text).map_err(|error| foreign(&error))?;
+        if file.format != FILE_FORMAT {
+            return Err(foreign(&format_args!("its format is {:?}", file.format)));
+        }
+        if file.version != FILE_VERSION {
+            return Err(format!("this ID map has version {}; upgrade wirelens", file.version));
+        }
+        let mut map = Self::default();
+        for (row, number) in file.ids.iter().zip(1..) {
+            map.insert_row(row).map_err(|why| format!("entry {number}: {why}"))?;
+        }
+        Ok(map)
+    }
+
+    fn insert_row(&mut self, row: &Row) -> Result<(), String> {
+        let id = |value: &Value| value.to_string().trim_matches('"').parse::<SchemaId>();
+        let new = Mapped {
+            id: id(&row.new)?.bare(),
+            kind: row.prefix.as_ref().map(|name| Kind::from_str(name, true)).transpose()?,
+            format: row.format.as_ref().map(|name| Format::from_str(name, true)).transpose()?,
+        };
+        self.insert_mapped(id(&row.old)?, new)
+    }
+
+    /// Rows without an ID may stand above the first pair: a title, a header. All others are pairs.
+    fn from_csv(text: &str) -> Result<Self, String> {
+        let last_row = text.lines().rfind(|line| line.contains(|c: char| c.is_ascii_digit()));
+        let used = |separator: &u8| last_row.is_some_and(|row| row.as_bytes().contains(separator));
+        let separator = SEPARATORS.into_iter().rfind(used).unwrap_or(b',');
+        let mut reader = csv::ReaderBuilder::new();
+        reader.delimiter(separator).has_headers(false).flexible(true).comment(Some(b'#'));
+        let (mut map, mut is_reversed) = (Self::default(), false);
+        for row in reader.from_reader(text.as_bytes()).records() {
+            let row = row.map_err(|error| error.to_string())?;
+            let line = row.position().map_or(0, csv::Position::line);
+            let on_line = |why: String| format!("line {line}: {why}");
+            let cells: Vec<_> = row.iter().map(str::trim).filter(|cell| !cell.is_empty()).collect();
+            let is_heading = |cell: &&str| {
+                cell.contains(char::is_alphabetic) && cell.parse::<SchemaId>().is_err()
+            };
+            match cells[..] {
+                [] => {}
+                [first, ..] if map.0.is_empty() && cells.iter().all(is_heading) => {
+                    is_reversed = cells.len() == 2 && names_the_new_id(first);
+                }
+                [left, right] => {
+                    let (old, new) = if is_reversed { (right, left) } else { (left, right) };
+                    let (old, new) = (old.parse().map_err(on_line)?, new.parse().map_err(on_line)?);
+                    map.insert(old, new, None).map_err(on_line)?;
+                }
+                _ => return Err(on_line(format!("expected an old and a new ID, found {cells:?}"))),
+            }
+        }
+        if map.0.is_empty() {
+            return Err("no IDs found; expected two columns, the old ID and the new".to_owned());
+        }
+        Ok(map)
+    }
+}
+
+fn names_the_new_id(heading: &str) -> bool {
+    let heading = heading.to_lowercase();
+    let mut words = heading.split(|c: char| !c.is_alphabetic());
+    words.any(|word| ["new", "newid", "to", "target", "targetid", "destination"].contains(&word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pairs(map: &IdMap) -> String {
+        map.0.iter().map(|(old, new)| format!("{old}={} ", new.id)).collect()
+    }
+
+    #[test]
+    fn a_spreadsheet_reads_like_a_clean_file() {
+        for text in [
+            "1,10\n2,20\n",
+            "old,new\r\n1,10\r\n\r\n2,20",
+            "IDs, December 2026;\n;\nOld ID;New ID\n\"1\"; 10\n2;20;;\n",
+            "new_id\told_id\n10\t1\n20\t2\n",
+        ] {
+            assert_eq!(pairs(&IdMap::from_csv(text).unwrap()), "1=10 2=20 ", "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_row_is_refused_by_its_line() {
+        for text in
+            ["1,10\n1,11", "1,10\n2,\n", "1,10\n2,x", "1;10\n1.002;20", "a,b\n1,2,3", "a,b\n1x,2"]
+        {
+            assert!(IdMap::from_csv(text).unwrap_err().starts_with("line 2:"), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn version_1_opens_and_is_written_back_the_same() {
+        let text = include_str!("../../fixtures/id-map-v1.json");
+        let map = IdMap::from_json(text).unwrap();
+        assert_eq!(pairs(&map), "1=101 2=00112233-4455-4677-8899-aabbccddeeff ");
+        assert_eq!(map.get(SchemaId::Number(2)).unwrap().kind, Some(Kind::Glue));
+        assert_eq!(map.to_json(), text);
+    }
+}
