@@ -1,0 +1,166 @@
+//! Records that travel together: two buffers, and ranges into them.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use super::record::{Damage, Meta, Place, Record, Spot};
+use crate::wire::Span;
+
+/// A batch is closed at either bound, so that a few of them in flight take little memory.
+pub(super) const FULL_BYTES: usize = 256 << 10;
+const FULL_RECORDS: usize = 4096;
+
+/// Work that a form leaves to whichever core takes the batch, such as decompression.
+pub(super) type Unpack = Box<dyn FnOnce(&mut Batch) + Send + Sync>;
+
+/// Consecutive records of one input.
+#[derive(Default)]
+pub struct Batch {
+    pub(super) input: Arc<str>,
+    /// The number that the next record gets.
+    pub(super) next_number: u64,
+    /// Bytes as they were read. Behind them lies whatever the buffer held before.
+    pub(super) read: Vec<u8>,
+    /// Bytes that a form decoded, unescaped or decompressed.
+    pub(super) made: Vec<u8>,
+    pub(super) slots: Vec<Slot>,
+    pub(super) unpack: Option<Unpack>,
+    details: Vec<Details>,
+    damage: Vec<Damage>,
+}
+
+/// Where a key's or a value's bytes lie.
+#[derive(Clone, Copy)]
+pub(super) enum Piece {
+    Null,
+    Read(Span),
+    Made(Span),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub number: u64,
+    pub spot: Spot,
+    pub content: Content,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Content {
+    Value(Piece),
+    /// An index into `details`.
+    Detailed(usize),
+    /// An index into `damage`.
+    Damaged(usize),
+}
+
+/// A record of a form that keeps metadata.
+pub(super) struct Details {
+    pub meta: Meta,
+    pub key: Piece,
+    pub value: Piece,
+}
+
+impl Batch {
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Record<'_>, &Damage>> {
+        self.slots.iter().map(|&Slot { number, spot, content }| {
+            let (meta, key, value) = match content {
+                Content::Value(value) => (Meta::NONE, None, self.bytes(value)),
+                Content::Detailed(index) => {
+                    let Details { meta, key, value } = &self.details[index];
+                    (meta, self.bytes(*key), self.bytes(*value))
+                }
+                Content::Damaged(index) => return Err(&self.damage[index]),
+            };
+            Ok(Record { place: Place { input: &self.input, number, spot, meta }, meta, key, value })
+        })
+    }
+
+    #[inline]
+    fn bytes(&self, piece: Piece) -> Option<&[u8]> {
+        match piece {
+            Piece::Null => None,
+            Piece::Read(span) => Some(&self.read[span.range()]),
+            Piece::Made(span) => Some(&self.made[span.range()]),
+        }
+    }
+
+    /// Empties the batch for another use, keeping its buffers.
+    pub(super) fn reset(&mut self, next_number: u64) {
+        if self.read.capacity() + self.made.capacity() > 8 * FULL_BYTES {
+            (self.read, self.made) = Default::default();
+        }
+        let Self { read, mut made, mut slots, .. } = std::mem::take(self);
+        made.clear();
+        slots.clear();
+        *self = Self { next_number, read, made, slots, ..Self::default() };
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn is_full(&self) -> bool {
+        self.slots.len() >= FULL_RECORDS || self.made.len() >= FULL_BYTES
+    }
+
+    /// Does what the form left for later. Nobody outside this module sees a batch before that.
+    pub(super) fn finish_unpacking(&mut self) {
+        if let Some(unpack) = self.unpack.take() {
+            unpack(self);
+        }
+    }
+
+    /// Copies bytes that are not in the input as they stand.
+    pub(super) fn keep(&mut self, bytes: Option<&[u8]>) -> Piece {
+        let Some(bytes) = bytes else { return Piece::Null };
+        let start = self.made.len();
+        self.made.extend_from_slice(bytes);
+        Piece::Made(Span::new(start, self.made.len()))
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, spot: Spot, value: Piece) {
+        self.push_slot(spot, Content::Value(value));
+    }
+
+    pub(super) fn push_detailed(&mut self, spot: Spot, details: Details) {
+        self.details.push(details);
+        self.push_slot(spot, Content::Detailed(self.details.len() - 1));
+    }
+
+    #[cold]
+    pub(super) fn push_damage(
+        &mut self,
+        spot: Spot,
+        cause: impl Display,
+        bytes: &[u8],
+    ) -> &mut Damage {
+        let (input, number) = (self.input.clone(), self.next_number);
+        let (cause, bytes) = (cause.to_string(), bytes.to_vec());
+        self.push_slot(spot, Content::Damaged(self.damage.len()));
+        self.damage.push_mut(Damage { input, number, spot, cause, bytes, hides_rest: false })
+    }
+
+    #[inline]
+    fn push_slot(&mut self, spot: Spot, content: Content) {
+        self.slots.push(Slot { number: self.next_number, spot, content });
+        self.next_number = self.next_number.saturating_add(1);
+    }
+
+    /// Replaces each value that still lies in the input by what `unpack` pushes for its bytes.
+    pub(super) fn expand(&mut self, mut unpack: impl FnMut(&mut Self, Spot, &[u8])) {
+        let read = std::mem::take(&mut self.read);
+        let room = Vec::with_capacity(self.slots.len());
+        for slot in std::mem::replace(&mut self.slots, room) {
+            if let Content::Value(Piece::Read(span)) = slot.content {
+                self.next_number = slot.number;
+                unpack(self, slot.spot, &read[span.range()]);
+            } else {
+                self.slots.push(slot);
+            }
+        }
+        self.read = read;
+    }
+}

@@ -1,0 +1,86 @@
+//! Standard output, or a file that appears whole or not at all.
+
+use std::io::{self, IsTerminal as _, Write};
+use std::path::Path;
+
+use crate::system::WholeFile;
+
+const BUFFER: usize = 128 << 10;
+
+/// A buffered place for bytes. Its errors name it, and keep their kind.
+///
+/// Dropped without [`Self::finish`], a file stays as it was, while standard output still gets
+/// what was written so far.
+pub struct Destination {
+    name: String,
+    /// `None` is standard output.
+    file: Option<WholeFile>,
+    pub(super) buffer: Vec<u8>,
+}
+
+impl Destination {
+    /// Standard output if there is no `path`, or if it is `-`.
+    pub fn create(path: Option<&Path>) -> io::Result<Self> {
+        let path = path.filter(|path| path.as_os_str() != "-");
+        let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
+        let file = path.map(WholeFile::create).transpose().map_err(|why| named(&name, &why))?;
+        Ok(Self { name, file, buffer: Vec::new() })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.file.is_none() && io::stdout().is_terminal()
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        self.file.take().map_or(Ok(()), WholeFile::commit).map_err(|why| named(&self.name, &why))
+    }
+
+    /// For those who append to `buffer` themselves.
+    #[inline]
+    pub(super) fn drain_if_full(&mut self) -> io::Result<()> {
+        if self.buffer.len() < BUFFER { Ok(()) } else { self.flush() }
+    }
+
+    fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let sent = match &mut self.file {
+            Some(file) => file.write_all(bytes),
+            None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        };
+        sent.map_err(|why| named(&self.name, &why))
+    }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.len() >= BUFFER / 2 {
+            self.flush()?;
+            self.send(bytes)?;
+        } else {
+            self.buffer.extend_from_slice(bytes);
+            self.drain_if_full()?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let mut buffer = std::mem::take(&mut self.buffer);
+        let sent = self.send(&buffer);
+        buffer.clear();
+        self.buffer = buffer;
+        sent
+    }
+}
+
+impl Drop for Destination {
+    fn drop(&mut self) {
+        if self.file.is_none() {
+            // The error that is on its way to the user matters more than this one.
+            let _ = self.flush();
+        }
+    }
+}
+
+fn named(name: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
+}

@@ -1,0 +1,50 @@
+//! Why records cannot be read or written at all. One bad record is `Damage` instead.
+
+use std::io;
+
+use super::form::Form;
+
+#[derive(Debug, thiserror::Error)]
+pub enum InputError {
+    #[error("cannot read {name}: {cause}")]
+    Unreadable { name: String, cause: io::Error },
+    #[error("no input: name a file or a topic, pipe a payload in, or pass it with --hex")]
+    Terminal,
+    #[error("{flag}: {cause}")]
+    Inline { flag: &'static str, cause: String },
+    #[error(
+        "--read concat needs a schema or a format that shows where a value ends: \
+         pass an Avro schema with -s, or -f thrift-binary or -f thrift-compact"
+    )]
+    NoMeasure,
+    #[error("cannot start a thread: {0}")]
+    Thread(io::Error),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OutputError {
+    /// From a [`Destination`](super::Destination), which has put its name in the message.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("{0} can only be read; use --write {instead}", instead = .0.default_output())]
+    ReadOnly(Form),
+    #[error(
+        "{0} is binary, and standard output is a terminal; \
+         use --write hex, name a file with -o, or pipe it"
+    )]
+    Terminal(Form),
+    #[error(
+        "{0}: raw holds one record, and this is a second; \
+         use --write hex, base64, len32, delimited, grpc, concat, container or records"
+    )]
+    SecondRaw(String),
+    #[error(
+        "{place}: {form} has no way to write a tombstone; \
+         use --write hex, base64, len32 or records"
+    )]
+    Tombstone { place: String, form: Form },
+    #[error("{0}: an empty payload would vanish in concat; use --write len32 or delimited")]
+    Vanishes(String),
+    #[error("{place}: the payload is too long for {form}; use --write delimited")]
+    TooLong { place: String, form: Form },
+}

@@ -1,0 +1,35 @@
+//! Values back to back, where only reading one shows its end.
+
+use std::sync::Arc;
+
+use crate::records::batch::Batch;
+use crate::records::stream::{Ahead, Cut, Framing};
+use crate::wire::{Fault, FaultKind};
+
+/// The size of the value that some bytes start with. A `Truncated` fault asks for more of them.
+pub type Measure = Arc<dyn Fn(&[u8]) -> Result<usize, Fault> + Send + Sync>;
+
+const ADVICE: &str = "It may be cut short, or have been written with another schema.";
+
+pub struct Concat(pub Measure);
+
+impl Framing for Concat {
+    fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
+        match self.0(ahead.bytes) {
+            Ok(0) => {
+                let cause = "values of this type take no bytes, so these bytes are not theirs";
+                ahead.give_up(format_args!("{cause}; check the schema"), batch)
+            }
+            Ok(size) => {
+                batch.push(ahead.spot(), ahead.piece(0, size));
+                Cut::Took(size)
+            }
+            Err(fault) => match fault.kind() {
+                FaultKind::Truncated { missing } if !ahead.is_all => {
+                    ahead.wait_for(ahead.enough_to_retry(missing), "a value", ADVICE, batch)
+                }
+                _ => ahead.give_up(format_args!("{fault}\n{ADVICE}"), batch),
+            },
+        }
+    }
+}

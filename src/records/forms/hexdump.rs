@@ -1,0 +1,142 @@
+//! The output of `xxd`, `hexdump -C` and `od -Ax -tx1`.
+//!
+//! Offsets and the text column are checked against the bytes, since a pasted dump easily loses a
+//! line, and some dumps that look alike show the bytes in another order.
+
+use super::hex;
+use super::lines::{BOM, refuse_utf16};
+use crate::wire::Limit;
+
+const SWAPPED: &str = "this dump shows little-endian words, not bytes in their order; \
+                       make it with plain xxd or with hexdump -C";
+
+/// One line that starts with an offset.
+struct Row<'a> {
+    line: usize,
+    offset: &'a str,
+    bytes: Vec<u8>,
+    /// A `*` came before: the previous row repeats up to this one.
+    after_star: bool,
+}
+
+pub fn read(text: &[u8]) -> Result<Vec<u8>, String> {
+    refuse_utf16(text)?;
+    let text = String::from_utf8_lossy(text.strip_prefix(BOM).unwrap_or(text));
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    if let Some(payload) = without_offsets(&text) {
+        return payload;
+    }
+    let (mut rows, mut after_star) = (Vec::new(), false);
+    for (content, line) in text.lines().map(str::trim).zip(1..) {
+        match content {
+            "" => {}
+            "*" if !rows.is_empty() => after_star = true,
+            // The command that made the dump is often pasted with it.
+            _ if rows.is_empty() && content.starts_with(['$', '#', '%']) => {}
+            _ => {
+                let (offset, bytes) = row(content).map_err(|why| format!("line {line}: {why}"))?;
+                rows.push(Row { line, offset, bytes, after_star: std::mem::take(&mut after_star) });
+            }
+        }
+    }
+    if after_star {
+        return Err("the dump ends in *, so its length is unknown; add its last line".to_owned());
+    }
+    // `xxd -d` counts in decimal, and `od` in octal.
+    join(&rows, 16).or_else(|error| join(&rows, 10).or_else(|_| join(&rows, 8)).or(Err(error)))
+}
+
+/// The payload, if the text is that of `xxd -p` or `xxd -i`.
+fn without_offsets(text: &str) -> Option<Result<Vec<u8>, String>> {
+    let text = text.trim();
+    let digits = match text.split_once("[] = {") {
+        Some((_, array)) => array.split_once('}')?.0,
+        None if text.starts_with("0x") && !text.contains(':') => text,
+        None if !text.contains([' ', '\t', ':']) => text,
+        None => return None,
+    };
+    let mut payload = Vec::new();
+    Some(hex::decode(digits.as_bytes(), &mut payload).map(|()| payload))
+}
+
+fn row(line: &str) -> Result<(&str, Vec<u8>), String> {
+    let (offset, rest) = line.split_once([':', ' ', '\t']).unwrap_or((line, ""));
+    if u64::from_str_radix(offset, 16).is_err() {
+        return Err("expected an offset and bytes, as xxd and hexdump -C print them; \
+                    hex without offsets is read with --read hex"
+            .to_owned());
+    }
+    let bytes = if line[offset.len()..].starts_with(':') {
+        xxd_row(rest.trim_start())?
+    } else {
+        let groups = rest.split(['|', '>']).next().unwrap_or_default();
+        if groups.split_whitespace().any(|group| group.len() > 2) {
+            return Err(SWAPPED.to_owned());
+        }
+        groups_of(groups, false)?.concat()
+    };
+    Ok((offset, bytes))
+}
+
+/// Two spaces part the bytes from their text.
+fn xxd_row(row: &str) -> Result<Vec<u8>, String> {
+    let (digits, text) = row.split_once("  ").unwrap_or((row, ""));
+    let text = text.trim();
+    let shown = |bytes: &[u8]| {
+        let show = |&byte: &u8| if matches!(byte, b' '..=b'~') { char::from(byte) } else { '.' };
+        bytes.iter().map(show).collect::<String>().trim() == text
+    };
+    let is_bits = |group: &str| group.len() == 8 && group.bytes().all(|bit| b"01".contains(&bit));
+    if digits.split_whitespace().all(is_bits) {
+        let bytes = groups_of(digits, true)?.concat();
+        if shown(&bytes) {
+            return Ok(bytes);
+        }
+    }
+    let groups = groups_of(digits, false)?;
+    let bytes = groups.concat();
+    let swapped: Vec<_> = groups.iter().flat_map(|group| group.iter().rev().copied()).collect();
+    // Text that merely differs is let through: people edit the bytes and leave the text.
+    if text.chars().count() > bytes.len() {
+        Err(format!("the text column is longer than the bytes before it. Perhaps {SWAPPED}"))
+    } else if !shown(&bytes) && shown(&swapped) {
+        Err(SWAPPED.to_owned())
+    } else {
+        Ok(bytes)
+    }
+}
+
+fn groups_of(digits: &str, are_bits: bool) -> Result<Vec<Vec<u8>>, String> {
+    let read = |group: &str| {
+        let bytes = match are_bits {
+            true => u8::from_str_radix(group, 2).ok().map(|byte| vec![byte]),
+            false => ::hex::decode(group).ok(),
+        };
+        bytes.ok_or_else(|| format!("expected pairs of hex digits, found {group:.20}"))
+    };
+    digits.split_whitespace().map(read).collect()
+}
+
+fn join(rows: &[Row<'_>], radix: u32) -> Result<Vec<u8>, String> {
+    let (mut payload, mut base, mut previous) = (Vec::new(), None, &[][..]);
+    for Row { line, offset, bytes, after_star } in rows {
+        let misplaced = || {
+            format!(
+                "line {line}: offset {offset} does not follow from the lines before; \
+                 see whether a line is missing or cut"
+            )
+        };
+        let offset = u64::from_str_radix(offset, radix).map_err(|_| misplaced())?;
+        let start = offset.checked_sub(*base.get_or_insert(offset)).ok_or_else(misplaced)?;
+        Limit::RecordSize.check(start).map_err(|over| format!("line {line}: {over}"))?;
+        while *after_star && !previous.is_empty() && (payload.len() as u64) < start {
+            payload.extend_from_slice(previous);
+        }
+        if payload.len() as u64 != start {
+            return Err(misplaced());
+        }
+        payload.extend_from_slice(bytes);
+        previous = bytes;
+    }
+    Ok(payload)
+}

@@ -1,0 +1,107 @@
+//! The forms that put a length before each record: `len32`, `delimited` and `grpc`.
+
+use crate::records::batch::{Batch, Piece};
+use crate::records::stream::{Ahead, Cut, Framing};
+use crate::wire::Limit;
+use crate::wire::compress::Compression;
+use crate::wire::varint::{self, Malformed};
+
+pub struct Len32;
+pub struct Delimited;
+pub struct Grpc;
+
+const LEN32_ADVICE: &str = "It may be cut short, or not be len32: kcat writes that with -f '%R%s', \
+                            with no \\n behind.";
+const ADVICE: &str = "It may be cut short, or be in another form than --read says.";
+
+/// Where a record of `length` bytes behind a `header` ends, if all of it is there.
+#[inline]
+fn end_of(ahead: &Ahead<'_>, header: usize, length: u64) -> Result<usize, u64> {
+    let size = length.saturating_add(header as u64);
+    let fits = size <= ahead.bytes.len() as u64 && Limit::RecordSize.check(size).is_ok();
+    if fits { Ok(size as usize) } else { Err(size) }
+}
+
+#[inline]
+fn take(ahead: &Ahead<'_>, header: usize, length: u64, advice: &str, batch: &mut Batch) -> Cut {
+    match end_of(ahead, header, length) {
+        Ok(end) => {
+            batch.push(ahead.spot(), ahead.piece(header, end));
+            Cut::Took(end)
+        }
+        Err(size) => ahead.wait_for(size, "a record", advice, batch),
+    }
+}
+
+impl Framing for Len32 {
+    #[inline]
+    fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
+        let Some(&length) = ahead.bytes.first_chunk() else {
+            return ahead.wait_for(4, "a length", LEN32_ADVICE, batch);
+        };
+        match i32::from_be_bytes(length) {
+            length @ 0.. => take(&ahead, 4, length as u64, LEN32_ADVICE, batch),
+            -1 => {
+                batch.push(ahead.spot(), Piece::Null);
+                Cut::Took(4)
+            }
+            length => ahead
+                .give_up(format_args!("expected a length, found {length}\n{LEN32_ADVICE}"), batch),
+        }
+    }
+}
+
+impl Framing for Delimited {
+    #[inline]
+    fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
+        match varint::read(ahead.bytes) {
+            Ok((length, header)) => take(&ahead, header, length, ADVICE, batch),
+            Err(Malformed::Unfinished) => {
+                ahead.wait_for(ahead.bytes.len() as u64 + 1, "a length", ADVICE, batch)
+            }
+            Err(Malformed::Overflow) => {
+                let cause = "expected a length, found a varint of more than 64 bits";
+                ahead.give_up(format_args!("{cause}\n{ADVICE}"), batch)
+            }
+        }
+    }
+}
+
+impl Framing for Grpc {
+    fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
+        const HEADER: usize = 5;
+        const PLAIN: u8 = 0;
+        const COMPRESSED: u8 = 1;
+        // gRPC-Web ends a reply with its trailers, which are not a message.
+        const TRAILERS: [u8; 2] = [0x80, 0x81];
+
+        let Some(&[flag, length @ ..]) = ahead.bytes.first_chunk::<HEADER>() else {
+            return ahead.wait_for(HEADER as u64, "a frame header", ADVICE, batch);
+        };
+        if flag > COMPRESSED && !TRAILERS.contains(&flag) {
+            let cause = format_args!("expected a gRPC flag, 00 or 01, found {flag:02x}\n{ADVICE}");
+            return ahead.give_up(cause, batch);
+        }
+        let end = match end_of(&ahead, HEADER, u32::from_be_bytes(length).into()) {
+            Ok(end) => end,
+            Err(size) => return ahead.wait_for(size, "a frame", ADVICE, batch),
+        };
+        if flag == PLAIN {
+            batch.push(ahead.spot(), ahead.piece(HEADER, end));
+        } else if flag == COMPRESSED {
+            // Only an HTTP header names the codec. Raw Snappy is the one in use that has no magic.
+            let data = &ahead.bytes[HEADER..end];
+            match Compression::by_magic(data).unwrap_or(Compression::Snappy).inflate(data) {
+                Ok(message) => {
+                    let value = batch.keep(Some(&message));
+                    batch.push(ahead.spot(), value);
+                }
+                Err(why) => {
+                    let cause = format_args!("the frame is marked as compressed, but: {why}");
+                    batch.push_damage(ahead.spot(), cause, &ahead.bytes[..end]);
+                }
+            }
+        }
+        Cut::Took(end)
+    }
+}

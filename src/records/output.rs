@@ -1,0 +1,94 @@
+//! Writing records in a form.
+
+use std::io::Write as _;
+use std::path::PathBuf;
+
+use super::batch::Batch;
+use super::destination::Destination;
+use super::error::OutputError;
+use super::form::Form;
+use super::forms::{base64, hex, lines, records};
+use super::record::Record;
+use crate::wire::varint;
+
+pub struct OutputOptions {
+    /// Standard output without one.
+    pub path: Option<PathBuf>,
+    pub form: Form,
+}
+
+/// Where records go. Dropped without [`Self::finish`], a file stays as it was.
+pub struct Output {
+    form: Form,
+    destination: Destination,
+    /// A raw record waits here, so that nothing is written if a second one comes.
+    only: Option<Vec<u8>>,
+}
+
+impl Output {
+    pub fn create(options: OutputOptions) -> Result<Self, OutputError> {
+        let OutputOptions { path, form } = options;
+        if !form.is_writable() {
+            return Err(OutputError::ReadOnly(form));
+        }
+        let destination = Destination::create(path.as_deref())?;
+        if destination.is_terminal() && !matches!(form, Form::Hex | Form::Base64 | Form::Records) {
+            return Err(OutputError::Terminal(form));
+        }
+        Ok(Self { form, destination, only: None })
+    }
+
+    /// A topic counts as `Records`.
+    pub const fn form(&self) -> Form {
+        self.form
+    }
+
+    #[inline]
+    pub fn write(&mut self, record: &Record<'_>) -> Result<(), OutputError> {
+        let (form, place, out) =
+            (self.form, || record.place.to_string(), &mut self.destination.buffer);
+        let too_long = |_| OutputError::TooLong { place: place(), form };
+        match (form, record.value) {
+            (Form::Len32, None) => out.extend_from_slice(&(-1_i32).to_be_bytes()),
+            (Form::Len32, Some(value)) => {
+                out.extend_from_slice(&i32::try_from(value.len()).map_err(too_long)?.to_be_bytes());
+                out.extend_from_slice(value);
+            }
+            (Form::Hex, value) => lines::write(value, hex::encode, out),
+            (Form::Base64, value) => lines::write(value, base64::encode, out),
+            (Form::Records, _) => records::write(record, out)?,
+            (_, None) => return Err(OutputError::Tombstone { place: place(), form }),
+            (Form::Delimited, Some(value)) => {
+                varint::write(value.len() as u64, out);
+                out.extend_from_slice(value);
+            }
+            (Form::Grpc, Some(value)) => {
+                out.push(0);
+                out.extend_from_slice(&u32::try_from(value.len()).map_err(too_long)?.to_be_bytes());
+                out.extend_from_slice(value);
+            }
+            (Form::Concat, Some([])) => return Err(OutputError::Vanishes(place())),
+            (Form::Concat, Some(value)) => out.extend_from_slice(value),
+            (_, Some(_)) if self.only.is_some() => return Err(OutputError::SecondRaw(place())),
+            (_, Some(value)) => self.only = Some(value.to_vec()),
+        }
+        Ok(self.destination.drain_if_full()?)
+    }
+
+    /// Call after each batch, so that live input is not held back.
+    pub fn flush(&mut self) -> Result<(), OutputError> {
+        Ok(self.destination.flush()?)
+    }
+
+    /// Call once everything of `batch` is written or safely rejected. It flushes, and in a group
+    /// copy waits for the acknowledgements and commits the batch's offsets.
+    pub fn settle(&mut self, _: &Batch) -> Result<(), OutputError> {
+        self.flush()
+    }
+
+    /// Makes the file appear, or waits until the brokers have acknowledged every record.
+    pub fn finish(mut self) -> Result<(), OutputError> {
+        self.destination.write_all(&self.only.unwrap_or_default())?;
+        Ok(self.destination.finish()?)
+    }
+}

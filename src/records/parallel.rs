@@ -1,0 +1,138 @@
+//! Work on batches across cores, with the results delivered in input order.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+
+use super::batch::{Batch, FULL_BYTES};
+use super::error::InputError;
+use super::input::{Input, Reader};
+use crate::system::threads;
+
+const MAX_WORKERS: usize = 8;
+
+/// What the reader's turn of this number gave; `Ok(None)` is the end.
+type Turn<B> = (u64, Result<Option<B>, InputError>);
+
+/// Runs `work` on every batch of `input`, and hands each result to `deliver`, in order and on the
+/// calling thread. `work` on the first batch ends before it starts on any other.
+///
+/// A result is delivered as soon as it is ready, even while the next read blocks, and a break or
+/// an error returns without waiting for that read.
+pub fn map_in_order<T: Send, E: From<InputError>>(
+    input: &mut Input,
+    work: impl Fn(&Batch) -> T + Sync,
+    mut deliver: impl FnMut(&Batch, T) -> Result<ControlFlow<()>, E>,
+) -> Result<(), E> {
+    let Some(mut reader) = input.take_reader() else { return Ok(()) };
+    let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
+    let (mut batch, mut seen) = (Batch::default(), 0);
+    // Threads would cost a small input more than they save.
+    while workers == 1 || seen < FULL_BYTES / 2 {
+        if !reader.fill(&mut batch)? {
+            return Ok(());
+        }
+        batch.finish_unpacking();
+        if deliver(&batch, work(&batch))?.is_break() {
+            return Ok(());
+        }
+        let sizes = batch.iter().flatten().map(|record| record.value.map_or(1, <[u8]>::len));
+        seen += if workers == 1 { 0 } else { sizes.sum() };
+    }
+    across_cores(reader, workers, work, deliver)
+}
+
+fn across_cores<T: Send, E: From<InputError>>(
+    reader: Reader,
+    workers: usize,
+    work: impl Fn(&Batch) -> T + Sync,
+    mut deliver: impl FnMut(&Batch, T) -> Result<ControlFlow<()>, E>,
+) -> Result<(), E> {
+    // A fixed set of batches goes round: reader, worker, delivery. That bounds every queue.
+    let (spare, spares) = mpsc::channel();
+    for _ in 0..workers + 4 {
+        let _ = spare.send(Batch::default());
+    }
+    let (job, jobs) = mpsc::channel();
+    let (jobs, dismissal) = (Mutex::new(jobs), Dismissal { job: job.clone(), workers });
+    // Not scoped, as it may be blocked in a read when all else is done.
+    let reading = threads::builder().spawn(move || read_all(reader, &spares, &job));
+    reading.map_err(InputError::Thread)?;
+    thread::scope(|scope| {
+        let _dismissal = dismissal;
+        let (result, results) = mpsc::channel();
+        for _ in 0..workers {
+            let (jobs, work, result) = (&jobs, &work, result.clone());
+            let working =
+                threads::builder().spawn_scoped(scope, move || serve(jobs, work, &result));
+            working.map_err(InputError::Thread)?;
+        }
+        drop(result);
+        let (mut early, mut due) = (BTreeMap::new(), 0);
+        for outcome in results {
+            let (turn, outcome) = outcome.unwrap_or_else(|bug| panic::resume_unwind(bug));
+            early.insert(turn, outcome);
+            while let Some(outcome) = early.remove(&due) {
+                let Some((batch, value)) = outcome? else { return Ok(()) };
+                if deliver(&batch, value)?.is_break() {
+                    return Ok(());
+                }
+                let _ = spare.send(batch);
+                due += 1;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// A turn, or a panic on its way to the calling thread, which would otherwise wait for ever.
+type Message<B> = thread::Result<Turn<B>>;
+
+/// Ends the workers however the delivery ends. The queue itself stays open while the reader lives.
+struct Dismissal {
+    job: Sender<Option<Message<Batch>>>,
+    workers: usize,
+}
+
+impl Drop for Dismissal {
+    fn drop(&mut self) {
+        for _ in 0..self.workers {
+            let _ = self.job.send(None);
+        }
+    }
+}
+
+fn read_all(mut reader: Reader, spares: &Receiver<Batch>, job: &Sender<Option<Message<Batch>>>) {
+    for (turn, mut batch) in (0..).zip(spares) {
+        let filled = panic::catch_unwind(AssertUnwindSafe(|| reader.fill(&mut batch)));
+        let goes_on = matches!(filled, Ok(Ok(true)));
+        let message = filled.map(|filled| (turn, filled.map(|any| any.then_some(batch))));
+        if job.send(Some(message)).is_err() || !goes_on {
+            return;
+        }
+    }
+}
+
+fn serve<T>(
+    jobs: &Mutex<Receiver<Option<Message<Batch>>>>,
+    work: impl Fn(&Batch) -> T,
+    result: &Sender<Message<(Batch, T)>>,
+) {
+    let next = || jobs.lock().ok()?.recv().ok()?;
+    let finish = |mut batch: Batch| {
+        batch.finish_unpacking();
+        let value = work(&batch);
+        (batch, value)
+    };
+    while let Some(message) = next() {
+        let message = message.and_then(|(turn, read)| {
+            panic::catch_unwind(AssertUnwindSafe(|| (turn, read.map(|batch| batch.map(finish)))))
+        });
+        if result.send(message).is_err() {
+            return;
+        }
+    }
+}
