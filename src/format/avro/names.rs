@@ -1,0 +1,173 @@
+//! Where named types are defined: in the schema's own file, or in the files beside it.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::document::{Content, Document, Json};
+use super::schema::{Kind, split_name};
+use crate::format::{Diagnostic, Imports};
+use crate::wire::Limit;
+
+/// The JSON object that defines a record, an enum or a fixed.
+#[derive(Clone)]
+pub struct Definition<'a> {
+    pub name: String,
+    pub json: &'a Json,
+    pub document: &'a Document,
+}
+
+impl Definition<'_> {
+    /// Fails if `other` defines the same name as something else. Docs and spelling may differ.
+    pub fn agree_with(&self, other: &Self) -> Result<(), Diagnostic> {
+        if std::ptr::eq(self.json, other.json) || self.essence() == other.essence() {
+            return Ok(());
+        }
+        let message = format_args!(
+            "{} is defined here, and differently at {}; keep one of them, or rename the other",
+            self.name,
+            other.document.locate(other.json),
+        );
+        Err(self.document.diagnose(self.json, message))
+    }
+
+    fn essence(&self) -> Value {
+        let mut essence = essence_of_members(self.json, split_name(&self.name).0);
+        essence.remove("name");
+        essence.into()
+    }
+}
+
+/// A type with its named parts reduced to their full names.
+fn essence_of(json: &Json, namespace: &str) -> Value {
+    match (&json.content, json.as_str(), defined_name(json, namespace)) {
+        (_, _, Some(name)) => name.into(),
+        (_, Some(name), _) if Kind::primitive(name).is_none() => qualify(name, namespace).into(),
+        (Content::Scalar(value), ..) => value.clone(),
+        (Content::List(items), ..) => items.iter().map(|i| essence_of(i, namespace)).collect(),
+        (Content::Object(_), ..) => match essence_of_members(json, namespace) {
+            members if members.len() == 1 && members.contains_key("type") => {
+                members["type"].clone()
+            }
+            members => members.into(),
+        },
+    }
+}
+
+fn essence_of_members(json: &Json, namespace: &str) -> serde_json::Map<String, Value> {
+    let members = json.members().iter().filter_map(|(key, value)| match key.as_str() {
+        "doc" | "namespace" => None,
+        "type" | "items" | "values" | "fields" => Some((key.clone(), essence_of(value, namespace))),
+        _ => Some((key.clone(), value.to_value())),
+    });
+    members.collect()
+}
+
+/// The full name that `name` stands for inside `namespace`.
+pub fn qualify(name: &str, namespace: &str) -> String {
+    if name.contains('.') || namespace.is_empty() {
+        name.strip_prefix('.').unwrap_or(name).to_owned()
+    } else {
+        format!("{namespace}.{name}")
+    }
+}
+
+/// The full name that `json` defines, if it is a named type.
+pub fn defined_name(json: &Json, enclosing: &str) -> Option<String> {
+    matches!(json.text_of("type")?, "record" | "error" | "enum" | "fixed").then_some(())?;
+    Some(qualify(json.text_of("name")?, json.text_of("namespace").unwrap_or(enclosing)))
+}
+
+/// The list of types, if the file is a protocol rather than a schema.
+pub fn protocol_types(root: &Json) -> Option<&Json> {
+    root.get("types").filter(|_| root.get("protocol").is_some())
+}
+
+/// Every definition in a file, in order.
+pub fn definitions(document: &Document) -> Result<Vec<Definition<'_>>, Diagnostic> {
+    let root = &document.root;
+    let (top, namespace) = match protocol_types(root) {
+        Some(types) => (types, root.text_of("namespace").unwrap_or_default()),
+        None => (root, ""),
+    };
+    let mut found = Vec::new();
+    collect(document, top, namespace, 0, &mut found)?;
+    Ok(found)
+}
+
+fn collect<'a>(
+    document: &'a Document,
+    json: &'a Json,
+    namespace: &str,
+    depth: u64,
+    found: &mut Vec<Definition<'a>>,
+) -> Result<(), Diagnostic> {
+    Limit::SchemaNesting.check(depth).map_err(|over| document.diagnose(json, over))?;
+    let name = defined_name(json, namespace);
+    let namespace = name.as_deref().map_or(namespace, |name| split_name(name).0);
+    found.extend(name.clone().map(|name| Definition { name, json, document }));
+    let parts: Vec<_> = match json.text_of("type") {
+        Some("record" | "error") => {
+            let fields = json.get("fields").and_then(Json::as_list).unwrap_or_default();
+            fields.iter().filter_map(|field| field.get("type")).collect()
+        }
+        Some("array") => json.get("items").into_iter().collect(),
+        Some("map") => json.get("values").into_iter().collect(),
+        Some(_) => Vec::new(),
+        None => json.as_list().unwrap_or_default().iter().chain(json.get("type")).collect(),
+    };
+    parts.into_iter().try_for_each(|part| collect(document, part, namespace, depth + 1, found))
+}
+
+/// Holds the other files, which are read only once a name is missing from the schema's own.
+pub type Shelf = OnceCell<Vec<Result<Document, Diagnostic>>>;
+
+pub struct Neighbours<'a> {
+    imports: &'a dyn Imports,
+    shelf: &'a Shelf,
+    by_name: HashMap<String, Vec<Definition<'a>>>,
+}
+
+impl<'a> Neighbours<'a> {
+    pub fn new(imports: &'a dyn Imports, shelf: &'a Shelf) -> Self {
+        Self { imports, shelf, by_name: HashMap::new() }
+    }
+
+    /// The definition in `user`, the file that asks, or else the one that all files agree on.
+    pub fn find(
+        &mut self,
+        name: &str,
+        user: &Document,
+    ) -> Result<Option<Definition<'a>>, Diagnostic> {
+        if self.shelf.get().is_none() {
+            let sources = self.imports.all("avsc")?;
+            let files = self.shelf.get_or_init(|| sources.iter().map(Document::parse).collect());
+            for definition in files.iter().flatten().flat_map(definitions).flatten() {
+                self.by_name.entry(definition.name.clone()).or_default().push(definition);
+            }
+        }
+        if let Some(own) = self.defined_in(name, user) {
+            return Ok(Some(own));
+        }
+        let Some([first, others @ ..]) = self.by_name.get(name).map(Vec::as_slice) else {
+            return Ok(None);
+        };
+        others.iter().try_for_each(|other| other.agree_with(first))?;
+        Ok(Some(first.clone()))
+    }
+
+    fn defined_in(&self, name: &str, document: &Document) -> Option<Definition<'a>> {
+        let mut candidates = self.by_name.get(name)?.iter();
+        candidates.find(|found| std::ptr::eq(found.document, document)).cloned()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.by_name.keys()
+    }
+
+    /// Why a file beside the schema could not be searched.
+    pub fn first_failure(&self) -> Option<&Diagnostic> {
+        self.shelf.get()?.iter().find_map(|file| file.as_ref().err())
+    }
+}
