@@ -1,0 +1,75 @@
+//! What a registry can hold, so that a migration knows its losses before it writes.
+
+use super::model::SchemaType;
+
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    /// What messages call this kind of registry.
+    pub product: &'static str,
+    pub ids: Ids,
+    /// A subject must be in IMPORT mode while IDs are chosen.
+    pub import_mode: bool,
+    pub types: &'static [SchemaType],
+    /// The types whose schemas may refer to other subjects.
+    pub references: &'static [SchemaType],
+    pub contexts: bool,
+    pub soft_deletes: bool,
+    /// Registering a schema again hard-deletes the soft-deleted versions that had it.
+    pub purges_deleted_twins: bool,
+    /// The versions of one subject may differ in type.
+    pub type_changes: bool,
+    pub metadata: Metadata,
+    pub rule_sets: bool,
+    /// Confluent's config beyond the level.
+    pub other_settings: bool,
+    pub disabled_level: bool,
+    /// A version that the level refuses leaves a trace, so it must not be tried.
+    pub refusals_leave_traces: bool,
+    /// Why a name cannot be a subject's, if it cannot.
+    pub name_fault: fn(&str) -> Option<&'static str>,
+    /// Why a schema cannot be stored, if it cannot.
+    pub schema_fault: fn(SchemaType, &str) -> Option<&'static str>,
+}
+
+/// Which IDs and version numbers a writer may choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ids {
+    Assigned,
+    /// Those that fit Confluent's prefix.
+    Numbers,
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Metadata {
+    None,
+    Properties,
+    All,
+}
+
+impl Abilities {
+    pub const COMMON_TYPES: &[SchemaType] =
+        &[SchemaType::Avro, SchemaType::Protobuf, SchemaType::Json];
+
+    /// The least that any registry does. Each states what it adds.
+    pub const fn basic(product: &'static str) -> Self {
+        Self {
+            product,
+            ids: Ids::Assigned,
+            import_mode: false,
+            types: Self::COMMON_TYPES,
+            references: &[],
+            contexts: false,
+            soft_deletes: false,
+            purges_deleted_twins: false,
+            type_changes: false,
+            metadata: Metadata::None,
+            rule_sets: false,
+            other_settings: false,
+            disabled_level: false,
+            refusals_leave_traces: false,
+            name_fault: |_| None,
+            schema_fault: |_, _| None,
+        }
+    }
+}

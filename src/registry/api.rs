@@ -1,0 +1,160 @@
+//! The one trait that every registry implements, and the look-ups built on it.
+
+use std::collections::HashSet;
+
+use super::abilities::Abilities;
+use super::error::{RegistryError, Result};
+use super::level::Level;
+use super::model::{Definition, Found, Registered, SchemaType, Settings, Version};
+use super::subject::{self, DEFAULT_CONTEXT};
+use crate::format::{Bundle, Source};
+use crate::prefix::SchemaId;
+use crate::wire::Limit;
+
+/// Subjects are named as lists show them. Every write may be repeated without harm, and none
+/// overwrites or hard-deletes a version.
+pub trait Registry: Send + Sync {
+    /// For messages: it holds no secret.
+    fn address(&self) -> &str;
+
+    /// The context that the address names, if it names one.
+    fn context(&self) -> Option<&str> {
+        None
+    }
+
+    /// The subjects with a live version, or with `deleted` all of them.
+    fn subjects(&self, deleted: bool) -> Result<Vec<String>>;
+
+    /// Oldest first, and none if there is no such subject. `deleted` adds the soft-deleted.
+    fn versions(&self, subject: &str, deleted: bool) -> Result<Vec<Version>>;
+
+    /// One version, live or not. Its `deleted` may be unset, where that would take a request.
+    fn version(&self, subject: &str, number: i64) -> Result<Option<Version>>;
+
+    /// What `id` means to a reader of `subject`, which gives the context or Pulsar's topic.
+    /// A kind of ID that this registry does not issue is a miss, without a request.
+    fn by_id(&self, id: SchemaId, subject: &str) -> Result<Option<Found>>;
+
+    /// The subjects and version numbers that have `id`.
+    fn subjects_of(&self, id: &SchemaId) -> Result<Vec<(String, i64)>> {
+        let found = self.by_id(*id, "")?;
+        Ok(found.and_then(|found| found.subject.zip(found.version)).into_iter().collect())
+    }
+
+    fn settings(&self, subject: &str) -> Result<Settings>;
+
+    /// The level that `subject` has without one of its own, or `None` if it needs its own.
+    fn inherited_level(&self, subject: &str) -> Result<Option<Level>>;
+
+    /// Describes what `subject` has beyond [`Version`] and [`Settings`], which a copy would lose.
+    fn extras(&self, _subject: &str, _versions: &[Version]) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// Found out by reading alone.
+    fn abilities(&self) -> Result<Abilities>;
+
+    /// Adds a live version: under its own ID and number with `keep_id`, if the registry obeys.
+    fn register(&self, subject: &str, version: &Version, keep_id: bool) -> Result<Registered>;
+
+    fn soft_delete(&self, _subject: &str, _number: i64) -> Result<()> {
+        Err(RegistryError::failed(self.address(), "this registry has no soft deletes"))
+    }
+
+    /// Changes what `settings` names. Empty settings make the subject inherit again.
+    fn configure(&self, subject: &str, settings: &Settings) -> Result<()>;
+
+    /// The subject's own mode, where there are modes.
+    fn mode(&self, _subject: &str) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Sets the subject's own mode in the way that destroys nothing, or makes it inherit again.
+    fn set_mode(&self, _subject: &str, _mode: Option<&str>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Makes the writes so far last, where they do not at once.
+    fn flush(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A schema with all that it takes to compile it.
+#[derive(Clone, Debug)]
+pub struct Resolved {
+    pub schema_type: SchemaType,
+    pub source: Source,
+    /// Its references, and theirs, under the names that import them.
+    pub imports: Bundle,
+    pub subject: Option<String>,
+    pub version: Option<i64>,
+}
+
+impl dyn Registry + '_ {
+    /// The writer's schema for a record of `topic` that carries `id`.
+    pub fn lookup(&self, id: &SchemaId, topic: Option<&str>) -> Result<Option<Resolved>> {
+        let place = self.qualify(topic.unwrap_or_default());
+        let Some(Found { definition, subject, version }) = self.by_id(*id, &place)? else {
+            return Ok(None);
+        };
+        let referrer = subject.as_deref().unwrap_or(&place);
+        let resolved = self.resolve(format!("schema {id}"), definition, referrer)?;
+        Ok(Some(Resolved { subject, version, ..resolved }))
+    }
+
+    /// The live versions, oldest first, or `None` if there are none.
+    pub fn history(&self, subject: &str) -> Result<Option<Vec<Resolved>>> {
+        let subject = self.qualify(subject);
+        let resolve = |Version { number, definition, .. }| {
+            let resolved = self.resolve(format!("{subject}@{number}"), definition, &subject)?;
+            Ok(Resolved { subject: Some(subject.clone()), version: Some(number), ..resolved })
+        };
+        let history: Vec<_> =
+            self.versions(&subject, false)?.into_iter().map(resolve).collect::<Result<_>>()?;
+        Ok((!history.is_empty()).then_some(history))
+    }
+
+    /// The level in force: the subject's own, or the one it inherits.
+    pub fn level(&self, subject: &str) -> Result<Level> {
+        let subject = self.qualify(subject);
+        match self.settings(&subject)?.level {
+            Some(own) => Ok(own),
+            None => Ok(self.inherited_level(&subject)?.unwrap_or(Level::Backward)),
+        }
+    }
+
+    /// The listed name of a subject as a user of this address types it.
+    pub fn qualify(&self, subject: &str) -> String {
+        subject::resolve(self.context().unwrap_or(DEFAULT_CONTEXT), subject)
+    }
+
+    /// Fetches references level by level, so that of two with one name the nearer wins.
+    fn resolve(&self, name: String, definition: Definition, subject: &str) -> Result<Resolved> {
+        let Definition { schema_type, text, references } = definition;
+        let fail = |why: String| RegistryError::failed(self.address(), format!("{name} {why}"));
+        let (mut imports, mut seen) = (Bundle::default(), HashSet::new());
+        let mut wanted: Vec<_> =
+            references.into_iter().map(|r| (r.subject_from(subject), r)).collect();
+        let mut depth = 0;
+        while !wanted.is_empty() {
+            depth += 1;
+            Limit::ImportDepth.check(depth).map_err(|over| fail(format!("has {over}")))?;
+            for (subject, reference) in std::mem::take(&mut wanted) {
+                if !seen.insert(reference.name.clone()) {
+                    continue;
+                }
+                let place = format!("{subject}@{}", reference.version);
+                let Some(Version { definition, .. }) = self.version(&subject, reference.version)?
+                else {
+                    return Err(fail(format!("refers to {place}, which is not there")));
+                };
+                imports.0.insert(reference.name, Source::new(place, definition.text));
+                let further = definition.references.into_iter();
+                wanted.extend(further.map(|r| (r.subject_from(&subject), r)));
+            }
+        }
+        let source = Source::new(name, text);
+        Ok(Resolved { schema_type, source, imports, subject: None, version: None })
+    }
+}

@@ -1,0 +1,334 @@
+//! The registry trait over Confluent's routes.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use percent_encoding::percent_decode_str;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use url::Url;
+
+use super::dialect::Dialect;
+use super::routes::{self, Stored, error_code, find, is_miss, list, send};
+use crate::prefix::SchemaId;
+use crate::registry::abilities::Abilities;
+use crate::registry::api::Registry;
+use crate::registry::error::{RegistryError, Result};
+use crate::registry::http::{Http, Request, segment};
+use crate::registry::level::Level;
+use crate::registry::model::{Found, Registered, Settings, Version};
+use crate::registry::subject::{self, DEFAULT_CONTEXT};
+use crate::system::Properties;
+
+const INVALID_MODE: u32 = 42204;
+const ALREADY_SOFT_DELETED: u32 = 40406;
+/// Apicurio lists no more versions than this, whatever the paging.
+const APICURIO_VERSIONS: usize = 500;
+const APICURIO_PAGE: usize = 1000;
+/// Apicurio drops other artifacts after paging, so a page can be empty before the end.
+const APICURIO_EMPTY_PAGES: usize = 10;
+
+pub struct Confluent {
+    http: Http,
+    address: String,
+    context: Option<String>,
+    dialect: OnceLock<Result<Dialect>>,
+    levels_by_context: Mutex<HashMap<String, Level>>,
+}
+
+#[derive(Deserialize)]
+struct Config {
+    #[serde(rename = "compatibilityLevel")]
+    level: Option<Level>,
+}
+
+impl Confluent {
+    /// A base that ends in `/contexts/NAME` stands for that context.
+    pub fn new(mut base: Url, properties: &Properties) -> Result<Self> {
+        let path = base.path().trim_end_matches('/').to_owned();
+        let mut context = None;
+        if let Some((root, name)) = path.rsplit_once("/contexts/") {
+            let name = percent_decode_str(name).decode_utf8_lossy();
+            context = Some(subject::parse_context(&name).map_err(RegistryError::Setup)?);
+            base.set_path(root);
+        }
+        let http = Http::new(base, properties)?;
+        let suffix = context.as_ref().map(|context| format!("/contexts/{context}"));
+        let address = format!("{}{}", http.base(), suffix.unwrap_or_default());
+        Ok(Self {
+            http,
+            address,
+            context,
+            dialect: OnceLock::new(),
+            levels_by_context: Mutex::default(),
+        })
+    }
+
+    fn dialect(&self) -> Result<Dialect> {
+        self.dialect.get_or_init(|| Dialect::detect(&self.http)).clone()
+    }
+
+    fn numbers(&self, subject: &str, deleted: bool) -> Result<BTreeSet<i64>> {
+        let path = format!("/subjects/{}/versions?deleted={deleted}", segment(subject));
+        let mut numbers: BTreeSet<i64> = list(&self.http, &path)?.into_iter().collect();
+        if numbers.len() == APICURIO_VERSIONS && self.dialect()? == Dialect::Apicurio {
+            let latest = self.stored(subject, "latest", deleted)?.map_or(0, |latest| latest.number);
+            for number in 1..=latest {
+                if !numbers.contains(&number)
+                    && self.stored(subject, &number.to_string(), deleted)?.is_some()
+                {
+                    numbers.insert(number);
+                }
+            }
+        }
+        Ok(numbers)
+    }
+
+    fn stored(&self, subject: &str, version: &str, deleted: bool) -> Result<Option<Version>> {
+        let path = format!("/subjects/{}/versions/{version}?deleted={deleted}", segment(subject));
+        let stored: Option<Stored> = find(&self.http, &path)?;
+        // An unqualified name that matches nothing falls through to other contexts.
+        let is_here = |stored: &Stored| {
+            let found = stored.subject.as_deref().unwrap_or(subject);
+            subject::context_of(found) == subject::context_of(subject)
+        };
+        Ok(stored.filter(is_here).and_then(Stored::into_version))
+    }
+
+    fn apicurio_subjects(&self, deleted: bool) -> Result<Vec<String>> {
+        let (mut all, mut seen, mut barren) = (Vec::new(), HashSet::new(), 0);
+        for offset in (0..).step_by(APICURIO_PAGE) {
+            let path = format!("/subjects?deleted={deleted}&offset={offset}&limit={APICURIO_PAGE}");
+            let page: Vec<String> = send(&self.http, Request::get(path))?.json()?;
+            let before = all.len();
+            all.extend(page.into_iter().filter(|name| seen.insert(name.clone())));
+            barren = if all.len() == before { barren + 1 } else { 0 };
+            if barren == APICURIO_EMPTY_PAGES {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    /// The route of an ID, and the query that puts it in the context of `subject`.
+    fn id_route(&self, id: SchemaId, subject: &str) -> Option<(String, String)> {
+        let scope = match subject::context_of(subject) {
+            DEFAULT_CONTEXT => String::new(),
+            context => format!("subject={}", segment(&subject::join(context, ""))),
+        };
+        let number = match id {
+            SchemaId::Guid(guid) | SchemaId::Uuid(guid) => {
+                return Some((format!("/schemas/guids/{guid}"), String::new()));
+            }
+            SchemaId::Number(number) => number,
+            SchemaId::ContentId(number) if self.address.contains("/apis/ccompat/") => number,
+            _ => return None,
+        };
+        let fits = (0..=i32::MAX.into()).contains(&number);
+        fits.then(|| (format!("/schemas/ids/{number}"), scope))
+    }
+
+    /// Sends a write that may find its work done already.
+    fn undo(&self, path: String) -> Result<()> {
+        let reply = send(&self.http, Request::delete(path))?;
+        if is_miss(&reply) { Ok(()) } else { reply.success().map(drop) }
+    }
+}
+
+impl Registry for Confluent {
+    fn address(&self) -> &str {
+        &self.address
+    }
+
+    fn context(&self) -> Option<&str> {
+        self.context.as_deref()
+    }
+
+    fn subjects(&self, deleted: bool) -> Result<Vec<String>> {
+        let subjects = list(&self.http, &format!("/subjects?deleted={deleted}"))?;
+        match self.dialect()? {
+            Dialect::Apicurio => self.apicurio_subjects(deleted),
+            _ => Ok(subjects),
+        }
+    }
+
+    fn versions(&self, subject: &str, deleted: bool) -> Result<Vec<Version>> {
+        let numbers = self.numbers(subject, deleted)?;
+        // Only recent servers mark a deleted version, but all leave it out of the plain list.
+        let live = if deleted && !numbers.is_empty() {
+            let path = format!("/subjects/{}/versions?deleted=false", segment(subject));
+            let first_page: BTreeSet<i64> = find(&self.http, &path)?.unwrap_or_default();
+            if first_page == numbers { first_page } else { self.numbers(subject, false)? }
+        } else {
+            numbers.clone()
+        };
+        let fetch = |&number: &i64| {
+            let version = self.version(subject, number)?.ok_or_else(|| {
+                let why = format!("{subject}@{number} is listed but cannot be read; try again");
+                RegistryError::failed(&self.address, why)
+            })?;
+            Ok(Version { deleted: !live.contains(&number), ..version })
+        };
+        numbers.iter().map(fetch).collect()
+    }
+
+    fn version(&self, subject: &str, number: i64) -> Result<Option<Version>> {
+        self.stored(subject, &number.to_string(), true)
+    }
+
+    fn by_id(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
+        let Some((route, scope)) = self.id_route(id, subject) else {
+            return Ok(None);
+        };
+        let path = if scope.is_empty() { route } else { format!("{route}?{scope}") };
+        let reply = send(&self.http, Request::get(path))?;
+        // Servers from before GUIDs do not have their route.
+        let is_guid = matches!(id.bare(), SchemaId::Uuid(_));
+        if is_miss(&reply) || (is_guid && reply.status == 404) {
+            return Ok(None);
+        }
+        let mut stored: Stored = reply.json()?;
+        let (subject, version) = (stored.subject.take(), stored.version);
+        Ok(Some(Found { definition: stored.into_definition(), subject, version }))
+    }
+
+    fn subjects_of(&self, id: &SchemaId) -> Result<Vec<(String, i64)>> {
+        #[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
+        struct Use {
+            subject: String,
+            version: i64,
+        }
+        #[derive(Deserialize)]
+        struct Numbered {
+            context: String,
+            id: i64,
+        }
+        let here = subject::join(self.context().unwrap_or(DEFAULT_CONTEXT), "");
+        let Some((route, scope)) = self.id_route(*id, &here) else {
+            return Ok(Vec::new());
+        };
+        let mut routes = vec![(route, scope)];
+        if let SchemaId::Uuid(guid) = id.bare() {
+            let reply = send(&self.http, Request::get(format!("/schemas/guids/{guid}/ids")))?;
+            let ids: Vec<Numbered> = reply.json_if_found()?.unwrap_or_default();
+            let route = |found: &Numbered| {
+                self.id_route(SchemaId::Number(found.id), &subject::join(&found.context, ""))
+            };
+            routes = ids.iter().filter_map(route).collect();
+        }
+        let mut uses: Vec<Use> = Vec::new();
+        for (route, scope) in routes {
+            uses.extend(list(&self.http, &format!("{route}/versions?deleted=true&{scope}"))?);
+        }
+        Ok(uses.into_iter().map(|found| (found.subject, found.version)).collect())
+    }
+
+    fn settings(&self, subject: &str) -> Result<Settings> {
+        let path = format!("/config/{}", segment(subject));
+        let mut other: Map<String, Value> = find(&self.http, &path)?.unwrap_or_default();
+        other.retain(|_, value| !value.is_null());
+        let level =
+            other.shift_remove("compatibilityLevel").map(serde_json::from_value).transpose();
+        let mut level: Option<Level> =
+            level.map_err(|error| RegistryError::failed(&path, error))?;
+        // Apicurio answers with the inherited level where others say that there is none.
+        if level.is_some() && self.address.contains("/apis/ccompat/") {
+            let inherited = self.inherited_level(subject)?;
+            level = level.filter(|&level| Some(level) != inherited);
+        }
+        Ok(Settings { level, other })
+    }
+
+    fn inherited_level(&self, subject: &str) -> Result<Option<Level>> {
+        let context = subject::context_of(subject);
+        let mut known = self.levels_by_context.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&level) = known.get(context) {
+            return Ok(Some(level));
+        }
+        // On recent servers, plain /config is the default context's and does not reach the others.
+        let of_context: Option<Config> = if context == DEFAULT_CONTEXT {
+            None
+        } else {
+            let scope = subject::join(context, "");
+            find(&self.http, &format!("/config/{}?defaultToGlobal=true", segment(&scope)))?
+        };
+        let config = match of_context {
+            Some(config) => config,
+            None => send(&self.http, Request::get("/config"))?.json()?,
+        };
+        let level = config.level.unwrap_or(Level::Backward);
+        known.insert(context.to_owned(), level);
+        Ok(Some(level))
+    }
+
+    fn abilities(&self) -> Result<Abilities> {
+        Ok(self.dialect()?.abilities())
+    }
+
+    fn register(&self, subject: &str, version: &Version, keep_id: bool) -> Result<Registered> {
+        #[derive(Deserialize)]
+        struct Answer {
+            id: i64,
+            version: Option<i64>,
+        }
+        let route = format!("/subjects/{}", segment(subject));
+        let mut body = routes::submission(version);
+        if keep_id {
+            body["id"] = version.id.to_json();
+            body["version"] = version.number.into();
+        }
+        let post = |path: String| send(&self.http, Request::post(path, &body))?.json::<Answer>();
+        let answer = post(format!("{route}/versions"))?;
+        let number = match answer.version {
+            Some(number) => Some(number),
+            None if keep_id => Some(version.number),
+            None => post(route)?.version,
+        };
+        let unnumbered =
+            || RegistryError::failed(&self.address, "a reply lacks the version number");
+        Ok(Registered { id: SchemaId::Number(answer.id), number: number.ok_or_else(unnumbered)? })
+    }
+
+    fn soft_delete(&self, subject: &str, number: i64) -> Result<()> {
+        let path = format!("/subjects/{}/versions/{number}", segment(subject));
+        let reply = send(&self.http, Request::delete(path))?;
+        if error_code(&reply) == Some(ALREADY_SOFT_DELETED) {
+            Ok(())
+        } else {
+            reply.success().map(drop)
+        }
+    }
+
+    fn configure(&self, subject: &str, settings: &Settings) -> Result<()> {
+        let path = format!("/config/{}", segment(subject));
+        let mut body = settings.other.clone();
+        body.extend(settings.level.map(|level| ("compatibility".to_owned(), json!(level))));
+        if body.is_empty() {
+            return self.undo(path);
+        }
+        send(&self.http, Request::put(path, &body.into()))?.success().map(drop)
+    }
+
+    fn mode(&self, subject: &str) -> Result<Option<String>> {
+        #[derive(Deserialize)]
+        struct Mode {
+            mode: String,
+        }
+        let reply = send(&self.http, Request::get(format!("/mode/{}", segment(subject))))?;
+        Ok(reply.json_if_found::<Mode>()?.map(|found| found.mode))
+    }
+
+    fn set_mode(&self, subject: &str, mode: Option<&str>) -> Result<()> {
+        let path = format!("/mode/{}", segment(subject));
+        let Some(mode) = mode else {
+            return self.undo(path);
+        };
+        // Without `force`, entering IMPORT hard-deletes the subject's soft-deleted versions.
+        let request = Request::put(format!("{path}?force=true"), &json!({ "mode": mode }));
+        let reply = send(&self.http, request)?;
+        // Redpanda before 25.3 has no IMPORT mode, and takes chosen IDs without one.
+        let is_old_redpanda = matches!(self.dialect()?, Dialect::Redpanda { .. })
+            && error_code(&reply) == Some(INVALID_MODE);
+        if is_old_redpanda { Ok(()) } else { reply.success().map(drop) }
+    }
+}

@@ -1,0 +1,37 @@
+//! Why a registry could not be read or written. No message holds a secret.
+
+use std::fmt::Display;
+
+pub type Result<T> = std::result::Result<T, RegistryError>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum RegistryError {
+    /// The address or the client properties are at fault, and no request was made.
+    #[error("{0}")]
+    Setup(String),
+    /// The server answered with an error.
+    #[error("{request}: {message} (HTTP {status})")]
+    Refused { request: String, status: u16, message: String },
+    /// There was no answer, or none that can be used.
+    #[error("{place}: {message}")]
+    Failed { place: String, message: String },
+}
+
+impl RegistryError {
+    pub(super) fn failed(place: impl Display, message: impl Display) -> Self {
+        Self::Failed { place: place.to_string(), message: message.to_string() }
+    }
+
+    /// Whether a write was refused for breaking the subject's compatibility level.
+    pub const fn is_incompatible(&self) -> bool {
+        matches!(self, Self::Refused { status: 409, .. })
+    }
+}
+
+/// An error with all its causes, each once.
+pub(super) fn with_causes(error: &(dyn std::error::Error + 'static)) -> String {
+    let causes = std::iter::successors(Some(error), |error| error.source());
+    let mut causes: Vec<_> = causes.map(ToString::to_string).collect();
+    causes.dedup();
+    causes.join(": ")
+}

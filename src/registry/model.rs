@@ -1,0 +1,112 @@
+//! What registries hold, in terms that fit all of them.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use uuid::Uuid;
+
+use super::level::Level;
+use super::subject;
+use crate::format::Format;
+use crate::prefix::SchemaId;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum SchemaType {
+    #[default]
+    Avro,
+    Protobuf,
+    Json,
+    /// Any of Pulsar's types but AVRO. The text is that of a Pulsar schema file.
+    Pulsar,
+}
+
+impl SchemaType {
+    /// As Confluent's and Glue's APIs spell it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Avro => "AVRO",
+            Self::Protobuf => "PROTOBUF",
+            Self::Json => "JSON",
+            Self::Pulsar => "PULSAR",
+        }
+    }
+
+    /// How payloads are encoded, where the type alone tells.
+    pub const fn format(self) -> Option<Format> {
+        match self {
+            Self::Avro => Some(Format::Avro),
+            Self::Protobuf => Some(Format::Protobuf),
+            Self::Json => Some(Format::Json),
+            Self::Pulsar => None,
+        }
+    }
+}
+
+/// A schema as it is registered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    pub schema_type: SchemaType,
+    pub text: String,
+    pub references: Vec<Reference>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reference {
+    /// The Avro type, Protobuf import or JSON `$ref` that this stands for.
+    pub name: String,
+    /// As it was written; see [`Self::subject_from`].
+    pub subject: String,
+    pub version: i64,
+}
+
+impl Reference {
+    /// The listed name of the subject, which is in the referrer's context unless it says otherwise.
+    pub fn subject_from(&self, referrer: &str) -> String {
+        subject::resolve(subject::context_of(referrer), &self.subject)
+    }
+}
+
+/// One version of a subject.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Version {
+    pub number: i64,
+    pub id: SchemaId,
+    pub guid: Option<Uuid>,
+    pub definition: Definition,
+    /// In Confluent's shape: `tags`, `properties` and `sensitive`.
+    pub metadata: Option<Value>,
+    pub rule_set: Option<Value>,
+    /// Soft-deleted: hidden from lists, while its ID still resolves.
+    pub deleted: bool,
+}
+
+impl Version {
+    /// A live version that has nothing but its schema.
+    pub const fn plain(number: i64, id: SchemaId, definition: Definition) -> Self {
+        Self { number, id, guid: None, definition, metadata: None, rule_set: None, deleted: false }
+    }
+}
+
+/// What an ID leads to, and where it is registered if the answer tells.
+pub struct Found {
+    pub definition: Definition,
+    pub subject: Option<String>,
+    pub version: Option<i64>,
+}
+
+/// What is set on a subject itself, rather than inherited.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
+    /// The rest of Confluent's config, such as `normalize` or `alias`.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub other: Map<String, Value>,
+}
+
+/// What a registry made of a version that it was given.
+#[derive(Clone, Copy, Debug)]
+pub struct Registered {
+    pub id: SchemaId,
+    pub number: i64,
+}
