@@ -1,0 +1,138 @@
+//! One parsed file, and the way back from its descriptor to its lines.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use prost_types::FileDescriptorProto;
+use prost_types::source_code_info::Location as Place;
+
+use super::edition::{self, Edits};
+use super::tokens;
+use crate::format::protobuf::model::Syntax;
+use crate::format::{Diagnostic, Location, Source};
+
+/// The numbers of fields in `descriptor.proto`, of which the path to a declaration is made.
+pub mod tag {
+    pub const NAME: i32 = 1;
+    pub const FILE_PACKAGE: i32 = 2;
+    pub const FILE_IMPORT: i32 = 3;
+    pub const FILE_MESSAGE: i32 = 4;
+    pub const FILE_ENUM: i32 = 5;
+    pub const FILE_SERVICE: i32 = 6;
+    pub const FILE_EXTENSION: i32 = 7;
+    pub const FILE_OPTIONS: i32 = 8;
+    pub const MESSAGE_FIELD: i32 = 2;
+    pub const MESSAGE_NESTED: i32 = 3;
+    pub const MESSAGE_ENUM: i32 = 4;
+    pub const MESSAGE_EXTENSION: i32 = 6;
+    pub const MESSAGE_ONEOF: i32 = 8;
+    pub const ENUM_VALUE: i32 = 2;
+    pub const SERVICE_METHOD: i32 = 2;
+}
+
+#[derive(Debug)]
+pub struct File {
+    /// Names and options are as written. Editions stand as proto2, with features as options.
+    pub proto: FileDescriptorProto,
+    pub syntax: Syntax,
+    /// What the user asked for, as opposed to an import.
+    pub is_own: bool,
+    /// Whether its messages are worth listing as types of payloads.
+    pub is_offered: bool,
+    pub has_custom_option: bool,
+    /// Where the files that it re-exports stand among all files.
+    pub public_imports: Vec<usize>,
+    /// What messages call it.
+    name: Arc<str>,
+    /// The text, and what was changed before parsing it.
+    text: Option<(String, Edits)>,
+    /// Sorted by path.
+    places: Vec<Place>,
+}
+
+impl File {
+    /// `path` is the name under which other files import it.
+    pub fn parse(path: &str, source: &Source) -> Result<Self, Diagnostic> {
+        let text = source.text()?;
+        let error =
+            |offset, message: &dyn Display| Diagnostic::at(&source.name, text, offset, message);
+        let tokens = tokens::split(text);
+        tokens::check_nesting(&tokens).map_err(|(offset, over)| error(offset, &over))?;
+        let edits = edition::as_proto2(&tokens).map_err(|(offset, why)| error(offset, &why))?;
+        let is_editions = edits.is_some();
+        let edits = edits.unwrap_or_default();
+        let proto = protox_parse::parse(path, &edits.apply(text)).map_err(|why| {
+            let offset = why.span().map(|span| edits.original_offset(span.start));
+            error(offset.unwrap_or(text.trim_end().len()), &why)
+        })?;
+        Ok(Self {
+            has_custom_option: tokens::has_custom_option(&tokens),
+            text: Some((text.to_owned(), edits)),
+            ..Self::new(&source.name, proto, is_editions)
+        })
+    }
+
+    pub fn new(name: &str, mut proto: FileDescriptorProto, is_editions: bool) -> Self {
+        let mut places = proto.source_code_info.take().unwrap_or_default().location;
+        places.sort_by(|a, b| a.path.cmp(&b.path));
+        let syntax = match proto.syntax() {
+            _ if is_editions => Syntax::Editions,
+            "proto3" => Syntax::Proto3,
+            _ => Syntax::Proto2,
+        };
+        Self {
+            is_offered: proto.name() != "google/protobuf/descriptor.proto",
+            proto,
+            syntax,
+            is_own: false,
+            has_custom_option: false,
+            public_imports: Vec::new(),
+            name: name.into(),
+            text: None,
+            places,
+        }
+    }
+
+    pub fn renamed(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn is_from_text(&self) -> bool {
+        self.text.is_some()
+    }
+
+    pub fn package_location(&self) -> Location {
+        self.location(&[tag::FILE_PACKAGE])
+    }
+
+    /// The line of the declaration at `path`.
+    pub fn location(&self, path: &[i32]) -> Location {
+        let line = self.line_and_column(path).map_or(0, |(line, _)| line as u32 + 1);
+        Location { file: self.name.clone(), line }
+    }
+
+    /// An error or a warning about what is at `path`.
+    pub fn diagnose(&self, path: &[i32], message: impl Display) -> Diagnostic {
+        match (&self.text, self.line_and_column(path)) {
+            (Some((text, edits)), Some((line, column))) => {
+                let parsed = edits.apply(text);
+                let start: usize = parsed.split_inclusive('\n').take(line).map(str::len).sum();
+                Diagnostic::at(&self.name, text, edits.original_offset(start + column), message)
+            }
+            _ => Diagnostic::new(self.location(path), message),
+        }
+    }
+
+    /// Of `path` or else of the nearest declaration around it, counting from 0.
+    fn line_and_column(&self, path: &[i32]) -> Option<(usize, usize)> {
+        let place = (1..=path.len()).rev().find_map(|length| {
+            self.places.binary_search_by(|place| place.path[..].cmp(&path[..length])).ok()
+        })?;
+        let &[line, column] = self.places[place].span.first_chunk()?;
+        Some((line.try_into().ok()?, column.try_into().ok()?))
+    }
+}

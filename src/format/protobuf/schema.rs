@@ -1,0 +1,155 @@
+//! A compiled schema: one file and all that it imports.
+
+use std::collections::HashSet;
+use std::ops::Index;
+
+use prost_reflect::FileDescriptor;
+
+use super::compile::{self, Declared, Files, Model};
+use super::model::{Enum, EnumId, Kind, Message, Service, Syntax};
+use crate::format::{Diagnostic, Imports, Location, Source, TypeId};
+
+/// Index it with a [`TypeId`] for a message, or an [`EnumId`] for an enum.
+#[derive(Debug)]
+pub struct Schema {
+    pub(super) files: Files,
+    pub(super) model: Model,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Schema {
+    /// Takes `.proto` source, a descriptor set, or one file's descriptor in base64.
+    pub fn compile(source: &Source, imports: &dyn Imports) -> Result<Self, Diagnostic> {
+        let files = Files::load(source, imports)?;
+        let warnings = files.missing.iter().map(compile::left_out).collect();
+        let model = Model::link(&files)?;
+        Ok(Self { files, model, warnings })
+    }
+
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The messages that can be a payload's type: the file's own, then those of its imports.
+    pub fn types(&self) -> Vec<TypeId> {
+        let files = self.files.all.iter().zip(&self.model.files);
+        let imported = files.filter(|(file, _)| !file.is_own && file.is_offered);
+        let declared = self.own().chain(imported.map(|(_, declared)| declared));
+        let ids = declared.flat_map(|declared| declared.all_messages.clone()).map(TypeId);
+        ids.filter(|&id| !self[id].is_map_entry).collect()
+    }
+
+    /// The only top-level message of the file, or the only one that no other uses.
+    pub fn default_type(&self) -> Option<TypeId> {
+        let candidates: Vec<_> = match self.own().any(|file| !file.messages.is_empty()) {
+            true => self.own().flat_map(|file| &file.messages).copied().collect(),
+            false => self.indexed_file().messages.clone(),
+        };
+        let mut used = HashSet::new();
+        for &candidate in &candidates {
+            let mut pending = vec![candidate];
+            while let Some(id) = pending.pop() {
+                pending.extend(&self[id].nested);
+                let kinds = self[id].fields.iter().map(|field| field.kind);
+                used.extend(kinds.filter(|&kind| kind != Kind::Message(candidate)));
+            }
+        }
+        let mut unused = candidates.into_iter().filter(|&id| !used.contains(&Kind::Message(id)));
+        unused.next().filter(|_| unused.next().is_none())
+    }
+
+    pub fn type_name(&self, id: TypeId) -> &str {
+        &self[id].full_name
+    }
+
+    /// The message with this full name, in any file.
+    pub fn find(&self, full_name: &str) -> Option<TypeId> {
+        self.model.message_ids.get(full_name).copied()
+    }
+
+    /// Every message of every file, map entries included.
+    pub fn messages(&self) -> impl Iterator<Item = (TypeId, &Message)> {
+        self.model.messages.iter().enumerate().map(|(id, message)| (TypeId(id), message))
+    }
+
+    /// The file's own top-level messages, in order of declaration.
+    pub fn top_messages(&self) -> Vec<TypeId> {
+        self.own().flat_map(|file| &file.messages).copied().collect()
+    }
+
+    /// The file's own top-level enums, in order of declaration.
+    pub fn top_enums(&self) -> Vec<EnumId> {
+        self.own().flat_map(|file| &file.enums).copied().collect()
+    }
+
+    /// The file's own services.
+    pub fn services(&self) -> impl Iterator<Item = &Service> {
+        self.own().flat_map(|file| &file.services)
+    }
+
+    /// Empty if the file has none.
+    pub fn package(&self) -> &str {
+        self.files.root().proto.package()
+    }
+
+    pub fn package_location(&self) -> Location {
+        self.files.root().package_location()
+    }
+
+    pub fn syntax(&self) -> Syntax {
+        self.files.root().syntax
+    }
+
+    /// The file as protoc would describe it, options included; `dependencies()` gives its imports.
+    ///
+    /// Options that no import declares are left out. An editions file stands as proto2 with its
+    /// features as options: good for comparing, but not for another program to read with.
+    pub fn descriptor(&self) -> Result<FileDescriptor, Diagnostic> {
+        compile::describe(&self.files)
+    }
+
+    /// A kind as a schema spells it.
+    pub fn kind_name(&self, kind: Kind) -> &str {
+        match kind {
+            Kind::Scalar(scalar) => scalar.name(),
+            Kind::Enum(id) => &self[id].full_name,
+            Kind::Message(id) => &self[id].full_name,
+        }
+    }
+
+    /// The root file; in a descriptor set, each file that no other imports.
+    fn own(&self) -> impl Iterator<Item = &Declared> {
+        let files = self.files.all.iter().zip(&self.model.files);
+        files.filter(|(file, _)| file.is_own).map(|(_, declared)| declared)
+    }
+
+    /// The file whose messages a prefix counts: the root, unless that only re-exports another.
+    pub(super) fn indexed_file(&self) -> &Declared {
+        let mut at = self.files.all.len() - 1;
+        loop {
+            let declared = &self.model.files[at];
+            match self.files.all[at].public_imports[..] {
+                [only] if declared.messages.is_empty() && declared.enums.is_empty() => at = only,
+                _ => return declared,
+            }
+        }
+    }
+}
+
+impl Index<TypeId> for Schema {
+    type Output = Message;
+
+    #[inline]
+    fn index(&self, id: TypeId) -> &Message {
+        &self.model.messages[id.0]
+    }
+}
+
+impl Index<EnumId> for Schema {
+    type Output = Enum;
+
+    #[inline]
+    fn index(&self, id: EnumId) -> &Enum {
+        &self.model.enums[id.0]
+    }
+}
