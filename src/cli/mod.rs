@@ -2,16 +2,17 @@
 
 mod diff;
 mod flags;
+mod io;
 mod migrate;
 mod registry;
 
-use std::io;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, anyhow};
 use clap::{ColorChoice, Parser, Subcommand};
 
 use self::flags::Outcome;
+use crate::records::OutputError;
 use crate::render::message;
 use crate::system::{interrupt, threads};
 use crate::wire::Limit;
@@ -81,7 +82,11 @@ fn on_a_deep_stack(command: Command) -> anyhow::Result<Outcome> {
 
 /// Only a bare I/O error counts: a broken connection to a server comes wrapped, and is a failure.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe)
+    let io = match error.downcast_ref() {
+        Some(OutputError::Io(io)) => Some(io),
+        _ => error.downcast_ref::<std::io::Error>(),
+    };
+    io.is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
 fn parse_limit(text: &str) -> Result<(Limit, u64), String> {
