@@ -135,6 +135,11 @@ impl Schema {
         &self.declared
     }
 
+    /// Those of [`Self::declared`] that stand in the file itself.
+    pub fn own(&self) -> &[TypeId] {
+        &self.declared[..self.own]
+    }
+
     /// What a payload can be: a struct, a container that a typedef names, or a service's message.
     pub fn types(&self) -> Vec<TypeId> {
         let is_root = |&id: &TypeId| {
@@ -146,7 +151,7 @@ impl Schema {
 
     /// The only struct of the file that no other uses. Exceptions count only if nothing else does.
     pub fn default_type(&self) -> Option<TypeId> {
-        let own = self.declared.iter().take(self.own);
+        let own = self.own().iter();
         let mut structs: Vec<_> = own.filter_map(|&id| Some((id, self.as_struct(id)?))).collect();
         let mut used = HashSet::new();
         for &(owner, body) in &structs {
