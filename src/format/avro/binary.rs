@@ -1,6 +1,6 @@
 //! The pieces of Avro's binary encoding, which reading with one schema and with two both use.
 
-use super::schema::{Extent, Node, Union};
+use super::schema::{Extent, Node, Schema, Union};
 use crate::wire::{Coding, Cursor, Fault, Role, Shape, Sink, Span, Step, Value, count, utf8};
 
 #[inline]
@@ -51,20 +51,30 @@ fn negative_length(span: Span, what: &str, length: i64) -> Fault {
 
 /// The index of a union's branch.
 #[inline(always)]
-pub fn branch(union: &Union, cursor: &mut Cursor) -> Result<usize, Fault> {
+pub fn branch<S: Sink>(
+    schema: &Schema,
+    union: &Union,
+    cursor: &mut Cursor,
+    sink: &mut S,
+) -> Result<usize, Fault> {
     let (start, branches) = (cursor.offset(), union.branches.len());
     let index = cursor.zigzag("a union branch")?;
-    usize::try_from(index).ok().filter(|&index| index < branches).ok_or_else(|| {
+    let Some(index) = usize::try_from(index).ok().filter(|&index| index < branches) else {
         let noun = if branches == 1 { "branch" } else { "branches" };
         let message = format_args!("union branch {index}, but this union has {branches} {noun}");
-        Fault::invalid(cursor.since(start), message)
-    })
+        return Err(Fault::invalid(cursor.since(start), message));
+    };
+    if S::ANNOTATES {
+        let text = format_args!("branch {index} ({})", schema[union.branches[index]].short_name());
+        sink.token(cursor.since(start), Role::Tag, Coding::Zigzag, text);
+    }
+    Ok(index)
 }
 
-/// The index of one of the `symbols` that the enum `node` has.
+/// The index of one of an enum's symbols.
 #[inline]
-pub fn symbol(node: &Node, symbols: usize, cursor: &mut Cursor) -> Result<usize, Fault> {
-    let start = cursor.offset();
+pub fn symbol(node: &Node, cursor: &mut Cursor) -> Result<usize, Fault> {
+    let (start, symbols) = (cursor.offset(), node.symbols().len());
     let index = cursor.zigzag("an enum index")?;
     usize::try_from(index).ok().filter(|&index| index < symbols).ok_or_else(|| {
         let (name, symbols) = (node.short_name(), count(symbols, "symbol"));

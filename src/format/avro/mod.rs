@@ -6,14 +6,18 @@ mod compile;
 mod document;
 mod form;
 mod logical;
+pub mod matching;
 mod meaning;
 mod names;
+mod plan;
 mod print;
 mod read;
+mod resolve;
 mod review;
 mod schema;
 mod write;
 
 pub use read::read;
+pub use resolve::Resolution;
 pub use schema::{Enum, Extent, Field, Kind, Logical, Node, Schema, Union};
 pub use write::write;

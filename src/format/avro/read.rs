@@ -3,7 +3,7 @@
 use super::schema::{Field, Kind, Logical, Node, Schema, Tagging, Union};
 use super::{binary, meaning};
 use crate::format::{Style, TypeId};
-use crate::wire::{Coding, Cursor, Fault, Mark, Role, Shape, Sink, Span, Step, Value, decimal};
+use crate::wire::{Coding, Cursor, Fault, Mark, Shape, Sink, Span, Step, Value, decimal};
 
 /// Reads one value and leaves the cursor behind it.
 pub fn read<S: Sink>(
@@ -57,7 +57,7 @@ impl Reader<'_> {
                 sink.text(span, bytes)?;
             }
             Kind::Enum(symbols) => {
-                let index = binary::symbol(node, symbols.symbols.len(), cursor)?;
+                let index = binary::symbol(node, cursor)?;
                 let symbol = Value::Symbol(&symbols.symbols[index].name);
                 sink.value(cursor.since(start), Coding::Zigzag, symbol);
             }
@@ -107,13 +107,8 @@ impl Reader<'_> {
         cursor: &mut Cursor,
         sink: &mut S,
     ) -> Result<(), Fault> {
-        let start = cursor.offset();
-        let index = binary::branch(union, cursor)?;
-        let branch = &self.schema[union.branches[index]];
-        if S::ANNOTATES {
-            let text = format_args!("branch {index} ({})", branch.short_name());
-            sink.token(cursor.since(start), Role::Tag, Coding::Zigzag, text);
-        }
+        let branch =
+            &self.schema[union.branches[binary::branch(self.schema, union, cursor, sink)?]];
         let is_tagged = self.is_tagged(union, branch, || is_unusual(branch, branch, cursor));
         tagged(is_tagged, branch, sink, |sink| self.value(branch, cursor, sink))
     }

@@ -189,6 +189,14 @@ impl Node {
         split_name(self.name.as_str()).1
     }
 
+    /// An enum's symbols; none for any other type.
+    pub fn symbols(&self) -> &[Symbol] {
+        match &self.kind {
+            Kind::Enum(declared) => &declared.symbols,
+            _ => &[],
+        }
+    }
+
     pub fn is_named(&self) -> bool {
         matches!(self.kind, Kind::Record(_) | Kind::Enum(_) | Kind::Fixed(_))
     }
