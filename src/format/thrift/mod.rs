@@ -1,9 +1,22 @@
 //! Thrift: its IDL, and payloads in the binary and compact protocols.
 
+mod frame;
 mod idl;
+mod key;
+mod message;
+mod payload;
+mod protocol;
+mod read;
+mod repeats;
+mod scalar;
 mod schema;
+mod wire_type;
+mod write;
 
+pub use payload::{protocol_by_magic, read, read_payload};
+pub use protocol::Protocol;
 pub use schema::{
     Enum, EnumValue, Field, Function, Namespace, Requiredness, Schema, Service, Struct, StructKind,
     Type,
 };
+pub use write::write;

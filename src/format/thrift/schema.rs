@@ -18,13 +18,15 @@ pub struct Schema {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub struct Node {
     pub name: String,
     pub location: Location,
     pub kind: Type,
 }
 
+/// The plain tag lets the reader match on it in one instruction.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Type {
     Bool,
     I8,
@@ -242,6 +244,18 @@ impl Struct {
     /// Where the field with this id stands in `fields`.
     pub fn position(&self, id: i16) -> Option<usize> {
         self.fields.binary_search_by_key(&id, |field| field.id).ok()
+    }
+
+    /// The field with this id. `next` is where the one after the last found stands, and as
+    /// fields mostly come in order, where to look first.
+    #[inline]
+    pub(super) fn find(&self, id: i16, next: &mut usize) -> Option<&Field> {
+        let index = match self.fields.get(*next) {
+            Some(field) if field.id == id => *next,
+            _ => self.position(id)?,
+        };
+        *next = index + 1;
+        self.fields.get(index)
     }
 
     pub fn by_name(&self, name: &str) -> Option<&Field> {

@@ -1,0 +1,233 @@
+//! Tells a bare struct from a top-level list and an RPC message, by how well each reads.
+
+use std::sync::LazyLock;
+
+use super::protocol::{Binary, Compact, Protocol, Spelling};
+use super::read::{Expected, Root, read as read_root};
+use super::schema::{Schema, Struct};
+use super::wire_type::WireType;
+use super::{frame, message};
+use crate::format::TypeId;
+use crate::wire::{Check, Cursor, Fault, FaultKind, Mark, Sink, Span, Step};
+
+/// Reads one value of `root`, or for a service one message, and leaves the cursor behind it.
+pub fn read<S: Sink>(
+    schema: &Schema,
+    root: TypeId,
+    protocol: Protocol,
+    cursor: &mut Cursor,
+    sink: &mut S,
+) -> Result<(), Fault> {
+    let payload = Payload { schema, root: Some(root) };
+    let layout = if payload.service().is_some() { Layout::Message } else { Layout::Bare };
+    match protocol {
+        Protocol::Binary => payload.read_as::<Binary, S>(layout, cursor, sink),
+        Protocol::Compact => payload.read_as::<Compact, S>(layout, cursor, sink),
+    }
+}
+
+/// Reads whichever the bytes are, framed or not: a value of the root, a list of such structs, or a
+/// message. A schema with no root reads only messages. The cursor is left behind what was read.
+pub fn read_payload<S: Sink>(
+    schema: Option<(&Schema, Option<TypeId>)>,
+    protocol: Protocol,
+    cursor: &mut Cursor,
+    sink: &mut S,
+) -> Result<(), Fault> {
+    static NO_SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::default);
+    let (schema, root) = schema.unwrap_or_else(|| (&NO_SCHEMA, None));
+    let payload = Payload { schema, root };
+    match protocol {
+        Protocol::Binary => payload.read::<Binary, S>(cursor, sink),
+        Protocol::Compact => payload.read::<Compact, S>(cursor, sink),
+    }
+}
+
+/// The protocol of the RPC message that `bytes` start with, framed or not.
+pub fn protocol_by_magic(bytes: &[u8]) -> Option<Protocol> {
+    message::protocol_of(bytes).or_else(|| frame::protocol_of(bytes))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    Bare,
+    List,
+    Message,
+}
+
+#[derive(Clone, Copy)]
+struct Payload<'s> {
+    schema: &'s Schema,
+    root: Option<TypeId>,
+}
+
+impl<'s> Payload<'s> {
+    fn read<P: Spelling, S: Sink>(self, cursor: &mut Cursor, sink: &mut S) -> Result<(), Fault> {
+        let bytes = cursor.rest();
+        let is_framed = bytes.first() == Some(&0)
+            && message::protocol_of(bytes).is_none()
+            && frame::is_ahead(bytes);
+        if is_framed {
+            frame::read::<P, S>(cursor, sink, |cursor, sink| self.unframed::<P, S>(cursor, sink))
+        } else {
+            self.unframed::<P, S>(cursor, sink)
+        }
+    }
+
+    fn unframed<P: Spelling, S: Sink>(
+        self,
+        cursor: &mut Cursor,
+        sink: &mut S,
+    ) -> Result<(), Fault> {
+        if !S::ANNOTATES && self.is_plainly_bare::<P>(cursor) {
+            let (start, checkpoint) = (cursor.clone(), sink.checkpoint());
+            let Err(fault) = self.read_as::<P, S>(Layout::Bare, cursor, sink) else {
+                return Ok(());
+            };
+            if !self.may_be_list::<P>(&start) {
+                return Err(fault);
+            }
+            *cursor = start;
+            sink.rewind(checkpoint);
+        }
+        let layout = self.recognise::<P>(cursor);
+        self.read_as::<P, S>(layout, cursor, sink)
+    }
+
+    fn read_as<P: Spelling, S: Sink>(
+        self,
+        layout: Layout,
+        cursor: &mut Cursor,
+        sink: &mut S,
+    ) -> Result<(), Fault> {
+        let Self { schema, root } = self;
+        let start = cursor.offset();
+        let declared = root.map(|id| Expected::declared(schema, id));
+        let root = match layout {
+            Layout::Message => return message::read::<P, S>(schema, self.service(), cursor, sink),
+            _ if root.is_none() && !schema.declared().is_empty() => {
+                let message =
+                    "expected an RPC message; for a bare value, name its type with --type";
+                return Err(Fault::invalid(Span::at(start), message));
+            }
+            Layout::Bare => Root::Value(declared.unwrap_or(Expected::undeclared(WireType::Struct))),
+            Layout::List => Root::ListOf(declared.and_then(|it| it.declared)),
+        };
+        let outcome = read_root::<P, S>(schema, root, cursor, sink);
+        if layout == Layout::List {
+            sink.mark(start, Mark::Guess, format_args!("a top-level list"));
+        }
+        outcome
+    }
+
+    #[cold]
+    fn recognise<P: Spelling>(self, cursor: &Cursor) -> Layout {
+        let has_magic = message::protocol_of(cursor.rest()) == Some(P::PROTOCOL);
+        if self.service().is_some() {
+            return Layout::Message;
+        }
+        if !has_magic && !self.may_be_list::<P>(cursor) {
+            return Layout::Bare;
+        }
+        let bare = self.attempt::<P>(Layout::Bare, cursor);
+        let opens_well = self.opens_with_declared_field::<P>(cursor);
+        if has_magic {
+            let is_message = || self.attempt::<P>(Layout::Message, cursor).fault.is_none();
+            let is_bare = match (opens_well, bare.is_whole()) {
+                (true, true) => true,
+                (true, false) => bare.fault.is_none() && !is_message(),
+                (false, true) => !is_message(),
+                (false, false) => false,
+            };
+            return if is_bare { Layout::Bare } else { Layout::Message };
+        }
+        // A struct that lacks only its last byte is also a list of one.
+        if opens_well && matches!(bare.fault, None | Some(FaultKind::Truncated { .. })) {
+            return Layout::Bare;
+        }
+        let list = self.attempt::<P>(Layout::List, cursor);
+        let is_list = match self.root {
+            Some(_) => list.fits_better_than(&bare),
+            // The first two bytes of a binary count would be field id 0, which no struct declares.
+            None if P::PROTOCOL == Protocol::Binary && cursor.rest().get(1..3) == Some(&[0, 0]) => {
+                list.is_whole() || !bare.is_whole() && list.reach > bare.reach
+            }
+            None => list.is_whole() && !bare.is_whole(),
+        };
+        if is_list { Layout::List } else { Layout::Bare }
+    }
+
+    /// Whether a value of the root, if it reads, is what the bytes are.
+    #[inline]
+    fn is_plainly_bare<P: Spelling>(self, cursor: &Cursor) -> bool {
+        self.opens_with_declared_field::<P>(cursor) && message::protocol_of(cursor.rest()).is_none()
+    }
+
+    #[inline]
+    fn opens_with_declared_field<P: Spelling>(self, cursor: &Cursor) -> bool {
+        let Some(body) = self.structure() else { return false };
+        let Ok(Some(header)) = P::field(&mut cursor.clone(), 0) else { return false };
+        let field = body.find(header.id, &mut 0);
+        field.is_some_and(|field| WireType::of(self.schema.get(field.type_id)) == header.wire_type)
+    }
+
+    fn may_be_list<P: Spelling>(self, cursor: &Cursor) -> bool {
+        let Ok((item, count)) = P::list(&mut cursor.clone(), &mut Check) else { return false };
+        match item.wire_type {
+            Some(WireType::Struct) => self.root.is_none() || self.structure().is_some(),
+            // Any shorter, and it is as likely the start of a compact struct.
+            Some(_) => self.root.is_none() && (count > 1 || P::PROTOCOL == Protocol::Binary),
+            None => false,
+        }
+    }
+
+    fn attempt<P: Spelling>(self, layout: Layout, cursor: &Cursor) -> Attempt {
+        let (mut cursor, mut attempt) = (cursor.clone(), Attempt::default());
+        let outcome = self.read_as::<P, _>(layout, &mut cursor, &mut attempt);
+        let fault = outcome.err().map(|fault| fault.kind());
+        Attempt { fault, reach: cursor.offset(), at_end: cursor.is_at_end(), ..attempt }
+    }
+
+    #[inline]
+    fn structure(self) -> Option<&'s Struct> {
+        self.schema.as_struct(self.schema.resolve(self.root?))
+    }
+
+    fn service(self) -> Option<TypeId> {
+        self.root.filter(|&id| self.schema.as_service(id).is_some())
+    }
+}
+
+/// How well the bytes read in one layout.
+#[derive(Default)]
+struct Attempt {
+    fault: Option<FaultKind>,
+    reach: usize,
+    at_end: bool,
+    declared_fields: usize,
+    unknown_fields: usize,
+}
+
+impl Attempt {
+    fn is_whole(&self) -> bool {
+        self.fault.is_none() && self.at_end
+    }
+
+    fn fits_better_than(&self, other: &Self) -> bool {
+        if other.fault.is_none() {
+            return self.is_whole() && self.unknown_fields < other.unknown_fields;
+        }
+        self.declared_fields >= self.unknown_fields
+            && (self.is_whole() || self.declared_fields > other.declared_fields + 1)
+    }
+}
+
+impl Sink for Attempt {
+    fn enter(&mut self, step: Step<'_>) {
+        match step {
+            Step::Field(_) => self.declared_fields += 1,
+            Step::Number(_) => self.unknown_fields += 1,
+            Step::Key(_) | Step::Index(_) => {}
+        }
+    }
+}
