@@ -80,9 +80,8 @@ pub fn draft<'a>(
     for definition in names::definitions(document)? {
         builder.bind(definition)?;
     }
-    if names::protocol_types(&document.root).is_none() {
-        let root = builder.any(Place { document, json: &document.root }, "")?;
-        builder.draft.schema.default_type = Some(root);
+    if let Some(json) = names::main_type(&document.root) {
+        builder.draft.schema.default_type = Some(builder.any(Place { document, json }, "")?);
     }
     while let Some(id) = builder.queue.pop_front() {
         builder.define(id)?;

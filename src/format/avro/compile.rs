@@ -5,12 +5,19 @@ use std::collections::HashSet;
 use super::document::Document;
 use super::names::{Neighbours, Shelf};
 use super::schema::{Kind, Schema};
-use super::{build, form, logical, review};
+use super::{build, form, idl, logical, review};
 use crate::format::{Diagnostic, Imports, Source, TypeId};
 
 impl Schema {
+    /// Takes a schema or a protocol in JSON, or IDL if the source's name ends in `.avdl`.
     pub fn compile(source: &Source, imports: &dyn Imports) -> Result<Self, Diagnostic> {
-        Self::from_document(&Document::parse(source)?, imports)
+        if !source.name.to_ascii_lowercase().ends_with(".avdl") {
+            return Self::from_document(&Document::parse(source)?, imports);
+        }
+        let (document, warnings) = idl::convert(source, imports)?;
+        let mut schema = Self::from_document(&document, imports)?;
+        schema.warnings.extend(warnings);
+        Ok(schema)
     }
 
     pub fn from_document(document: &Document, imports: &dyn Imports) -> Result<Self, Diagnostic> {

@@ -82,44 +82,73 @@ impl Json {
     }
 }
 
-/// A file's text, and the schema that it spells.
+/// The texts that a schema comes from. Offsets run on from one file into the next.
+#[derive(Debug, Default)]
+pub struct Files(Vec<File>);
+
 #[derive(Debug)]
-pub struct Document {
-    pub root: Json,
-    file: Arc<str>,
+struct File {
+    start: usize,
+    name: Arc<str>,
     text: String,
     line_breaks: Vec<usize>,
 }
 
-impl Document {
-    /// `root` is placed by offsets into `text`, which need not be JSON.
-    pub fn new(file: &str, text: &str, root: Json) -> Self {
+impl Files {
+    /// Returns the offset at which the file starts.
+    pub fn add(&mut self, name: &str, text: &str) -> usize {
         let line_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-        Self { root, file: file.into(), text: text.to_owned(), line_breaks }
+        let start = self.size();
+        self.0.push(File { start, name: name.into(), text: text.to_owned(), line_breaks });
+        start
     }
 
+    pub fn size(&self) -> usize {
+        self.0.last().map_or(0, |file| file.start + file.text.len())
+    }
+
+    /// The file that `offset` lies in, and the offset within it.
+    fn find(&self, offset: usize) -> Option<(&File, usize)> {
+        let file = self.0[..self.0.partition_point(|file| file.start <= offset)].last()?;
+        Some((file, offset - file.start))
+    }
+}
+
+/// A schema in JSON, placed by offsets into texts that need not be JSON.
+#[derive(Debug)]
+pub struct Document {
+    pub root: Json,
+    pub files: Files,
+}
+
+impl Document {
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let text = source.text()?;
         let mut parser = Parser { file: &source.name, text, offset: 0 };
         let root = parser.value(0)?;
-        match parser.peek()? {
-            None => Ok(Self::new(&source.name, text, root)),
-            Some(_) => Err(parser.error("expected the end of the file after the schema")),
+        if parser.peek()?.is_some() {
+            return Err(parser.error("expected the end of the file after the schema"));
         }
+        let mut files = Files::default();
+        files.add(&source.name, text);
+        Ok(Self { root, files })
     }
 
     pub fn locate(&self, json: &Json) -> Location {
-        let line = |offset| self.line_breaks.partition_point(|&at| at < offset) as u32 + 1;
-        Location { file: self.file.clone(), line: json.offset.map_or(0, line) }
+        let Some((file, offset)) = self.files.find(json.offset.unwrap_or(0)) else {
+            return Location::default();
+        };
+        let line = file.line_breaks.partition_point(|&at| at < offset) as u32 + 1;
+        Location { file: file.name.clone(), line: json.offset.map_or(0, |_| line) }
     }
 
     pub fn diagnose(&self, json: &Json, message: impl Display) -> Diagnostic {
-        let Some(offset) = json.offset else {
-            return Diagnostic::in_file(&self.file, message);
+        let Some((file, offset)) = json.offset.and_then(|offset| self.files.find(offset)) else {
+            return Diagnostic::new(self.locate(json), message);
         };
         // Only the text nearby is searched, so that many warnings still take linear time.
-        let start = self.text.floor_char_boundary(offset.saturating_sub(EXCERPT_BYTES));
-        let mut found = Diagnostic::at(&self.file, &self.text[start..], offset - start, message);
+        let start = file.text.floor_char_boundary(offset.saturating_sub(EXCERPT_BYTES));
+        let mut found = Diagnostic::at(&file.name, &file.text[start..], offset - start, message);
         found.location = self.locate(json);
         found
     }

@@ -5,6 +5,7 @@ mod build;
 mod compile;
 mod document;
 mod form;
+mod idl;
 mod logical;
 pub mod matching;
 mod meaning;
@@ -21,3 +22,6 @@ pub use read::read;
 pub use resolve::Resolution;
 pub use schema::{Enum, Extent, Field, Kind, Logical, Node, Schema, Union};
 pub use write::write;
+
+#[cfg(test)]
+mod tests;

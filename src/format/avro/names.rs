@@ -80,8 +80,13 @@ pub fn defined_name(json: &Json, enclosing: &str) -> Option<String> {
 }
 
 /// The list of types, if the file is a protocol rather than a schema.
-pub fn protocol_types(root: &Json) -> Option<&Json> {
+fn protocol_types(root: &Json) -> Option<&Json> {
     root.get("types").filter(|_| root.get("protocol").is_some())
+}
+
+/// The type that a file stands for. A protocol has none, unless it is IDL that names one.
+pub fn main_type(root: &Json) -> Option<&Json> {
+    protocol_types(root).map_or(Some(root), |_| root.get("schema"))
 }
 
 /// Every definition in a file, in order.

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use apache_avro::rabin::Rabin;
+use digest::Digest as _;
 use serde_json::{Map, Value};
 
 use super::schema::{Field, Kind, Node, Schema, split_name};
@@ -11,6 +13,12 @@ impl Schema {
     /// One text that needs no other file: each named type is defined where it is first used.
     pub fn standalone_json(&self, root: TypeId) -> String {
         Printer { schema: self, is_canonical: false }.print(root)
+    }
+
+    /// The CRC-64-AVRO of the Parsing Canonical Form, as in a single-object prefix.
+    pub fn fingerprint(&self, root: TypeId) -> u64 {
+        let canonical = Printer { schema: self, is_canonical: true }.print(root);
+        u64::from_le_bytes(Rabin::digest(canonical).into())
     }
 }
 

@@ -1,0 +1,115 @@
+//! From IDL to a flat list of types in JSON, each placed at its line of the IDL.
+
+use std::collections::HashMap;
+
+use super::outline::Site;
+use super::staging::Staging;
+use crate::format::avro::document::{Content, Document, Json};
+use crate::format::avro::names::defined_name;
+use crate::format::avro::schema::split_name;
+use crate::format::{Diagnostic, Imports, Source};
+use crate::wire::Limit;
+
+/// The crate nests each type inside its first user, recursively, so a chain of types needs stack.
+const STACK_A_BYTE_OF_IDL: usize = 512;
+const STACK_A_LEVEL: usize = 128 << 10;
+
+/// The file as a protocol, with the main type under `schema`, and the crate's warnings.
+pub fn convert(
+    source: &Source,
+    imports: &dyn Imports,
+) -> Result<(Document, Vec<Diagnostic>), Diagnostic> {
+    let staging = Staging::new(source, imports)?;
+    let nesting = usize::try_from(Limit::SchemaNesting.max()).unwrap_or(usize::MAX);
+    let chains = staging.files.size().saturating_mul(STACK_A_BYTE_OF_IDL);
+    let thread = std::thread::Builder::new()
+        .stack_size(nesting.saturating_mul(STACK_A_LEVEL).saturating_add(chains));
+    let failed =
+        |why: &str| Diagnostic::in_file(&source.name, format_args!("cannot compile it: {why}"));
+    let (root, warnings) = std::thread::scope(|scope| {
+        let running = thread.spawn_scoped(scope, || protocol(&staging));
+        let running = running.map_err(|error| failed(&error.to_string()))?;
+        running.join().map_err(|_| failed("the IDL parser gave up"))?
+    })?;
+    Ok((Document { root, files: staging.files }, warnings))
+}
+
+fn protocol(staging: &Staging) -> Result<(Json, Vec<Diagnostic>), Diagnostic> {
+    let run = |path| avdl::Idl::new().convert(path).map_err(|report| staging.diagnose(&report));
+    let mut hoister = Hoister { sites: &staging.sites, types: HashMap::new() };
+    let mut members = vec![("protocol".to_owned(), Json::placed("".into(), None))];
+    if staging.main.is_some() {
+        let mut main = Json::placed(run(staging.path(0))?.json, None);
+        hoister.hoist(&mut main, "", staging.main);
+        members.push(("schema".to_owned(), main));
+    }
+    let mut output = run(staging.wrapper()?)?;
+    hoister.hoist(&mut Json::placed(output.json["types"].take(), None), "", None);
+    let mut types: Vec<_> = hoister.types.into_iter().collect();
+    types.sort_by_cached_key(|(name, json)| (json.offset.unwrap_or(usize::MAX), name.clone()));
+    let types = Content::List(types.into_iter().map(|(_, json)| json).collect());
+    members.push(("types".to_owned(), Json { offset: None, content: types }));
+    let warnings = output.warnings.iter().map(|report| staging.diagnose(report)).collect();
+    Ok((Json { offset: None, content: Content::Object(members) }, warnings))
+}
+
+/// Takes each definition out of its first user, and leaves its name there.
+struct Hoister<'a> {
+    sites: &'a HashMap<String, Site>,
+    types: HashMap<String, Json>,
+}
+
+impl Hoister<'_> {
+    /// `json` is a type, a field or a list of either. It is placed at `offset`.
+    fn hoist(&mut self, json: &mut Json, namespace: &str, offset: Option<usize>) {
+        if let Some(name) = defined_name(json, namespace) {
+            // The dot keeps a name that has no namespace from taking its user's.
+            let absolute = if name.contains('.') { name.clone() } else { format!(".{name}") };
+            let definition = std::mem::replace(json, Json::placed(absolute.clone().into(), offset));
+            let definition = self.definition(definition, &name, absolute);
+            self.types.insert(name, definition);
+            return;
+        }
+        json.offset = offset;
+        match &mut json.content {
+            Content::Scalar(_) => {}
+            Content::List(items) => items.iter_mut().for_each(|i| self.hoist(i, namespace, offset)),
+            Content::Object(members) => {
+                // The crate lists annotations in an order that changes from run to run.
+                members.sort_by(|(a, _), (b, _)| a.cmp(b));
+                for (key, value) in members {
+                    value.offset = offset;
+                    if ["type", "items", "values"].contains(&key.as_str()) {
+                        self.hoist(value, namespace, offset);
+                    }
+                }
+            }
+        }
+    }
+
+    fn definition(&mut self, mut json: Json, name: &str, absolute: String) -> Json {
+        let site = self.sites.get(name);
+        self.hoist_members(&mut json, split_name(name).0, site);
+        if let Content::Object(members) = &mut json.content {
+            members.sort_by(|(a, _), (b, _)| a.cmp(b));
+            members.push(("name".to_owned(), Json::placed(absolute.into(), json.offset)));
+        }
+        json
+    }
+
+    fn hoist_members(&mut self, json: &mut Json, namespace: &str, site: Option<&Site>) {
+        json.offset = site.map(|site| site.offset);
+        let Content::Object(members) = &mut json.content else { return };
+        for (key, value) in members {
+            value.offset = json.offset;
+            if let ("fields" | "symbols", Content::List(items)) = (key.as_str(), &mut value.content)
+            {
+                for item in items {
+                    let name = item.text_of("name").or(item.as_str()).unwrap_or_default();
+                    let offset = site.and_then(|site| site.members.get(name).copied());
+                    self.hoist(item, namespace, offset.or(json.offset));
+                }
+            }
+        }
+    }
+}
