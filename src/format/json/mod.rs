@@ -1,8 +1,15 @@
 //! JSON payloads, read with their offsets, and JSON Schema.
 
+mod document;
+mod outline;
 mod read;
+mod references;
+mod schema;
 mod string;
 mod tree;
 
+pub use document::Document;
 pub use read::read;
+pub use references::Place;
+pub use schema::{Schema, Violation, read_valid, write};
 pub use tree::parse;
