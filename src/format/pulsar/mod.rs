@@ -1,0 +1,8 @@
+//! Pulsar's schema files, and the payloads that are Pulsar's own: primitives and key/value pairs.
+
+mod definition;
+pub mod key_value;
+mod primitive;
+
+pub use definition::{Definition, parse, recognises};
+pub use primitive::Primitive;
