@@ -130,6 +130,9 @@ pub enum Utf8 {
     Waived,
 }
 
+/// The member under which JSON holds such bytes where they are allowed: `{"base64": "/w=="}`.
+pub(super) const NOT_TEXT: &str = "base64";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Scalar(Scalar),
@@ -220,6 +223,12 @@ impl Enum {
         last_part(&self.full_name)
     }
 
+    /// Whether a field of this enum can have the number as its value.
+    #[inline]
+    pub fn holds(&self, number: i32) -> bool {
+        !self.closed || self.value(number).is_some()
+    }
+
     /// The first value declared with this number.
     #[inline]
     pub fn value(&self, number: i32) -> Option<&EnumValue> {
@@ -249,6 +258,8 @@ pub struct Method {
     pub output: TypeId,
     pub client_streaming: bool,
     pub server_streaming: bool,
+    /// As the option spells it; `IDEMPOTENCY_UNKNOWN` if it is not set.
+    pub idempotency: String,
     pub location: Location,
 }
 

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 use std::ops::Index;
+use std::sync::OnceLock;
 
 use prost_reflect::FileDescriptor;
 
 use super::compile::{self, Declared, Files, Model};
+use super::layout::Layouts;
 use super::model::{Enum, EnumId, Kind, Message, Service, Syntax};
 use crate::format::{Diagnostic, Imports, Location, Source, TypeId};
 
@@ -15,6 +17,8 @@ pub struct Schema {
     pub(super) files: Files,
     pub(super) model: Model,
     warnings: Vec<Diagnostic>,
+    /// Built when the first value is written.
+    pub(super) layouts: OnceLock<Result<Layouts, String>>,
 }
 
 impl Schema {
@@ -23,7 +27,7 @@ impl Schema {
         let files = Files::load(source, imports)?;
         let warnings = files.missing.iter().map(compile::left_out).collect();
         let model = Model::link(&files)?;
-        Ok(Self { files, model, warnings })
+        Ok(Self { files, model, warnings, layouts: OnceLock::new() })
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -65,6 +69,11 @@ impl Schema {
     /// The message with this full name, in any file.
     pub fn find(&self, full_name: &str) -> Option<TypeId> {
         self.model.message_ids.get(full_name).copied()
+    }
+
+    /// The message that an `Any` names, such as `type.googleapis.com/shop.Order`.
+    pub(super) fn type_of_url(&self, url: &str) -> Option<TypeId> {
+        self.find(url.rsplit('/').next()?)
     }
 
     /// Every message of every file, map entries included.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use prost_reflect::{DescriptorPool, Kind as PoolKind, MessageDescriptor};
 use prost_types::field_descriptor_proto::{Label as ProtoLabel, Type};
 use prost_types::{
-    DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, UninterpretedOption,
+    DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, MethodDescriptorProto, UninterpretedOption,
 };
 
 use super::features::{Features, is_true, plain_name};
@@ -338,13 +338,14 @@ impl Linker {
         for (proto, at) in file.file.proto.service.iter().zip(0..) {
             let scope = file.child([tag::FILE_SERVICE, at], proto.name(), &[])?;
             let Some(resolved) = self.pool.get_service_by_name(&scope.full_name) else { continue };
-            let methods = resolved.methods().zip(0..).filter_map(|(method, at)| {
+            let methods = resolved.methods().zip(&proto.method).zip(0..).filter_map(|((method, written), at)| {
                 Some(Method {
                     name: method.name().to_owned(),
                     input: self.message_id(&method.input())?,
                     output: self.message_id(&method.output())?,
                     client_streaming: method.is_client_streaming(),
                     server_streaming: method.is_server_streaming(),
+idempotency: idempotency(written).to_owned(),
                     location: scope.child([tag::SERVICE_METHOD, at], "", &[]).ok()?.location(),
                 })
             });
@@ -416,6 +417,12 @@ fn enumeration(scope: &Scope<'_>, proto: &EnumDescriptorProto) -> Result<Enum, D
         by_number,
         is_null: scope.full_name == "google.protobuf.NullValue",
     })
+}
+
+fn idempotency(method: &MethodDescriptorProto) -> &str {
+    let written = options!(method).iter().find(|it| plain_name(it) == ["idempotency_level"]);
+    let compiled = method.options.as_ref().map(|options| options.idempotency_level());
+    written.map_or(compiled.unwrap_or_default().as_str_name(), |it| it.identifier_value())
 }
 
 /// Implied by `map<,>`, or written out with the option, as registries print compiled schemas.

@@ -1,0 +1,18 @@
+//! Reading, with a schema and without.
+//!
+//! A message's bytes are a log of assignments, not a value: later fields replace or merge with
+//! earlier ones. So `walk` goes through the bytes in wire order, and `Reader` works out the value
+//! that they add up to: by `stream` while that is safe, and otherwise by `replay`.
+
+mod collections;
+mod entry;
+mod guess;
+mod reader;
+mod replay;
+mod scalar;
+mod scan;
+mod stream;
+mod walk;
+mod well_known;
+
+pub use entry::{guess, read};
