@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::records::{Form, Input, InputOptions, Measure, Origin, Output, OutputOptions};
+use crate::records::{
+    Codec, FileOptions, Form, Input, Measure, Origin, Output, OutputOptions, Watcher,
+};
+use crate::render::message;
 use crate::system::Properties;
 
 #[derive(Clone, clap::Args)]
@@ -25,6 +28,10 @@ pub struct InputFlags {
     /// How records lie in the input [default: raw, or container by its magic]
     #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true)]
     read: Option<Form>,
+
+    /// From a topic or a segment, also read transactions that aborted or are still open
+    #[arg(long)]
+    uncommitted: bool,
 }
 
 #[derive(Clone, clap::Args)]
@@ -37,11 +44,16 @@ pub struct OutputFlags {
     /// How to lay out the records
     #[arg(long, value_name = "FORM", value_parser = forms(Form::is_writable), ignore_case = true)]
     write: Option<Form>,
+
+    /// How to compress a container's blocks [default: null]
+    #[arg(long, value_name = "CODEC", ignore_case = true)]
+    codec: Option<Codec>,
 }
 
 impl InputFlags {
     pub fn open(&self, _: &Properties, measure: Option<Measure>) -> anyhow::Result<Input> {
-        Ok(Input::open(InputOptions { origins: self.origins(), form: self.read, measure })?)
+        let (origins, form, uncommitted) = (self.origins(), self.read, self.uncommitted);
+        Ok(Input::files(FileOptions { origins, form, measure, uncommitted }, &Stderr)?)
     }
 
     /// Opens the input of a command that writes records, since `--group` ties the two together.
@@ -70,10 +82,15 @@ impl OutputFlags {
         &self,
         default: Form,
         _: &Properties,
-        _: Option<String>,
+        schema: Option<String>,
     ) -> anyhow::Result<Output> {
         let form = self.write.unwrap_or(default);
-        Ok(Output::create(OutputOptions { path: self.output.clone(), form })?)
+        anyhow::ensure!(
+            self.codec.is_none() || form == Form::Container,
+            "--codec needs --write container"
+        );
+        let codec = self.codec.unwrap_or_default();
+        Ok(Output::create(OutputOptions { path: self.output.clone(), form, schema, codec })?)
     }
 
     /// The output for the records of `input`, whose form it follows and whose topic it may not be.
@@ -84,6 +101,14 @@ impl OutputFlags {
         container_schema: Option<String>,
     ) -> anyhow::Result<Output> {
         self.create(input.form().default_output(), properties, container_schema)
+    }
+}
+
+struct Stderr;
+
+impl Watcher for Stderr {
+    fn warn(&self, text: &str) {
+        message::warning(text);
     }
 }
 

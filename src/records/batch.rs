@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::record::{Damage, Meta, Place, Record, Spot};
+use crate::format::avro;
 use crate::wire::Span;
 
 /// A batch is closed at either bound, so that a few of them in flight take little memory.
 pub(super) const FULL_BYTES: usize = 256 << 10;
-const FULL_RECORDS: usize = 4096;
+pub(super) const FULL_RECORDS: usize = 4096;
 
 /// Work that a form leaves to whichever core takes the batch, such as decompression.
 pub(super) type Unpack = Box<dyn FnOnce(&mut Batch) + Send + Sync>;
@@ -25,6 +26,9 @@ pub struct Batch {
     pub(super) made: Vec<u8>,
     pub(super) slots: Vec<Slot>,
     pub(super) unpack: Option<Unpack>,
+    /// Set by a form that wants no more in this batch.
+    pub(super) is_closed: bool,
+    pub(super) container_schema: Option<Arc<avro::Schema>>,
     details: Vec<Details>,
     damage: Vec<Damage>,
 }
@@ -76,6 +80,16 @@ impl Batch {
         })
     }
 
+    /// The writer's schema, if these records are from a container.
+    pub const fn container_schema(&self) -> Option<&Arc<avro::Schema>> {
+        self.container_schema.as_ref()
+    }
+
+    /// Whether [`Output::settle`](super::Output::settle) commits offsets for this batch.
+    pub const fn is_resumable(&self) -> bool {
+        false
+    }
+
     #[inline]
     fn bytes(&self, piece: Piece) -> Option<&[u8]> {
         match piece {
@@ -102,7 +116,7 @@ impl Batch {
 
     #[inline]
     pub(super) fn is_full(&self) -> bool {
-        self.slots.len() >= FULL_RECORDS || self.made.len() >= FULL_BYTES
+        self.slots.len() >= FULL_RECORDS || self.made.len() >= FULL_BYTES || self.is_closed
     }
 
     /// Does what the form left for later. Nobody outside this module sees a batch before that.

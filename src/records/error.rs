@@ -3,6 +3,8 @@
 use std::io;
 
 use super::form::Form;
+use crate::format::Diagnostic;
+use crate::wire::Fault;
 
 #[derive(Debug, thiserror::Error)]
 pub enum InputError {
@@ -11,12 +13,20 @@ pub enum InputError {
     #[error("no input: name a file or a topic, pipe a payload in, or pass it with --hex")]
     Terminal,
     #[error("{flag}: {cause}")]
-    Inline { flag: &'static str, cause: String },
+    Inline { flag: String, cause: String },
     #[error(
         "--read concat needs a schema or a format that shows where a value ends: \
          pass an Avro schema with -s, or -f thrift-binary or -f thrift-compact"
     )]
     NoMeasure,
+    #[error(transparent)]
+    Schema(#[from] Diagnostic),
+    #[error(
+        "{input} has the codec {codec}; Avro's are null, deflate, snappy, bzip2, xz and zstandard"
+    )]
+    Codec { input: String, codec: String },
+    #[error("{0} is not a container like the input before it; annotate it by itself")]
+    NotContainer(String),
     #[error("cannot start a thread: {0}")]
     Thread(io::Error),
 }
@@ -47,4 +57,15 @@ pub enum OutputError {
     Vanishes(String),
     #[error("{place}: the payload is too long for {form}; use --write delimited")]
     TooLong { place: String, form: Form },
+    #[error(
+        "a container holds Avro, and its schema; pass an Avro schema with -s, or use another --write"
+    )]
+    NoSchema,
+    #[error(transparent)]
+    Schema(#[from] Diagnostic),
+    #[error(
+        "{place} is not a bare value of the container's schema ({fault}); \
+         a container has one schema and no prefixes, so use --write len32"
+    )]
+    Misfit { place: String, fault: Fault },
 }

@@ -7,6 +7,7 @@ use super::batch::Batch;
 use super::destination::Destination;
 use super::error::OutputError;
 use super::form::Form;
+use super::forms::container::{Codec, ContainerWriter};
 use super::forms::{base64, hex, lines, records};
 use super::record::Record;
 use crate::wire::varint;
@@ -15,6 +16,9 @@ pub struct OutputOptions {
     /// Standard output without one.
     pub path: Option<PathBuf>,
     pub form: Form,
+    /// For a container: Avro JSON that refers to no other file.
+    pub schema: Option<String>,
+    pub codec: Codec,
 }
 
 /// Where records go. Dropped without [`Self::finish`], a file stays as it was.
@@ -23,19 +27,25 @@ pub struct Output {
     destination: Destination,
     /// A raw record waits here, so that nothing is written if a second one comes.
     only: Option<Vec<u8>>,
+    container: Option<ContainerWriter>,
 }
 
 impl Output {
     pub fn create(options: OutputOptions) -> Result<Self, OutputError> {
-        let OutputOptions { path, form } = options;
+        let OutputOptions { path, form, schema, codec } = options;
         if !form.is_writable() {
             return Err(OutputError::ReadOnly(form));
         }
-        let destination = Destination::create(path.as_deref())?;
+        let mut destination = Destination::create(path.as_deref())?;
         if destination.is_terminal() && !matches!(form, Form::Hex | Form::Base64 | Form::Records) {
             return Err(OutputError::Terminal(form));
         }
-        Ok(Self { form, destination, only: None })
+        let mut container = None;
+        if form == Form::Container {
+            let schema = schema.ok_or(OutputError::NoSchema)?;
+            container = Some(ContainerWriter::start(&schema, codec, &mut destination.buffer)?);
+        }
+        Ok(Self { form, destination, only: None, container })
     }
 
     /// A topic counts as `Records`.
@@ -69,6 +79,14 @@ impl Output {
             }
             (Form::Concat, Some([])) => return Err(OutputError::Vanishes(place())),
             (Form::Concat, Some(value)) => out.extend_from_slice(value),
+            (_, Some(value)) if let Some(container) = &mut self.container => {
+                container
+                    .add(value)
+                    .map_err(|fault| OutputError::Misfit { place: place(), fault })?;
+                if container.is_full() {
+                    container.end_block(out)?;
+                }
+            }
             (_, Some(_)) if self.only.is_some() => return Err(OutputError::SecondRaw(place())),
             (_, Some(value)) => self.only = Some(value.to_vec()),
         }
@@ -77,6 +95,9 @@ impl Output {
 
     /// Call after each batch, so that live input is not held back.
     pub fn flush(&mut self) -> Result<(), OutputError> {
+        if let Some(container) = &mut self.container {
+            container.end_block(&mut self.destination.buffer)?;
+        }
         Ok(self.destination.flush()?)
     }
 
@@ -88,6 +109,7 @@ impl Output {
 
     /// Makes the file appear, or waits until the brokers have acknowledged every record.
     pub fn finish(mut self) -> Result<(), OutputError> {
+        self.flush()?;
         self.destination.write_all(&self.only.unwrap_or_default())?;
         Ok(self.destination.finish()?)
     }

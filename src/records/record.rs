@@ -86,7 +86,10 @@ impl Display for Place<'_> {
         let (unit, at) = match (spot, &position) {
             (Spot::Whole, _) => return f.write_str(input),
             (Spot::Topic, Some(position)) => return f.write_str(position),
-            (Spot::Topic | Spot::Counted, _) => return write!(f, "{input}, record {number}"),
+            (Spot::Counted, Some(position)) => {
+                return write!(f, "{input}, record {number} ({position})");
+            }
+            (Spot::Topic | Spot::Counted, None) => return write!(f, "{input}, record {number}"),
             (Spot::Line(line), _) => ("line", line),
             (Spot::Byte(byte), _) => ("byte", byte),
         };

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::batch::{Batch, FULL_BYTES, Piece};
 use super::error::InputError;
+use super::frame::{Frame, Payload, Traced};
 use super::record::Spot;
-use crate::wire::{Limit, Span};
+use crate::wire::{Fault, FaultKind, Limit, Span};
 
 /// The bytes that have been read but not yet cut.
 #[derive(Clone, Copy)]
@@ -68,6 +69,16 @@ impl Ahead<'_> {
         least.max(ample.min(Limit::RecordSize.max()))
     }
 
+    /// How many bytes to wait for, if more of them could mend `fault`.
+    pub fn retry_after(&self, fault: Fault) -> Result<usize, Fault> {
+        let (FaultKind::Truncated { missing }, false) = (fault.kind(), self.is_all) else {
+            return Err(fault);
+        };
+        let size = self.enough_to_retry(missing);
+        Limit::RecordSize.check(size).map_err(|over| Fault::over_limit(fault.span(), over))?;
+        usize::try_from(size).or(Err(fault))
+    }
+
     /// Reports damage behind which no record can be found.
     #[cold]
     pub fn give_up(&self, cause: impl Display, batch: &mut Batch) -> Cut {
@@ -86,6 +97,11 @@ pub trait Framing: Send {
 
     /// Called on each batch before it leaves.
     fn seal(&mut self, _: &mut Batch) {}
+
+    /// Like [`Self::cut_one`], for the forms whose framing `annotate` shows.
+    fn trace_one(&mut self, ahead: Ahead<'_>, _: &mut Payload<'_>) -> Traced {
+        Traced::unread(ahead.bytes)
+    }
 
     /// Cuts as much as there is. Returns how many bytes that took, and why it stopped.
     fn cut(&mut self, mut ahead: Ahead<'_>, batch: &mut Batch) -> (usize, Cut) {
@@ -133,7 +149,7 @@ impl Stream {
         Ok(Ahead { bytes, offset: self.offset, is_all: self.reader_ended, index: 0 })
     }
 
-    pub fn skip(&mut self, size: usize) {
+    fn skip(&mut self, size: usize) {
         self.pending.start += size;
         self.offset += size as u64;
     }
@@ -159,6 +175,37 @@ impl Stream {
         }
         framing.seal(batch);
         Ok(())
+    }
+
+    /// The next frame, whose first record has this `number`.
+    pub fn next_frame(
+        &mut self,
+        framing: &mut dyn Framing,
+        number: u64,
+        payload: &mut Payload<'_>,
+    ) -> Result<Option<Frame>, InputError> {
+        let (mut needed, was_lost) = (1, self.finished);
+        let (trace, records) = loop {
+            let ahead = self.peek(needed)?;
+            if ahead.bytes.is_empty() {
+                return Ok(None);
+            }
+            match if was_lost {
+                Traced::unread(ahead.bytes)
+            } else {
+                framing.trace_one(ahead, payload)
+            } {
+                Traced::Needs(size) => needed = size,
+                Traced::Frame { trace, records } => break (trace, records),
+                Traced::Last(trace) => {
+                    self.finished = true;
+                    break (trace, u64::from(!was_lost));
+                }
+            }
+        };
+        let (input, offset) = (self.name.clone(), self.offset);
+        self.skip(trace.bytes.len());
+        Ok(Some(Frame { input, offset, records: number..number.saturating_add(records), trace }))
     }
 
     /// Gives the batch the first `taken` pending bytes, by copying the shorter side.

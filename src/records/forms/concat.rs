@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::records::batch::Batch;
 use crate::records::stream::{Ahead, Cut, Framing};
-use crate::wire::{Fault, FaultKind};
+use crate::wire::Fault;
 
 /// The size of the value that some bytes start with. A `Truncated` fault asks for more of them.
 pub type Measure = Arc<dyn Fn(&[u8]) -> Result<usize, Fault> + Send + Sync>;
@@ -24,11 +24,9 @@ impl Framing for Concat {
                 batch.push(ahead.spot(), ahead.piece(0, size));
                 Cut::Took(size)
             }
-            Err(fault) => match fault.kind() {
-                FaultKind::Truncated { missing } if !ahead.is_all => {
-                    ahead.wait_for(ahead.enough_to_retry(missing), "a value", ADVICE, batch)
-                }
-                _ => ahead.give_up(format_args!("{fault}\n{ADVICE}"), batch),
+            Err(fault) => match ahead.retry_after(fault) {
+                Ok(size) => Cut::Needs(size),
+                Err(fault) => ahead.give_up(format_args!("{fault}\n{ADVICE}"), batch),
             },
         }
     }

@@ -1,10 +1,15 @@
-//! One file a form, or a family of forms.
+//! One file or folder a form, or a family of forms.
 
 pub mod base64;
 pub mod concat;
+pub mod container;
 pub mod hex;
 pub mod hexdump;
+pub mod kcat;
+pub mod lambda;
 pub mod lines;
+pub mod pulsar;
 pub mod records;
+pub mod segment;
 pub mod sized;
 pub mod whole;

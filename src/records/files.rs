@@ -1,0 +1,156 @@
+//! Files, pipes and inline payloads, one after the other, each cut as its form says.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, IsTerminal as _};
+use std::sync::Arc;
+
+use super::batch::Batch;
+use super::error::InputError;
+use super::form::Form;
+use super::forms::concat::{Concat, Measure};
+use super::forms::container::{self, Container, Embedded};
+use super::forms::lines::Lines;
+use super::forms::segment::{Segment, Survey, Transactions};
+use super::forms::whole::Whole;
+use super::forms::{base64, hex, hexdump, kcat, lambda, pulsar, records, sized};
+use super::frame::{Frame, Payload};
+use super::origin::Origin;
+use super::source::{Source, Watcher};
+use super::stream::{Framing, Stream};
+use crate::wire::count;
+
+pub struct FileOptions {
+    pub origins: Vec<Origin>,
+    /// Without one, an input is a container if it starts like one, and else raw.
+    pub form: Option<Form>,
+    pub measure: Option<Measure>,
+    /// Whether segments give up the records of transactions that did not commit.
+    pub uncommitted: bool,
+}
+
+pub struct Files {
+    named_form: Option<Form>,
+    measure: Option<Measure>,
+    transactions: Option<Arc<Transactions>>,
+    waiting: VecDeque<Waiting>,
+    pub current: Option<Current>,
+}
+
+struct Waiting {
+    index: usize,
+    origin: Origin,
+    /// To read in its place.
+    copy: Option<File>,
+}
+
+pub struct Current {
+    stream: Stream,
+    framing: Box<dyn Framing>,
+    pub form: Form,
+    pub embedded: Option<Arc<Embedded>>,
+}
+
+impl Files {
+    pub fn open(options: FileOptions, watcher: &dyn Watcher) -> Result<Self, InputError> {
+        let FileOptions { origins, form, measure, uncommitted } = options;
+        let mut survey = (form == Some(Form::Segment) && !uncommitted).then(Survey::default);
+        let mut waiting = VecDeque::new();
+        for (index, origin) in origins.into_iter().enumerate() {
+            // A mistyped name should not wait for its turn.
+            if let Some(path) = origin.path() {
+                path.metadata().map_err(|cause| origin.unreadable(cause))?;
+            }
+            let copy = survey.as_mut().map(|survey| origin.preview(|file| survey.add(file)));
+            waiting.push_back(Waiting { index, copy: copy.transpose()?.flatten(), origin });
+        }
+        let transactions = survey.map(|survey| Arc::new(survey.finish()));
+        if let Some(aborted @ 1..) = transactions.as_ref().map(|found| found.aborted_records) {
+            let records = count(aborted, "record");
+            watcher.warn(&format!(
+                "skipping {records} of aborted transactions; --uncommitted reads them"
+            ));
+        }
+        let mut files = Self { named_form: form, measure, transactions, waiting, current: None };
+        files.advance()?;
+        Ok(files)
+    }
+
+    fn advance(&mut self) -> Result<(), InputError> {
+        self.current = None;
+        let Some(Waiting { index, origin, copy }) = self.waiting.pop_front() else { return Ok(()) };
+        let reader = match copy {
+            Some(copy) => Box::new(copy),
+            None => origin.open()?,
+        };
+        let mut stream = Stream::new(origin.name().into(), reader);
+        let form = match self.named_form {
+            Some(form) => form,
+            None if origin == Origin::Stdin && io::stdin().is_terminal() => {
+                return Err(InputError::Terminal);
+            }
+            None if stream.peek(4)?.bytes.starts_with(container::MAGIC) => Form::Container,
+            None => Form::Raw,
+        };
+        let mut embedded = None;
+        let framing: Box<dyn Framing> = match form {
+            Form::Raw => Box::new(Whole::Raw),
+            // The flag's text is decoded already.
+            Form::Hex if matches!(origin, Origin::Hex(_)) => Box::new(Whole::Raw),
+            Form::Base64 if matches!(origin, Origin::Base64(_)) => Box::new(Whole::Raw),
+            Form::Hex => Box::new(Lines::new(hex::read_line)),
+            Form::Base64 => Box::new(Lines::new(base64::read_line)),
+            Form::Hexdump => Box::new(Whole::Text(hexdump::read)),
+            Form::Len32 => Box::new(sized::Len32),
+            Form::Delimited => Box::new(sized::Delimited),
+            Form::Grpc => Box::new(sized::Grpc),
+            Form::Concat => Box::new(Concat(self.measure.clone().ok_or(InputError::NoMeasure)?)),
+            Form::Container => {
+                let container = Container::open(&mut stream)?;
+                embedded = container.embedded();
+                Box::new(container)
+            }
+            Form::Records => Box::new(Lines::new(records::read_line)),
+            Form::Kcat => Box::new(Lines::new(kcat::read_line)),
+            Form::Lambda => Box::new(lambda::Lambda),
+            Form::Segment => {
+                let transactions = self.transactions.clone().map(|all| (all, index));
+                Box::new(Segment::new(origin.path(), transactions))
+            }
+            Form::Pulsar => Box::new(pulsar::Pulsar::default()),
+        };
+        self.current = Some(Current { stream, framing, form, embedded });
+        Ok(())
+    }
+}
+
+impl Source for Files {
+    fn fill(&mut self, batch: &mut Batch) -> Result<(), InputError> {
+        while let Some(Current { stream, framing, .. }) = &mut self.current {
+            stream.fill(framing.as_mut(), batch)?;
+            if !batch.is_empty() {
+                break;
+            }
+            batch.reset(batch.next_number);
+            self.advance()?;
+        }
+        Ok(())
+    }
+
+    fn next_frame(
+        &mut self,
+        number: u64,
+        payload: &mut Payload<'_>,
+    ) -> Result<Option<Frame>, InputError> {
+        while let Some(Current { stream, framing, form, .. }) = &mut self.current {
+            if !matches!(form, Form::Container | Form::Pulsar) {
+                return Err(InputError::NotContainer(stream.name.to_string()));
+            }
+            if let Some(frame) = stream.next_frame(framing.as_mut(), number, payload)? {
+                return Ok(Some(frame));
+            }
+            self.advance()?;
+        }
+        Ok(None)
+    }
+}

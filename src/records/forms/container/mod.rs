@@ -1,0 +1,11 @@
+//! Avro object container files.
+
+mod codec;
+mod layout;
+mod read;
+mod write;
+
+pub use codec::Codec;
+pub use layout::{Embedded, MAGIC};
+pub use read::Container;
+pub use write::ContainerWriter;

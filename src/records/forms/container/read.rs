@@ -1,0 +1,248 @@
+//! Reading a container, and finding the next block behind a damaged one.
+
+use std::sync::Arc;
+
+use clap::ValueEnum as _;
+
+use super::codec::Codec;
+use super::layout::{self, Embedded, SyncMarker};
+use crate::format::Source;
+use crate::records::batch::{Batch, FULL_RECORDS};
+use crate::records::error::InputError;
+use crate::records::frame::{Payload, Traced};
+use crate::records::record::Spot;
+use crate::records::stream::{Ahead, Cut, Framing, Stream};
+use crate::wire::{Cursor, Fault, Limit, Skim, Span, Trace, count};
+
+/// A block with more records is spread over several batches.
+const LARGE_BLOCK: u64 = 16 * FULL_RECORDS as u64;
+
+pub struct Container {
+    /// A bad header is damage, not an error, so that `annotate` can show it.
+    header: Result<(usize, Arc<Settings>), Fault>,
+    /// The large block ahead, as far as it is not yet in a batch.
+    large: Option<Content>,
+    /// The records that the blocks in the current batch claim.
+    claimed: u64,
+}
+
+struct Settings {
+    embedded: Arc<Embedded>,
+    codec: Codec,
+    sync: SyncMarker,
+}
+
+/// What lies where a block should.
+enum Found {
+    Block {
+        size: usize,
+        records: u64,
+    },
+    /// Bytes up to the end of the next sync marker, if there is one.
+    Damaged {
+        size: Option<usize>,
+        fault: Fault,
+    },
+    Needs(usize),
+}
+
+/// A block's records, decompressed.
+struct Content {
+    bytes: Vec<u8>,
+    position: usize,
+    records: u64,
+}
+
+impl Container {
+    /// Reads the header, but leaves it in the stream.
+    pub fn open(stream: &mut Stream) -> Result<Self, InputError> {
+        let (name, mut needed) = (stream.name.clone(), 1);
+        let header = loop {
+            let ahead = stream.peek(needed)?;
+            let mut cursor = Cursor::new(ahead.bytes);
+            match layout::header(&mut cursor, &mut Skim) {
+                Ok(header) => break Ok((cursor.offset(), Settings::of(&header, &name)?.into())),
+                Err(fault) => match ahead.retry_after(fault) {
+                    Ok(size) => needed = size,
+                    Err(fault) => break Err(fault),
+                },
+            }
+        };
+        Ok(Self { header, large: None, claimed: 0 })
+    }
+
+    pub fn embedded(&self) -> Option<Arc<Embedded>> {
+        self.header.as_ref().ok().map(|(_, settings)| settings.embedded.clone())
+    }
+}
+
+const BAD_HEADER: &str = "If it is no Avro container, name its form with --read.";
+
+impl Framing for Container {
+    fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
+        let settings = match &self.header {
+            Err(fault) => return ahead.give_up(format_args!("{fault}\n{BAD_HEADER}"), batch),
+            Ok((size, _)) if ahead.offset == 0 => return Cut::Took(*size),
+            Ok((_, settings)) => settings,
+        };
+        match settings.find(&ahead) {
+            Found::Needs(size) => Cut::Needs(size),
+            Found::Damaged { size: None, fault } => {
+                let cause = format_args!("in the last block, {fault}\nThe file may be cut short.");
+                ahead.give_up(cause, batch)
+            }
+            Found::Damaged { size: Some(size), fault } => {
+                let cause = format_args!("in this block, {fault}\nReading goes on with the next.");
+                batch.push_damage(ahead.spot(), cause, &ahead.bytes[..size]);
+                Cut::Took(size)
+            }
+            Found::Block { size, records: records @ ..=LARGE_BLOCK } => {
+                let first = batch.next_number;
+                batch.push(ahead.spot(), ahead.piece(0, size));
+                batch.next_number = first.saturating_add(records);
+                self.claimed += records;
+                // What compressed data holds is not known yet, and may be far larger.
+                batch.is_closed =
+                    settings.codec != Codec::Null || self.claimed >= FULL_RECORDS as u64;
+                Cut::Took(size)
+            }
+            Found::Block { size, .. } => {
+                let open = || settings.open(&ahead.bytes[..size], ahead.spot(), batch);
+                self.large = self.large.take().or_else(open).and_then(|mut content| {
+                    let is_done = content.split(settings, Batch::is_full, ahead.spot(), batch);
+                    (!is_done).then_some(content)
+                });
+                Cut::Took(if self.large.is_some() { 0 } else { size })
+            }
+        }
+    }
+
+    fn cut_nothing(&mut self, batch: &mut Batch) {
+        batch.push_damage(Spot::Whole, format_args!("the input is empty\n{BAD_HEADER}"), &[]);
+    }
+
+    fn seal(&mut self, batch: &mut Batch) {
+        self.claimed = 0;
+        let Ok((_, settings)) = self.header.clone() else { return };
+        batch.container_schema = Some(settings.embedded.schema.clone());
+        batch.unpack = Some(Box::new(move |batch| {
+            batch.expand(|batch, spot, block| {
+                if let Some(mut content) = settings.open(block, spot, batch) {
+                    content.split(&settings, |_| false, spot, batch);
+                }
+            });
+        }));
+    }
+
+    fn trace_one(&mut self, ahead: Ahead<'_>, _: &mut Payload<'_>) -> Traced {
+        let header = |bytes| {
+            Trace::of(bytes, |sink| layout::header(&mut Cursor::new(bytes), sink).map(drop))
+        };
+        let settings = match &self.header {
+            Err(_) => return Traced::Last(header(ahead.bytes)),
+            Ok((size, _)) if ahead.offset == 0 => {
+                return Traced::Frame { trace: header(&ahead.bytes[..*size]), records: 0 };
+            }
+            Ok((_, settings)) => settings,
+        };
+        let (size, records) = match settings.find(&ahead) {
+            Found::Needs(size) => return Traced::Needs(size),
+            Found::Damaged { size: None, .. } => return Traced::Last(settings.trace(ahead.bytes)),
+            Found::Damaged { size: Some(size), .. } => (size, 1),
+            Found::Block { size, records } => (size, records),
+        };
+        Traced::Frame { trace: settings.trace(&ahead.bytes[..size]), records }
+    }
+}
+
+impl Settings {
+    fn of(header: &layout::Header<'_>, input: &str) -> Result<Self, InputError> {
+        let name = String::from_utf8_lossy(header.codec);
+        let codec = Codec::from_str(&name, true)
+            .map_err(|_| InputError::Codec { input: input.to_owned(), codec: name.into() })?;
+        let source = Source::new(format!("the schema in {input}"), header.schema);
+        Ok(Self { embedded: Embedded::compile(&source)?.into(), codec, sync: header.sync })
+    }
+
+    fn find(&self, ahead: &Ahead<'_>) -> Found {
+        let mut cursor = Cursor::new(ahead.bytes);
+        let block = layout::block_start(&mut cursor, &mut Skim).and_then(|(records, _)| {
+            layout::sync(&mut cursor, &mut Skim, Some(&self.sync))?;
+            Ok(Found::Block { size: cursor.offset(), records })
+        });
+        block.unwrap_or_else(|fault| match ahead.retry_after(fault) {
+            Ok(size) => Found::Needs(size),
+            Err(fault) => {
+                let marker = memchr::memmem::find(ahead.bytes, &self.sync);
+                let more = ahead.enough_to_retry(1);
+                if marker.is_none() && !ahead.is_all && more <= Limit::RecordSize.max() {
+                    return Found::Needs(more as usize);
+                }
+                Found::Damaged { size: marker.map(|at| at + self.sync.len()), fault }
+            }
+        })
+    }
+
+    /// Decompresses a block, or reports it as damage.
+    fn open(&self, block: &[u8], spot: Spot, batch: &mut Batch) -> Option<Content> {
+        let mut cursor = Cursor::new(block);
+        let (records, data) = layout::block_start(&mut cursor, &mut Skim).ok()?;
+        match self.codec.inflate(cursor.bytes(data), data) {
+            Ok(bytes) => Some(Content { bytes: bytes.into_owned(), position: 0, records }),
+            Err(fault) => {
+                let (records, why) = (count(records, "record"), fault.message());
+                batch.push_damage(spot, format_args!("a block of {records} is lost: {why}"), block);
+                None
+            }
+        }
+    }
+
+    fn trace(&self, block: &[u8]) -> Trace {
+        Trace::of(block, |sink| {
+            let mut cursor = Cursor::new(block);
+            let start = layout::block_start(&mut cursor, sink)?;
+            layout::block_content(&cursor, start, (&self.embedded, self.codec), sink)?;
+            layout::sync(&mut cursor, sink, Some(&self.sync)).map(drop)
+        })
+    }
+}
+
+impl Content {
+    /// Moves records into `batch` until it `is_full`. True once the block is done with.
+    fn split(
+        &mut self,
+        settings: &Settings,
+        is_full: impl Fn(&Batch) -> bool,
+        spot: Spot,
+        batch: &mut Batch,
+    ) -> bool {
+        let mut cursor = Cursor::at(&self.bytes, self.position);
+        let fault = loop {
+            if self.records == 0 {
+                break cursor.finish().err();
+            } else if is_full(batch) {
+                return false;
+            } else if let Err(fault) = settings.embedded.read(&mut cursor, &mut Skim) {
+                break Some(fault);
+            }
+            let span = cursor.since(self.position);
+            if span.is_empty()
+                && let Err(over) = Limit::EmptyItems.check(self.records)
+            {
+                break Some(Fault::over_limit(Span::at(span.end), over));
+            }
+            let value = batch.keep(Some(cursor.bytes(span)));
+            batch.push(spot, value);
+            (self.position, self.records) = (span.end, self.records - 1);
+        };
+        if let Some(fault) = fault {
+            let (why, lost) = (fault.message(), count(self.records, "record"));
+            let cause = match self.records {
+                0 => format!("the block holds more than the records that it counts: {why}"),
+                _ => format!("{why}\nThat costs the rest of the block: {lost}. annotate shows it."),
+            };
+            batch.push_damage(spot, cause, &self.bytes[self.position..]);
+        }
+        true
+    }
+}

@@ -1,0 +1,71 @@
+//! Where bytes come from: a file, standard input, or the text of a flag.
+
+use std::fs::File;
+use std::io::{self, Read, Seek as _};
+use std::path::{Path, PathBuf};
+
+use super::error::InputError;
+use super::forms::{base64, hex};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Stdin,
+    File(PathBuf),
+    Hex(String),
+    Base64(String),
+}
+
+impl Origin {
+    pub(super) fn name(&self) -> String {
+        match self {
+            Self::Stdin => "standard input".to_owned(),
+            Self::File(path) => path.display().to_string(),
+            Self::Hex(_) => "--hex".to_owned(),
+            Self::Base64(_) => "--base64".to_owned(),
+        }
+    }
+
+    pub(super) fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
+    pub(super) fn unreadable(&self, cause: io::Error) -> InputError {
+        InputError::Unreadable { name: self.name(), cause }
+    }
+
+    pub(super) fn open(&self) -> Result<Box<dyn Read + Send>, InputError> {
+        let inline = |text: &str, decode: fn(&[u8], &mut Vec<u8>) -> Result<(), String>| {
+            let mut bytes = Vec::new();
+            decode(text.trim().as_bytes(), &mut bytes)
+                .map_err(|cause| InputError::Inline { flag: self.name(), cause })?;
+            Ok::<_, InputError>(Box::new(io::Cursor::new(bytes)))
+        };
+        Ok(match self {
+            Self::Stdin => Box::new(io::stdin()),
+            Self::File(path) => Box::new(File::open(path).map_err(|why| self.unreadable(why))?),
+            Self::Hex(text) => inline(text, hex::decode)?,
+            Self::Base64(text) => inline(text, base64::decode)?,
+        })
+    }
+
+    /// Lets `look` read the input ahead of its turn. What can be read only once is copied to a
+    /// temporary file, which is returned to stand in for it.
+    pub(super) fn preview(
+        &self,
+        look: impl FnOnce(&File) -> io::Result<()>,
+    ) -> Result<Option<File>, InputError> {
+        let previewed = match self.path().filter(|path| path.is_file()) {
+            Some(path) => File::open(path).and_then(|file| look(&file)).map(|()| None),
+            None => {
+                let mut reader = self.open()?;
+                tempfile::tempfile().and_then(|mut copy| {
+                    io::copy(&mut reader, &mut copy)?;
+                    copy.rewind()?;
+                    look(&copy)?;
+                    copy.rewind().map(|()| Some(copy))
+                })
+            }
+        };
+        previewed.map_err(|cause| self.unreadable(cause))
+    }
+}
