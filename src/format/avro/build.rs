@@ -1,63 +1,16 @@
 //! From a schema's JSON to its nodes. Named types wait in a queue, so no chain of them recurses.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::fmt::Display;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::document::{Content, Document, Json};
+use super::document::{Content, Document, Json, Place};
 use super::names::{self, Definition, Neighbours};
 use super::schema::{
     Enum, Extent, Field, FieldDefault, Kind, Node, Schema, Symbol, Tagging, Union, split_name,
 };
 use crate::format::{Diagnostic, TypeId};
 use crate::wire::Name;
-
-/// A value in a schema file.
-#[derive(Clone, Copy)]
-pub struct Place<'a> {
-    pub document: &'a Document,
-    pub json: &'a Json,
-}
-
-impl<'a> Place<'a> {
-    pub fn to(self, json: &'a Json) -> Self {
-        Self { json, ..self }
-    }
-
-    pub fn diagnose(self, message: impl Display) -> Diagnostic {
-        self.document.diagnose(self.json, message)
-    }
-
-    pub fn get(self, name: &str) -> Option<Self> {
-        self.json.get(name).map(|json| self.to(json))
-    }
-
-    /// A member that `owner` cannot do without.
-    pub fn require(self, name: &str, owner: &str) -> Result<Self, Diagnostic> {
-        self.get(name).ok_or_else(|| self.diagnose(format_args!("{owner} needs \"{name}\"")))
-    }
-
-    pub fn text(self) -> Result<&'a str, Diagnostic> {
-        let text = self.json.as_str().filter(|text| !text.is_empty());
-        text.ok_or_else(|| self.diagnose("expected a name in double quotes"))
-    }
-
-    pub fn items(self) -> Result<impl Iterator<Item = Self>, Diagnostic> {
-        let items = self.json.as_list().ok_or_else(|| self.diagnose("expected a list"))?;
-        Ok(items.iter().map(move |json| self.to(json)))
-    }
-
-    fn attributes(self, structural: &[&str]) -> Map<String, Value> {
-        let others = self.json.members().iter().filter(|(key, _)| !structural.contains(&&**key));
-        others.map(|(key, value)| (key.clone(), value.to_value())).collect()
-    }
-
-    fn aliases(self) -> impl Iterator<Item = &'a str> {
-        let listed = self.json.get("aliases").and_then(Json::as_list);
-        listed.unwrap_or_default().iter().filter_map(Json::as_str)
-    }
-}
 
 /// A schema whose nodes are linked but not yet examined, and the place of each node.
 pub struct Draft<'a> {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::format::{Diagnostic, Location, Source};
 use crate::wire::Limit;
@@ -151,6 +151,52 @@ impl Document {
         let mut found = Diagnostic::at(&file.name, &file.text[start..], offset - start, message);
         found.location = self.locate(json);
         found
+    }
+}
+
+/// A value in a schema file.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub document: &'a Document,
+    pub json: &'a Json,
+}
+
+impl<'a> Place<'a> {
+    pub fn to(self, json: &'a Json) -> Self {
+        Self { json, ..self }
+    }
+
+    pub fn diagnose(self, message: impl Display) -> Diagnostic {
+        self.document.diagnose(self.json, message)
+    }
+
+    pub fn get(self, name: &str) -> Option<Self> {
+        self.json.get(name).map(|json| self.to(json))
+    }
+
+    /// A member that `owner` cannot do without.
+    pub fn require(self, name: &str, owner: &str) -> Result<Self, Diagnostic> {
+        self.get(name).ok_or_else(|| self.diagnose(format_args!("{owner} needs \"{name}\"")))
+    }
+
+    pub fn text(self) -> Result<&'a str, Diagnostic> {
+        let text = self.json.as_str().filter(|text| !text.is_empty());
+        text.ok_or_else(|| self.diagnose("expected a name in double quotes"))
+    }
+
+    pub fn items(self) -> Result<impl Iterator<Item = Self>, Diagnostic> {
+        let items = self.json.as_list().ok_or_else(|| self.diagnose("expected a list"))?;
+        Ok(items.iter().map(move |json| self.to(json)))
+    }
+
+    pub fn attributes(self, structural: &[&str]) -> Map<String, Value> {
+        let others = self.json.members().iter().filter(|(key, _)| !structural.contains(&&**key));
+        others.map(|(key, value)| (key.clone(), value.to_value())).collect()
+    }
+
+    pub fn aliases(self) -> impl Iterator<Item = &'a str> {
+        let listed = self.json.get("aliases").and_then(Json::as_list);
+        listed.unwrap_or_default().iter().filter_map(Json::as_str)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Logical values that are held in bytes, to plain JSON and back.
+//! Logical values, to plain JSON and back.
 
 use std::sync::LazyLock;
 
@@ -17,6 +17,15 @@ const WIDEST_BITS: u32 = 1 << 16;
 
 static DURATION_PARTS: LazyLock<[Name; 3]> =
     LazyLock::new(|| ["months", "days", "milliseconds"].map(Name::new));
+
+/// What an int or a long means.
+#[inline]
+pub fn of_integer(logical: Option<Logical>, n: i64) -> Value<'static> {
+    match logical {
+        Some(Logical::Temporal(kind)) => Value::Temporal(kind, n),
+        _ => Value::Int(n),
+    }
+}
 
 /// Pushes what `bytes`, which stand at `span`, mean.
 pub fn show<S: Sink>(

@@ -3,13 +3,13 @@
 mod binary;
 mod build;
 mod compile;
-mod document;
+pub(super) mod document;
 mod form;
 mod idl;
 mod logical;
 pub mod matching;
-mod meaning;
-mod names;
+pub(super) mod meaning;
+pub(super) mod names;
 mod plan;
 mod print;
 mod read;
@@ -18,9 +18,11 @@ mod review;
 mod schema;
 mod write;
 
+pub(super) use form::Form;
 pub use read::read;
 pub use resolve::Resolution;
 pub use schema::{Enum, Extent, Field, Kind, Logical, Node, Schema, Union};
+pub(super) use write::refuse_unknown_members;
 pub use write::write;
 
 #[cfg(test)]

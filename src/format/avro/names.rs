@@ -73,6 +73,11 @@ pub fn qualify(name: &str, namespace: &str) -> String {
     }
 }
 
+/// A spelling of a full name that means the same in every namespace.
+pub fn absolute(name: &str) -> String {
+    if name.contains('.') { name.to_owned() } else { format!(".{name}") }
+}
+
 /// The full name that `json` defines, if it is a named type.
 pub fn defined_name(json: &Json, enclosing: &str) -> Option<String> {
     matches!(json.text_of("type")?, "record" | "error" | "enum" | "fixed").then_some(())?;

@@ -147,10 +147,7 @@ impl Reader<'_> {
         let start = cursor.offset();
         match &node.kind {
             Kind::Int | Kind::Long => {
-                let value = match (logical, integer(node, cursor)?) {
-                    (Logical::Temporal(kind), ticks) => Value::Temporal(kind, ticks),
-                    (_, ticks) => Value::Int(ticks),
-                };
+                let value = meaning::of_integer(Some(logical), integer(node, cursor)?);
                 sink.value(cursor.since(start), Coding::Zigzag, value);
             }
             Kind::Record(fields) if let [scale, digits] = fields.as_slice() => {

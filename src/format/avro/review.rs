@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::build::{Draft, Place};
+use super::build::Draft;
+use super::document::Place;
 use super::schema::{Extent, Field, Kind, Node, Schema, split_name};
 use super::{logical, write};
 use crate::format::Diagnostic;

@@ -282,7 +282,7 @@ fn reluctance(node: &Node) -> u8 {
 }
 
 /// The value of an int or a long.
-pub fn integer(node: &Node, logical: Option<Logical>, value: &Value) -> Result<i64, Misfit> {
+fn integer(node: &Node, logical: Option<Logical>, value: &Value) -> Result<i64, Misfit> {
     match (logical, &node.kind) {
         // No date or time of day that has a text is too large for an int.
         (Some(Logical::Temporal(kind)), _) if !value.is_number() => fit::temporal(kind, value),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::outline::Site;
 use super::staging::Staging;
 use crate::format::avro::document::{Content, Document, Json};
-use crate::format::avro::names::defined_name;
+use crate::format::avro::names::{absolute, defined_name};
 use crate::format::avro::schema::split_name;
 use crate::format::{Diagnostic, Imports, Source};
 use crate::wire::Limit;
@@ -63,10 +63,8 @@ impl Hoister<'_> {
     /// `json` is a type, a field or a list of either. It is placed at `offset`.
     fn hoist(&mut self, json: &mut Json, namespace: &str, offset: Option<usize>) {
         if let Some(name) = defined_name(json, namespace) {
-            // The dot keeps a name that has no namespace from taking its user's.
-            let absolute = if name.contains('.') { name.clone() } else { format!(".{name}") };
-            let definition = std::mem::replace(json, Json::placed(absolute.clone().into(), offset));
-            let definition = self.definition(definition, &name, absolute);
+            let definition = std::mem::replace(json, Json::placed(absolute(&name).into(), offset));
+            let definition = self.definition(definition, &name);
             self.types.insert(name, definition);
             return;
         }
@@ -87,12 +85,12 @@ impl Hoister<'_> {
         }
     }
 
-    fn definition(&mut self, mut json: Json, name: &str, absolute: String) -> Json {
+    fn definition(&mut self, mut json: Json, name: &str) -> Json {
         let site = self.sites.get(name);
         self.hoist_members(&mut json, split_name(name).0, site);
         if let Content::Object(members) = &mut json.content {
             members.sort_by(|(a, _), (b, _)| a.cmp(b));
-            members.push(("name".to_owned(), Json::placed(absolute.into(), json.offset)));
+            members.push(("name".to_owned(), Json::placed(absolute(name).into(), json.offset)));
         }
         json
     }

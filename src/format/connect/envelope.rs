@@ -1,0 +1,103 @@
+//! Finds an envelope's two members, and reads its payload by its schema.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use super::payload;
+use super::schema::{Schema, is_type};
+use crate::format::{Source, json};
+use crate::wire::{Coding, Cursor, Fault, Name, Role, Sink, Span, Step};
+
+/// A topic seldom mixes more schemas than this.
+const SCHEMAS_KEPT: usize = 64;
+
+thread_local! {
+    /// Every record repeats its schema, so those met last are kept by their text.
+    static COMPILED: RefCell<Vec<(String, Rc<Schema>)>> = const { RefCell::new(Vec::new()) };
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Envelope<S, P> {
+    // Naming the function makes the member required, even as an `Option`.
+    #[serde(deserialize_with = "S::deserialize", bound = "S: Deserialize<'de>")]
+    schema: S,
+    payload: P,
+}
+
+#[derive(Deserialize)]
+struct Head<'a> {
+    r#type: &'a str,
+}
+
+fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+/// Whether `bytes` is an object of exactly `schema` and `payload`, with a Connect schema or null.
+pub fn is_envelope(bytes: &[u8]) -> bool {
+    let bytes = without_mark(bytes);
+    let first = bytes.trim_ascii_start().strip_prefix(b"{").unwrap_or_default().trim_ascii_start();
+    (first.starts_with(b"\"schema\"") || first.starts_with(b"\"payload\""))
+        && serde_json::from_slice::<Envelope<Option<Head>, IgnoredAny>>(bytes)
+            .is_ok_and(|envelope| envelope.schema.is_none_or(|head| is_type(head.r#type)))
+}
+
+/// Reads the rest of the cursor as an envelope, and pushes only its payload. Paths start there.
+pub fn read<S: Sink>(cursor: &mut Cursor, sink: &mut S) -> Result<(), Fault> {
+    let (whole, bytes) = (cursor.ahead(), cursor.rest());
+    let parsed = serde_json::from_slice::<Envelope<&RawValue, &RawValue>>(without_mark(bytes));
+    // The JSON reader names the fault, and its place.
+    let Ok(envelope) = parsed else { return json::read(cursor, sink) };
+    let span_of = |part: &RawValue| {
+        let start = whole.start + (part.get().as_ptr().addr() - bytes.as_ptr().addr());
+        Span::new(start, start + part.get().len())
+    };
+    let (schema_span, payload_span) = (span_of(envelope.schema), span_of(envelope.payload));
+    let schema = compiled(envelope.schema.get()).map_err(|message| {
+        sink.enter(Step::Field(&Name::new("schema")));
+        Fault::invalid(schema_span, message)
+    })?;
+    wrapping(Span::new(whole.start, payload_span.start), schema_span, sink);
+    cursor.revisit(payload_span);
+    match schema {
+        Some(schema) => payload::read(&schema, cursor, sink)?,
+        None => json::read(cursor, sink)?,
+    }
+    wrapping(Span::new(payload_span.end, whole.end), schema_span, sink);
+    cursor.revisit(Span::at(whole.end));
+    Ok(())
+}
+
+/// Accounts for the bytes on one side of the payload, which may hold the schema.
+fn wrapping<S: Sink>(side: Span, schema: Span, sink: &mut S) {
+    let mut token = |start, end, role, text: &str| {
+        sink.token(Span::new(start, end), role, Coding::Bytes, format_args!("{text}"));
+    };
+    if side.range().contains(&schema.start) {
+        token(side.start, schema.start, Role::Syntax, "envelope");
+        token(schema.start, schema.end, Role::Frame, "Connect schema");
+        token(schema.end, side.end, Role::Syntax, "envelope");
+    } else {
+        token(side.start, side.end, Role::Syntax, "envelope");
+    }
+}
+
+fn compiled(text: &str) -> Result<Option<Rc<Schema>>, String> {
+    if text == "null" {
+        return Ok(None);
+    }
+    COMPILED.with_borrow_mut(|kept| {
+        if let Some((_, schema)) = kept.iter().find(|(known, _)| known == text) {
+            return Ok(Some(schema.clone()));
+        }
+        let schema =
+            Schema::compile(&Source::new("schema", text)).map_err(|error| error.message)?;
+        kept.truncate(SCHEMAS_KEPT - 1);
+        Ok(Some(kept.insert_mut(0, (text.to_owned(), Rc::new(schema))).1.clone()))
+    })
+}
