@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::outline::Outline;
 use super::tree::Tree;
 use crate::format::{Diagnostic, Location, Source};
-use crate::wire::{Cursor, Limit};
+use crate::wire::{Cursor, FaultKind, Limit};
 
 #[derive(Debug)]
 pub struct Document {
@@ -31,9 +31,11 @@ impl Document {
             let outline = Outline::read(&mut cursor)?;
             cursor.finish().map(|()| (tree, outline))
         });
-        let (tree, outline) = parsed.map_err(|fault| {
-            at(fault.offset(), &fault.message().replace("the payload", "the file"))
-        })?;
+        let (tree, outline) =
+            parsed.map_err(|fault| match Limit::SchemaNesting.check(Limit::Nesting.max()) {
+                Err(tighter) if fault.kind() == FaultKind::Limit => at(fault.offset(), &tighter),
+                _ => at(fault.offset(), &fault.message().replace("the payload", "the file")),
+            })?;
         for node in outline.nodes() {
             Limit::SchemaNesting.check(node.depth).map_err(|over| at(node.span.start, &over))?;
         }

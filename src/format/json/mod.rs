@@ -8,6 +8,9 @@ mod schema;
 mod string;
 mod tree;
 
+#[cfg(test)]
+mod tests;
+
 pub use document::Document;
 pub use read::read;
 pub use references::Place;

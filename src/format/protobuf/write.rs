@@ -95,7 +95,9 @@ impl Writer<'_> {
                 && let Some(other) = oneofs[oneof].replace(member)
             {
                 let name = &message.oneofs[oneof].name;
-                return Err(misfit(format!("{other:?} is set too, and oneof {name} holds only one")));
+                return Err(misfit(format!(
+                    "{other:?} is set too, and oneof {name} holds only one"
+                )));
             }
             self.set(&mut built, field, value).map_err(|misfit| misfit.in_member(member))?;
         }
@@ -199,13 +201,16 @@ impl Writer<'_> {
         let in_value = |misfit: Misfit| misfit.in_member("value");
         let content = match (self.schema.type_of_url(url), sole) {
             (Some(held), Some(value))
-                if self.schema[held].well_known.is_some() || self.schema[held].fields.is_empty() =>
+                if self.schema[held].well_known.is_some()
+                    || self.schema[held].fields.is_empty() =>
             {
                 self.message(held, value).map_err(in_value)?.encode_to_vec()
             }
             (Some(held), _) if self.schema[held].well_known.is_none() => {
                 let inner = Self { depth: self.depth + 1, ..self };
-                inner.object(held, members.iter().filter(|(name, _)| *name != "@type"))?.encode_to_vec()
+                inner
+                    .object(held, members.iter().filter(|(name, _)| *name != "@type"))?
+                    .encode_to_vec()
             }
             (Some(_), _) => return Err(Misfit::new("expected only \"@type\" and \"value\"")),
             (None, Some(value @ Value::String(_))) => fit::bytes(value).map_err(in_value)?,

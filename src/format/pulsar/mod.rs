@@ -4,5 +4,8 @@ mod definition;
 pub mod key_value;
 mod primitive;
 
+#[cfg(test)]
+mod tests;
+
 pub use definition::{Definition, parse, recognises};
 pub use primitive::Primitive;

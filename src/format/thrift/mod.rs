@@ -13,6 +13,9 @@ mod schema;
 mod wire_type;
 mod write;
 
+#[cfg(test)]
+mod tests;
+
 pub use payload::{protocol_by_magic, read, read_payload};
 pub use protocol::Protocol;
 pub use schema::{

@@ -1,5 +1,6 @@
 //! Tells a bare struct from a top-level list and an RPC message, by how well each reads.
 
+use std::fmt::Arguments;
 use std::sync::LazyLock;
 
 use super::protocol::{Binary, Compact, Protocol, Spelling};
@@ -8,7 +9,9 @@ use super::schema::{Schema, Struct};
 use super::wire_type::WireType;
 use super::{frame, message};
 use crate::format::TypeId;
-use crate::wire::{Check, Cursor, Fault, FaultKind, Mark, Sink, Span, Step};
+use crate::wire::{Check, Coding, Cursor, Fault, FaultKind, Mark, Role, Sink, Span, Step};
+
+static NO_SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::default);
 
 /// Reads one value of `root`, or for a service one message, and leaves the cursor behind it.
 pub fn read<S: Sink>(
@@ -34,7 +37,6 @@ pub fn read_payload<S: Sink>(
     cursor: &mut Cursor,
     sink: &mut S,
 ) -> Result<(), Fault> {
-    static NO_SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::default);
     let (schema, root) = schema.unwrap_or_else(|| (&NO_SCHEMA, None));
     let payload = Payload { schema, root };
     match protocol {
@@ -147,7 +149,13 @@ impl<'s> Payload<'s> {
         }
         let list = self.attempt::<P>(Layout::List, cursor);
         let is_list = match self.root {
-            Some(_) => list.fits_better_than(&bare),
+            // A sound struct whose first field has changed its type is no broken list.
+            Some(_) => {
+                let schemaless = Self { schema: &NO_SCHEMA, root: None };
+                list.fits_better_than(&bare)
+                    && (list.is_whole()
+                        || !schemaless.attempt::<P>(Layout::Bare, cursor).is_whole())
+            }
             // The first two bytes of a binary count would be field id 0, which no struct declares.
             None if P::PROTOCOL == Protocol::Binary && cursor.rest().get(1..3) == Some(&[0, 0]) => {
                 list.is_whole() || !bare.is_whole() && list.reach > bare.reach
@@ -206,6 +214,7 @@ struct Attempt {
     at_end: bool,
     declared_fields: usize,
     unknown_fields: usize,
+    is_at_declared_field: bool,
 }
 
 impl Attempt {
@@ -218,16 +227,21 @@ impl Attempt {
             return self.is_whole() && self.unknown_fields < other.unknown_fields;
         }
         self.declared_fields >= self.unknown_fields
-            && (self.is_whole() || self.declared_fields > other.declared_fields + 1)
+            && (self.is_whole() || self.declared_fields > other.declared_fields)
     }
 }
 
 impl Sink for Attempt {
+    /// So that no field is met twice.
+    const ANNOTATES: bool = true;
+
     fn enter(&mut self, step: Step<'_>) {
-        match step {
-            Step::Field(_) => self.declared_fields += 1,
-            Step::Number(_) => self.unknown_fields += 1,
-            Step::Key(_) | Step::Index(_) => {}
-        }
+        self.is_at_declared_field = matches!(step, Step::Field(_));
+        self.unknown_fields += usize::from(matches!(step, Step::Number(_)));
+    }
+
+    /// A field that is missing or of another type is entered too, but has no token.
+    fn token(&mut self, _: Span, _: Role, _: Coding, _: Arguments<'_>) {
+        self.declared_fields += usize::from(std::mem::take(&mut self.is_at_declared_field));
     }
 }

@@ -6,7 +6,8 @@ use std::ops::Range;
 use prost_reflect::{DescriptorPool, Kind as PoolKind, MessageDescriptor};
 use prost_types::field_descriptor_proto::{Label as ProtoLabel, Type};
 use prost_types::{
-    DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, MethodDescriptorProto, UninterpretedOption,
+    DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, MethodDescriptorProto,
+    UninterpretedOption,
 };
 
 use super::features::{Features, is_true, plain_name};
@@ -338,17 +339,19 @@ impl Linker {
         for (proto, at) in file.file.proto.service.iter().zip(0..) {
             let scope = file.child([tag::FILE_SERVICE, at], proto.name(), &[])?;
             let Some(resolved) = self.pool.get_service_by_name(&scope.full_name) else { continue };
-            let methods = resolved.methods().zip(&proto.method).zip(0..).filter_map(|((method, written), at)| {
-                Some(Method {
-                    name: method.name().to_owned(),
-                    input: self.message_id(&method.input())?,
-                    output: self.message_id(&method.output())?,
-                    client_streaming: method.is_client_streaming(),
-                    server_streaming: method.is_server_streaming(),
-idempotency: idempotency(written).to_owned(),
-                    location: scope.child([tag::SERVICE_METHOD, at], "", &[]).ok()?.location(),
-                })
-            });
+            let methods = resolved.methods().zip(&proto.method).zip(0..).filter_map(
+                |((method, written), at)| {
+                    Some(Method {
+                        name: method.name().to_owned(),
+                        input: self.message_id(&method.input())?,
+                        output: self.message_id(&method.output())?,
+                        client_streaming: method.is_client_streaming(),
+                        server_streaming: method.is_server_streaming(),
+                        idempotency: idempotency(written).to_owned(),
+                        location: scope.child([tag::SERVICE_METHOD, at], "", &[]).ok()?.location(),
+                    })
+                },
+            );
             let methods = methods.collect();
             services.push(Service {
                 location: scope.location(),

@@ -148,7 +148,8 @@ impl<'a> Scanner<'a> {
         while let Some(&first) = bytes.get(at) {
             let width = first.leading_ones().max(1) as usize;
             let character = || str::from_utf8(bytes.get(at..at + width)?).ok();
-            if !matches!(first, b' '..=b'~') && character().is_none_or(|it| it.contains(is_control)) {
+            if !matches!(first, b' '..=b'~') && character().is_none_or(|it| it.contains(is_control))
+            {
                 self.not_text = Some(body.start + at);
                 return None;
             }
@@ -185,11 +186,15 @@ fn packed(bytes: &[u8]) -> impl Display {
             }
             length if length.is_multiple_of(8) => {
                 f.write_str("or packed doubles")?;
-                Box::new(bytes.as_chunks().0.iter().map(|&it| format!("{:?}", f64::from_le_bytes(it))))
+                Box::new(
+                    bytes.as_chunks().0.iter().map(|&it| format!("{:?}", f64::from_le_bytes(it))),
+                )
             }
             length if length.is_multiple_of(4) => {
                 f.write_str("or packed floats")?;
-                Box::new(bytes.as_chunks().0.iter().map(|&it| format!("{:?}", f32::from_le_bytes(it))))
+                Box::new(
+                    bytes.as_chunks().0.iter().map(|&it| format!("{:?}", f32::from_le_bytes(it))),
+                )
             }
             _ => return f.write_str("not text or a message"),
         };

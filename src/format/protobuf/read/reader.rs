@@ -91,7 +91,8 @@ impl<S: Sink> Reader<'_, '_, S> {
     /// A member whose value is one occurrence.
     #[inline(always)]
     pub fn member(&mut self, field: &Field, raw: Raw) -> Flow {
-        if self.style == Style::Spec && field.presence == Presence::Implicit && is_zero(field, raw) {
+        if self.style == Style::Spec && field.presence == Presence::Implicit && is_zero(field, raw)
+        {
             return Ok(self.check_wire_type(field, raw)?);
         }
         self.sink.enter(Step::Field(field.member(self.style)));
@@ -136,7 +137,11 @@ impl<S: Sink> Reader<'_, '_, S> {
     /// Drops an occurrence that `later` replaces. It must be sound all the same.
     #[cold]
     pub fn discard(&mut self, field: &Field, raw: Raw, later: &str) -> Flow {
-        self.sink.mark(raw.start(), Mark::Overridden, format_args!("overridden by a later {later}"));
+        self.sink.mark(
+            raw.start(),
+            Mark::Overridden,
+            format_args!("overridden by a later {later}"),
+        );
         self.vet(field, raw)
     }
 

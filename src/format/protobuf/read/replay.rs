@@ -37,10 +37,12 @@ impl<S: Sink> Reader<'_, '_, S> {
         for at in all.rev() {
             let raw = self.scan.index[at];
             let Some(field) = message.field(raw.number()) else { continue };
-            let Some(oneof) = field.oneof.filter(|_| !scalar::is_stray(self.schema, field, raw)) else {
+            let Some(oneof) = field.oneof.filter(|_| !scalar::is_stray(self.schema, field, raw))
+            else {
                 continue;
             };
-            let (winner, is_cleared) = self.scratch.winners[oneof].get_or_insert((field.number, false));
+            let (winner, is_cleared) =
+                self.scratch.winners[oneof].get_or_insert((field.number, false));
             *is_cleared |= *winner != field.number;
             if *is_cleared {
                 self.discard(field, raw, "member of its oneof")?;
@@ -67,7 +69,8 @@ impl<S: Sink> Reader<'_, '_, S> {
 
     #[inline]
     fn unknowns_below(&mut self, limit: u32, rest: &mut Run) -> Flow {
-        while let Some(raw) = self.scan.index[rest.clone()].first().filter(|it| it.number() < limit) {
+        while let Some(raw) = self.scan.index[rest.clone()].first().filter(|it| it.number() < limit)
+        {
             let run = self.scan.split_off(rest, raw.number());
             self.scan.guess_member(run, self.sink)?;
         }
@@ -90,7 +93,9 @@ impl<S: Sink> Reader<'_, '_, S> {
         let top = self.scan.index.len();
         for at in run {
             let raw = self.scan.index[at];
-            self.scan.index.extend(Some(raw).filter(|&raw| scalar::is_stray(self.schema, field, raw)));
+            self.scan
+                .index
+                .extend(Some(raw).filter(|&raw| scalar::is_stray(self.schema, field, raw)));
         }
         self.strays(top)
     }

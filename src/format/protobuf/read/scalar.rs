@@ -97,9 +97,13 @@ pub fn emit<S: Sink>(
 ) -> Result<(), Fault> {
     let span = raw.body();
     match field.kind {
-        Kind::Scalar(Scalar::String) if field.utf8 != Utf8::Waived => return sink.text(span, bytes),
+        Kind::Scalar(Scalar::String) if field.utf8 != Utf8::Waived => {
+            return sink.text(span, bytes);
+        }
         Kind::Scalar(Scalar::String) => unchecked_text(span, bytes, sink),
-        Kind::Scalar(scalar) => sink.value(span, coding(field), value(scalar, raw.bits, bytes, style)),
+        Kind::Scalar(scalar) => {
+            sink.value(span, coding(field), value(scalar, raw.bits, bytes, style))
+        }
         Kind::Enum(id) => match schema[id].value(raw.bits as i32) {
             Some(_) if schema[id].is_null => sink.value(span, Coding::Varint, Value::Null),
             Some(known) => sink.value(span, Coding::Varint, Value::Symbol(&known.name)),

@@ -263,7 +263,8 @@ impl<'a> Scanner<'a> {
     /// By number, and in wire order within a number.
     #[inline]
     pub fn sort(&mut self, run: Run) {
-        self.index[run].sort_unstable_by_key(|it| u64::from(it.number()) << 32 | u64::from(it.start));
+        self.index[run]
+            .sort_unstable_by_key(|it| u64::from(it.number()) << 32 | u64::from(it.start));
     }
 
     /// Takes the occurrences of `number` off the front of a sorted run.
@@ -279,8 +280,17 @@ impl<'a> Scanner<'a> {
 fn bad_tag(span: Span, bits: u64) -> Fault {
     let (number, wire) = (bits >> 3, bits & 7);
     match wire {
-        6 | 7 => Fault::invalid(span, format_args!("expected a tag, found wire type {wire}, but there are only 0 to 5")),
-        _ => Fault::invalid(span, format_args!("expected a tag, found field number {number}, but they run from 1 to {}", u32::MAX >> 3)),
+        6 | 7 => Fault::invalid(
+            span,
+            format_args!("expected a tag, found wire type {wire}, but there are only 0 to 5"),
+        ),
+        _ => Fault::invalid(
+            span,
+            format_args!(
+                "expected a tag, found field number {number}, but they run from 1 to {}",
+                u32::MAX >> 3
+            ),
+        ),
     }
 }
 
@@ -288,5 +298,10 @@ fn bad_tag(span: Span, bits: u64) -> Fault {
 fn stray_end(span: Span, tag: Tag, group: Option<u32>) -> Fault {
     let open = group.map_or("no group".to_owned(), |number| format!("group {number}"));
     let number = tag.number();
-    Fault::invalid(span, format_args!("expected a field, found the end of group {number} (wire type 4), but {open} is open"))
+    Fault::invalid(
+        span,
+        format_args!(
+            "expected a field, found the end of group {number} (wire type 4), but {open} is open"
+        ),
+    )
 }

@@ -51,7 +51,12 @@ impl<S: Sink> Reader<'_, '_, S> {
     /// The fields from `next` on whose numbers lie between `passed` and `limit`, and so are not
     /// declared. Returns the one behind them.
     #[inline(never)]
-    fn unknowns(&mut self, mut next: Option<Raw>, mut passed: u32, limit: u32) -> Flow<Option<Raw>> {
+    fn unknowns(
+        &mut self,
+        mut next: Option<Raw>,
+        mut passed: u32,
+        limit: u32,
+    ) -> Flow<Option<Raw>> {
         while let Some(raw) = next.filter(|raw| raw.number() < limit) {
             if raw.number() <= passed {
                 return Err(Stop::Unsettled);

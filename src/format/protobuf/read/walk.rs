@@ -83,7 +83,13 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
     }
 
     /// One occurrence of a list or a map that has `length` items so far.
-    fn items(&mut self, field: &Field, tag: Tag, span: Span, length: &mut usize) -> Result<(), Fault> {
+    fn items(
+        &mut self,
+        field: &Field,
+        tag: Tag,
+        span: Span,
+        length: &mut usize,
+    ) -> Result<(), Fault> {
         let mut next_index = || Step::Index(std::mem::replace(length, *length + 1));
         if scalar::is_packed(field, tag) {
             tag.report(span, self.sink);
@@ -131,7 +137,8 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
             && let declared = &self.schema[id]
             && declared.value(raw.bits as i32).is_none()
         {
-            let effect = if declared.closed { ", which is closed: the field is not set" } else { "" };
+            let effect =
+                if declared.closed { ", which is closed: the field is not set" } else { "" };
             self.sink.mark(at, Mark::Unknown, format_args!("not in {}{effect}", declared.name()));
         }
         let is_negative = i32::try_from(raw.bits as i64).is_ok()
@@ -160,7 +167,13 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
     }
 
     /// A map's entry: under its key if it is just a key and a value, or else like any message.
-    fn entry(&mut self, entry: &'a Message, tag: Tag, span: Span, index: Step<'_>) -> Result<(), Fault> {
+    fn entry(
+        &mut self,
+        entry: &'a Message,
+        tag: Tag,
+        span: Span,
+        index: Step<'_>,
+    ) -> Result<(), Fault> {
         let key = self.key_ahead(entry);
         self.sink.enter(key.map_or(index, Step::Key));
         tag.report(span, self.sink);

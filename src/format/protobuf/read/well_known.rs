@@ -56,7 +56,13 @@ impl<S: Sink> Reader<'_, '_, S> {
     }
 
     #[inline]
-    fn time(&mut self, fields: [&Field; 2], is_instant: bool, mut all: Run, body: Span) -> Flow<bool> {
+    fn time(
+        &mut self,
+        fields: [&Field; 2],
+        is_instant: bool,
+        mut all: Run,
+        body: Span,
+    ) -> Flow<bool> {
         let runs = fields.map(|field| self.scan.split_off(&mut all, field.number));
         let last = |run: &Run| self.scan.index[run.clone()].last().map_or(0, |raw| raw.bits);
         let (seconds, nanos) = (last(&runs[0]) as i64, last(&runs[1]) as i32);
@@ -91,7 +97,10 @@ impl<S: Sink> Reader<'_, '_, S> {
             while let Some(byte) = bytes.next() {
                 let letter = match byte {
                     b'a'..=b'z' | b'0'..=b'9' | b'.' => Some(byte),
-                    b'_' => bytes.next().filter(u8::is_ascii_lowercase).map(|it| it.to_ascii_uppercase()),
+                    b'_' => bytes
+                        .next()
+                        .filter(u8::is_ascii_lowercase)
+                        .map(|it| it.to_ascii_uppercase()),
                     _ => None,
                 };
                 let Some(letter) = letter else { return false };

@@ -6,3 +6,6 @@ mod lexer;
 mod link;
 mod parser;
 mod syntax;
+
+#[cfg(test)]
+mod tests;
