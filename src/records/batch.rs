@@ -29,6 +29,8 @@ pub struct Batch {
     /// Set by a form that wants no more in this batch.
     pub(super) is_closed: bool,
     pub(super) container_schema: Option<Arc<avro::Schema>>,
+    /// In a group copy: commits the offsets behind these records.
+    pub(super) receipt: Option<Box<dyn Fn() + Send + Sync>>,
     details: Vec<Details>,
     damage: Vec<Damage>,
 }
@@ -87,7 +89,7 @@ impl Batch {
 
     /// Whether [`Output::settle`](super::Output::settle) commits offsets for this batch.
     pub const fn is_resumable(&self) -> bool {
-        false
+        self.receipt.is_some()
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::form::Form;
+use super::kafka::error::KafkaError;
 use crate::format::Diagnostic;
 use crate::wire::Fault;
 
@@ -27,6 +28,10 @@ pub enum InputError {
     Codec { input: String, codec: String },
     #[error("{0} is not a container like the input before it; annotate it by itself")]
     NotContainer(String),
+    #[error(transparent)]
+    Kafka(#[from] KafkaError),
+    #[error("interrupted; the same command goes on from the last commit")]
+    Interrupted,
     #[error("cannot start a thread: {0}")]
     Thread(io::Error),
 }
@@ -36,6 +41,8 @@ pub enum OutputError {
     /// From a [`Destination`](super::Destination), which has put its name in the message.
     #[error(transparent)]
     Io(#[from] io::Error),
+    #[error(transparent)]
+    Kafka(#[from] KafkaError),
     #[error("{0} can only be read; use --write {instead}", instead = .0.default_output())]
     ReadOnly(Form),
     #[error(

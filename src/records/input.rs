@@ -8,13 +8,20 @@ use super::files::{FileOptions, Files};
 use super::form::Form;
 use super::forms::container::Embedded;
 use super::frame::{Frame, Payload};
+use super::kafka::TopicReader;
+use super::kafka::address::{Address, Topic};
+use super::kafka::selection::Selection;
 use super::source::{Source, Watcher};
 use crate::format::avro;
+use crate::system::{Properties, interrupt};
 
 pub struct Input {
     form: Form,
     embedded: Option<Arc<Embedded>>,
+    topic: Option<Topic>,
     reader: Option<Reader>,
+    /// Lets Ctrl-C end `--follow` as its natural end, and a copier leave its group.
+    _deferral: Option<interrupt::Deferral>,
 }
 
 /// The part of an [`Input`] that can move to another thread.
@@ -31,14 +38,29 @@ impl Input {
         Ok(Self { embedded, ..Self::of(form, files) })
     }
 
+    pub fn topic(
+        address: &Address,
+        selection: &Selection,
+        properties: &Properties,
+        watcher: Arc<dyn Watcher>,
+    ) -> Result<Self, InputError> {
+        let (reader, topic) = TopicReader::open(address, selection, properties, watcher)?;
+        let _deferral = (selection.follow || selection.group.is_some()).then(interrupt::defer);
+        Ok(Self { topic: Some(topic), _deferral, ..Self::of(Form::Records, reader) })
+    }
+
     fn of(form: Form, source: impl Source + 'static) -> Self {
         let reader = Some(Reader { source: Box::new(source), next_number: 1 });
-        Self { form, embedded: None, reader }
+        Self { form, embedded: None, topic: None, reader, _deferral: None }
     }
 
     /// The form of the first input. A topic counts as `Records`.
     pub const fn form(&self) -> Form {
         self.form
+    }
+
+    pub const fn source_topic(&self) -> Option<&Topic> {
+        self.topic.as_ref()
     }
 
     /// The first input's, if that is a container. Each batch knows that of its own.
@@ -72,6 +94,10 @@ impl Input {
 }
 
 impl Reader {
+    pub fn runs_in_step(&self) -> bool {
+        self.source.runs_in_step()
+    }
+
     /// Puts the next records into `batch`, in place of its own. False at the end.
     pub fn fill(&mut self, batch: &mut Batch) -> Result<bool, InputError> {
         batch.reset(self.next_number);

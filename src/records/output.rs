@@ -1,116 +1,80 @@
-//! Writing records in a form.
+//! Where a command's records go: a file, standard output or a topic.
 
-use std::io::Write as _;
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::batch::Batch;
-use super::destination::Destination;
 use super::error::OutputError;
 use super::form::Form;
-use super::forms::container::{Codec, ContainerWriter};
-use super::forms::{base64, hex, lines, records};
+use super::kafka::TopicWriter;
+use super::kafka::address::{Address, Topic};
 use super::record::Record;
-use crate::wire::varint;
+use super::source::Watcher;
+use super::writer::{FormWriter, OutputOptions};
+use crate::system::Properties;
 
-pub struct OutputOptions {
-    /// Standard output without one.
-    pub path: Option<PathBuf>,
-    pub form: Form,
-    /// For a container: Avro JSON that refers to no other file.
-    pub schema: Option<String>,
-    pub codec: Codec,
-}
+/// Dropped without [`Self::finish`], a file stays as it was.
+pub struct Output(Target);
 
-/// Where records go. Dropped without [`Self::finish`], a file stays as it was.
-pub struct Output {
-    form: Form,
-    destination: Destination,
-    /// A raw record waits here, so that nothing is written if a second one comes.
-    only: Option<Vec<u8>>,
-    container: Option<ContainerWriter>,
+enum Target {
+    Bytes(Box<FormWriter>),
+    Topic(Box<TopicWriter>),
 }
 
 impl Output {
     pub fn create(options: OutputOptions) -> Result<Self, OutputError> {
-        let OutputOptions { path, form, schema, codec } = options;
-        if !form.is_writable() {
-            return Err(OutputError::ReadOnly(form));
-        }
-        let mut destination = Destination::create(path.as_deref())?;
-        if destination.is_terminal() && !matches!(form, Form::Hex | Form::Base64 | Form::Records) {
-            return Err(OutputError::Terminal(form));
-        }
-        let mut container = None;
-        if form == Form::Container {
-            let schema = schema.ok_or(OutputError::NoSchema)?;
-            container = Some(ContainerWriter::start(&schema, codec, &mut destination.buffer)?);
-        }
-        Ok(Self { form, destination, only: None, container })
+        Ok(Self(Target::Bytes(FormWriter::create(options)?.into())))
+    }
+
+    /// `source` is the topic that the records come from, if they do.
+    pub fn topic(
+        address: &Address,
+        source: Option<&Topic>,
+        properties: &Properties,
+        watcher: Arc<dyn Watcher>,
+    ) -> Result<Self, OutputError> {
+        Ok(Self(Target::Topic(TopicWriter::open(address, source, properties, watcher)?.into())))
     }
 
     /// A topic counts as `Records`.
-    pub const fn form(&self) -> Form {
-        self.form
+    pub fn form(&self) -> Form {
+        match &self.0 {
+            Target::Bytes(writer) => writer.form,
+            Target::Topic(_) => Form::Records,
+        }
     }
 
     #[inline]
     pub fn write(&mut self, record: &Record<'_>) -> Result<(), OutputError> {
-        let (form, place, out) =
-            (self.form, || record.place.to_string(), &mut self.destination.buffer);
-        let too_long = |_| OutputError::TooLong { place: place(), form };
-        match (form, record.value) {
-            (Form::Len32, None) => out.extend_from_slice(&(-1_i32).to_be_bytes()),
-            (Form::Len32, Some(value)) => {
-                out.extend_from_slice(&i32::try_from(value.len()).map_err(too_long)?.to_be_bytes());
-                out.extend_from_slice(value);
-            }
-            (Form::Hex, value) => lines::write(value, hex::encode, out),
-            (Form::Base64, value) => lines::write(value, base64::encode, out),
-            (Form::Records, _) => records::write(record, out)?,
-            (_, None) => return Err(OutputError::Tombstone { place: place(), form }),
-            (Form::Delimited, Some(value)) => {
-                varint::write(value.len() as u64, out);
-                out.extend_from_slice(value);
-            }
-            (Form::Grpc, Some(value)) => {
-                out.push(0);
-                out.extend_from_slice(&u32::try_from(value.len()).map_err(too_long)?.to_be_bytes());
-                out.extend_from_slice(value);
-            }
-            (Form::Concat, Some([])) => return Err(OutputError::Vanishes(place())),
-            (Form::Concat, Some(value)) => out.extend_from_slice(value),
-            (_, Some(value)) if let Some(container) = &mut self.container => {
-                container
-                    .add(value)
-                    .map_err(|fault| OutputError::Misfit { place: place(), fault })?;
-                if container.is_full() {
-                    container.end_block(out)?;
-                }
-            }
-            (_, Some(_)) if self.only.is_some() => return Err(OutputError::SecondRaw(place())),
-            (_, Some(value)) => self.only = Some(value.to_vec()),
+        match &mut self.0 {
+            Target::Bytes(writer) => writer.write(record),
+            Target::Topic(writer) => Ok(writer.write(record)?),
         }
-        Ok(self.destination.drain_if_full()?)
     }
 
     /// Call after each batch, so that live input is not held back.
     pub fn flush(&mut self) -> Result<(), OutputError> {
-        if let Some(container) = &mut self.container {
-            container.end_block(&mut self.destination.buffer)?;
+        match &mut self.0 {
+            Target::Bytes(writer) => writer.flush(),
+            Target::Topic(writer) => Ok(writer.check()?),
         }
-        Ok(self.destination.flush()?)
     }
 
     /// Call once everything of `batch` is written or safely rejected. It flushes, and in a group
-    /// copy waits for the acknowledgements and commits the batch's offsets.
-    pub fn settle(&mut self, _: &Batch) -> Result<(), OutputError> {
-        self.flush()
+    /// copy waits for the acknowledgements and then commits the batch's offsets.
+    pub fn settle(&mut self, batch: &Batch) -> Result<(), OutputError> {
+        let (Target::Topic(writer), Some(commit)) = (&self.0, &batch.receipt) else {
+            return self.flush();
+        };
+        writer.wait_for_all()?;
+        commit();
+        Ok(())
     }
 
     /// Makes the file appear, or waits until the brokers have acknowledged every record.
-    pub fn finish(mut self) -> Result<(), OutputError> {
-        self.flush()?;
-        self.destination.write_all(&self.only.unwrap_or_default())?;
-        Ok(self.destination.finish()?)
+    pub fn finish(self) -> Result<(), OutputError> {
+        match self.0 {
+            Target::Bytes(writer) => writer.finish(),
+            Target::Topic(writer) => Ok(writer.wait_for_all()?),
+        }
     }
 }

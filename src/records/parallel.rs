@@ -29,9 +29,10 @@ pub fn map_in_order<T: Send, E: From<InputError>>(
 ) -> Result<(), E> {
     let Some(mut reader) = input.take_reader() else { return Ok(()) };
     let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
+    let stays_here = workers == 1 || reader.runs_in_step();
     let (mut batch, mut seen) = (Batch::default(), 0);
     // Threads would cost a small input more than they save.
-    while workers == 1 || seen < FULL_BYTES / 2 {
+    while stays_here || seen < FULL_BYTES / 2 {
         if !reader.fill(&mut batch)? {
             return Ok(());
         }
@@ -40,7 +41,7 @@ pub fn map_in_order<T: Send, E: From<InputError>>(
             return Ok(());
         }
         let sizes = batch.iter().flatten().map(|record| record.value.map_or(1, <[u8]>::len));
-        seen += if workers == 1 { 0 } else { sizes.sum() };
+        seen += if stays_here { 0 } else { sizes.sum() };
     }
     across_cores(reader, workers, work, deliver)
 }

@@ -16,9 +16,38 @@ pub trait Source: Send {
     ) -> Result<Option<Frame>, InputError> {
         Ok(None)
     }
+
+    /// Whether each batch must be delivered before the next is read.
+    fn runs_in_step(&self) -> bool {
+        false
+    }
 }
 
 /// Hears what the user should know while records flow, since nothing here prints.
 pub trait Watcher: Send + Sync {
     fn warn(&self, text: &str);
+
+    /// How many records of a topic were read, and about how many there will be.
+    fn progress(&self, _read: u64, _total: Option<u64>) {}
+
+    /// No more progress will come.
+    fn end(&self) {}
+}
+
+#[cfg(test)]
+#[derive(Default)]
+pub struct Heard(std::sync::Mutex<Vec<String>>);
+
+#[cfg(test)]
+impl Heard {
+    pub fn warnings(&self) -> Vec<String> {
+        self.0.lock().unwrap().clone()
+    }
+}
+
+#[cfg(test)]
+impl Watcher for Heard {
+    fn warn(&self, text: &str) {
+        self.0.lock().unwrap().push(text.to_owned());
+    }
 }

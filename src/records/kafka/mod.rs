@@ -1,0 +1,14 @@
+//! Kafka topics as input and output. Without the `kafka` feature, asking for one is an error.
+
+#[cfg(not(feature = "kafka"))]
+mod absent;
+pub mod address;
+#[cfg(feature = "kafka")]
+mod client;
+pub mod error;
+pub mod selection;
+
+#[cfg(not(feature = "kafka"))]
+pub use absent::{TopicReader, TopicWriter};
+#[cfg(feature = "kafka")]
+pub use client::{TopicReader, TopicWriter};
