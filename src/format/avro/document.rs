@@ -103,7 +103,7 @@ impl Files {
         start
     }
 
-    pub fn size(&self) -> usize {
+    fn size(&self) -> usize {
         self.0.last().map_or(0, |file| file.start + file.text.len())
     }
 

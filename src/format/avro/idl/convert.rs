@@ -11,7 +11,7 @@ use crate::format::{Diagnostic, Imports, Source};
 use crate::wire::Limit;
 
 /// The crate nests each type inside its first user, recursively, so a chain of types needs stack.
-const STACK_A_BYTE_OF_IDL: usize = 512;
+const STACK_A_CONTAINER: usize = 32 << 10;
 const STACK_A_LEVEL: usize = 128 << 10;
 
 /// The file as a protocol, with the main type under `schema`, and the crate's warnings.
@@ -21,7 +21,7 @@ pub fn convert(
 ) -> Result<(Document, Vec<Diagnostic>), Diagnostic> {
     let staging = Staging::new(source, imports)?;
     let nesting = usize::try_from(Limit::SchemaNesting.max()).unwrap_or(usize::MAX);
-    let chains = staging.files.size().saturating_mul(STACK_A_BYTE_OF_IDL);
+    let chains = staging.containers.saturating_mul(STACK_A_CONTAINER);
     let thread = std::thread::Builder::new()
         .stack_size(nesting.saturating_mul(STACK_A_LEVEL).saturating_add(chains));
     let failed =

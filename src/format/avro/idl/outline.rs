@@ -34,13 +34,16 @@ pub struct Outline<'a> {
     pub sites: Vec<(String, Site)>,
     /// The offset of the `schema` statement, which names the main type.
     pub main: Option<usize>,
+    /// How many types hold others: no chain of types is deeper than this.
+    pub containers: usize,
 }
 
 /// Fails only on nesting beyond the limit. Mistakes in the text are for the real parser to name.
 pub fn outline<'a>(file: &str, text: &'a str) -> Result<Outline<'a>, Diagnostic> {
     let tokens = tokens(text);
     let at = |index: usize| tokens.get(index).copied().unwrap_or_default();
-    let mut outline = Outline::default();
+    let containers = tokens.iter().filter(|token| ["{", "<", "?"].contains(&token.text)).count();
+    let mut outline = Outline { containers, ..Outline::default() };
     let (mut namespace, mut annotated) = (String::new(), None);
     // Declarations stand at depth 0, or at depth 1 inside a protocol.
     let (mut depth, mut top) = (0_u64, 0);

@@ -22,13 +22,15 @@ pub struct Staging {
     pub sites: HashMap<String, Site>,
     /// The offset of the first file's `schema` statement.
     pub main: Option<usize>,
+    /// At least the number of types that hold others, in all files.
+    pub containers: usize,
 }
 
 impl Staging {
     pub fn new(source: &Source, imports: &dyn Imports) -> Result<Self, Diagnostic> {
         let folder = tempfile::tempdir().map_err(|error| no_scratch(source, error))?;
         let (sources, files, sites) = (Vec::new(), Files::default(), HashMap::new());
-        let mut staging = Self { folder, sources, files, sites, main: None };
+        let mut staging = Self { folder, sources, files, sites, main: None, containers: 0 };
         staging.add(source, "idl", imports, 0)?;
         Ok(staging)
     }
@@ -79,6 +81,7 @@ impl Staging {
         let text = source.text()?;
         let outline = outline(&source.name, text)?;
         self.main = self.main.or(outline.main.filter(|_| depth == 0));
+        self.containers += outline.containers;
         self.note_sites(outline.sites, base);
         let (mut copy, mut copied) = (String::new(), 0);
         for (kind, path) in outline.imports.iter().filter(|(_, path)| path.text.starts_with('"')) {
@@ -105,7 +108,9 @@ impl Staging {
             (definition.name, Site { offset, members: members.collect() })
         });
         self.note_sites(sites.collect(), base);
-        Ok(document.root.to_value().to_string())
+        let json = document.root.to_value().to_string();
+        self.containers += json.matches(['{', '[']).count();
+        Ok(json)
     }
 
     fn note_sites(&mut self, sites: Vec<(String, Site)>, base: usize) {
@@ -124,7 +129,7 @@ impl Staging {
         };
         let mut causes = report.chain().rev().map(ToString::to_string);
         let cause = causes.find(|text| !is_context(text)).unwrap_or_else(|| report.to_string());
-        let mut message = without_position(&cause).to_owned();
+        let mut message = without_position(&cause).replace('\n', " ");
         message.extend(report.help().map(|help| format!("; {help}")));
         for (index, source) in self.sources.iter().enumerate().rev() {
             message = message.replace(&self.path(index).display().to_string(), &source.name);
@@ -144,10 +149,11 @@ impl Staging {
     }
 }
 
-/// Syntax errors start with `line 3:14`, which a diagnostic says in its own way.
+/// Drops a leading `line 3:14` or `Line 3, char 14:`, which a diagnostic says in its own way.
 fn without_position(message: &str) -> &str {
-    let after = message.strip_prefix("line ").and_then(|rest| rest.split_once(' '));
-    after.map_or(message, |(_, rest)| rest)
+    let error = || message.strip_prefix("line ")?.split_once(' ');
+    let warning = || message.strip_prefix("Line ")?.split_once(": ");
+    error().or_else(warning).map_or(message, |(_, rest)| rest)
 }
 
 fn no_scratch(source: &Source, error: std::io::Error) -> Diagnostic {

@@ -72,3 +72,10 @@ fn an_error_is_told_of_the_real_file() {
         assert!(error.starts_with(start) && error.contains(shown), "{error}");
     }
 }
+
+#[test]
+fn a_long_chain_of_types_is_not_nesting() {
+    let text: String =
+        (0..2000).map(|n| format!("record T{n} {{ T{}? next; }}", (n + 1) % 2000)).collect();
+    assert_eq!(compile_files(&[("a.avdl", &text)]).unwrap().types().len(), 2000);
+}
