@@ -160,11 +160,11 @@ impl<'a> Neighbours<'a> {
         if let Some(own) = self.defined_in(name, user) {
             return Ok(Some(own));
         }
-        let Some([first, others @ ..]) = self.by_name.get(name).map(Vec::as_slice) else {
-            return Ok(None);
-        };
-        others.iter().try_for_each(|other| other.agree_with(first))?;
-        Ok(Some(first.clone()))
+        let Some(candidates) = self.by_name.get_mut(name) else { return Ok(None) };
+        candidates[1..].iter().try_for_each(|other| other.agree_with(&candidates[0]))?;
+        // They are all the same, and need not be compared at each further use.
+        candidates.truncate(1);
+        Ok(candidates.first().cloned())
     }
 
     fn defined_in(&self, name: &str, document: &Document) -> Option<Definition<'a>> {
