@@ -31,8 +31,8 @@ pub trait Spelling {
     const PROTOCOL: Protocol;
     const INTEGER: Coding;
     const LENGTH: Coding;
-
-    fn wire_type(code: u8) -> Option<WireType>;
+    /// By their codes.
+    const WIRE_TYPES: &[Option<WireType>];
 
     /// `None` at the end of the struct.
     fn field(cursor: &mut Cursor, previous_id: i16) -> Result<Option<FieldHeader>, Fault>;
@@ -55,6 +55,11 @@ pub trait Spelling {
 
     /// A length or a count.
     fn size(cursor: &mut Cursor, what: &str) -> Result<usize, Fault>;
+
+    #[inline]
+    fn wire_type(code: u8) -> Option<WireType> {
+        *Self::WIRE_TYPES.get(usize::from(code))?
+    }
 
     #[inline]
     fn element(offset: usize, code: u8) -> Element {
@@ -86,25 +91,20 @@ impl Spelling for Binary {
     const PROTOCOL: Protocol = Protocol::Binary;
     const INTEGER: Coding = Coding::Bytes;
     const LENGTH: Coding = Coding::Bytes;
-
-    #[inline]
-    fn wire_type(code: u8) -> Option<WireType> {
-        Some(match code {
-            2 => WireType::Bool,
-            3 => WireType::I8,
-            4 => WireType::Double,
-            6 => WireType::I16,
-            8 => WireType::I32,
-            10 => WireType::I64,
-            11 => WireType::String,
-            12 => WireType::Struct,
-            13 => WireType::Map,
-            14 => WireType::Set,
-            15 => WireType::List,
-            16 => WireType::Uuid,
-            _ => return None,
-        })
-    }
+    const WIRE_TYPES: &[Option<WireType>] = &by_code::<17>(&[
+        (2, WireType::Bool),
+        (3, WireType::I8),
+        (4, WireType::Double),
+        (6, WireType::I16),
+        (8, WireType::I32),
+        (10, WireType::I64),
+        (11, WireType::String),
+        (12, WireType::Struct),
+        (13, WireType::Map),
+        (14, WireType::Set),
+        (15, WireType::List),
+        (16, WireType::Uuid),
+    ]);
 
     #[inline(always)]
     fn field(cursor: &mut Cursor, _: i16) -> Result<Option<FieldHeader>, Fault> {
@@ -195,25 +195,21 @@ impl Spelling for Compact {
     const PROTOCOL: Protocol = Protocol::Compact;
     const INTEGER: Coding = Coding::Zigzag;
     const LENGTH: Coding = Coding::Varint;
-
-    #[inline]
-    fn wire_type(code: u8) -> Option<WireType> {
-        Some(match code {
-            1 | 2 => WireType::Bool,
-            3 => WireType::I8,
-            4 => WireType::I16,
-            5 => WireType::I32,
-            6 => WireType::I64,
-            7 => WireType::Double,
-            8 => WireType::String,
-            9 => WireType::List,
-            10 => WireType::Set,
-            11 => WireType::Map,
-            12 => WireType::Struct,
-            13 => WireType::Uuid,
-            _ => return None,
-        })
-    }
+    const WIRE_TYPES: &[Option<WireType>] = &by_code::<16>(&[
+        (1, WireType::Bool),
+        (2, WireType::Bool),
+        (3, WireType::I8),
+        (4, WireType::I16),
+        (5, WireType::I32),
+        (6, WireType::I64),
+        (7, WireType::Double),
+        (8, WireType::String),
+        (9, WireType::List),
+        (10, WireType::Set),
+        (11, WireType::Map),
+        (12, WireType::Struct),
+        (13, WireType::Uuid),
+    ]);
 
     #[inline(always)]
     fn field(cursor: &mut Cursor, previous_id: i16) -> Result<Option<FieldHeader>, Fault> {
@@ -312,6 +308,16 @@ impl Spelling for Compact {
             size => Err(unlike(cursor, start, format_args!("{what} below 2^31"), size.into())),
         }
     }
+}
+
+/// A table is faster than a `match`, which jumps.
+const fn by_code<const N: usize>(mut codes: &[(usize, WireType)]) -> [Option<WireType>; N] {
+    let mut table = [None; N];
+    while let [(code, wire_type), rest @ ..] = codes {
+        table[*code] = Some(*wire_type);
+        codes = rest;
+    }
+    table
 }
 
 const FIELD_OR_END: &str = "a field or the end of the struct";

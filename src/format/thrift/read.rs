@@ -47,26 +47,29 @@ pub fn read<P: Spelling, S: Sink>(
     cursor: &mut Cursor,
     sink: &mut S,
 ) -> Read {
+    if S::ANNOTATES {
+        return Reader::<P, true>::new(schema).root(root, cursor, sink);
+    }
     let (start, checkpoint) = (cursor.clone(), sink.checkpoint());
-    let ledger = S::ANNOTATES.then(Box::default);
-    let mut reader = Reader::<P> { schema, ledger, in_doubt: false, spelling: PhantomData };
-    let outcome = reader.root(root, cursor, sink);
-    if S::ANNOTATES || !reader.in_doubt {
+    let mut quick = Reader::<P, false>::new(schema);
+    let outcome = quick.root(root, cursor, sink);
+    if !quick.in_doubt {
         return outcome;
     }
-    reader.ledger = Some(Box::default());
+    let mut exact = Reader::<P, true>::new(schema);
     // A fault in this survey is met again by the reading that follows it.
-    drop(reader.root(root, &mut start.clone(), &mut Skim));
-    reader.ledger.iter_mut().for_each(|ledger| ledger.restart());
+    drop(exact.root(root, &mut start.clone(), &mut Skim));
+    exact.ledger.iter_mut().for_each(Ledger::restart);
     *cursor = start;
     sink.rewind(checkpoint);
-    reader.root(root, cursor, sink)
+    exact.root(root, cursor, sink)
 }
 
-struct Reader<'s, 'a, P> {
+/// Only an `EXACT` reader keeps a ledger. It is a parameter so that the other pays nothing for it.
+struct Reader<'s, 'a, P, const EXACT: bool> {
     schema: &'s Schema,
-    ledger: Option<Box<Ledger<'a>>>,
-    /// Something was met that only a reading with a ledger can settle.
+    ledger: Option<Ledger<'a>>,
+    /// Something was met that only an exact reading can settle.
     in_doubt: bool,
     spelling: PhantomData<P>,
 }
@@ -74,7 +77,12 @@ struct Reader<'s, 'a, P> {
 /// Stands for a struct that the schema does not declare.
 static UNDECLARED: Struct = Struct { kind: StructKind::Struct, fields: Vec::new(), required: 0 };
 
-impl<'s, 'a, P: Spelling> Reader<'s, 'a, P> {
+impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
+    #[inline]
+    fn new(schema: &'s Schema) -> Self {
+        Self { schema, ledger: EXACT.then(Ledger::default), in_doubt: false, spelling: PhantomData }
+    }
+
     fn root(&mut self, root: Root<'s>, cursor: &mut Cursor<'a>, sink: &mut impl Sink) -> Read {
         match root {
             Root::Value(expected) => self.value(expected, cursor, sink),
@@ -120,24 +128,26 @@ impl<'s, 'a, P: Spelling> Reader<'s, 'a, P> {
         sink: &mut S,
     ) -> Read {
         let owner = cursor.offset();
-        let (mut previous_id, mut next, mut ids) = (0, 0, IdWatch::new());
+        let (mut previous_id, mut next, mut ids) = (0, 0, IdWatch::default());
         let (mut members, mut required) = (0, 0);
         sink.begin(Shape::Object);
         while let Some(header) = P::field(cursor, previous_id)? {
             let field = body.find(header.id, &mut next);
             let offset = header.span.start;
-            self.in_doubt |= ids.may_repeat(header.id);
+            if ids.may_repeat(header.id, previous_id) {
+                self.in_doubt = true;
+            }
             if !self.overrides(owner, Identity::of_field(header.id), offset, sink) {
                 members += 1;
                 required += usize::from(field.is_some_and(Field::is_required));
             }
             if members > 1 && body.kind == StructKind::Union {
                 sink.enter(step(header, field));
-                return Err(second_member(header, name.unwrap_or_default()));
+                return Err(second_member(header.span, header.id, name.unwrap_or_default()));
             }
             let member = Member { header, previous_id, field, owner: name };
             if self.is_dropped::<S>(offset) {
-                self.dropped_field(member, cursor)?;
+                self.field(member, cursor, &mut Check)?;
             } else {
                 self.field(member, cursor, sink)?;
             }
@@ -152,7 +162,7 @@ impl<'s, 'a, P: Spelling> Reader<'s, 'a, P> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field(&mut self, it: Member<'s, '_>, cursor: &mut Cursor<'a>, sink: &mut impl Sink) -> Read {
         let Member { header, previous_id, field, owner } = it;
         let declared = field.map(|field| self.node(field.type_id));
@@ -160,8 +170,7 @@ impl<'s, 'a, P: Spelling> Reader<'s, 'a, P> {
         if let Some(node) = declared
             && WireType::of(&node.kind) != header.wire_type
         {
-            let place = format_args!("field {}", header.id);
-            return Err(mismatch(header.span, place, node, header.wire_type));
+            return Err(field_mismatch(header.span, header.id, node, header.wire_type));
         }
         P::report_field(header, previous_id, sink);
         if let (None, Some(owner)) = (field, owner) {
@@ -173,11 +182,6 @@ impl<'s, 'a, P: Spelling> Reader<'s, 'a, P> {
         }
         sink.leave();
         Ok(())
-    }
-
-    #[cold]
-    fn dropped_field(&mut self, member: Member<'s, '_>, cursor: &mut Cursor<'a>) -> Read {
-        self.field(member, cursor, &mut Check)
     }
 
     #[cold]
@@ -301,7 +305,7 @@ impl<'s, 'a, P: Spelling> Reader<'s, 'a, P> {
         offset: usize,
         sink: &mut impl Sink,
     ) -> bool {
-        let ledger = self.ledger.as_mut();
+        let ledger = self.ledger.as_mut().filter(|_| EXACT);
         let Some(earlier) = ledger.and_then(|it| it.record(owner, identity, offset)) else {
             return false;
         };
@@ -311,7 +315,9 @@ impl<'s, 'a, P: Spelling> Reader<'s, 'a, P> {
 
     #[inline]
     fn is_dropped<S: Sink>(&self, member: usize) -> bool {
-        !S::ANNOTATES && self.ledger.as_ref().is_some_and(|ledger| ledger.is_overridden(member))
+        EXACT
+            && !S::ANNOTATES
+            && self.ledger.as_ref().is_some_and(|ledger| ledger.is_overridden(member))
     }
 
     #[inline]
@@ -378,8 +384,12 @@ fn mismatch(
 }
 
 #[cold]
-fn second_member(header: FieldHeader, union: &str) -> Fault {
-    let id = header.id;
+fn field_mismatch(span: Span, id: i16, declared: &Node, found: WireType) -> Fault {
+    mismatch(span, format_args!("field {id}"), declared, found)
+}
+
+#[cold]
+fn second_member(span: Span, id: i16, union: &str) -> Fault {
     let message = format_args!("expected one member in the union {union}, found field {id} too");
-    Fault::invalid(header.span, message)
+    Fault::invalid(span, message)
 }

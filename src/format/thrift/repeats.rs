@@ -60,27 +60,20 @@ impl<'a> Ledger<'a> {
 }
 
 /// Watches the ids of one struct.
+#[derive(Default)]
 pub struct IdWatch {
-    highest: i32,
     /// A bit for each id, modulo 64.
     seen: u64,
+    is_out_of_order: bool,
 }
 
 impl IdWatch {
     #[inline]
-    pub fn new() -> Self {
-        Self { highest: i32::MIN, seen: 0 }
-    }
-
-    #[inline]
-    pub fn may_repeat(&mut self, id: i16) -> bool {
+    pub fn may_repeat(&mut self, id: i16, previous: i16) -> bool {
         let (bit, seen) = (1 << (id & 63), self.seen);
         self.seen |= bit;
-        if i32::from(id) > self.highest {
-            self.highest = id.into();
-            return false;
-        }
-        seen & bit != 0
+        self.is_out_of_order |= id <= previous;
+        seen & bit != 0 && self.is_out_of_order
     }
 }
 
