@@ -7,11 +7,18 @@ mod diagnostic;
 pub mod fit;
 pub mod json;
 mod kind;
+mod language;
+mod plan;
 pub mod protobuf;
+pub mod pulsar;
+mod schema;
 mod source;
 pub mod thrift;
 
 pub use diagnostic::{Diagnostic, Location};
 pub use fit::Misfit;
 pub use kind::{Format, Style, TypeId};
+pub use language::Language;
+pub use plan::Plan;
+pub use schema::{ChoiceError, Model, Schema};
 pub use source::{Bundle, Folders, Imports, Source};

@@ -1,7 +1,5 @@
 //! Finding the prefixes that a record may have.
 
-use std::fmt::{self, Display};
-
 use super::id::SchemaId;
 use super::layout::{IN_HEADER, IN_PAYLOAD, Kind, Layout};
 
@@ -104,19 +102,5 @@ impl<'a> Prefix<'a> {
 impl Layout {
     pub fn header_name(&self, side: Side) -> Option<&'static str> {
         self.header.map(|names| names[side as usize])
-    }
-}
-
-impl Display for Prefix<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let noun = match self.id {
-            SchemaId::Guid(_) => "GUID",
-            SchemaId::Glue(_) => "schema version",
-            SchemaId::Fingerprint(_) => "fingerprint",
-            SchemaId::GlobalId(_) => "global ID",
-            SchemaId::ContentId(_) => "content ID",
-            _ => "schema ID",
-        };
-        write!(f, "{}, {noun} {}", self.kind().title(), self.id)
     }
 }

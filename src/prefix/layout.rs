@@ -209,12 +209,24 @@ impl Layout {
         if self.header.is_some() { Placement::Header } else { Placement::Prefix }
     }
 
-    pub fn carries(&self, format: Format) -> bool {
+    /// Whether all behind the ID means the same in both, so that only the ID need change.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let rest = |row: &Self| (row.header, row.format, row.zlib, row.selects, row.unlengthed);
+        rest(self) == rest(other)
+    }
+
+    fn carries(&self, format: Format) -> bool {
         self.format.is_none_or(|only| only == format)
     }
 
-    pub fn holds(&self, id: SchemaId) -> bool {
+    fn holds(&self, id: SchemaId) -> bool {
         self.write(id, &mut Vec::new()).is_some()
+    }
+
+    /// `id` as a reader would find it in this layout, which tells who issued it.
+    pub fn adopt(&self, id: SchemaId) -> SchemaId {
+        let mut bytes = Vec::new();
+        self.write(id, &mut bytes).and_then(|()| self.read(&bytes)).unwrap_or(id)
     }
 
     /// How many bytes the magic and the ID take.
@@ -270,12 +282,5 @@ impl Layout {
             _ => return None,
         }
         Some(())
-    }
-
-    /// `id` as this layout's reader would report it.
-    pub fn adopt(&self, id: SchemaId) -> Option<SchemaId> {
-        let mut bytes = Vec::new();
-        self.write(id, &mut bytes)?;
-        self.read(&bytes)
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::layout::Selects;
+use crate::format::{TypeId, protobuf};
 use crate::wire::{Cursor, varint};
 
 /// Deeper than protoc lets messages nest.
@@ -32,9 +33,42 @@ impl Selector {
                 &[|bytes| varint::read(bytes).ok().map(|(n, len)| (Self::Rank(n), len))]
             }
             // Apicurio can be told to write Confluent's indexes, instead of its Ref or behind it.
-            Selects::ByName => &[name, name_then_path, |bytes| path(bytes, false)],
+            Selects::ByName => &[name, name_then_path, |bytes| {
+                path(bytes, false).filter(|(path, _)| !path.could_be_a_field())
+            }],
         };
         readers.iter().filter_map(move |read| read(bytes))
+    }
+
+    /// How a layout that `selects` so names `message`; `None` if it has no way to.
+    pub fn naming(selects: Selects, schema: &protobuf::Schema, message: TypeId) -> Option<Self> {
+        match selects {
+            Selects::Nothing => None,
+            Selects::ByPath => {
+                Some(Self::Path { indexes: schema.message_path(message)?, unsigned: false })
+            }
+            Selects::ByRank => schema.glue_index(message).map(Self::Rank),
+            Selects::ByName => {
+                let name = schema.type_name(message).rsplit('.').next()?;
+                (schema.top_level_message(name) == Some(message))
+                    .then(|| Self::Name(name.to_owned()))
+            }
+        }
+    }
+
+    /// The messages of `schema` that this may mean, best first.
+    pub fn messages(&self, schema: &protobuf::Schema) -> Vec<TypeId> {
+        match self {
+            Self::First => schema.message_at(&[0]),
+            Self::Path { indexes, .. } => schema.message_at(indexes),
+            Self::Rank(rank) => schema.glue_message(*rank).into_iter().collect(),
+            Self::Name(name) => schema.top_level_message(name).into_iter().collect(),
+        }
+    }
+
+    /// Whether its first byte is also a field's tag, so that it may be the body misread.
+    pub fn could_be_a_field(&self) -> bool {
+        matches!(self, Self::Path { indexes, .. } if indexes.len() >= 4)
     }
 
     pub fn write(&self, out: &mut Vec<u8>) {
@@ -94,7 +128,7 @@ fn name_then_path(bytes: &[u8]) -> Option<(Selector, usize)> {
 impl Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::First => f.write_str("the first message"),
+            Self::First => f.write_str("first message"),
             Self::Path { indexes, unsigned: false } => write!(f, "message index {indexes:?}"),
             Self::Path { indexes, .. } => {
                 write!(f, "message index {indexes:?} (old unsigned form)")

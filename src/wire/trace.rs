@@ -47,9 +47,23 @@ pub struct Trace {
 impl Trace {
     /// Runs a reader over `bytes`, and accounts for whatever its fault left unread.
     pub fn of(bytes: &[u8], read: impl FnOnce(&mut Annotator) -> Result<(), Fault>) -> Self {
+        Self::build(bytes, false, read)
+    }
+
+    /// Like [`Self::of`], but forgets what was read without fault, so that finding the path of a
+    /// fault takes no memory that grows with the payload.
+    pub fn of_fault(bytes: &[u8], read: impl FnOnce(&mut Annotator) -> Result<(), Fault>) -> Self {
+        Self::build(bytes, true, read)
+    }
+
+    fn build(
+        bytes: &[u8],
+        forgets: bool,
+        read: impl FnOnce(&mut Annotator) -> Result<(), Fault>,
+    ) -> Self {
         let entries = vec![Entry::default()];
         let trace = Self { bytes: bytes.to_vec(), entries, tokens: Vec::new(), fault: None };
-        let mut annotator = Annotator { trace, open: 0 };
+        let mut annotator = Annotator { trace, open: 0, forgets };
         if let Err(fault) = read(&mut annotator) {
             annotator.stop_at(fault);
         }
@@ -57,7 +71,7 @@ impl Trace {
     }
 
     /// The entries from the payload's own member down to `entry`.
-    pub fn ancestry(&self, entry: usize) -> Vec<usize> {
+    fn ancestry(&self, entry: usize) -> Vec<usize> {
         let parents = std::iter::successors(Some(entry), |&at| Some(self.entries[at].parent));
         let mut chain: Vec<_> = parents.take_while(|&at| at != 0).collect();
         chain.reverse();
@@ -74,6 +88,18 @@ impl Trace {
             path.push_str(label);
         }
         path
+    }
+
+    /// The path of the first fault, for a message: the middle of a very long one is left out.
+    pub fn fault_path(&self) -> String {
+        const EACH_END: usize = 100;
+        let path = self.first_fault().map(|(within, found)| within.path(found.entry));
+        let path = path.unwrap_or_default();
+        if path.len() <= 2 * EACH_END {
+            return path;
+        }
+        let head = &path[..path.floor_char_boundary(EACH_END)];
+        format!("{head}…{}", &path[path.ceil_char_boundary(path.len() - EACH_END)..])
     }
 
     /// The first fault, here or in compressed content, with the trace that it lies in.
@@ -96,6 +122,7 @@ impl Trace {
 pub struct Annotator {
     trace: Trace,
     open: usize,
+    forgets: bool,
 }
 
 impl Annotator {
@@ -148,7 +175,12 @@ impl Sink for Annotator {
     }
 
     fn leave(&mut self) {
-        self.open = self.trace.entries[self.open].parent;
+        let left = self.open;
+        self.open = self.trace.entries[left].parent;
+        if self.forgets {
+            self.trace.entries.truncate(left.max(1));
+            self.trace.tokens.clear();
+        }
     }
 
     fn value(&mut self, span: Span, coding: Coding, value: Value<'_>) {

@@ -1,0 +1,192 @@
+//! One type in one format: all that it takes to read or write a payload.
+
+use serde_json::Value as Json;
+
+use super::fit::Misfit;
+use super::kind::{Format, Style, TypeId};
+use super::schema::{ChoiceError, Model, Schema};
+use super::thrift::Protocol;
+use super::{avro, connect, json, protobuf, pulsar, thrift};
+use crate::wire::{Coding, Cursor, Fault, Sink, Value};
+
+/// A `None` in place of a schema reads without one.
+#[derive(Clone, Copy)]
+pub enum Plan<'s> {
+    Avro(&'s avro::Schema, TypeId),
+    /// Avro as a reader with another schema sees it.
+    Resolved(&'s avro::Resolution),
+    /// A top-level Avro `bytes` or `string` without its length, as some serializers write it.
+    Unlengthed {
+        is_text: bool,
+    },
+    Protobuf(Option<(&'s protobuf::Schema, TypeId)>),
+    Thrift(Option<(&'s thrift::Schema, Option<TypeId>)>, Protocol),
+    Json(Option<&'s json::Schema>),
+    Connect(&'s connect::Schema),
+    Primitive(pulsar::Primitive),
+    KeyValue(&'s [Schema; 2]),
+}
+
+impl<'s> Plan<'s> {
+    /// The plan for the schema's root. A Thrift schema with no format gets the binary protocol.
+    pub fn of(schema: &'s Schema) -> Result<Self, ChoiceError> {
+        let root = || schema.root.ok_or_else(|| schema.needs_type());
+        Ok(match (&schema.model, schema.format) {
+            (Model::Avro(_), Some(Format::Json)) => Self::Json(None),
+            (Model::Avro(avro), _) => Self::Avro(avro, root()?),
+            (Model::Protobuf(protobuf), _) => Self::Protobuf(Some((protobuf, root()?))),
+            (Model::Thrift(thrift), Some(Format::ThriftCompact)) => {
+                Self::Thrift(Some((thrift, schema.root)), Protocol::Compact)
+            }
+            (Model::Thrift(thrift), _) => {
+                Self::Thrift(Some((thrift, schema.root)), Protocol::Binary)
+            }
+            (Model::Json(json), _) => Self::Json(Some(json)),
+            (Model::Connect(connect), _) => Self::Connect(connect),
+            (Model::Primitive(primitive), _) => Self::Primitive(*primitive),
+            (Model::KeyValue { sides, inline: true }, _) => Self::KeyValue(sides),
+            (Model::KeyValue { sides, inline: false }, _) => Self::of(&sides[1])?,
+        })
+    }
+
+    /// Like [`Self::of`], with no bytes to settle what the user has left open.
+    pub fn for_writing(schema: &'s Schema) -> Result<Self, ChoiceError> {
+        match Self::of(schema)? {
+            Self::Thrift(Some((_, None)), _) => Err(schema.needs_type()),
+            Self::Thrift(..) if schema.format.is_none() => Err(ChoiceError::NeedsProtocol),
+            plan => Ok(plan),
+        }
+    }
+
+    /// The plan that reads `format` without a schema. Avro has none.
+    pub const fn guess(format: Format) -> Option<Self> {
+        match format {
+            Format::Avro => None,
+            Format::Protobuf => Some(Self::Protobuf(None)),
+            Format::ThriftBinary => Some(Self::Thrift(None, Protocol::Binary)),
+            Format::ThriftCompact => Some(Self::Thrift(None, Protocol::Compact)),
+            Format::Json => Some(Self::Json(None)),
+        }
+    }
+
+    /// Whether field names and value types are unknown. JSON needs no schema for those.
+    pub const fn is_guess(self) -> bool {
+        matches!(self, Self::Protobuf(None) | Self::Thrift(None, _))
+    }
+
+    /// `None` for Pulsar's own encodings.
+    pub const fn format(self) -> Option<Format> {
+        match self {
+            Self::Avro(..) | Self::Resolved(_) | Self::Unlengthed { .. } => Some(Format::Avro),
+            Self::Protobuf(_) => Some(Format::Protobuf),
+            Self::Thrift(_, Protocol::Binary) => Some(Format::ThriftBinary),
+            Self::Thrift(_, Protocol::Compact) => Some(Format::ThriftCompact),
+            Self::Json(_) | Self::Connect(_) => Some(Format::Json),
+            Self::Primitive(_) | Self::KeyValue(_) => None,
+        }
+    }
+
+    pub fn type_name(self) -> Option<&'s str> {
+        match self {
+            Self::Avro(schema, root) => Some(schema.type_name(root)),
+            Self::Unlengthed { is_text } => Some(if is_text { "string" } else { "bytes" }),
+            Self::Protobuf(Some((schema, root))) => Some(schema.type_name(root)),
+            Self::Thrift(Some((schema, Some(root))), _) => Some(schema.type_name(root)),
+            Self::Primitive(primitive) => Some(primitive.name()),
+            Self::KeyValue(_) => Some("KEY_VALUE"),
+            _ => None,
+        }
+    }
+
+    /// Reads one value, and leaves the cursor behind it.
+    pub fn read_value<S: Sink>(
+        self,
+        style: Style,
+        cursor: &mut Cursor<'_>,
+        sink: &mut S,
+    ) -> Result<(), Fault> {
+        match self {
+            Self::Avro(schema, root) => avro::read(schema, root, style, cursor, sink),
+            Self::Resolved(resolution) => resolution.read(style, cursor, sink),
+            Self::Unlengthed { is_text } => read_unlengthed(is_text, style, cursor, sink),
+            Self::Protobuf(Some((schema, root))) => {
+                protobuf::read(schema, root, style, cursor, sink)
+            }
+            Self::Protobuf(None) => protobuf::guess(cursor, sink),
+            Self::Thrift(schema, protocol) => thrift::read_payload(schema, protocol, cursor, sink),
+            Self::Json(Some(schema)) => json::read_valid(schema, cursor, sink),
+            Self::Json(None) | Self::Connect(_) => {
+                if style == Style::Plain && connect::is_envelope(cursor.rest()) {
+                    connect::read(cursor, sink)
+                } else {
+                    json::read(cursor, sink)
+                }
+            }
+            Self::Primitive(primitive) => primitive.read(cursor, sink),
+            Self::KeyValue(sides) => {
+                let side = |schema| {
+                    move |cursor: &mut Cursor<'_>, sink: &mut S| {
+                        let unsettled = |error| Fault::invalid(cursor.ahead(), error);
+                        Self::of(schema).map_err(unsettled)?.read_value(style, cursor, sink)
+                    }
+                };
+                pulsar::key_value::read(cursor, sink, side(&sides[0]), side(&sides[1]))
+            }
+        }
+    }
+
+    /// Reads one value that must use every byte.
+    #[inline]
+    pub fn read<S: Sink>(
+        self,
+        style: Style,
+        cursor: &mut Cursor<'_>,
+        sink: &mut S,
+    ) -> Result<(), Fault> {
+        self.read_value(style, cursor, sink)?;
+        cursor.finish()
+    }
+
+    pub fn write(self, style: Style, value: &Json, out: &mut Vec<u8>) -> Result<(), Misfit> {
+        match self {
+            Self::Avro(schema, root) => avro::write(schema, root, style, value, out),
+            Self::Protobuf(Some((schema, root))) => {
+                protobuf::write(schema, root, style, value, out)
+            }
+            Self::Thrift(Some((schema, Some(root))), protocol) => {
+                thrift::write(schema, root, protocol, value, out)
+            }
+            Self::Json(schema) => json::write(schema, value, out),
+            Self::Connect(_) if style == Style::Spec => json::write(None, value, out),
+            Self::Connect(schema) => connect::write(schema, value, out),
+            Self::Primitive(primitive) => primitive.write(value, out),
+            Self::KeyValue(sides) => {
+                let side = |schema| {
+                    move |value: &Json, out: &mut Vec<u8>| {
+                        Self::of(schema).map_err(Misfit::new)?.write(style, value, out)
+                    }
+                };
+                pulsar::key_value::write(value, out, side(&sides[0]), side(&sides[1]))
+            }
+            Self::Resolved(_)
+            | Self::Unlengthed { .. }
+            | Self::Protobuf(None)
+            | Self::Thrift(..) => Err(Misfit::new("writing this format takes a schema and a type")),
+        }
+    }
+}
+
+fn read_unlengthed<S: Sink>(
+    is_text: bool,
+    style: Style,
+    cursor: &mut Cursor<'_>,
+    sink: &mut S,
+) -> Result<(), Fault> {
+    let span = cursor.ahead();
+    match (cursor.take_rest(), style) {
+        (bytes, _) if is_text => sink.text(span, bytes)?,
+        (bytes, Style::Plain) => sink.value(span, Coding::Bytes, Value::Bytes(bytes)),
+        (bytes, Style::Spec) => sink.value(span, Coding::Bytes, Value::Latin1(bytes)),
+    }
+    Ok(())
+}
