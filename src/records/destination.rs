@@ -27,6 +27,19 @@ impl Destination {
         Ok(Self { name, file, buffer: Vec::new() })
     }
 
+    /// The end of a file that grows from run to run.
+    pub(super) fn append(path: &Path) -> io::Result<Self> {
+        let name = path.display().to_string();
+        let file = WholeFile::append(path).map_err(|why| named(&name, &why))?;
+        Ok(Self { name, file: Some(file), buffer: Vec::new() })
+    }
+
+    /// Returns once all that was written to a file is on the disk.
+    pub(super) fn sync(&mut self) -> io::Result<()> {
+        self.flush()?;
+        self.file.as_ref().map_or(Ok(()), WholeFile::sync).map_err(|why| named(&self.name, &why))
+    }
+
     pub fn is_terminal(&self) -> bool {
         self.file.is_none() && io::stdout().is_terminal()
     }

@@ -43,6 +43,11 @@ pub enum OutputError {
     Io(#[from] io::Error),
     #[error(transparent)]
     Kafka(#[from] KafkaError),
+    #[error(
+        "{0} holds records already, which may be their only copy; \
+         give --rejects another file, or delete this one"
+    )]
+    RejectsExist(String),
     #[error("{0} can only be read; use --write {instead}", instead = .0.default_output())]
     ReadOnly(Form),
     #[error(

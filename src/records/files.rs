@@ -13,7 +13,7 @@ use super::forms::container::{self, Container, Embedded};
 use super::forms::lines::Lines;
 use super::forms::segment::{Segment, Survey, Transactions};
 use super::forms::whole::Whole;
-use super::forms::{base64, hex, hexdump, kcat, lambda, pulsar, records, sized};
+use super::forms::{base64, hex, hexdump, json, kcat, lambda, pulsar, records, sized};
 use super::frame::{Frame, Payload};
 use super::origin::Origin;
 use super::source::{Source, Watcher};
@@ -105,6 +105,7 @@ impl Files {
             Form::Delimited => Box::new(sized::Delimited),
             Form::Grpc => Box::new(sized::Grpc),
             Form::Concat => Box::new(Concat(self.measure.clone().ok_or(InputError::NoMeasure)?)),
+            Form::Json => Box::new(json::Json::default()),
             Form::Container => {
                 let container = Container::open(&mut stream)?;
                 embedded = container.embedded();

@@ -13,6 +13,7 @@ pub enum Form {
     Delimited,
     Grpc,
     Concat,
+    Json,
     Container,
     Records,
     Kcat,
@@ -22,7 +23,7 @@ pub enum Form {
 }
 
 impl Form {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Raw,
         Self::Hex,
         Self::Base64,
@@ -31,6 +32,7 @@ impl Form {
         Self::Delimited,
         Self::Grpc,
         Self::Concat,
+        Self::Json,
         Self::Container,
         Self::Records,
         Self::Kcat,
@@ -49,6 +51,7 @@ impl Form {
             Self::Delimited => ("delimited", "A varint length before each"),
             Self::Grpc => ("grpc", "gRPC frames"),
             Self::Concat => ("concat", "Avro or Thrift values back to back"),
+            Self::Json => ("json", "JSON values one after another, such as JSON Lines"),
             Self::Container => ("container", "An Avro container file"),
             Self::Records => ("records", "JSON Lines that keep position, key and headers"),
             Self::Kcat => ("kcat", "The output of kcat -J"),
@@ -75,7 +78,7 @@ impl Form {
     /// The form to write after reading this one, unless `--write` says otherwise.
     pub const fn default_output(self) -> Self {
         match self {
-            Self::Hexdump => Self::Hex,
+            Self::Hexdump | Self::Json => Self::Hex,
             _ if self.keeps_metadata() => Self::Records,
             _ => self,
         }

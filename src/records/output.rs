@@ -70,6 +70,14 @@ impl Output {
         Ok(())
     }
 
+    /// Leaves a file as it was. What was sent to a pipe or a topic arrives.
+    pub fn abandon(self) -> Result<(), OutputError> {
+        match self.0 {
+            Target::Bytes(mut writer) => writer.flush(),
+            Target::Topic(writer) => Ok(writer.wait_for_all()?),
+        }
+    }
+
     /// Makes the file appear, or waits until the brokers have acknowledged every record.
     pub fn finish(self) -> Result<(), OutputError> {
         match self.0 {

@@ -22,7 +22,7 @@ pub struct OutputOptions {
 
 pub struct FormWriter {
     pub form: Form,
-    destination: Destination,
+    pub(super) destination: Destination,
     /// A raw record waits here, so that nothing is written if a second one comes.
     only: Option<Vec<u8>>,
     container: Option<ContainerWriter>,
@@ -43,7 +43,12 @@ impl FormWriter {
             let schema = schema.ok_or(OutputError::NoSchema)?;
             container = Some(ContainerWriter::start(&schema, codec, &mut destination.buffer)?);
         }
-        Ok(Self { form, destination, only: None, container })
+        Ok(Self { container, ..Self::onto(destination, form) })
+    }
+
+    /// For any writable form but a container.
+    pub(super) const fn onto(destination: Destination, form: Form) -> Self {
+        Self { form, destination, only: None, container: None }
     }
 
     #[inline]

@@ -39,6 +39,16 @@ impl WholeFile {
         Ok(Self { file, draft: Some(Draft { path, target }) })
     }
 
+    /// Adds to the file itself, for what must outlast a run that is killed.
+    pub fn append(path: &Path) -> io::Result<Self> {
+        Ok(Self { file: File::options().append(true).create(true).open(path)?, draft: None })
+    }
+
+    /// Returns once what was written is on the disk. Devices and pipes have no disk to wait for.
+    pub fn sync(&self) -> io::Result<()> {
+        if self.file.metadata()?.is_file() { self.file.sync_data() } else { Ok(()) }
+    }
+
     pub fn commit(self) -> io::Result<()> {
         let Some(Draft { path, target }) = self.draft else {
             return Ok(());
@@ -58,9 +68,7 @@ impl WholeFile {
     pub fn write_durably(path: &Path, content: &[u8]) -> io::Result<()> {
         let mut whole = Self::create(path)?;
         whole.write_all(content)?;
-        if whole.draft.is_some() {
-            whole.file.sync_data()?;
-        }
+        whole.sync()?;
         whole.commit()
     }
 }

@@ -5,6 +5,7 @@ pub mod concat;
 pub mod container;
 pub mod hex;
 pub mod hexdump;
+pub mod json;
 pub mod kcat;
 pub mod lambda;
 pub mod lines;
