@@ -10,8 +10,8 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 
 use crate::records::{
-    Address, Codec, FileOptions, Form, Input, Measure, Origin, Output, OutputOptions, Selection,
-    Topic, Watcher, parse_time,
+    Address, Codec, FileOptions, Form, Input, Measure, Origin, Output, OutputOptions, Rejects,
+    Selection, Topic, Watcher, parse_time,
 };
 use crate::render::{message, progress};
 use crate::system::Properties;
@@ -115,6 +115,15 @@ pub struct OutputFlags {
 }
 
 impl InputFlags {
+    /// For a command whose files are in `form` unless `--read` says otherwise.
+    pub fn or_form(self, form: Form) -> Self {
+        Self { read: self.read.or((!self.is_topic()).then_some(form)), ..self }
+    }
+
+    fn is_topic(&self) -> bool {
+        self.inputs.iter().any(|input| address(input).is_some())
+    }
+
     pub fn open(&self, properties: &Properties, measure: Option<Measure>) -> anyhow::Result<Input> {
         self.open_as(properties, measure, None, Stderr::default())
     }
@@ -136,8 +145,7 @@ impl InputFlags {
         output: &OutputFlags,
     ) -> anyhow::Result<Input> {
         if output.group.is_some() {
-            let from_topic = self.inputs.iter().any(|input| address(input).is_some());
-            ensure!(from_topic && output.address()?.is_some(), GROUP_NEEDS_TOPICS);
+            ensure!(self.is_topic() && output.address()?.is_some(), GROUP_NEEDS_TOPICS);
             let follow = self.selection.follow;
             ensure!(
                 self.selection == SelectionFlags { follow, ..SelectionFlags::default() },
@@ -229,6 +237,17 @@ impl OutputFlags {
         schema: Option<String>,
     ) -> anyhow::Result<Output> {
         self.create_behind(input.source_topic(), input.form().default_output(), properties, schema)
+    }
+
+    /// The file for what a copy from `input` drops.
+    pub fn create_rejects(&self, path: &Path, input: &Input) -> anyhow::Result<Rejects> {
+        let output = self.output.as_deref().map(std::path::absolute).transpose()?;
+        ensure!(output != Some(std::path::absolute(path)?), "--rejects and -o need a file each");
+        Ok(Rejects::create(path, input.form(), self.is_resumable())?)
+    }
+
+    pub const fn is_resumable(&self) -> bool {
+        self.group.is_some()
     }
 
     fn create_behind(

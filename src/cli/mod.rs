@@ -1,17 +1,26 @@
 //! The command line: flags to calls, one file a command.
 
+mod annotate;
+mod decode;
 mod diff;
+mod encode;
 mod flags;
+mod generate;
 mod io;
 mod migrate;
+mod prefix;
 mod registry;
+mod scan;
+mod schemas;
+mod target;
 
 use std::process::ExitCode;
 
 use anyhow::{Context as _, anyhow};
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory as _, Parser, Subcommand};
 
 use self::flags::Outcome;
+use crate::inspect::InspectError;
 use crate::records::OutputError;
 use crate::render::message;
 use crate::system::{interrupt, threads};
@@ -21,6 +30,13 @@ use crate::wire::Limit;
 /// schema-ID prefixes and migrates schema registries
 #[derive(Parser)]
 #[command(name = "wirelens", version, max_term_width = 100)]
+#[command(after_help = "\
+Examples:
+  wirelens annotate -s person.avsc payload.bin
+  wirelens decode -r http://localhost:8081 kafka://localhost:9092/orders
+  wirelens diff git:main:order.proto order.proto
+
+Exit codes: 0 fine, 1 a finding, 2 the job could not be done.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -43,9 +59,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Annotate(annotate::Args),
+    Decode(decode::Args),
+    Encode(encode::Args),
+    Scan(scan::Args),
     Diff(diff::Args),
+    Prefix(prefix::Args),
     Migrate(migrate::Args),
     Registry(registry::Args),
+    Completions(generate::Completions),
+    Manual(generate::Manual),
 }
 
 /// Runs the command line in this process's arguments, and returns its exit code: 0 for fine,
@@ -71,9 +94,16 @@ pub fn run() -> ExitCode {
 
 fn on_a_deep_stack(command: Command) -> anyhow::Result<Outcome> {
     let work = move || match command {
+        Command::Annotate(args) => annotate::run(args),
+        Command::Decode(args) => decode::run(args),
+        Command::Encode(args) => encode::run(args),
+        Command::Scan(args) => scan::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Prefix(args) => prefix::run(args),
         Command::Migrate(args) => migrate::run(args),
         Command::Registry(args) => registry::run(args),
+        Command::Completions(args) => generate::completions(args, Cli::command()),
+        Command::Manual(args) => generate::manual(args, Cli::command()),
     };
     let thread = threads::builder().spawn(work);
     let thread = thread.context("cannot get a stack for the nesting that --limit allows")?;
@@ -82,8 +112,10 @@ fn on_a_deep_stack(command: Command) -> anyhow::Result<Outcome> {
 
 /// Only a bare I/O error counts: a broken connection to a server comes wrapped, and is a failure.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let io = match error.downcast_ref() {
-        Some(OutputError::Io(io)) => Some(io),
+    let io = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(OutputError::Io(io)), _) | (_, Some(InspectError::Output(OutputError::Io(io)))) => {
+            Some(io)
+        }
         _ => error.downcast_ref::<std::io::Error>(),
     };
     io.is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe)

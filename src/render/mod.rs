@@ -1,5 +1,8 @@
 //! Everything that people read: the only code that knows colour or width.
 
+pub mod annotation;
+pub mod census;
+pub mod changes;
 pub mod diff;
 pub mod message;
 pub mod migration;

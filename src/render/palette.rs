@@ -15,3 +15,8 @@ pub const FRAME: Style = AnsiColor::Blue.on_default();
 pub const TAG: Style = AnsiColor::Magenta.on_default();
 pub const LENGTH: Style = AnsiColor::Cyan.on_default();
 pub const VALUE: Style = AnsiColor::Green.on_default();
+
+/// Whether standard output takes colour, for text that reaches it by another way than `anstream`.
+pub fn is_shown() -> bool {
+    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+}

@@ -24,3 +24,9 @@ fn steers(c: char) -> bool {
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
         || matches!(c, '\u{2066}'..='\u{2069}')
 }
+
+/// The columns to fill: 80, or more where standard output is a wider terminal.
+pub fn width() -> usize {
+    let terminal = terminal_size::terminal_size_of(std::io::stdout());
+    terminal.map_or(0, |(width, _)| usize::from(width.0)).clamp(80, 120)
+}

@@ -1,0 +1,71 @@
+//! `wirelens scan`
+
+use std::io::Write as _;
+use std::ops::ControlFlow;
+
+use super::flags::{ClientFlags, Outcome, Report};
+use super::io::InputFlags;
+use super::schemas::{ConsumerFlags, KeyFlags, SchemaFlags, say_warnings};
+use crate::inspect::{Census, Decoder, InspectError, VersionSource};
+use crate::prefix::Side;
+use crate::records::map_in_order;
+use crate::render::census;
+
+/// Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  wirelens scan --read segment 00000000000000000000.log
+  wirelens scan -r http://localhost:8081 kafka://localhost:9092/orders --reader-schema next.avsc
+  wirelens scan --read json events.jsonl --version-from /version --expect-version 1.0,1.1")]
+pub struct Args {
+    /// Which side of each record; the schema flags then describe that side
+    #[arg(long, default_value = "value")]
+    part: Side,
+
+    /// Count by version: a JSON pointer such as /version, or header:NAME
+    #[arg(long, value_name = "WHERE")]
+    version_from: Option<VersionSource>,
+
+    /// Exit 1 if a record has another version than these, or none
+    #[arg(long, value_name = "VERSION", value_delimiter = ',', requires = "version_from")]
+    expect_version: Vec<String>,
+
+    /// How to print the census
+    #[arg(long, default_value = "text")]
+    report: Report,
+
+    #[command(flatten)]
+    input: InputFlags,
+
+    #[command(flatten)]
+    schemas: SchemaFlags,
+
+    #[command(flatten)]
+    consumer: ConsumerFlags,
+
+    #[command(flatten)]
+    client: ClientFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let properties = args.client.load()?;
+    let decoder = Decoder {
+        versions: args.version_from.map(|source| (source, Vec::new())),
+        ..args.schemas.decoder(args.part, &KeyFlags::default(), &args.consumer, &properties)?
+    };
+    let mut input = args.input.open_with_progress(&properties, decoder.values.measure())?;
+    let mut whole = Census::default();
+    let add = |_: &_, part: Result<Census, InspectError>| -> anyhow::Result<_> {
+        whole.extend(part?);
+        Ok(ControlFlow::Continue(()))
+    };
+    map_in_order(&mut input, |batch| Census::of(&decoder, batch), add)?;
+    say_warnings([&decoder.values]);
+    let mut out = anstream::stdout().lock();
+    match args.report {
+        Report::Text => census::text(&mut out, &whole, &args.expect_version)?,
+        Report::Json => writeln!(out, "{}", census::json(&whole, &args.expect_version))?,
+    }
+    Ok(Outcome::fine_if(!whole.groups.keys().any(|group| group.is_finding(&args.expect_version))))
+}

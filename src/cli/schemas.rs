@@ -1,0 +1,180 @@
+//! The flags that say what a payload is: schema, format, registries and prefix.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context as _, bail};
+use clap::ValueEnum as _;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::format::{Format, Model, Schema, Style};
+use crate::inspect::{Catalog, Choices, Consumer, Decoder, PrefixChoice, Reader, View};
+use crate::prefix::{Kind, Side};
+use crate::registry;
+use crate::render::message;
+use crate::system::Properties;
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Schema")]
+pub struct SchemaFlags {
+    /// .avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema;
+    /// also as git:REV:PATH
+    #[arg(short, long, value_name = "FILE")]
+    schema: Option<PathBuf>,
+
+    /// Where imports and named types are found, besides the schema's own folder
+    #[arg(short = 'I', long, value_name = "DIR")]
+    include: Vec<PathBuf>,
+
+    /// The root type, in full or by an unambiguous short name
+    #[arg(short = 't', long = "type", value_name = "NAME")]
+    type_name: Option<String>,
+
+    /// The payload's format [default: from the schema or the bytes]
+    #[arg(short, long, ignore_case = true)]
+    format: Option<Format>,
+
+    /// A registry that has the writers' schemas; repeat it for a topic that mixes prefixes
+    #[arg(
+        short,
+        long,
+        value_name = "ADDRESS",
+        env = "SCHEMA_REGISTRY_URL",
+        hide_env_values = true
+    )]
+    registry: Vec<String>,
+
+    /// The kind of schema-ID prefix
+    #[arg(long, value_name = "KIND", default_value = "auto", value_parser = prefixes(), ignore_case = true)]
+    pub prefix: PrefixChoice,
+
+    /// The Pulsar topic whose schema versions the records carry
+    #[arg(long, value_name = "NAME")]
+    topic: Option<String>,
+}
+
+/// For the commands that read keys too.
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Schema")]
+pub struct KeyFlags {
+    /// The keys' schema, where no registry has it
+    #[arg(long, value_name = "FILE")]
+    key_schema: Option<PathBuf>,
+
+    /// The keys' root type, in --key-schema or else in --schema
+    #[arg(long, value_name = "NAME")]
+    key_type: Option<String>,
+}
+
+/// For the commands that turn records into JSON.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Schema")]
+pub struct ConsumerFlags {
+    /// Read as a consumer with this schema would: Avro's defaults, promotions and aliases apply
+    #[arg(long, value_name = "FILE")]
+    reader_schema: Option<PathBuf>,
+
+    /// The root type in --reader-schema [default: the writer's namesake, or the schema's own root]
+    #[arg(long, value_name = "NAME", requires = "reader_schema")]
+    reader_type: Option<String>,
+}
+
+impl SchemaFlags {
+    /// The choices for values, and for `--part key` where the command reads nothing else.
+    pub fn choices(&self, side: Side, properties: &Properties) -> anyhow::Result<Choices> {
+        let addresses = self.registry.iter().filter(|address| !address.is_empty());
+        let registries = addresses.map(|address| registry::open(address, properties));
+        let catalog = Catalog::new(registries.collect::<Result<_, _>>()?, self.topic.clone());
+        let mut choices = Choices::new(side, Arc::new(catalog));
+        (choices.format, choices.prefix) = (self.format, self.prefix);
+        match &self.schema {
+            Some(path) => self.adopt(self.load(path)?, &mut choices)?,
+            None if self.type_name.is_some() && choices.catalog.is_empty() => {
+                bail!("--type names a type in a schema; pass the schema with -s")
+            }
+            None => {}
+        }
+        Ok(choices)
+    }
+
+    /// Makes `schema` the one to use, with the type and the format that the flags choose.
+    pub fn adopt(&self, mut schema: Schema, choices: &mut Choices) -> anyhow::Result<()> {
+        if let Some(name) = &self.type_name {
+            schema = schema.with_type(name)?;
+        }
+        if let Some(format) = self.format {
+            schema = schema.with_format(format)?;
+        }
+        (choices.schema, choices.type_is_chosen) = (Some(schema), self.type_name.is_some());
+        Ok(())
+    }
+
+    /// The choices for keys beside `values`, with which they share only the registries.
+    pub fn key_choices(&self, flags: &KeyFlags, values: &Choices) -> anyhow::Result<Choices> {
+        let mut keys = Choices::new(Side::Key, values.catalog.clone());
+        keys.schema = match (&flags.key_schema, &values.schema) {
+            (Some(path), _) => Some(self.load(path)?),
+            (None, Some(shared)) if flags.key_type.is_some() => Some(shared.clone()),
+            (None, Some(Schema { model: Model::KeyValue { sides, inline: false }, .. })) => {
+                Some(sides[0].clone())
+            }
+            (None, _) => None,
+        };
+        if let Some(name) = &flags.key_type {
+            let schema = keys.schema.context("--key-type needs --key-schema or --schema")?;
+            (keys.schema, keys.type_is_chosen) = (Some(schema.with_type(name)?), true);
+        }
+        Ok(keys)
+    }
+
+    /// A decoder of plain values, for the command to adjust.
+    pub fn decoder(
+        &self,
+        side: Side,
+        keys: &KeyFlags,
+        flags: &ConsumerFlags,
+        properties: &Properties,
+    ) -> anyhow::Result<Decoder> {
+        let mut values = self.choices(side, properties)?;
+        let mut consumer = flags.reader_schema.as_ref().map(|path| self.load(path)).transpose()?;
+        if let Some(name) = &flags.reader_type {
+            consumer = consumer.map(|schema| schema.with_type(name)).transpose()?;
+        }
+        // Only Avro needs the writer's schema beside the reader's.
+        if let Some(own) = consumer.as_ref().filter(|own| own.format() != Some(Format::Avro))
+            && values.schema.is_none()
+            && values.catalog.is_empty()
+        {
+            self.adopt(own.clone(), &mut values)?;
+        }
+        Ok(Decoder {
+            keys: Reader::new(self.key_choices(keys, &values)?),
+            values: Reader::new(values),
+            style: Style::Plain,
+            consumer: consumer.map(|schema| Consumer::new(schema, flags.reader_type.is_some())),
+            view: View::Values,
+            versions: None,
+        })
+    }
+
+    fn load(&self, path: &Path) -> anyhow::Result<Schema> {
+        let schema = Schema::load(path, &self.include)?;
+        schema.warnings().iter().for_each(message::warning);
+        Ok(schema)
+    }
+}
+
+/// Prints what the readers have had to warn of since the last call.
+pub fn say_warnings<'r>(readers: impl IntoIterator<Item = &'r Reader>) {
+    readers.into_iter().flat_map(Reader::take_warnings).for_each(message::warning);
+}
+
+fn prefixes() -> impl TypedValueParser<Value = PrefixChoice> {
+    let kinds = Kind::value_variants().iter().filter_map(Kind::to_possible_value);
+    let names = ["auto", "none"].map(PossibleValue::new).into_iter().chain(kinds);
+    PossibleValuesParser::new(names).map(|name| match Kind::from_str(&name, true) {
+        Ok(kind) => PrefixChoice::Only(kind),
+        Err(_) if name.eq_ignore_ascii_case("none") => PrefixChoice::None,
+        Err(_) => PrefixChoice::Auto,
+    })
+}

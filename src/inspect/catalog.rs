@@ -1,0 +1,129 @@
+//! Schemas by ID, from any number of registries. Each ID is fetched once, a miss too.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::error::InspectError;
+use crate::format::{Diagnostic, Language, Schema};
+use crate::prefix::SchemaId;
+use crate::registry::{Registry, Resolved, SchemaType};
+
+const BUCKETS: usize = 1024;
+
+pub struct Catalog {
+    registries: Vec<Box<dyn Registry>>,
+    /// Pulsar's schema versions mean something only within a topic.
+    topic: Option<String>,
+    /// A hash table that only grows, so that every core reads it without a lock.
+    buckets: Box<[OnceLock<Box<Slot>>]>,
+    hasher: RandomState,
+}
+
+struct Slot {
+    id: SchemaId,
+    entry: OnceLock<Option<Entry>>,
+    /// Held during the fetch, so that two cores do not both make it.
+    fetching: Mutex<()>,
+    next: OnceLock<Box<Slot>>,
+}
+
+/// A schema that a registry holds.
+pub struct Entry {
+    pub schema: Arc<Schema>,
+    subject: Option<String>,
+    id: SchemaId,
+    registry: usize,
+    subjects: OnceLock<Vec<String>>,
+    siblings: OnceLock<Vec<(String, Schema)>>,
+}
+
+impl Catalog {
+    pub fn new(registries: Vec<Box<dyn Registry>>, topic: Option<String>) -> Self {
+        let buckets = std::iter::repeat_with(OnceLock::new).take(BUCKETS).collect();
+        Self { registries, topic, buckets, hasher: RandomState::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.registries.is_empty()
+    }
+
+    /// The schema in the first registry that has `id`.
+    #[inline]
+    pub fn find(&self, id: SchemaId) -> Result<Option<&Entry>, InspectError> {
+        if self.is_empty() {
+            return Ok(None);
+        }
+        let slot = self.slot(id);
+        if let Some(entry) = slot.entry.get() {
+            return Ok(entry.as_ref());
+        }
+        let _alone = slot.fetching.lock().unwrap_or_else(PoisonError::into_inner);
+        let fetched = if slot.entry.get().is_none() { self.fetch(id)? } else { None };
+        Ok(slot.entry.get_or_init(|| fetched).as_ref())
+    }
+
+    #[inline]
+    fn slot(&self, id: SchemaId) -> &Slot {
+        let hash = match id {
+            SchemaId::Number(number) => number.cast_unsigned(),
+            _ => self.hasher.hash_one(id),
+        };
+        let mut link = &self.buckets[hash as usize % BUCKETS];
+        loop {
+            let slot = link.get_or_init(|| {
+                let (entry, fetching, next) = Default::default();
+                Box::new(Slot { id, entry, fetching, next })
+            });
+            if slot.id == id {
+                return slot;
+            }
+            link = &slot.next;
+        }
+    }
+
+    #[cold]
+    fn fetch(&self, id: SchemaId) -> Result<Option<Entry>, InspectError> {
+        for (index, registry) in self.registries.iter().enumerate() {
+            if let Some(found) = registry.lookup(&id, self.topic.as_deref())? {
+                let schema = compile(&found).map_err(|why| InspectError::Schema(id, why))?.into();
+                let (Resolved { subject, .. }, registry) = (found, index);
+                let (subjects, siblings) = Default::default();
+                return Ok(Some(Entry { schema, subject, id, registry, subjects, siblings }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The subjects that hold the entry. They only add to a report, so a failure gives none.
+    pub fn subjects<'e>(&self, entry: &'e Entry) -> &'e [String] {
+        entry.subjects.get_or_init(|| {
+            let versions =
+                self.registries[entry.registry].subjects_of(&entry.id).unwrap_or_default();
+            let mut listed: Vec<_> = versions.into_iter().map(|(subject, _)| subject).collect();
+            listed.dedup();
+            if listed.is_empty() { entry.subject.iter().cloned().collect() } else { listed }
+        })
+    }
+
+    /// Every version of the entry's first subject, newest first, each with its name in words.
+    pub fn siblings<'e>(&self, entry: &'e Entry) -> &'e [(String, Schema)] {
+        entry.siblings.get_or_init(|| {
+            let Some(subject) = self.subjects(entry).first() else { return Vec::new() };
+            let history = self.registries[entry.registry].history(subject).ok().flatten();
+            let named = |version: &Resolved| {
+                Some((format!("version {} of {subject}", version.version?), compile(version).ok()?))
+            };
+            history.iter().flatten().rev().filter_map(named).collect()
+        })
+    }
+}
+
+fn compile(resolved: &Resolved) -> Result<Schema, Diagnostic> {
+    let language = match resolved.schema_type {
+        SchemaType::Avro => Language::Avro,
+        SchemaType::Protobuf => Language::Protobuf,
+        SchemaType::Json => Language::JsonSchema,
+        SchemaType::Pulsar => Language::Pulsar,
+    };
+    Schema::compile_as(language, &resolved.source, &resolved.imports)
+}

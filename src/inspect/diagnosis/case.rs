@@ -1,0 +1,43 @@
+//! A payload that failed, and the means to try repairs on it.
+
+use crate::format::Plan;
+use crate::inspect::candidates::unknown_fields;
+use crate::inspect::reading::Reading;
+use crate::inspect::search::{Query, check};
+use crate::wire::{Fault, Trace};
+
+pub struct Case<'a> {
+    pub query: Query<'a>,
+    /// The most likely reading, its fault, and its trace.
+    pub reading: &'a Reading<'a>,
+    pub fault: &'a Fault,
+    pub trace: &'a Trace,
+}
+
+impl Case<'_> {
+    /// Whether `repaired`, in place of the payload, reads cleanly.
+    pub fn reads(&self, repaired: &[u8]) -> bool {
+        !repaired.is_empty() && clean_reading(Query { payload: repaired, ..self.query }).is_some()
+    }
+
+    /// Whether `repaired` reads cleanly with a schema. A guess reads too much to prove a repair
+    /// that only drops or skips bytes.
+    pub fn reads_by_schema(&self, repaired: &[u8]) -> bool {
+        clean_reading(Query { payload: repaired, ..self.query }).is_some_and(|reading| {
+            !reading.body().is_at_end() && !reading.plan.is_ok_and(Plan::is_guess)
+        })
+    }
+}
+
+/// The reading of a query, if it has no fault and [`fits`].
+pub fn clean_reading(query: Query<'_>) -> Option<Reading<'_>> {
+    let found = query.search(check).ok().filter(|found| found.fault.is_none())?;
+    let plan = *found.reading.plan.as_ref().ok()?;
+    fits(plan, &found.reading).then_some(found.reading)
+}
+
+/// Whether `plan` reads the reading's body and knows its fields. Any Protobuf or Thrift type
+/// would read a body of unknown fields.
+pub fn fits(plan: Plan<'_>, reading: &Reading<'_>) -> bool {
+    unknown_fields(plan, reading).is_some_and(|unknown| unknown == 0 || plan.is_guess())
+}

@@ -1,0 +1,41 @@
+//! What a record's headers say.
+
+use crate::prefix::{Prefix, Side};
+use crate::records::Meta;
+
+/// The value of the last header of that name: writers append, and do not remove.
+pub fn last<'a>(meta: &'a Meta, name: &str) -> Option<&'a [u8]> {
+    meta.headers.iter().rfind(|header| header.key == name)?.value.as_deref()
+}
+
+/// The schema ID in a header. The error is the name of a header that should hold one and does not.
+#[inline]
+pub fn prefix(meta: &Meta, side: Side) -> Result<Option<Prefix<'_>>, &'static str> {
+    if meta.headers.is_empty() {
+        Ok(None)
+    } else {
+        Prefix::in_headers(side, |name| last(meta, name))
+    }
+}
+
+/// Whether Apicurio says that it wrote Avro as JSON.
+#[inline]
+pub fn says_json(meta: &Meta, side: Side) -> bool {
+    let name = ["apicurio.key.encoding", "apicurio.value.encoding"][side as usize];
+    last(meta, name) == Some(b"JSON")
+}
+
+pub const fn message_name_header(side: Side) -> &'static str {
+    ["apicurio.protobuf.type.key", "apicurio.protobuf.type"][side as usize]
+}
+
+/// The Protobuf message that Apicurio says it wrote.
+pub fn message_name(meta: &Meta, side: Side) -> Option<&str> {
+    str::from_utf8(last(meta, message_name_header(side))?).ok()
+}
+
+/// `bytes` as text, if they are text that a person wrote: no controls but tabs and line ends.
+pub fn as_text(bytes: &[u8]) -> Option<&str> {
+    let is_binary = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
+    str::from_utf8(bytes).ok().filter(|text| !text.contains(is_binary))
+}

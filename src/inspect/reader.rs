@@ -1,0 +1,211 @@
+//! Reads one side of the records of a run, and remembers what the run has shown so far.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::choices::{Choices, PrefixChoice};
+use super::error::InspectError;
+use super::reading::Reading;
+use super::search::{Attempt, Found, Query, check};
+use crate::format::{Format, Model, Plan, Schema, Style, avro, thrift};
+use crate::prefix::{Prefix, Side};
+use crate::records::{Batch, Form, Measure, Meta, Record};
+use crate::wire::{Fault, Skim, Span};
+
+#[derive(Clone)]
+pub struct Reader {
+    pub choices: Choices,
+    memory: Arc<Memory>,
+}
+
+#[derive(Default)]
+struct Memory {
+    /// Whether the first record that read only one way had a prefix.
+    precedent: OnceLock<bool>,
+    warnings: Mutex<Warnings>,
+}
+
+#[derive(Default)]
+struct Warnings {
+    causes: BTreeSet<&'static str>,
+    unsaid: Vec<String>,
+}
+
+impl Reader {
+    pub fn new(choices: Choices) -> Self {
+        Self { choices, memory: Arc::default() }
+    }
+
+    /// The reader for a container's records, which have no prefix and bring their schema.
+    fn with_container(&self, schema: &Arc<avro::Schema>) -> Self {
+        if self.choices.schema.is_some() {
+            self.warn("container", || {
+                "a container is read with its own schema, not with -s; \
+                 to read it as another schema would, pass --reader-schema"
+                    .to_owned()
+            });
+        }
+        let mut reader = self.clone();
+        reader.choices.schema = Some(Schema::of(Model::Avro(schema.clone())));
+        reader.choices.prefix = PrefixChoice::None;
+        reader
+    }
+
+    /// Call before reading a batch's records. It looks ahead for the record that sets the
+    /// precedent, and returns the reader for them: this one, unless they bring their schema.
+    pub fn prepare(&self, batch: &Batch) -> Cow<'_, Self> {
+        if let Some(schema) = batch.container_schema() {
+            return Cow::Owned(self.with_container(schema));
+        }
+        if self.choices.prefix == PrefixChoice::Auto && self.memory.precedent.get().is_none() {
+            let precedent = batch.iter().flatten().find_map(|record| {
+                let payload = self.payload(&record).filter(|payload| !payload.is_empty())?;
+                // An error will be met again, and reported, when the record is read.
+                let Ok(found) = self.query(record.meta, payload).search(check) else {
+                    return Some(None);
+                };
+                let is_framed = found.reading.prefix.is_some_and(|prefix| prefix.len() > 0);
+                (found.fault.is_none() && !found.is_ambiguous).then_some(Some(is_framed))
+            });
+            if let Some(is_framed) = precedent.flatten() {
+                let _ = self.memory.precedent.set(is_framed);
+            }
+        }
+        Cow::Borrowed(self)
+    }
+
+    /// Fails at once where no record of an input in `form` could be read.
+    pub fn require_schema(&self, form: Form) -> Result<(), InspectError> {
+        let Choices { format, schema, catalog, .. } = &self.choices;
+        if *format == Some(Format::Avro)
+            && schema.is_none()
+            && catalog.is_empty()
+            && form != Form::Container
+        {
+            let why = "a schema is needed, as Avro's bytes say nothing of it: \
+                       pass the writer's with -s, or its registry with -r";
+            return Err(InspectError::Usage(why.to_owned()));
+        }
+        Ok(())
+    }
+
+    /// This reader's side of the record.
+    #[inline]
+    pub fn payload<'a>(&self, record: &Record<'a>) -> Option<&'a [u8]> {
+        match self.choices.side {
+            Side::Key => record.key,
+            Side::Value => record.value,
+        }
+    }
+
+    #[inline]
+    pub(super) fn query<'a>(&'a self, meta: &'a Meta, payload: &'a [u8]) -> Query<'a> {
+        let (choices, prefers_prefix) = (&self.choices, self.memory.precedent.get() == Some(&true));
+        Query { choices, prefix: choices.prefix, prefers_prefix, meta, payload }
+    }
+
+    /// The reading of `payload`, with whatever warning it calls for.
+    #[inline]
+    pub(super) fn find<'a>(
+        &'a self,
+        meta: &'a Meta,
+        payload: &'a [u8],
+        attempt: impl Attempt<'a>,
+    ) -> Result<Found<'a>, InspectError> {
+        let found = self.query(meta, payload).search(attempt)?;
+        if found.reading.prefix.is_none()
+            && self.choices.schema.as_ref().is_some_and(|s| s.root.is_none())
+        {
+            self.insist_on_a_type(&found)?;
+        }
+        if found.is_ambiguous {
+            self.warn_of_ambiguity(&found.reading);
+        }
+        if self.choices.type_is_chosen && found.fault.is_none() {
+            self.warn_of_another_message(&found.reading);
+        }
+        Ok(found)
+    }
+
+    /// A bare payload needs `--type`, unless it is a stray among prefixed ones or an RPC message.
+    #[cold]
+    fn insist_on_a_type(&self, found: &Found<'_>) -> Result<(), InspectError> {
+        let reading = &found.reading;
+        let Some(schema) = reading.schema.filter(|_| reading.entry.is_none()) else {
+            return Ok(());
+        };
+        let needs_type = match schema.model {
+            Model::Avro(_) | Model::Protobuf(_) => self.memory.precedent.get() != Some(&true),
+            Model::Thrift(_) => {
+                found.fault.is_some() && thrift::protocol_by_magic(reading.payload).is_none()
+            }
+            _ => false,
+        };
+        if needs_type { Err(schema.needs_type().into()) } else { Ok(()) }
+    }
+
+    fn warn_of_ambiguity(&self, reading: &Reading<'_>) {
+        self.warn("ambiguous", || {
+            let other = reading.prefix.or_else(|| Prefix::in_payload(reading.payload, None).next());
+            let kind = other.map_or("KIND", |prefix| prefix.kind().name());
+            let taken = if reading.prefix.is_some() { "prefixed" } else { "bare" };
+            format!(
+                "some payloads read both bare and with a prefix, and were taken as {taken}; \
+                 settle it with --prefix none or --prefix {kind}"
+            )
+        });
+    }
+
+    fn warn_of_another_message(&self, reading: &Reading<'_>) {
+        if let (Some((selector, _)), Ok(Plan::Protobuf(Some((schema, root))))) =
+            (&reading.selector, &reading.plan)
+            && !selector.messages(schema).contains(root)
+        {
+            self.warn("other message", || {
+                let name = schema.type_name(*root);
+                format!("a prefix has {selector}, which is not {name}; --type was followed")
+            });
+        }
+    }
+
+    /// Keeps one warning for each `cause`.
+    pub(super) fn warn(&self, cause: &'static str, text: impl FnOnce() -> String) {
+        let mut warnings = self.memory.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        if warnings.causes.insert(cause) {
+            warnings.unsaid.push(text());
+        }
+    }
+
+    /// The warnings that have arisen since the last call.
+    pub fn take_warnings(&self) -> Vec<String> {
+        let mut warnings = self.memory.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::take(&mut warnings.unsaid)
+    }
+
+    /// Finds where a value ends, for `--read concat`; `None` if the choices do not tell.
+    pub fn measure(&self) -> Option<Measure> {
+        let reader = self.clone();
+        let is_delimited = match (&self.choices.schema, self.choices.format.and_then(Plan::guess)) {
+            (Some(schema), _) => matches!(schema.model, Model::Avro(_) | Model::Thrift(_)),
+            (None, guess) => matches!(guess, Some(Plan::Thrift(..))),
+        };
+        is_delimited.then(|| Arc::new(move |bytes: &[u8]| reader.extent(bytes)) as Measure)
+    }
+
+    /// Nothing shows where a value ends but reading it, so a prefix counts only if it was chosen.
+    fn extent(&self, bytes: &[u8]) -> Result<usize, Fault> {
+        let mut length = 0;
+        let prefix = self.choices.prefix.kind().map_or(PrefixChoice::None, PrefixChoice::Only);
+        let query = Query { prefix, ..self.query(Meta::NONE, bytes) };
+        let found = query.search(|reading: &Reading<'_>| {
+            let mut body = reading.body();
+            let Ok(plan) = reading.plan else { return check(reading) };
+            plan.read_value(Style::Spec, &mut body, &mut Skim).map(|()| length = body.offset())
+        });
+        match found {
+            Ok(found) => found.fault.map_or(Ok(length), Err),
+            Err(error) => Err(Fault::invalid(Span::at(0), error)),
+        }
+    }
+}
