@@ -6,6 +6,8 @@ mod layout;
 mod model;
 mod read;
 mod schema;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use model::{

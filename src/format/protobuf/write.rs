@@ -145,7 +145,10 @@ impl Writer<'_> {
         if let Some((key_field, value_field)) = self.schema[id].key_and_value() {
             let key = match (key_field.kind, key.parse()) {
                 (Kind::Scalar(Scalar::Bool), Ok(flag)) => Value::Bool(flag),
-                _ => Value::from(key),
+                (Kind::Scalar(Scalar::String | Scalar::Bool), _) => Value::from(key),
+                // Or "1" and "1.0" would be one key, and a reader would drop an entry.
+                _ if key.parse::<i128>().is_ok_and(|n| n.to_string() == key) => Value::from(key),
+                _ => return Err(Misfit::expected("a whole number as the key", &key.into())),
             };
             self.set(&mut entry, key_field, &key)?;
             self.set(&mut entry, value_field, value)?;

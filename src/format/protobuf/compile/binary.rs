@@ -83,11 +83,19 @@ fn spell_out_features(message: &mut DynamicMessage) {
     let settings = features.into_iter().flat_map(DynamicMessage::fields);
     let options: Vec<_> = settings
         .filter_map(|(feature, value)| {
-            let value = feature.kind().as_enum()?.get_value(value.as_enum_number()?)?;
+            let value = match (feature.name(), value.as_enum_number()?) {
+                // prost-reflect's `descriptor.proto` is from before this value got its number.
+                ("utf8_validation", 3) => "NONE".to_owned(),
+                (_, number) => feature
+                    .kind()
+                    .as_enum()?
+                    .get_value(number)
+                    .map_or_else(|| number.to_string(), |it| it.name().to_owned()),
+            };
             let part = |name: &str| NamePart { name_part: name.to_owned(), is_extension: false };
             let option = UninterpretedOption {
                 name: vec![part("features"), part(feature.name())],
-                identifier_value: Some(value.name().to_owned()),
+                identifier_value: Some(value),
                 ..Default::default()
             };
             Some(Value::Message(option.transcode_to_dynamic()))

@@ -15,4 +15,6 @@ mod stream;
 mod walk;
 mod well_known;
 
+#[cfg(test)]
+pub(super) use entry::Payload;
 pub use entry::{guess, read};

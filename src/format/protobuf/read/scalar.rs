@@ -105,7 +105,7 @@ pub fn emit<S: Sink>(
             sink.value(span, coding(field), value(scalar, raw.bits, bytes, style))
         }
         Kind::Enum(id) => match schema[id].value(raw.bits as i32) {
-            Some(_) if schema[id].is_null => sink.value(span, Coding::Varint, Value::Null),
+            _ if schema[id].is_null => sink.value(span, Coding::Varint, Value::Null),
             Some(known) => sink.value(span, Coding::Varint, Value::Symbol(&known.name)),
             None => sink.value(span, Coding::Varint, Value::Int((raw.bits as i32).into())),
         },

@@ -224,13 +224,13 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
     /// If the message ahead is an `Any` of a known type: where its content's tag is, and that type.
     fn held_by_any(&mut self, message: &Message) -> Option<(usize, TypeId)> {
         message.well_known.filter(|&known| known == WellKnown::Any)?;
-        let (mut url, mut content) = (None, None);
+        let (mut url, mut content, mut has_more) = (None, None, false);
         self.scan.peek(self.scan.cursor.ahead(), |raw| match raw.number() {
             1 => url = Some(raw.body()),
             2 => content = Some(raw.start()),
-            _ => {}
+            _ => has_more = true,
         });
         let url = str::from_utf8(self.scan.cursor.bytes(url?)).ok()?;
-        content.zip(self.schema.type_of_url(url))
+        content.zip(self.schema.type_of_url(url)).filter(|_| !has_more)
     }
 }

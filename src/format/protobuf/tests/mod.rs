@@ -1,0 +1,8 @@
+//! Tests of the whole module, from a schema's text to JSON and back.
+
+mod compiling;
+mod generate;
+mod properties;
+mod reading;
+mod support;
+mod writing;
