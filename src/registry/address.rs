@@ -1,10 +1,16 @@
 //! From an address to the registry that it names.
 
+use std::path::Path;
+
 use url::Url;
 
 use super::api::Registry;
+use super::apicurio::Apicurio;
 use super::confluent::Confluent;
 use super::error::{RegistryError, Result};
+use super::folder::Folder;
+use super::glue::Glue;
+use super::pulsar::Pulsar;
 use crate::system::Properties;
 
 const FORMS: &str = "http(s)://HOST:PORT, apicurio+http(s)://HOST:PORT, glue://REGION/REGISTRY, \
@@ -12,12 +18,43 @@ const FORMS: &str = "http(s)://HOST:PORT, apicurio+http(s)://HOST:PORT, glue://R
 
 /// Makes no request, and builds no client until the first one.
 pub fn open(address: &str, properties: &Properties) -> Result<Box<dyn Registry>> {
+    open_with(address, properties, Folder::open)
+}
+
+/// Like [`open`], but a folder need not exist yet. It is made at the first write.
+pub fn open_target(address: &str, properties: &Properties) -> Result<Box<dyn Registry>> {
+    open_with(address, properties, Folder::open_or_empty)
+}
+
+fn open_with(
+    address: &str,
+    properties: &Properties,
+    folder: fn(&Path) -> Result<Folder>,
+) -> Result<Box<dyn Registry>> {
     let address = address.trim();
-    let (scheme, _) = address.split_once("://").unwrap_or_default();
-    Ok(match scheme.to_ascii_lowercase().as_str() {
-        "http" | "https" => Box::new(Confluent::new(parse(address)?, properties)?),
-        _ => return Err(RegistryError::Setup(format!("a registry's address is {FORMS}"))),
+    let unknown = |why: &str| RegistryError::Setup(format!("{why}; an address is {FORMS}"));
+    let Some((scheme, rest)) = address.split_once("://") else {
+        if address.is_empty() || (names_a_server(address) && !Path::new(address).is_dir()) {
+            return Err(unknown("the registry's address has no scheme, such as http://"));
+        }
+        return Ok(Box::new(folder(Path::new(address))?));
+    };
+    let scheme = scheme.to_ascii_lowercase();
+    let (api, web) = scheme.split_once('+').unwrap_or(("", &scheme));
+    let url = || parse(&format!("{web}://{rest}"));
+    Ok(match (api, web) {
+        ("", "http" | "https") => Box::new(Confluent::new(url()?, properties)?),
+        ("apicurio", "http" | "https") => Box::new(Apicurio::new(url()?, properties)?),
+        ("pulsar", "http" | "https") => Box::new(Pulsar::new(url()?, properties)?),
+        ("", "glue") => Box::new(Glue::new(rest, properties)?),
+        _ => return Err(unknown("the registry's address has an unknown scheme")),
     })
+}
+
+/// `HOST:PORT` and its like, but not `C:\schemas` or `./backup-12:30`.
+fn names_a_server(address: &str) -> bool {
+    let authority = address.split(['/', '\\']).next().unwrap_or_default();
+    authority.split_once(':').is_some_and(|(host, _)| host.len() != 1)
 }
 
 /// The error leaves the address out, as it may hold a password.

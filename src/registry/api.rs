@@ -1,15 +1,12 @@
 //! The one trait that every registry implements, and the look-ups built on it.
 
-use std::collections::HashSet;
-
 use super::abilities::Abilities;
 use super::error::{RegistryError, Result};
 use super::level::Level;
-use super::model::{Definition, Found, Registered, SchemaType, Settings, Version};
+use super::model::{Definition, Found, Registered, Settings, Version};
+use super::resolved::Resolved;
 use super::subject::{self, DEFAULT_CONTEXT};
-use crate::format::{Bundle, Source};
 use crate::prefix::SchemaId;
-use crate::wire::Limit;
 
 /// Subjects are named as lists show them. Every write may be repeated without harm, and none
 /// overwrites or hard-deletes a version.
@@ -80,17 +77,6 @@ pub trait Registry: Send + Sync {
     }
 }
 
-/// A schema with all that it takes to compile it.
-#[derive(Clone, Debug)]
-pub struct Resolved {
-    pub schema_type: SchemaType,
-    pub source: Source,
-    /// Its references, and theirs, under the names that import them.
-    pub imports: Bundle,
-    pub subject: Option<String>,
-    pub version: Option<i64>,
-}
-
 impl dyn Registry + '_ {
     /// The writer's schema for a record of `topic` that carries `id`.
     pub fn lookup(&self, id: &SchemaId, topic: Option<&str>) -> Result<Option<Resolved>> {
@@ -99,7 +85,7 @@ impl dyn Registry + '_ {
             return Ok(None);
         };
         let referrer = subject.as_deref().unwrap_or(&place);
-        let resolved = self.resolve(format!("schema {id}"), definition, referrer)?;
+        let resolved = self.resolve(format!("schema {id}"), &definition, referrer)?;
         Ok(Some(Resolved { subject, version, ..resolved }))
     }
 
@@ -107,7 +93,7 @@ impl dyn Registry + '_ {
     pub fn history(&self, subject: &str) -> Result<Option<Vec<Resolved>>> {
         let subject = self.qualify(subject);
         let resolve = |Version { number, definition, .. }| {
-            let resolved = self.resolve(format!("{subject}@{number}"), definition, &subject)?;
+            let resolved = self.resolve(format!("{subject}@{number}"), &definition, &subject)?;
             Ok(Resolved { subject: Some(subject.clone()), version: Some(number), ..resolved })
         };
         let history: Vec<_> =
@@ -129,32 +115,15 @@ impl dyn Registry + '_ {
         subject::resolve(self.context().unwrap_or(DEFAULT_CONTEXT), subject)
     }
 
-    /// Fetches references level by level, so that of two with one name the nearer wins.
-    fn resolve(&self, name: String, definition: Definition, subject: &str) -> Result<Resolved> {
-        let Definition { schema_type, text, references } = definition;
-        let fail = |why: String| RegistryError::failed(self.address(), format!("{name} {why}"));
-        let (mut imports, mut seen) = (Bundle::default(), HashSet::new());
-        let mut wanted: Vec<_> =
-            references.into_iter().map(|r| (r.subject_from(subject), r)).collect();
-        let mut depth = 0;
-        while !wanted.is_empty() {
-            depth += 1;
-            Limit::ImportDepth.check(depth).map_err(|over| fail(format!("has {over}")))?;
-            for (subject, reference) in std::mem::take(&mut wanted) {
-                if !seen.insert(reference.name.clone()) {
-                    continue;
-                }
-                let place = format!("{subject}@{}", reference.version);
-                let Some(Version { definition, .. }) = self.version(&subject, reference.version)?
-                else {
-                    return Err(fail(format!("refers to {place}, which is not there")));
-                };
-                imports.0.insert(reference.name, Source::new(place, definition.text));
-                let further = definition.references.into_iter();
-                wanted.extend(further.map(|r| (r.subject_from(&subject), r)));
-            }
-        }
-        let source = Source::new(name, text);
-        Ok(Resolved { schema_type, source, imports, subject: None, version: None })
+    /// `definition`, which stands in `subject`, with its references fetched from this registry.
+    pub fn resolve(
+        &self,
+        name: String,
+        definition: &Definition,
+        subject: &str,
+    ) -> Result<Resolved> {
+        Resolved::gather(name, definition, subject, |subject, number| {
+            Ok(self.version(subject, number)?.map(|version| version.definition))
+        })
     }
 }

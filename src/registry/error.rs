@@ -12,6 +12,9 @@ pub enum RegistryError {
     /// The server answered with an error.
     #[error("{request}: {message} (HTTP {status})")]
     Refused { request: String, status: u16, message: String },
+    /// A new version broke the subject's compatibility level.
+    #[error("{0}")]
+    Incompatible(String),
     /// There was no answer, or none that can be used.
     #[error("{place}: {message}")]
     Failed { place: String, message: String },
@@ -20,11 +23,6 @@ pub enum RegistryError {
 impl RegistryError {
     pub(super) fn failed(place: impl Display, message: impl Display) -> Self {
         Self::Failed { place: place.to_string(), message: message.to_string() }
-    }
-
-    /// Whether a write was refused for breaking the subject's compatibility level.
-    pub const fn is_incompatible(&self) -> bool {
-        matches!(self, Self::Refused { status: 409, .. })
     }
 }
 

@@ -3,16 +3,22 @@
 mod abilities;
 mod address;
 mod api;
+mod apicurio;
 mod confluent;
 mod error;
+mod folder;
+mod glue;
 mod http;
 mod level;
 mod model;
+mod pulsar;
+mod resolved;
 pub mod subject;
 
-pub use abilities::Abilities;
-pub use address::open;
-pub use api::{Registry, Resolved};
+pub use abilities::{Abilities, Ids, Metadata};
+pub use address::{open, open_target};
+pub use api::Registry;
 pub use error::RegistryError;
 pub use level::Level;
-pub use model::{Definition, Reference, SchemaType, Settings, Version};
+pub use model::{Definition, Reference, Registered, SchemaType, Settings, Version};
+pub use resolved::Resolved;

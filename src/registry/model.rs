@@ -1,5 +1,7 @@
 //! What registries hold, in terms that fit all of them.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use uuid::Uuid;
@@ -46,8 +48,15 @@ impl SchemaType {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
     pub schema_type: SchemaType,
-    pub text: String,
+    pub text: Arc<str>,
     pub references: Vec<Reference>,
+}
+
+impl Definition {
+    /// One that refers to no other.
+    pub fn new(schema_type: SchemaType, text: impl Into<Arc<str>>) -> Self {
+        Self { schema_type, text: text.into(), references: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

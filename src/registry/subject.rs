@@ -1,5 +1,7 @@
 //! Subject names, which may be qualified by a context: `:.billing:orders-value`.
 
+use crate::prefix::SchemaId;
+
 pub const DEFAULT_CONTEXT: &str = ".";
 
 /// The context, with its leading dot, and the name within it.
@@ -22,6 +24,23 @@ pub fn resolve(context: &str, subject: &str) -> String {
     match split(subject) {
         (_, name) if name == subject => join(context, name),
         (own, name) => join(own, name),
+    }
+}
+
+/// The inverse of [`resolve`]: how to write the listed name `subject` within `context`.
+pub fn relative(context: &str, subject: &str) -> String {
+    match split(subject) {
+        (own, name) if own == context => name.to_owned(),
+        (own, name) => format!(":{own}:{name}"),
+    }
+}
+
+/// Where `id` means one schema: in a context, in one Pulsar topic, or everywhere.
+pub fn scope_of(id: SchemaId, subject: &str) -> &str {
+    match id {
+        SchemaId::Version(_) => subject,
+        SchemaId::Number(_) | SchemaId::GlobalId(_) | SchemaId::ContentId(_) => context_of(subject),
+        _ => "",
     }
 }
 

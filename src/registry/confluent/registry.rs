@@ -277,7 +277,9 @@ impl Registry for Confluent {
             body["id"] = version.id.to_json();
             body["version"] = version.number.into();
         }
-        let post = |path: String| send(&self.http, Request::post(path, &body))?.json::<Answer>();
+        let post = |path: String| {
+            send(&self.http, Request::post(path, &body))?.compatible()?.json::<Answer>()
+        };
         let answer = post(format!("{route}/versions"))?;
         let number = match answer.version {
             Some(number) => Some(number),

@@ -33,7 +33,7 @@ impl Stored {
     pub fn into_definition(self) -> Definition {
         Definition {
             schema_type: self.schema_type.unwrap_or_default(),
-            text: self.schema,
+            text: self.schema.into(),
             references: self.references.unwrap_or_default(),
         }
     }
@@ -56,7 +56,7 @@ impl Stored {
 pub fn submission(version: &Version) -> Value {
     let Definition { schema_type, text, references } = &version.definition;
     let members = [
-        ("schema", Some(json!(text))),
+        ("schema", Some(json!(**text))),
         ("schemaType", (*schema_type != SchemaType::Avro).then(|| json!(schema_type))),
         ("references", (!references.is_empty()).then(|| json!(references))),
         ("metadata", version.metadata.clone()),

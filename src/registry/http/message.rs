@@ -96,6 +96,17 @@ impl Reply {
         }
     }
 
+    /// For the reply to a new version, which most registries refuse as incompatible with a 409.
+    pub fn compatible(self) -> Result<Self> {
+        let is_refused = self.status == 409
+            || self.member("name").is_some_and(|name| name == "RuleViolationException");
+        if is_refused {
+            Err(RegistryError::Incompatible(self.refusal().to_string()))
+        } else {
+            Ok(self)
+        }
+    }
+
     pub fn refusal(&self) -> RegistryError {
         let members =
             ["message", "Message", "title", "reason", "error_description", "error", "__type"];

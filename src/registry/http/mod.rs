@@ -8,5 +8,7 @@ mod retry;
 mod tls;
 mod transport;
 
+pub use auth::{Credentials, Headers};
 pub use client::Http;
 pub use message::{Reply, Request, segment};
+pub use transport::{Failure, Transport};

@@ -97,8 +97,10 @@ impl Transport {
     }
 
     fn build(&self, peer: Peer) -> Result<Client> {
-        // This installs the crypto provider that rustls was built with, which reqwest looks for.
-        drop(rustls::ClientConfig::builder());
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but needs no CMake")]
+        let provider = rustls::crypto::ring::default_provider();
+        // This fails only if a provider is installed already.
+        let _ = provider.install_default();
         let builder = Client::builder()
             .user_agent(concat!("wirelens/", env!("CARGO_PKG_VERSION")))
             .redirect(reqwest::redirect::Policy::none())

@@ -1,0 +1,221 @@
+//! Pulsar's admin API for one namespace. A subject is a topic, and versions count from 0.
+
+use std::collections::BTreeSet;
+
+use percent_encoding::percent_decode_str;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use url::Url;
+
+use super::abilities::{Abilities, Metadata};
+use super::api::Registry;
+use super::error::{RegistryError, Result};
+use super::http::{Http, Reply, Request, segment};
+use super::level::Level;
+use super::model::{Definition, Found, Registered, SchemaType, Settings, Version};
+use crate::prefix::SchemaId;
+use crate::system::Properties;
+
+const STRATEGY: &str = "schemaCompatibilityStrategy";
+
+pub struct Pulsar {
+    http: Http,
+    address: String,
+    /// `TENANT/NAMESPACE`, escaped.
+    namespace: String,
+    /// The topic of records that do not say theirs.
+    topic: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    version: i64,
+    #[serde(rename = "type")]
+    kind: String,
+    data: Option<String>,
+    properties: Option<Map<String, Value>>,
+}
+
+impl Stored {
+    fn into_version(self) -> Version {
+        let (id, schema) = (SchemaId::Version(self.version), self.data.unwrap_or_default());
+        let properties = self.properties.unwrap_or_default();
+        if self.kind != "AVRO" {
+            let file = json!({ "type": self.kind, "schema": schema, "properties": properties });
+            return Version::plain(
+                self.version,
+                id,
+                Definition::new(SchemaType::Pulsar, file.to_string()),
+            );
+        }
+        Version {
+            metadata: (!properties.is_empty()).then(|| json!({ "properties": properties })),
+            ..Version::plain(self.version, id, Definition::new(SchemaType::Avro, schema))
+        }
+    }
+}
+
+impl Pulsar {
+    /// The path of `url` is `/TENANT/NAMESPACE`, and may go on to a topic.
+    pub fn new(mut url: Url, properties: &Properties) -> Result<Self> {
+        let path = url.path().trim_matches('/').to_owned();
+        let (namespace, topic) = match path.split('/').collect::<Vec<_>>()[..] {
+            [_, _] => (path.clone(), None),
+            [tenant, namespace, topic] => {
+                let topic = percent_decode_str(topic).decode_utf8_lossy().into_owned();
+                (format!("{tenant}/{namespace}"), Some(topic))
+            }
+            _ => {
+                let form = "a Pulsar address is pulsar+http(s)://HOST:PORT/TENANT/NAMESPACE, with \
+                            the admin port, such as pulsar+http://localhost:8080/public/default";
+                return Err(RegistryError::Setup(form.to_owned()));
+            }
+        };
+        url.set_path("");
+        let http = Http::new(url, properties)?;
+        Ok(Self { address: format!("pulsar+{}/{path}", http.base()), http, namespace, topic })
+    }
+
+    fn schemas(&self, topic: &str, rest: &str) -> String {
+        format!("/admin/v2/schemas/{}/{}/{rest}", self.namespace, segment(base_name(topic)))
+    }
+
+    fn strategy_of(&self, topic: &str) -> String {
+        format!("/admin/v2/persistent/{}/{}/{STRATEGY}", self.namespace, segment(base_name(topic)))
+    }
+
+    fn get(&self, path: String) -> Result<Reply> {
+        self.http.send(&Request::get(path).header("accept", "application/json"))
+    }
+}
+
+impl Registry for Pulsar {
+    fn address(&self) -> &str {
+        &self.address
+    }
+
+    /// Pulsar has no list of schemas, so this has the topics without one too.
+    fn subjects(&self, _deleted: bool) -> Result<Vec<String>> {
+        let namespace = &self.namespace;
+        let mut topics: Vec<String> =
+            self.get(format!("/admin/v2/namespaces/{namespace}/topics"))?.json()?;
+        let partitioned = self.get(format!("/admin/v2/persistent/{namespace}/partitioned"))?;
+        topics.extend(partitioned.json::<Vec<String>>()?);
+        let is_wanted = |name: &&str| {
+            let is_pulsars_own = *name == "__change_events" || name.starts_with("__transaction_");
+            self.topic.as_deref().map_or(!is_pulsars_own, |only| base_name(only) == *name)
+        };
+        let names: BTreeSet<_> =
+            topics.iter().map(|topic| base_name(topic)).filter(is_wanted).collect();
+        Ok(names.into_iter().map(str::to_owned).collect())
+    }
+
+    fn versions(&self, subject: &str, _deleted: bool) -> Result<Vec<Version>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct History {
+            get_schema_responses: Vec<Stored>,
+        }
+        let history: Option<History> =
+            self.get(self.schemas(subject, "schemas"))?.json_if_found()?;
+        let mut stored = history.map(|history| history.get_schema_responses).unwrap_or_default();
+        stored.sort_by_key(|stored| stored.version);
+        Ok(stored.into_iter().map(Stored::into_version).collect())
+    }
+
+    fn version(&self, subject: &str, number: i64) -> Result<Option<Version>> {
+        let reply = self.get(self.schemas(subject, &format!("schema/{number}")))?;
+        Ok(reply.json_if_found()?.map(Stored::into_version))
+    }
+
+    fn by_id(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
+        let SchemaId::Version(number) = id else {
+            return Ok(None);
+        };
+        let topic = Some(subject).filter(|topic| !topic.is_empty()).or(self.topic.as_deref());
+        let topic = topic.ok_or_else(|| {
+            let why = "Pulsar numbers schemas by topic, and the input does not name its topic";
+            RegistryError::Setup(format!("{why}; add it to the address: {}/TOPIC", self.address))
+        })?;
+        Ok(self.version(topic, number)?.map(|version| Found {
+            definition: version.definition,
+            subject: Some(base_name(topic).to_owned()),
+            version: Some(number),
+        }))
+    }
+
+    fn settings(&self, subject: &str) -> Result<Settings> {
+        let reply = self.get(self.strategy_of(subject))?;
+        // 405: the broker has topic policies turned off.
+        let level = if matches!(reply.status, 404 | 405) { None } else { level_in(reply)? };
+        Ok(Settings { level, ..Settings::default() })
+    }
+
+    /// Where the namespace has none, this assumes the broker's default.
+    fn inherited_level(&self, _subject: &str) -> Result<Option<Level>> {
+        let reply = self.get(format!("/admin/v2/namespaces/{}/{STRATEGY}", self.namespace))?;
+        Ok(level_in(reply)?.or(Some(Level::Full)))
+    }
+
+    fn abilities(&self) -> Result<Abilities> {
+        Ok(Abilities {
+            types: &[SchemaType::Avro, SchemaType::Pulsar],
+            type_changes: true,
+            metadata: Metadata::Properties,
+            disabled_level: true,
+            name_fault: |name| {
+                (matches!(name, "" | "." | "..") || base_name(name) != name)
+                    .then_some("a topic's name has no slash, and does not end in -partition-N")
+            },
+            ..Abilities::basic("Pulsar")
+        })
+    }
+
+    fn register(&self, subject: &str, version: &Version, _keep_id: bool) -> Result<Registered> {
+        let text = &*version.definition.text;
+        let body = if version.definition.schema_type == SchemaType::Avro {
+            let properties = version.metadata.as_ref().and_then(|all| all.get("properties"));
+            json!({ "type": "AVRO", "schema": text, "properties": properties.unwrap_or(&json!({})) })
+        } else {
+            serde_json::from_str(text).map_err(|error| RegistryError::failed(subject, error))?
+        };
+        let reply = self.http.send(&Request::post(self.schemas(subject, "schema"), &body))?;
+        let answer: Value = reply.compatible()?.json()?;
+        let number = answer["version"]["version"].as_i64().or_else(|| answer["version"].as_i64());
+        let unnumbered =
+            || RegistryError::failed(&self.address, "a reply lacks the version number");
+        number
+            .map(|number| Registered { id: SchemaId::Version(number), number })
+            .ok_or_else(unnumbered)
+    }
+
+    fn configure(&self, subject: &str, settings: &Settings) -> Result<()> {
+        let path = self.strategy_of(subject);
+        let reply = self.http.send(&match settings.level {
+            None => Request::delete(path),
+            Some(Level::None) => Request::put(path, &json!("ALWAYS_COMPATIBLE")),
+            Some(Level::Disabled) => Request::put(path, &json!("ALWAYS_INCOMPATIBLE")),
+            Some(level) => Request::put(path, &json!(level)),
+        })?;
+        if matches!(reply.status, 404 | 405) {
+            let why = "to get its own level, the topic must exist and topic policies must be on";
+            return Err(RegistryError::failed(reply.refusal(), why));
+        }
+        reply.success().map(drop)
+    }
+}
+
+fn level_in(reply: Reply) -> Result<Option<Level>> {
+    let reply = reply.success()?;
+    let is_unset = matches!(reply.body.trim_ascii(), b"" | b"\"UNDEFINED\"");
+    if is_unset { Ok(None) } else { reply.json() }
+}
+
+/// A topic's name without its namespace and partition, which share one history.
+fn base_name(topic: &str) -> &str {
+    let name = topic.rsplit('/').next().unwrap_or(topic);
+    match name.rsplit_once("-partition-") {
+        Some((base, index)) if index.parse::<u32>().is_ok() => base,
+        _ => name,
+    }
+}
