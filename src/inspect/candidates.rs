@@ -6,11 +6,11 @@ use super::choices::{Choices, PrefixChoice};
 use super::header;
 use super::reading::{Obstacle, Reading};
 use crate::format::thrift::{self, Protocol};
-use crate::format::{Format, Model, Plan, Schema, Style, TypeId, avro, protobuf};
+use crate::format::{Format, Model, Plan, Schema, TypeId, avro, protobuf};
 use crate::prefix::{Kind, Placement, Prefix, SchemaId, Selector, Selects, Unlengthed};
 use crate::records::Meta;
 use crate::wire::compress::Compression;
-use crate::wire::{Fault, Sink, Span, Step};
+use crate::wire::{Fault, Span};
 
 /// Offers readings to `accept`, and stops at the first that it takes.
 pub struct Candidates<'a, F> {
@@ -114,7 +114,8 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
         let is_json = matches!(body.trim_ascii_start().first(), Some(b'{' | b'['));
         let formats: &[Format] = match (&only, thrift::protocol_by_magic(body)) {
             (Some(format), _) => std::slice::from_ref(format),
-            _ if is_json => &[Format::Json, Format::Protobuf],
+            _ if is_json && reading.prefix.is_some() => &[Format::Json, Format::Protobuf],
+            _ if is_json => &[Format::Json, Format::Protobuf, Format::ThriftCompact],
             _ if reading.prefix.is_some() => &[Format::Protobuf],
             (None, Some(Protocol::Compact)) => &[Format::ThriftCompact, Format::Protobuf],
             (None, _) => &[Format::ThriftBinary, Format::Protobuf, Format::ThriftCompact],
@@ -198,7 +199,7 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
         if messages.len() > 1 {
             // Clients count nested messages differently, and most bytes read as most messages.
             messages
-                .sort_by_cached_key(|&message| unknown_fields(plan(message), reading) != Some(0));
+                .sort_by_cached_key(|&message| !reading.fits(plan(message)));
         }
         messages.into_iter().any(|message| self.plan(reading, plan(message)))
     }
@@ -212,18 +213,4 @@ fn likely_protocols(body: &[u8]) -> [Protocol; 2] {
         Protocol::Binary => [Protocol::Binary, Protocol::Compact],
         Protocol::Compact => [Protocol::Compact, Protocol::Binary],
     }
-}
-
-/// How many fields of the reading's body `plan` does not know; `None` if it cannot read it.
-pub fn unknown_fields(plan: Plan<'_>, reading: &Reading<'_>) -> Option<usize> {
-    struct Unknown(usize);
-
-    impl Sink for Unknown {
-        fn enter(&mut self, step: Step<'_>) {
-            self.0 += usize::from(matches!(step, Step::Number(_)));
-        }
-    }
-
-    let mut unknown = Unknown(0);
-    plan.read(Style::Plain, &mut reading.body(), &mut unknown).ok().map(|()| unknown.0)
 }

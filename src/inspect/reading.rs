@@ -1,12 +1,16 @@
 //! One way to read a payload: a prefix or none, and a plan for the body.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::catalog::Entry;
 use crate::format::{Plan, Schema, Style};
 use crate::prefix::{Kind, Prefix, SchemaId, Selector, Side};
-use crate::wire::{Annotator, Coding, Cursor, Fault, Role, Sink, Span, Trace};
+use crate::wire::{Annotator, Coding, Cursor, Fault, Role, Sink, Span, Step, Trace};
+
+/// Thrift's implicit ids count down from -1.
+const USUAL_NUMBERS: Range<i64> = -200..2048;
 
 #[derive(Clone)]
 pub struct Reading<'a> {
@@ -63,6 +67,26 @@ impl<'a> Reading<'a> {
             Ok(plan) => plan.read(style, &mut body, sink),
             Err(obstacle) => Err(self.explain(obstacle, Span::at(body.offset()))),
         }
+    }
+
+    /// Whether `plan` reads the body and knows its fields, since any Protobuf or Thrift type would
+    /// read a body of unknown ones. A guess knows none, and must find numbers that people choose.
+    pub fn fits(&self, plan: Plan<'_>) -> bool {
+        struct Fields {
+            is_guess: bool,
+            all_fit: bool,
+        }
+
+        impl Sink for Fields {
+            fn enter(&mut self, step: Step<'_>) {
+                if let Step::Number(number) = step {
+                    self.all_fit &= self.is_guess && USUAL_NUMBERS.contains(&number);
+                }
+            }
+        }
+
+        let mut fields = Fields { is_guess: plan.is_guess(), all_fit: true };
+        plan.read(Style::Plain, &mut self.body(), &mut fields).is_ok() && fields.all_fit
     }
 
     #[cold]

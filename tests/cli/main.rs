@@ -1,8 +1,16 @@
 //! The binary, run as users run it. These tests need no other program and no network.
 
+mod annotate;
+mod convert;
+mod diagnosis;
 mod diff;
+mod docs;
 mod fake;
+mod generated;
 mod kafka;
 mod migrate;
+mod person;
+mod prefix;
 mod registry;
+mod scan;
 mod support;

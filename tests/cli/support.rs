@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+const BINARY: &str = env!("CARGO_BIN_EXE_wirelens");
+
 /// A folder that commands run in, deleted when dropped.
 pub struct Scratch(tempfile::TempDir);
 
@@ -42,9 +44,23 @@ impl Scratch {
 
     /// The binary with none of the user's environment, and with AWS held to dummy keys.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_wirelens"));
+        self.isolated(BINARY, args)
+    }
+
+    /// A script for `sh`, in which `wirelens` is the binary.
+    pub fn shell(&self, script: &str) -> Command {
+        self.isolated("sh", &["-c", script])
+    }
+
+    fn isolated(&self, program: &str, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(args).current_dir(self.0.path()).env_clear();
-        command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let folders = Path::new(BINARY).parent().map(Path::to_owned).into_iter();
+        command.env(
+            "PATH",
+            std::env::join_paths(folders.chain(std::env::split_paths(&path))).unwrap(),
+        );
         command.env("HOME", self.0.path()).envs([
             ("AWS_EC2_METADATA_DISABLED", "true"),
             ("AWS_ACCESS_KEY_ID", "dummy"),

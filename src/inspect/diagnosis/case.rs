@@ -1,7 +1,6 @@
 //! A payload that failed, and the means to try repairs on it.
 
 use crate::format::Plan;
-use crate::inspect::candidates::unknown_fields;
 use crate::inspect::reading::Reading;
 use crate::inspect::search::{Query, check};
 use crate::wire::{Fault, Trace};
@@ -29,15 +28,9 @@ impl Case<'_> {
     }
 }
 
-/// The reading of a query, if it has no fault and [`fits`].
+/// The reading of a query, if it has no fault and [`Reading::fits`].
 pub fn clean_reading(query: Query<'_>) -> Option<Reading<'_>> {
     let found = query.search(check).ok().filter(|found| found.fault.is_none())?;
     let plan = *found.reading.plan.as_ref().ok()?;
-    fits(plan, &found.reading).then_some(found.reading)
-}
-
-/// Whether `plan` reads the reading's body and knows its fields. Any Protobuf or Thrift type
-/// would read a body of unknown fields.
-pub fn fits(plan: Plan<'_>, reading: &Reading<'_>) -> bool {
-    unknown_fields(plan, reading).is_some_and(|unknown| unknown == 0 || plan.is_guess())
+    found.reading.fits(plan).then_some(found.reading)
 }

@@ -1,6 +1,6 @@
 //! Mistakes about what comes before the body.
 
-use super::case::{Case, clean_reading, fits};
+use super::case::{Case, clean_reading};
 use crate::format::{Model, Plan};
 use crate::inspect::choices::PrefixChoice;
 use crate::inspect::hint::{Cause, Hint};
@@ -79,7 +79,7 @@ pub fn message_index(case: &Case<'_>) -> Option<Hint> {
         let reading = Reading { selector, ..case.reading.clone() };
         let plans =
             messages.into_iter().map(|message| Plan::Protobuf(Some((&**protobuf, message))));
-        plans.filter(|&plan| fits(plan, &reading)).find_map(Plan::type_name)
+        plans.filter(|&plan| reading.fits(plan)).find_map(Plan::type_name)
     };
     let written = Selector::read(Selects::ByPath, &case.query.payload[prefix.len()..]).next();
     if let Some((Selector::Path { indexes, unsigned }, length)) = written {

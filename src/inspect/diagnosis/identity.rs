@@ -1,6 +1,6 @@
 //! The bytes are sound, but not what they were taken for.
 
-use super::case::{Case, fits};
+use super::case::Case;
 use crate::format::{Format, Model, Plan, Schema, json};
 use crate::inspect::header::as_text;
 use crate::inspect::hint::{Cause, Hint};
@@ -41,7 +41,7 @@ pub fn by_magic(case: &Case<'_>) -> Option<Hint> {
 /// Another type of the schema fits, or another version of its subject.
 pub fn other_schema(case: &Case<'_>) -> Option<Hint> {
     let (reading, schema) = (case.reading, case.reading.schema?);
-    let is_fit = |schema: &Schema| Plan::of(schema).is_ok_and(|plan| fits(plan, reading));
+    let is_fit = |schema: &Schema| Plan::of(schema).is_ok_and(|plan| reading.fits(plan));
     let plan = reading.plan.clone().ok();
     if reading.body().is_at_end() {
         return None;
@@ -89,7 +89,7 @@ pub fn other_format(case: &Case<'_>) -> Option<Hint> {
     let formats = [Format::ThriftBinary, Format::ThriftCompact, Format::Protobuf].into_iter();
     let mut others = formats.filter(|&format| Some(format) != expected);
     let format =
-        others.find(|&format| Plan::guess(format).is_some_and(|plan| fits(plan, case.reading)))?;
+        others.find(|&format| Plan::guess(format).is_some_and(|plan| case.reading.fits(plan)))?;
     Some(Cause::OtherFormat.hint(format_args!(
         "All of it reads as {}. Pass -f {}, with a schema for that or with none.",
         format.title(),

@@ -17,8 +17,10 @@ pub struct Line {
 impl Line {
     /// `text` must be printable.
     pub fn push(&mut self, style: Style, text: &str) {
-        let _ = write!(self.text, "{style}{text}{style:#}");
-        self.width += text.width();
+        if !text.is_empty() {
+            let _ = write!(self.text, "{style}{text}{style:#}");
+            self.width += text.width();
+        }
     }
 
     pub fn append(&mut self, other: &Self) {

@@ -185,7 +185,9 @@ impl<'t> Page<'t> {
         let mut first = lines.pop().unwrap_or_default();
         // A label as wide as its column still needs a gap before the value.
         first.pad_to(if first.width + GAP > self.label_width { self.label_width + 1 } else { 0 });
-        let mut flow = Flow::new(first, self.label_width, self.meaning_width);
+        let is_unread = tokens.first().is_some_and(|token| token.role == Role::Unread);
+        let indent = if is_unread { 0 } else { self.label_width };
+        let mut flow = Flow::new(first, indent, self.meaning_width);
         let mut gap = GAP;
         for value in tokens.iter().filter(|token| token.role == Role::Value) {
             flow.value(gap, VALUE, &value.text, self.max_lines());

@@ -35,22 +35,25 @@ pub fn gather(trace: &Trace, one_token_each: bool) -> Vec<Row> {
             open_entry = (!stands_alone && token.role != Role::Value).then_some(token.entry);
         }
     }
-    let mut is_leftover = false;
+    let mut points_at_unread = false;
     if let Some(found) = &trace.fault {
         let offset = found.fault.offset();
-        is_leftover = found.fault.kind() == FaultKind::Leftover && read < trace.tokens.len();
+        let is_about_the_rest = found.fault.kind() == FaultKind::Leftover
+            || (found.entry == 0 && found.fault.span().is_empty());
+        points_at_unread = is_about_the_rest
+            && trace.tokens.get(read).is_some_and(|rest| rest.span.start == offset);
         let holder = tree.rows.iter().position(|row| row.span.range().contains(&offset));
-        if holder.is_none() && !is_leftover && open_entry != Some(found.entry) {
+        if holder.is_none() && !points_at_unread && open_entry != Some(found.entry) {
             tree.push(found.entry, Span::at(offset), 0..0);
         }
         let pointed_at = holder.unwrap_or(tree.rows.len().saturating_sub(1));
         if let Some(row) = tree.rows.get_mut(pointed_at) {
-            row.has_fault = !is_leftover;
+            row.has_fault = !points_at_unread;
         }
     }
     if let Some(unread) = trace.tokens.get(read) {
         let (span, tokens) = (unread.span, read..read + 1);
-        tree.rows.push(Row { span, tokens, has_fault: is_leftover, ..Row::default() });
+        tree.rows.push(Row { span, tokens, has_fault: points_at_unread, ..Row::default() });
     }
     tree.rows
 }
