@@ -198,8 +198,7 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
         let plan = |message: TypeId| Plan::Protobuf(Some((schema, message)));
         if messages.len() > 1 {
             // Clients count nested messages differently, and most bytes read as most messages.
-            messages
-                .sort_by_cached_key(|&message| !reading.fits(plan(message)));
+            messages.sort_by_cached_key(|&message| !reading.fits(plan(message)));
         }
         messages.into_iter().any(|message| self.plan(reading, plan(message)))
     }

@@ -4,9 +4,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::error::InspectError;
-use crate::format::{Diagnostic, Language, Schema};
+use crate::format::Schema;
 use crate::prefix::SchemaId;
-use crate::registry::{Registry, Resolved, SchemaType};
+use crate::registry::{Registry, Resolved};
 
 const BUCKETS: usize = 1024;
 
@@ -85,7 +85,7 @@ impl Catalog {
     fn fetch(&self, id: SchemaId) -> Result<Option<Entry>, InspectError> {
         for (index, registry) in self.registries.iter().enumerate() {
             if let Some(found) = registry.lookup(&id, self.topic.as_deref())? {
-                let schema = compile(&found).map_err(|why| InspectError::Schema(id, why))?.into();
+                let schema = found.compile().map_err(|why| InspectError::Schema(id, why))?.into();
                 let (Resolved { subject, .. }, registry) = (found, index);
                 let (subjects, siblings) = Default::default();
                 return Ok(Some(Entry { schema, subject, id, registry, subjects, siblings }));
@@ -111,19 +111,12 @@ impl Catalog {
             let Some(subject) = self.subjects(entry).first() else { return Vec::new() };
             let history = self.registries[entry.registry].history(subject).ok().flatten();
             let named = |version: &Resolved| {
-                Some((format!("version {} of {subject}", version.version?), compile(version).ok()?))
+                Some((
+                    format!("version {} of {subject}", version.version?),
+                    version.compile().ok()?,
+                ))
             };
             history.iter().flatten().rev().filter_map(named).collect()
         })
     }
-}
-
-fn compile(resolved: &Resolved) -> Result<Schema, Diagnostic> {
-    let language = match resolved.schema_type {
-        SchemaType::Avro => Language::Avro,
-        SchemaType::Protobuf => Language::Protobuf,
-        SchemaType::Json => Language::JsonSchema,
-        SchemaType::Pulsar => Language::Pulsar,
-    };
-    Schema::compile_as(language, &resolved.source, &resolved.imports)
 }

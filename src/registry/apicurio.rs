@@ -74,7 +74,9 @@ impl Apicurio {
             Some("global" | "globalid") => true,
             Some("content" | "contentid") | None => false,
             Some(_) => {
-                return Err(RegistryError::Setup("Apicurio's IDs are global or content".to_owned()));
+                return Err(RegistryError::Setup(
+                    "Apicurio's IDs are global or content".to_owned(),
+                ));
             }
         };
         let root = url.path().trim_end_matches('/').trim_end_matches(API).to_owned();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::error::{RegistryError, Result};
 use super::model::{Definition, SchemaType};
-use crate::format::{Bundle, Source};
+use crate::format::{Bundle, Diagnostic, Language, Schema, Source};
 use crate::wire::Limit;
 
 /// A schema with all that it takes to compile it.
@@ -19,6 +19,16 @@ pub struct Resolved {
 }
 
 impl Resolved {
+    pub fn compile(&self) -> Result<Schema, Diagnostic> {
+        let language = match self.schema_type {
+            SchemaType::Avro => Language::Avro,
+            SchemaType::Protobuf => Language::Protobuf,
+            SchemaType::Json => Language::JsonSchema,
+            SchemaType::Pulsar => Language::Pulsar,
+        };
+        Schema::compile_as(language, &self.source, &self.imports)
+    }
+
     /// Follows the references of `definition`, which stands in `subject`, by way of `fetch`.
     /// It goes level by level, so that of two references with one name the nearer wins.
     pub fn gather(

@@ -34,7 +34,8 @@ fn a_bad_record_is_reported_by_position_and_the_rest_are_read() {
 
 #[test]
 fn order_survives_the_cores() {
-    let person = |n: usize| json!({"userName": "x".repeat(n % 40), "favoriteNumber": n, "interests": []});
+    let person =
+        |n: usize| json!({"userName": "x".repeat(n % 40), "favoriteNumber": n, "interests": []});
     let lines: String = (0..20_000).map(|n| format!("{}\n", person(n))).collect();
     let encoded = with_avro("encode", &["--write", "len32"], &lines).exits(0);
     assert!(with_avro("decode", &["--read", "len32"], encoded.stdout).exits(0).text() == lines);

@@ -1,0 +1,635 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_wirelens_global_optspecs
+    string join \n color= limit= h/help V/version
+end
+
+function __fish_wirelens_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_wirelens_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_wirelens_using_subcommand
+    set -l cmd (__fish_wirelens_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c wirelens -n "__fish_wirelens_needs_command" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_needs_command" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_needs_command" -s V -l version -d 'Print version'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "decode" -d 'Turn payloads into JSON Lines'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "encode" -d 'Turn JSON into payloads'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "diff"
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "migrate"
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "registry"
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "manual" -d 'Write a manual page for each command'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l record -d 'Only this record of the input, counting from 1' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l part -d 'Which side of each record; the schema flags then describe that side' -r -f -a "key\t''
+value\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l report -d 'How to print the annotation' -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l hex -d 'One payload, in hex' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l base64 -d 'One payload, in base64' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l partition -d 'Read only these partitions' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l offset -d 'Read only the record at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l from-offset -d 'Start each partition at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l to-offset -d 'End each partition with this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l until -d 'End before this time' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l count -d 'Stop after this many records in all' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
+protobuf\t''
+thrift-binary\t''
+thrift-compact\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
+none\t''
+confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l bits -d 'Give each token a row, and show the bits of varints and tags'
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l full -d 'Do not fold long values'
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l follow -d 'Wait for new records, until Ctrl-C'
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l json -d 'Which JSON to write' -r -f -a "plain\t'One mapping for every format'
+spec\t'The format\'s own: Avro\'s JSON encoding, or ProtoJSON'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l report -d 'How to print --changes' -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l placeholder -d 'The connector\'s unavailable.value.placeholder' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l version-from -d 'Where a record\'s version is: a JSON pointer such as /version, or header:NAME' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l select-version -d 'Keep only the records of these versions' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s o -l output -d 'A file, which appears whole or not at all' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l hex -d 'One payload, in hex' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l base64 -d 'One payload, in base64' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l partition -d 'Read only these partitions' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l offset -d 'Read only the record at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l from-offset -d 'Start each partition at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l to-offset -d 'End each partition with this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l until -d 'End before this time' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l count -d 'Stop after this many records in all' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
+protobuf\t''
+thrift-binary\t''
+thrift-compact\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
+none\t''
+confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l meta -d 'Wrap each value with its position, headers, key and schema ID'
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l changes -d 'Show Debezium events as their operation, table, key and the columns that changed'
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l follow -d 'Wait for new records, until Ctrl-C'
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l json -d 'Which JSON the input is' -r -f -a "plain\t'One mapping for every format'
+spec\t'The format\'s own: Avro\'s JSON encoding, or ProtoJSON'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l null -d 'What a null stands for where the type itself can be null' -r -f -a "value\t'The type\'s null, which has bytes'
+tombstone\t'A record with no value'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l id -d 'The schema ID to write: a number or a UUID. With -r, it also names the schema' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l place -d 'Where to write the ID' -r -f -a "prefix\t'Before the body'
+header\t'In a record header'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l hex -d 'One payload, in hex' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l base64 -d 'One payload, in base64' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l partition -d 'Read only these partitions' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l offset -d 'Read only the record at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l from-offset -d 'Start each partition at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l to-offset -d 'End each partition with this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l until -d 'End before this time' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l count -d 'Stop after this many records in all' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
+deflate\t''
+snappy\t''
+bzip2\t''
+xz\t''
+zstandard\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-config -d 'A file of client properties for the topic of -o' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-property -d 'One client property for the topic of -o' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
+protobuf\t''
+thrift-binary\t''
+thrift-compact\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
+none\t''
+confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l read -d 'How the JSON values lie in the input [default: json]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l follow -d 'Wait for new records, until Ctrl-C'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l part -d 'Which side of each record; the schema flags then describe that side' -r -f -a "key\t''
+value\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l version-from -d 'Count by version: a JSON pointer such as /version, or header:NAME' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l expect-version -d 'Exit 1 if a record has another version than these, or none' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l report -d 'How to print the census' -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l hex -d 'One payload, in hex' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l base64 -d 'One payload, in base64' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l partition -d 'Read only these partitions' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l offset -d 'Read only the record at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l from-offset -d 'Start each partition at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l to-offset -d 'End each partition with this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l until -d 'End before this time' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l count -d 'Stop after this many records in all' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
+protobuf\t''
+thrift-binary\t''
+thrift-compact\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
+none\t''
+confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l follow -d 'Wait for new records, until Ctrl-C'
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -f -a "strip" -d 'Remove the prefix, or the ID\'s header. It needs the format: pass -f, -s or -r'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -f -a "add" -d 'Put a prefix before bare payloads'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l part -d 'Which side of each record to change' -r -f -a "key\t''
+value\t''
+both\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave the -o file as it was'
+keep\t'Write the record as it is'
+drop\t'Leave the record out'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l hex -d 'One payload, in hex' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l base64 -d 'One payload, in base64' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l partition -d 'Read only these partitions' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l offset -d 'Read only the record at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l from-offset -d 'Start each partition at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l to-offset -d 'End each partition with this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l until -d 'End before this time' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l count -d 'Stop after this many records in all' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
+deflate\t''
+snappy\t''
+bzip2\t''
+xz\t''
+zstandard\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-config -d 'A file of client properties for the topic of -o' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-property -d 'One client property for the topic of -o' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
+protobuf\t''
+thrift-binary\t''
+thrift-compact\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
+none\t''
+confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l follow -d 'Wait for new records, until Ctrl-C'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l id -d 'The schema ID to write: a number or a UUID. With -r, it also names the schema' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l place -d 'Where to write the ID' -r -f -a "prefix\t'Before the body'
+header\t'In a record header'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l to -d 'The kind of prefix to write [default: confluent]' -r -f -a "confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l part -d 'Which side of each record to change' -r -f -a "key\t''
+value\t''
+both\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave the -o file as it was'
+keep\t'Write the record as it is'
+drop\t'Leave the record out'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l hex -d 'One payload, in hex' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l base64 -d 'One payload, in base64' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l partition -d 'Read only these partitions' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l offset -d 'Read only the record at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l from-offset -d 'Start each partition at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l to-offset -d 'End each partition with this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l until -d 'End before this time' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l count -d 'Stop after this many records in all' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
+deflate\t''
+snappy\t''
+bzip2\t''
+xz\t''
+zstandard\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-config -d 'A file of client properties for the topic of -o' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-property -d 'One client property for the topic of -o' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
+protobuf\t''
+thrift-binary\t''
+thrift-compact\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
+none\t''
+confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l follow -d 'Wait for new records, until Ctrl-C'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l id -d 'Map one ID; OLD=OLD keeps it' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l id-map -d 'The JSON file that `migrate` wrote, or a CSV of old and new IDs' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l to -d 'The kind of prefix to write [default: the map\'s, or the record\'s own]' -r -f -a "confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l place -d 'Where to write the ID [default: where it was]' -r -f -a "prefix\t'Before the body'
+header\t'In a record header'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l part -d 'Which side of each record to change' -r -f -a "key\t''
+value\t''
+both\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave the -o file as it was'
+keep\t'Write the record as it is'
+drop\t'Leave the record out'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l hex -d 'One payload, in hex' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l base64 -d 'One payload, in base64' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l partition -d 'Read only these partitions' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l offset -d 'Read only the record at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l from-offset -d 'Start each partition at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l to-offset -d 'End each partition with this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l until -d 'End before this time' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l count -d 'Stop after this many records in all' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
+deflate\t''
+snappy\t''
+bzip2\t''
+xz\t''
+zstandard\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-config -d 'A file of client properties for the topic of -o' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-property -d 'One client property for the topic of -o' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
+protobuf\t''
+thrift-binary\t''
+thrift-compact\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
+none\t''
+confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l follow -d 'Wait for new records, until Ctrl-C'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "strip" -d 'Remove the prefix, or the ID\'s header. It needs the format: pass -f, -s or -r'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "add" -d 'Put a prefix before bare payloads'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand completions" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand completions" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand manual" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand manual" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand manual" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "decode" -d 'Turn payloads into JSON Lines'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "encode" -d 'Turn JSON into payloads'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "diff"
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "migrate"
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "registry"
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "manual" -d 'Write a manual page for each command'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "strip" -d 'Remove the prefix, or the ID\'s header. It needs the format: pass -f, -s or -r'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "add" -d 'Put a prefix before bare payloads'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'
