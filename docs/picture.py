@@ -16,8 +16,8 @@ STYLES = {
     "2": "opacity:.6",
     "31": "fill:#ff7b72",
     "32": "fill:#7ee787",
-    "33": "fill:#e3b341",
-    "34": "fill:#79c0ff",
+    "38;5;172": "fill:#e3b341",
+    "94": "fill:#79c0ff",
     "35": "fill:#d2a8ff",
     "36": "fill:#56d4dd",
 }
@@ -37,7 +37,7 @@ def spans(line: str) -> str:
     """A line's text, with its escape codes turned into styles."""
     drawn = ""
     active: list[str] = []
-    for code, text in re.findall(r"\x1b\[(\d+)m|([^\x1b]+)", line):
+    for code, text in re.findall(r"\x1b\[([\d;]+)m|([^\x1b]+)", line):
         if text:
             drawn += f'<tspan style="{";".join(active)}">{html.escape(text, quote=False)}</tspan>'
         else:

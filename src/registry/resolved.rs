@@ -19,7 +19,7 @@ pub struct Resolved {
 }
 
 impl Resolved {
-    pub fn compile(&self) -> Result<Schema, Diagnostic> {
+    pub fn compile(&self) -> std::result::Result<Schema, Diagnostic> {
         let language = match self.schema_type {
             SchemaType::Avro => Language::Avro,
             SchemaType::Protobuf => Language::Protobuf,

@@ -1,17 +1,18 @@
-//! Colours by meaning. They are the terminal's own, so they follow its light or dark theme.
+//! Colours by meaning. Most are the terminal's own, so they follow its light or dark theme.
 //! Renderers always write them; `anstream` strips them where colour is off.
 
-use anstyle::{AnsiColor, Style};
+use anstyle::{Ansi256Color, AnsiColor, Style};
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
-pub const DOUBT: Style = AnsiColor::Yellow.on_default();
+/// Amber, since yellow cannot be read on white.
+pub const DOUBT: Style = Ansi256Color(172).on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
-pub const FRAME: Style = AnsiColor::Blue.on_default();
+pub const FRAME: Style = AnsiColor::BrightBlue.on_default();
 pub const TAG: Style = AnsiColor::Magenta.on_default();
 pub const LENGTH: Style = AnsiColor::Cyan.on_default();
 pub const VALUE: Style = AnsiColor::Green.on_default();
