@@ -160,6 +160,11 @@ impl SchemaFlags {
     fn load(&self, path: &Path) -> anyhow::Result<Schema> {
         let schema = Schema::load(path, &self.include)?;
         schema.warnings().iter().for_each(message::warning);
+        if matches!(schema.model, Model::Protobuf(_) | Model::Thrift(_))
+            && schema.types().is_empty()
+        {
+            bail!("{} declares no type that a payload could have", path.display());
+        }
         Ok(schema)
     }
 }

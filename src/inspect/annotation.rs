@@ -11,7 +11,9 @@ use super::reading::{Label, Reading};
 use super::search::{Found, Query, check};
 use crate::format::{Format, Plan, Style};
 use crate::records::{Form, Frame, Input, Meta, Record};
-use crate::wire::{Annotator, Check, Coding, Cursor, Fault, Mark, Sink as _, Trace, Value};
+use crate::wire::{
+    Annotator, Check, Coding, Cursor, Fault, FaultKind, Mark, Sink as _, Trace, Value,
+};
 
 /// Above this size, the trace behind a diagnosis keeps only the fault's path.
 const WHOLE_TRACE_BYTES: usize = 1 << 20;
@@ -129,7 +131,11 @@ impl Reader {
     }
 
     fn hints(&self, meta: &Meta, found: &Found<'_>, trace: &Trace) -> Vec<Hint> {
-        let Some(fault) = &found.fault else { return Vec::new() };
+        // A payload over a limit may be sound, and each test would run into that limit again.
+        let Some(fault) = found.fault.as_ref().filter(|fault| fault.kind() != FaultKind::Limit)
+        else {
+            return Vec::new();
+        };
         let reading = &found.reading;
         diagnose(&Case { query: self.query(meta, reading.payload), reading, fault, trace })
     }

@@ -9,7 +9,7 @@ use crate::format::thrift::{self, Protocol};
 use crate::format::{Format, Model, Plan, Schema, TypeId, avro, protobuf};
 use crate::prefix::{Kind, Placement, Prefix, SchemaId, Selector, Selects, Unlengthed};
 use crate::records::Meta;
-use crate::wire::compress::Compression;
+use crate::wire::compress::{Compression, InflateError};
 use crate::wire::{Fault, Span};
 
 /// Offers readings to `accept`, and stops at the first that it takes.
@@ -28,6 +28,10 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
         if let Some(prefix) = reading.prefix.filter(|prefix| prefix.layout.zlib) {
             match Compression::Zlib.inflate(&reading.payload[prefix.len()..]) {
                 Ok(inflated) => reading.inflated = Some(Rc::new(inflated)),
+                Err(InflateError::OverLimit(over)) => {
+                    let fault = Fault::over_limit(Span::at(prefix.len()), over);
+                    return self.refuse_with(reading, fault);
+                }
                 Err(why) => return self.refuse(reading, why),
             }
         }
@@ -64,16 +68,12 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
     #[cold]
     fn refuse(&mut self, reading: &mut Reading<'a>, why: impl std::fmt::Display) -> bool {
         let body = reading.body().ahead();
-        self.refuse_at(reading, Span::new(body.start, body.end.min(body.start + 1)), why)
+        let first_byte = Span::new(body.start, body.end.min(body.start + 1));
+        self.refuse_with(reading, Fault::invalid(first_byte, why))
     }
 
-    fn refuse_at(
-        &mut self,
-        reading: &mut Reading<'a>,
-        span: Span,
-        why: impl std::fmt::Display,
-    ) -> bool {
-        reading.plan = Err(Obstacle::Broken(Fault::invalid(span, why)));
+    fn refuse_with(&mut self, reading: &mut Reading<'a>, fault: Fault) -> bool {
+        reading.plan = Err(Obstacle::Broken(fault));
         (self.accept)(reading)
     }
 
@@ -89,7 +89,7 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
                     let why = "this is not the fingerprint of the given schema, so another wrote the \
                                payload; pass that one, or --prefix single-object to read it anyway";
                     let span = Span::new(prefix.layout.magic.len(), prefix.len());
-                    return self.refuse_at(reading, span, why);
+                    return self.refuse_with(reading, Fault::invalid(span, why));
                 }
                 None => {}
             }
@@ -193,7 +193,7 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
         let Some(schema) = schema.filter(|_| !messages.is_empty()) else {
             let span = Span::new(reading.content().1, reading.content().1 + length);
             let why = format!("the schema has no {selector}");
-            return self.refuse_at(reading, span, why);
+            return self.refuse_with(reading, Fault::invalid(span, why));
         };
         let plan = |message: TypeId| Plan::Protobuf(Some((schema, message)));
         if messages.len() > 1 {

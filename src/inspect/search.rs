@@ -9,7 +9,7 @@ use super::reading::{Obstacle, Reading};
 use crate::format::{Format, Model, Style};
 use crate::prefix::{Kind, Prefix, SchemaId};
 use crate::records::Meta;
-use crate::wire::{Check, Fault, Span};
+use crate::wire::{Check, Fault, FaultKind, Span};
 
 /// A payload, and how freely to read it.
 #[derive(Clone, Copy)]
@@ -211,6 +211,7 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         let is_believed = reading.prefix.is_some_and(|prefix| self.believes(prefix));
         let is_unknown = self.query.choices.format.is_none() && reading.schema.is_none();
         let may_be_avro = matches!(self.query.choices.format, None | Some(Format::Avro));
+        let gave_out_early = read * 2 < body.len() && fault.kind() != FaultKind::Limit;
         match &reading.plan {
             _ if reading.entry.is_some() => Likelihood::Resolved(read),
             Err(Obstacle::UnknownId(_)) if is_believed || reading.prefix.is_none() => {
@@ -222,9 +223,7 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
             Ok(plan) if is_believed && is_unknown && plan.format() == Some(Format::Json) => {
                 Likelihood::Resolved(read)
             }
-            Ok(plan) if is_unknown && plan.is_guess() && read * 2 < body.len() => {
-                Likelihood::Baseless
-            }
+            Ok(plan) if is_unknown && plan.is_guess() && gave_out_early => Likelihood::Baseless,
             _ if is_believed => Likelihood::Read(reading.prefix.map_or(0, |p| p.len()) + read),
             _ => Likelihood::Read(read),
         }

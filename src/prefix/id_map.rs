@@ -136,28 +136,30 @@ impl IdMap {
         self.insert_mapped(id(&row.old)?, new)
     }
 
-    /// Rows without an ID may stand above the first pair: a title, a header. All others are pairs.
+    /// Rows without an ID may stand above the first pair: a title, a header. All others are pairs,
+    /// with any words behind them taken as notes.
     fn from_csv(text: &str) -> Result<Self, String> {
         let last_row = text.lines().rfind(|line| line.contains(|c: char| c.is_ascii_digit()));
         let used = |separator: &u8| last_row.is_some_and(|row| row.as_bytes().contains(separator));
         let separator = SEPARATORS.into_iter().rfind(used).unwrap_or(b',');
         let mut reader = csv::ReaderBuilder::new();
-        reader.delimiter(separator).has_headers(false).flexible(true).comment(Some(b'#'));
+        reader.delimiter(separator).has_headers(false).flexible(true);
         let (mut map, mut is_reversed) = (Self::default(), false);
         for row in reader.from_reader(text.as_bytes()).records() {
             let row = row.map_err(|error| error.to_string())?;
             let line = row.position().map_or(0, csv::Position::line);
             let on_line = |why: String| format!("line {line}: {why}");
             let cells: Vec<_> = row.iter().map(str::trim).filter(|cell| !cell.is_empty()).collect();
-            let is_heading = |cell: &&str| {
+            let is_words = |cell: &&str| {
                 cell.contains(char::is_alphabetic) && cell.parse::<SchemaId>().is_err()
             };
             match cells[..] {
                 [] => {}
-                [first, ..] if map.0.is_empty() && cells.iter().all(is_heading) => {
-                    is_reversed = cells.len() == 2 && names_the_new_id(first);
+                [first, ..] if is_comment(first) => {}
+                [first, ..] if map.0.is_empty() && cells.iter().all(is_words) => {
+                    is_reversed = cells.len() >= 2 && names_the_new_id(first);
                 }
-                [left, right] => {
+                [left, right, ref notes @ ..] if notes.iter().all(is_words) => {
                     let (old, new) = if is_reversed { (right, left) } else { (left, right) };
                     let (old, new) = (old.parse().map_err(on_line)?, new.parse().map_err(on_line)?);
                     map.insert(old, new, None).map_err(on_line)?;
@@ -170,6 +172,11 @@ impl IdMap {
         }
         Ok(map)
     }
+}
+
+/// A spreadsheet's failed formulas, such as `#N/A` and `#REF!`, are no comments.
+fn is_comment(cell: &str) -> bool {
+    cell.starts_with('#') && !cell.starts_with("#N/A") && !cell.ends_with(['!', '?'])
 }
 
 fn names_the_new_id(heading: &str) -> bool {
@@ -193,6 +200,7 @@ mod tests {
             "old,new\r\n1,10\r\n\r\n2,20",
             "IDs, December 2026;\n;\nOld ID;New ID\n\"1\"; 10\n2;20;;\n",
             "new_id\told_id\n10\t1\n20\t2\n",
+            "# moved\nold,new,subject\n1,10,orders-value\n2,20,\n",
         ] {
             assert_eq!(pairs(&IdMap::from_csv(text).unwrap()), "1=10 2=20 ", "{text:?}");
         }
@@ -200,9 +208,15 @@ mod tests {
 
     #[test]
     fn a_doubtful_row_is_refused_by_its_line() {
-        for text in
-            ["1,10\n1,11", "1,10\n2,\n", "1,10\n2,x", "1;10\n1.002;20", "a,b\n1,2,3", "a,b\n1x,2"]
-        {
+        for text in [
+            "1,10\n1,11",
+            "1,10\n2,\n",
+            "1,10\n2,x",
+            "1;10\n1.002;20",
+            "a,b\n1,2,3",
+            "a,b\n1x,2",
+            "1,10\n#N/A,20",
+        ] {
             assert!(IdMap::from_csv(text).unwrap_err().starts_with("line 2:"), "{text:?}");
         }
     }

@@ -15,13 +15,14 @@ pub enum Limit {
     ImportDepth,
     ReplySize,
     DecimalSize,
+    Spans,
 }
 
 /// Values set by flag, by `Limit as usize`. Zero stands for the default.
 static CHOSEN: [AtomicU64; Limit::ALL.len()] = [const { AtomicU64::new(0) }; Limit::ALL.len()];
 
 impl Limit {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::RecordSize,
         Self::InflatedSize,
         Self::Nesting,
@@ -30,6 +31,7 @@ impl Limit {
         Self::ImportDepth,
         Self::ReplySize,
         Self::DecimalSize,
+        Self::Spans,
     ];
 
     /// The name in `--limit`, the default, and what is counted.
@@ -43,6 +45,7 @@ impl Limit {
             Self::ImportDepth => ("import-depth", 100, "levels of imports"),
             Self::ReplySize => ("reply-size", 64 * MIB, "bytes in a registry's reply"),
             Self::DecimalSize => ("decimal-size", 131_072, "bytes or places in a decimal"),
+            Self::Spans => ("spans", 1_000_000, "spans in one annotated payload"),
         }
     }
 

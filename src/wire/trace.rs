@@ -4,6 +4,7 @@ use std::fmt::Arguments;
 
 use super::fault::{Fault, FaultKind};
 use super::json::JsonSink;
+use super::limit::{Limit, OverLimit};
 use super::sink::{Coding, Mark, Role, Sink, Step};
 use super::span::Span;
 use super::value::Value;
@@ -64,7 +65,11 @@ impl Trace {
         let entries = vec![Entry::default()];
         let trace = Self { bytes: bytes.to_vec(), entries, tokens: Vec::new(), fault: None };
         let mut annotator = Annotator { trace, open: 0, forgets };
-        if let Err(fault) = read(&mut annotator) {
+        let outcome = read(&mut annotator);
+        if annotator.is_full() {
+            let end = Span::at(annotator.covered());
+            annotator.stop_at(Fault::over_limit(end, OverLimit(Limit::Spans)));
+        } else if let Err(fault) = outcome {
             annotator.stop_at(fault);
         }
         annotator.trace
@@ -129,7 +134,19 @@ impl Annotator {
     /// Reports compressed bytes, with the trace of what they hold.
     pub fn compressed(&mut self, span: Span, codec: &str, content: Trace) {
         let text = format!("{codec}, {} to {} bytes", span.len(), content.bytes.len());
-        self.push(span, Role::Compressed, Coding::Bytes, text).inflated = Some(Box::new(content));
+        if !self.is_full() {
+            self.push(span, Role::Compressed, Coding::Bytes, text).inflated =
+                Some(Box::new(content));
+        }
+    }
+
+    /// From then on it ignores the reader, which has no way to be told to stop.
+    fn is_full(&self) -> bool {
+        Limit::Spans.check(self.trace.tokens.len().max(self.trace.entries.len()) as u64).is_err()
+    }
+
+    fn covered(&self) -> usize {
+        self.trace.tokens.last().map_or(0, |token| token.span.end)
     }
 
     fn push(&mut self, span: Span, role: Role, coding: Coding, text: String) -> &mut Token {
@@ -144,7 +161,7 @@ impl Annotator {
 
     fn stop_at(&mut self, fault: Fault) {
         let entry = self.open;
-        let mut covered = self.trace.tokens.last().map_or(0, |token| token.span.end);
+        let mut covered = self.covered();
         let fault_end = fault.span().end.min(self.trace.bytes.len());
         if fault.kind() != FaultKind::Leftover && covered < fault_end {
             let text = fault.message().to_owned();
@@ -164,6 +181,9 @@ impl Sink for Annotator {
     const ANNOTATES: bool = true;
 
     fn enter(&mut self, step: Step<'_>) {
+        if self.is_full() {
+            return;
+        }
         let label = match step {
             Step::Field(name) => name.to_string(),
             Step::Number(number) => format!("#{number}"),
@@ -175,6 +195,9 @@ impl Sink for Annotator {
     }
 
     fn leave(&mut self) {
+        if self.is_full() {
+            return;
+        }
         let left = self.open;
         self.open = self.trace.entries[left].parent;
         if self.forgets {
@@ -184,14 +207,21 @@ impl Sink for Annotator {
     }
 
     fn value(&mut self, span: Span, coding: Coding, value: Value<'_>) {
-        self.push(span, Role::Value, coding, describe(value));
+        if !self.is_full() {
+            self.push(span, Role::Value, coding, describe(value));
+        }
     }
 
     fn token(&mut self, span: Span, role: Role, coding: Coding, text: Arguments<'_>) {
-        self.push(span, role, coding, text.to_string());
+        if !self.is_full() {
+            self.push(span, role, coding, text.to_string());
+        }
     }
 
     fn mark(&mut self, offset: usize, mark: Mark, text: Arguments<'_>) {
+        if self.is_full() {
+            return;
+        }
         let tokens = &mut self.trace.tokens;
         let started = tokens.partition_point(|token| token.span.start <= offset);
         if let Some(token) = tokens[..started].last_mut() {

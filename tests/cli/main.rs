@@ -8,6 +8,8 @@ mod docs;
 mod fake;
 mod generated;
 mod kafka;
+mod layers;
+mod limits;
 mod migrate;
 mod person;
 mod prefix;
