@@ -13,6 +13,7 @@ mod limits;
 mod migrate;
 mod person;
 mod prefix;
+mod records;
 mod registry;
 mod scan;
 mod support;

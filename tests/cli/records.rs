@@ -1,1 +1,0 @@
-//! The `--read` and `--write` forms.

@@ -1,0 +1,80 @@
+//! A full disk, a closed pipe and Ctrl-C.
+
+use std::io::{Read as _, Write as _};
+use std::process::{Command, Stdio};
+
+use super::COPY;
+use crate::support::{Run, Scratch, eventually, signal};
+
+fn scratch_with_dump() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("dump", "00000000017b7d\n".repeat(100_000)).write("out", "as it was");
+    scratch
+}
+
+fn files(scratch: &Scratch) -> usize {
+    std::fs::read_dir(scratch.path(".")).unwrap().count()
+}
+
+fn commands() -> [Vec<&'static str>; 3] {
+    [&["decode", "-f", "json"], &["annotate", "-f", "json"], &COPY[..]]
+        .map(|command| [command, &["--read", "hex", "dump"]].concat())
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let scratch = scratch_with_dump();
+    for args in commands() {
+        let mut command = scratch.command(&args);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 1]).unwrap();
+        let ended = child.wait_with_output().unwrap();
+        let stderr = String::from_utf8_lossy(&ended.stderr);
+        assert_eq!((ended.status.code(), &*stderr), (Some(0), ""), "{args:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_device_is_an_error_however_little_is_written() {
+    let scratch = Scratch::new();
+    scratch.write("dump", "00000000017b7d\n");
+    for args in commands() {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        let ended = scratch.command(&args).stdout(full).output().unwrap();
+        let stderr = String::from_utf8_lossy(&ended.stderr);
+        assert!(ended.status.code() == Some(2) && stderr.contains("No space"), "{args:?}: {stderr}");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_grow_is_left_as_it_was() {
+    let scratch = scratch_with_dump();
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#"trap "" XFSZ; ulimit -f 64; exec "$@""#, "sh"]);
+    shell.arg(env!("CARGO_BIN_EXE_wirelens")).args(COPY).args(["--read", "hex", "dump", "-o", "out"]);
+    Run::of(shell.current_dir(scratch.path(".")), b"").exits(2).says("cannot write out");
+    assert_eq!((scratch.read("out"), files(&scratch)), (b"as it was".to_vec(), 2));
+}
+
+#[test]
+fn a_signal_leaves_the_output_as_it_was() {
+    for name in ["INT", "TERM"] {
+        let scratch = scratch_with_dump();
+        let mut command = scratch.command(&[&COPY[..], &["--read", "hex", "-o", "out"]].concat());
+        let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(&scratch.read("dump")).unwrap();
+        eventually("a draft appears", || files(&scratch) == 3);
+        signal(&child, name);
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!((scratch.read("out"), files(&scratch)), (b"as it was".to_vec(), 2));
+    }
+}
+
+#[test]
+fn the_output_may_be_the_input() {
+    let scratch = scratch_with_dump();
+    scratch.run(&["prefix", "rewrite", "--id", "1=2", "--read", "hex", "dump", "-o", "dump"]).exits(0);
+    assert!(scratch.read("dump") == "00000000027b7d\n".repeat(100_000).as_bytes());
+}

@@ -1,0 +1,145 @@
+//! The forms that hold payloads and nothing else.
+
+use std::io::Write as _;
+
+use super::{COPY, RICARDO, RICARDO_JSON, convert, salvage, unhex};
+use crate::support::{Scratch, fixture};
+
+const TWO: &str = "0000000001ff0a\n00000000010d\n";
+
+#[test]
+fn each_form_is_laid_out_as_its_specification_says() {
+    let forms = [
+        ("base64", b"AAAAAAH/Cg==\nAAAAAAEN\n".to_vec()),
+        ("len32", unhex("00000007 0000000001ff0a 00000006 00000000010d")),
+        ("delimited", unhex("07 0000000001ff0a 06 00000000010d")),
+        ("grpc", unhex("00 00000007 0000000001ff0a 00 00000006 00000000010d")),
+    ];
+    for (form, bytes) in forms {
+        assert_eq!(convert("hex", form, TWO).exits(0).stdout, bytes, "{form}");
+        assert_eq!(convert(form, "hex", bytes).exits(0).text(), TWO, "{form}");
+    }
+}
+
+#[test]
+fn a_tombstone_and_an_empty_payload_stay_apart() {
+    let lines = "-\n\"\"\n";
+    assert_eq!(convert("hex", "len32", lines).exits(0).stdout, unhex("ffffffff 00000000"));
+    for form in ["base64", "len32", "records"] {
+        let written = convert("hex", form, lines).exits(0).stdout;
+        assert_eq!(convert(form, "hex", written).exits(0).text(), lines, "{form}");
+    }
+}
+
+#[test]
+fn a_form_refuses_what_it_would_lose() {
+    for form in ["raw", "delimited", "grpc", "concat"] {
+        convert("hex", form, "-\n").exits(2).says("no way to write a tombstone");
+    }
+    convert("hex", "concat", "\"\"\n").exits(2).says("would vanish");
+    assert_eq!(convert("hex", "raw", TWO).exits(2).says("len32").stdout, b"");
+    convert("hex", "kcat", TWO).exits(2).says("use --write records");
+}
+
+#[test]
+fn hex_is_read_as_people_paste_it() {
+    let spellings = [
+        "00000000010AfF",
+        "  00 00 00 00 01 0a ff\t",
+        "00:00:00:00:01:0a:ff",
+        "0x00, 0x00, 0x00, 0x00, 0x01, 0x0a, 0xff,",
+        "[0x0, 0x0, 0x0, 0x0, 0x1, 0xa, 0xff]",
+        "0X00000000010aff",
+        r"\x00\x00\x00\x00\x01\x0a\xff",
+        "\"00000000010aff\"",
+    ];
+    for end in ["\n", "\r\n", "\r", "\n\n \n"] {
+        let run = convert("hex", "hex", format!("\u{feff}{}", spellings.join(end))).exits(0);
+        assert_eq!(run.text(), "00000000010aff\n".repeat(spellings.len()));
+    }
+}
+
+#[test]
+fn a_bad_line_is_placed_and_costs_no_other() {
+    let run = salvage("hex", "0000000001aa\r\n\r\n00000g\r\n000\r\n0000000001bb").exits(1);
+    let run = run.says("record 2 (line 3): expected hex, found 'g' in column 6");
+    let run = run.says("record 3 (line 4): an odd number of hex digits");
+    assert_eq!(run.text(), "0000000001aa\n0000000001bb\n");
+    salvage("base64", "AAAA*AEN\n").exits(1).says("found '*' as character 5");
+    salvage("hex", b"\xff\xfe0\x000\x00").exits(1).says("UTF-16");
+}
+
+#[test]
+fn base64_is_read_in_either_alphabet_and_without_padding() {
+    let run = convert("base64", "hex", "AAAAAAH/+w==\nAAAAAAH_-w\n").exits(0);
+    assert_eq!(run.text(), "0000000001fffb\n".repeat(2));
+}
+
+#[test]
+fn a_hexdump_that_could_be_misread_is_refused() {
+    let first = "00000000: 0000 0000 0161 6263 6465 6667 6869 6a6b  .....abcdefghijk\n";
+    let cases = [
+        (format!("{first}00000020: 6c                                       l\n"), "is missing"),
+        (format!("{first}*\n"), "its length is unknown"),
+        ("0000000 0000 0000 6101\n0000006\n".to_owned(), "little-endian"),
+        (format!("0000000{}\n*\n0000060\n", " 00".repeat(16)), "od -v"),
+    ];
+    for (dump, cause) in cases {
+        assert_eq!(salvage("hexdump", dump).exits(1).says(cause).text(), "");
+    }
+}
+
+#[test]
+fn a_cut_dump_keeps_its_whole_records_and_says_where_it_ends() {
+    for form in ["len32", "delimited", "grpc"] {
+        let whole = convert("hex", form, TWO).stdout;
+        let second = convert("hex", form, "0000000001ff0a").stdout.len();
+        for end in second + 1..whole.len() {
+            let run = salvage(form, &whole[..end]).exits(1);
+            let run = run.says(&format!("record 2 (byte {second}): the input ends"));
+            assert_eq!(run.text(), "0000000001ff0a\n");
+        }
+    }
+}
+
+#[test]
+fn a_length_past_the_limit_is_refused_without_waiting_for_its_bytes() {
+    let two_to_the_40th = unhex("80 80 80 80 80 20 00");
+    salvage("delimited", two_to_the_40th).exits(1).says("--limit record-size");
+    let args = ["decode", "--read", "len32", "--limit", "record-size=8"];
+    Scratch::new().pipe(&args, unhex("00000009 7b202020202020207d")).exits(1).says("record-size");
+}
+
+#[test]
+fn grpc_frames_may_be_compressed_and_end_in_trailers() {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(&unhex("0000000001aa")).unwrap();
+    let message = gzip.finish().unwrap();
+    let frames = [&[1, 0, 0, 0, message.len() as u8], &*message, b"\x80\0\0\0\x0dgrpc-status:0"];
+    assert_eq!(convert("grpc", "hex", frames.concat()).exits(0).text(), "0000000001aa\n");
+}
+
+#[test]
+fn concat_is_cut_by_the_schema() {
+    let (scratch, schema) = (Scratch::new(), fixture("person.avsc"));
+    let args = ["decode", "--read", "concat", "-s", &schema];
+    let run = scratch.pipe(&args, [RICARDO, RICARDO, &RICARDO[..5]].concat()).exits(1);
+    assert_eq!(run.says("record 3 (byte 38)").text(), format!("{RICARDO_JSON}\n").repeat(2));
+    scratch.pipe(&args[..3], RICARDO).exits(2).says("needs a schema");
+}
+
+#[test]
+fn records_are_numbered_across_inputs() {
+    let scratch = Scratch::new();
+    scratch.write("a", "7b7d\n").write("empty", "").write("b", "5b5d\nzz\n");
+    let run = scratch.run(&["decode", "-f", "json", "--read", "hex", "a", "empty", "b"]).exits(1);
+    assert_eq!(run.says("b, record 3 (line 2)").text(), "{}\n[]\n");
+}
+
+#[test]
+fn a_mistyped_input_is_refused_before_anything_is_written() {
+    let scratch = Scratch::new();
+    scratch.write("a", TWO);
+    let run = scratch.run(&[&COPY[..], &["--read", "hex", "a", "typo"]].concat());
+    assert_eq!(run.exits(2).says("cannot read typo").text(), "");
+}
