@@ -83,7 +83,7 @@ impl Files {
             Some(copy) => Box::new(copy),
             None => origin.open()?,
         };
-        let mut stream = Stream::new(origin.name().into(), reader);
+        let mut stream = Stream::new(origin.name().into(), reader, origin.is_live());
         let form = match self.named_form {
             Some(form) => form,
             None if origin == Origin::Stdin && io::stdin().is_terminal() => {

@@ -29,6 +29,15 @@ impl Origin {
         if let Self::File(path) = self { Some(path) } else { None }
     }
 
+    /// Whether a read may have to wait for a writer.
+    pub(super) fn is_live(&self) -> bool {
+        match self {
+            Self::File(path) => !path.is_file(),
+            Self::Hex(_) | Self::Base64(_) => false,
+            _ => true,
+        }
+    }
+
     pub(super) fn unreadable(&self, cause: io::Error) -> InputError {
         InputError::Unreadable { name: self.name(), cause }
     }

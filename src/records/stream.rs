@@ -123,6 +123,7 @@ pub trait Framing: Send {
 pub struct Stream {
     pub name: Arc<str>,
     reader: Box<dyn Read + Send>,
+    is_live: bool,
     /// Initialised throughout; `pending` is the part that counts.
     buffer: Vec<u8>,
     pending: Span,
@@ -133,10 +134,20 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(name: Arc<str>, reader: Box<dyn Read + Send>) -> Self {
+    pub fn new(name: Arc<str>, reader: Box<dyn Read + Send>, is_live: bool) -> Self {
         let (buffer, pending) = Default::default();
         let (reader_ended, finished) = (false, false);
-        Self { name, reader, buffer, pending, offset: 0, needed: 1, reader_ended, finished }
+        Self {
+            name,
+            reader,
+            is_live,
+            buffer,
+            pending,
+            offset: 0,
+            needed: 1,
+            reader_ended,
+            finished,
+        }
     }
 
     /// The bytes ahead, which are at least `size` unless the input ends before.
@@ -226,8 +237,8 @@ impl Stream {
         }
     }
 
-    /// One read, which returns as soon as the input has anything. The buffer grows with what has
-    /// come, never with what a length claims.
+    /// Returns as soon as live input has anything, and else with a full buffer or the whole rest.
+    /// The buffer grows with what has come, never with what a length claims.
     fn read_more(&mut self) -> io::Result<()> {
         if self.pending.start > 0 {
             self.buffer.copy_within(self.pending.range(), 0);
@@ -241,11 +252,14 @@ impl Stream {
         } else if self.buffer.len() < end {
             self.buffer.resize(end, 0);
         }
-        match self.reader.read(&mut self.buffer[have..end]) {
-            Ok(0) => self.reader_ended = true,
-            Ok(size) => self.pending.end += size,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
+        let enough = if self.is_live { have + 1 } else { end };
+        while self.pending.end < enough && !self.reader_ended {
+            match self.reader.read(&mut self.buffer[self.pending.end..end]) {
+                Ok(0) => self.reader_ended = true,
+                Ok(size) => self.pending.end += size,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
         }
         Ok(())
     }

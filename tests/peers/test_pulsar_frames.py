@@ -115,7 +115,9 @@ def test_captured_frames_decode(wirelens, compression, batch):
     ]
     for data, topic in [(stream(frames), TOPIC), (b"".join(stored(frames)), None)]:
         lines, _ = decode(wirelens, data)
-        assert [(r["key"], r["headers"], r["schema_version"], r["value"]) for r in lines] == expected
+        assert [
+            (r["key"], r["headers"], r["schema_version"], r["value"]) for r in lines
+        ] == expected
         assert {line["topic"] for line in lines} == {topic}
 
 

@@ -155,7 +155,10 @@ def test_segments_read_back_exactly(wirelens, codec):
 
 def test_log_append_time_stands_for_every_record(wirelens):
     log = batch(0, [(0, 5, None, None, []), (1, 9, None, None, [])], attributes=0x08)
-    assert [record[1] for record in dumped(wirelens(*COPY, "--read", "segment", stdin=log))] == [9, 9]
+    assert [record[1] for record in dumped(wirelens(*COPY, "--read", "segment", stdin=log))] == [
+        9,
+        9,
+    ]
 
 
 def data(offset, producer=-1):

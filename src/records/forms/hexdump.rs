@@ -1,6 +1,6 @@
 //! The output of `xxd`, `hexdump -C` and `od -Ax -tx1`.
 //!
-//! Offsets and the text column are checked against the bytes, since a pasted dump easily loses a
+//! Offsets and xxd's text column are checked against the bytes, since a pasted dump easily loses a
 //! line, and some dumps that look alike show the bytes in another order.
 
 use super::hex;
@@ -9,6 +9,8 @@ use crate::wire::Limit;
 
 const SWAPPED: &str = "this dump shows little-endian words, not bytes in their order; \
                        make it with plain xxd or with hexdump -C";
+
+const OD_OFFSET_DIGITS: usize = 7;
 
 /// One line that starts with an offset.
 struct Row<'a> {
@@ -42,8 +44,18 @@ pub fn read(text: &[u8]) -> Result<Vec<u8>, String> {
     if after_star {
         return Err("the dump ends in *, so its length is unknown; add its last line".to_owned());
     }
-    // `xxd -d` counts in decimal, and `od` in octal.
-    join(&rows, 16).or_else(|error| join(&rows, 10).or_else(|_| join(&rows, 8)).or(Err(error)))
+    // `xxd -d` counts in decimal. Only `od` counts in octal, which in any other dump would make up
+    // for a lost line.
+    let is_ods = rows.first().is_some_and(|row| row.offset.len() == OD_OFFSET_DIGITS);
+    let radixes = [16, 10].into_iter().chain(is_ods.then_some(8));
+    let mut readings = radixes.filter_map(|radix| join(&rows, radix).ok());
+    let Some(payload) = readings.next() else { return join(&rows, 16) };
+    if is_ods && readings.any(|other| other.len() != payload.len()) {
+        return Err("how many lines a * stands for depends on the offsets' base, which the dump \
+                    does not show; make it with od -v, or with xxd"
+            .to_owned());
+    }
+    Ok(payload)
 }
 
 /// The payload, if the text is that of `xxd -p` or `xxd -i`.

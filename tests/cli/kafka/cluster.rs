@@ -76,7 +76,9 @@ impl Cluster {
             let headers = headers.iter().map(|(key, value)| Header { key, value: value.as_ref() });
             let record = BaseRecord::to(TOPIC).partition(*partition).timestamp(*timestamp);
             let record = record.headers(headers.fold(OwnedHeaders::new(), OwnedHeaders::insert));
-            producer.send(BaseRecord { key: key.as_ref(), payload: value.as_ref(), ..record }).unwrap();
+            producer
+                .send(BaseRecord { key: key.as_ref(), payload: value.as_ref(), ..record })
+                .unwrap();
         }
         producer.flush(PATIENCE).unwrap();
     }

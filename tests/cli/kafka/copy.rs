@@ -6,7 +6,8 @@ use super::cluster::{Cluster, Event, events};
 use crate::support::{Run, Scratch};
 
 fn copy(source: &str, target: &str, flags: &[&str]) -> Run {
-    Scratch::new().run(&[&["prefix", "rewrite", "--id", "1=2", source, "-o", target], flags].concat())
+    Scratch::new()
+        .run(&[&["prefix", "rewrite", "--id", "1=2", source, "-o", target], flags].concat())
 }
 
 /// With all that a careless copy would blur: null against empty, and repeated headers.
@@ -48,7 +49,9 @@ fn encode_fills_a_topic() {
 #[test]
 fn the_source_itself_and_a_target_with_too_few_partitions_are_refused() {
     let (source, small) = (Cluster::with(3, &events(0..3, 3, 1)), Cluster::new(2));
-    let alias = source.address.replace("kafka://", &format!("kafka://{},", source.mock.bootstrap_servers()));
+    let alias = source
+        .address
+        .replace("kafka://", &format!("kafka://{},", source.mock.bootstrap_servers()));
     copy(&source.address, &alias, &[]).exits(2).says("the source topic itself");
     copy(&source.address, &small.address, &[]).exits(2).says("has 2 partitions and the source 3");
     assert_eq!((source.contents().len(), small.contents().len()), (3, 0));
@@ -58,7 +61,8 @@ fn the_source_itself_and_a_target_with_too_few_partitions_are_refused() {
 fn retries_neither_repeat_nor_reorder_records() {
     let (source, target) = (Cluster::with(1, &events(0..500, 1, 1)), Cluster::new(1));
     target.mock.request_errors(Api::Produce, &[Refusal::RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS; 3]);
-    copy(&source.address, &target.address, &["--target-property", "batch.num.messages=20"]).exits(0);
+    copy(&source.address, &target.address, &["--target-property", "batch.num.messages=20"])
+        .exits(0);
     assert_eq!(target.contents(), events(0..500, 1, 2));
 }
 

@@ -142,7 +142,8 @@ fn a_bad_record_is_committed_only_once_it_is_in_the_rejects() {
     assert_eq!(migration.start("log", &["--on-error", "drop"]).code(), Some(2));
     assert!(migration.log("log").contains("--rejects"));
 
-    let mut copier = migration.start("log", &["--follow", "--on-error", "drop", "--rejects", "bad"]);
+    let mut copier =
+        migration.start("log", &["--follow", "--on-error", "drop", "--rejects", "bad"]);
     migration.await_commit(3);
     signal(&copier.0, "KILL");
     assert_eq!(copier.code(), None);
@@ -151,5 +152,5 @@ fn a_bad_record_is_committed_only_once_it_is_in_the_rejects() {
     // The next run must not wipe out what only this file now has.
     migration.source.produce(&events(3..4, 1, 9));
     assert_eq!(migration.start("log", &["--on-error", "drop", "--rejects", "bad"]).code(), Some(1));
-    assert_eq!(migration.log("bad").lines().count(), 2);
+    assert_eq!(migration.log("bad").split_whitespace().count(), 2);
 }

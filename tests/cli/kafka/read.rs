@@ -48,7 +48,7 @@ fn every_command_takes_a_topic() {
     assert_eq!(json!(seen), json!([TOPIC, 0, EPOCH, "key 0", 1]));
     let poison = ["annotate", "-f", "json", &cluster.address, "--partition", "0", "--offset", "1"];
     scratch.run(&poison).exits(1).shows("events/0@1");
-    scratch.run(&["scan", "-f", "json", &cluster.address]).exits(1).shows("events/0@1");
+    scratch.run(&["scan", "-f", "json", &cluster.address]).exits(1).shows("first 0@1");
 }
 
 #[test]

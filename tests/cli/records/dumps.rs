@@ -12,7 +12,8 @@ fn sample(name: &str) -> Vec<u8> {
 /// What a form keeps of each record wherever it was stored.
 fn contents(form: &str, name: &str) -> Vec<Value> {
     let records = convert(form, "records", sample(name)).exits(0).json_lines();
-    let content = |r: &Value| json!([r["offset"], r["timestamp"], r["headers"], r["key"], r["value"]]);
+    let content =
+        |r: &Value| json!([r["offset"], r["timestamp"], r["headers"], r["key"], r["value"]]);
     records.iter().map(content).collect()
 }
 
@@ -107,7 +108,8 @@ fn stored_pulsar_frames_are_told_apart_by_their_checksums() {
 fn annotate_picks_one_record_of_a_dump() {
     let (dump, schema) = (fixture("records/people.kcat"), fixture("person.avsc"));
     let pick = |number| {
-        Scratch::new().run(&["annotate", "--read", "kcat", &dump, "-s", &schema, "--record", number])
+        Scratch::new()
+            .run(&["annotate", "--read", "kcat", &dump, "-s", &schema, "--record", number])
     };
     assert!(!pick("2").exits(0).shows("Zoë").shows("people/0@1").text().contains("Ricardo"));
     pick("4").exits(2).says("the input has 3 records");

@@ -43,7 +43,10 @@ fn a_full_device_is_an_error_however_little_is_written() {
         let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
         let ended = scratch.command(&args).stdout(full).output().unwrap();
         let stderr = String::from_utf8_lossy(&ended.stderr);
-        assert!(ended.status.code() == Some(2) && stderr.contains("No space"), "{args:?}: {stderr}");
+        assert!(
+            ended.status.code() == Some(2) && stderr.contains("No space"),
+            "{args:?}: {stderr}"
+        );
     }
 }
 
@@ -52,7 +55,10 @@ fn a_file_that_cannot_grow_is_left_as_it_was() {
     let scratch = scratch_with_dump();
     let mut shell = Command::new("sh");
     shell.args(["-c", r#"trap "" XFSZ; ulimit -f 64; exec "$@""#, "sh"]);
-    shell.arg(env!("CARGO_BIN_EXE_wirelens")).args(COPY).args(["--read", "hex", "dump", "-o", "out"]);
+    shell
+        .arg(env!("CARGO_BIN_EXE_wirelens"))
+        .args(COPY)
+        .args(["--read", "hex", "dump", "-o", "out"]);
     Run::of(shell.current_dir(scratch.path(".")), b"").exits(2).says("cannot write out");
     assert_eq!((scratch.read("out"), files(&scratch)), (b"as it was".to_vec(), 2));
 }
@@ -75,6 +81,8 @@ fn a_signal_leaves_the_output_as_it_was() {
 #[test]
 fn the_output_may_be_the_input() {
     let scratch = scratch_with_dump();
-    scratch.run(&["prefix", "rewrite", "--id", "1=2", "--read", "hex", "dump", "-o", "dump"]).exits(0);
+    scratch
+        .run(&["prefix", "rewrite", "--id", "1=2", "--read", "hex", "dump", "-o", "dump"])
+        .exits(0);
     assert!(scratch.read("dump") == "00000000027b7d\n".repeat(100_000).as_bytes());
 }

@@ -137,6 +137,13 @@ fn records_are_numbered_across_inputs() {
 }
 
 #[test]
+fn json_values_may_span_lines_and_a_broken_one_costs_no_other() {
+    let text = "{\n  \"a\": 1\n}\r\n12 [2]\n{\"cut\": tr\n\"last\"";
+    let run = Scratch::new().pipe(&["decode", "-f", "json", "--read", "json"], text).exits(1);
+    assert_eq!(run.says("record 4 (line 5)").text(), "{\"a\":1}\n12\n[2]\n\"last\"\n");
+}
+
+#[test]
 fn a_mistyped_input_is_refused_before_anything_is_written() {
     let scratch = Scratch::new();
     scratch.write("a", TWO);

@@ -24,7 +24,9 @@ fn converse(args: &[&str], chunks: &[(&[u8], usize)]) -> Vec<String> {
     for &(chunk, worth) in chunks {
         stdin.write_all(chunk).unwrap();
         let next = || lines.recv_timeout(Duration::from_secs(60));
-        heard.extend((0..worth).map(|_| next().unwrap_or_else(|_| panic!("{args:?} waits")).unwrap()));
+        heard.extend(
+            (0..worth).map(|_| next().unwrap_or_else(|_| panic!("{args:?} waits")).unwrap()),
+        );
     }
     drop(stdin);
     assert!(child.wait().unwrap().success());
@@ -55,10 +57,11 @@ fn every_command_that_writes_answers_live_input() {
     let (schema, json) = (fixture("person.avsc"), format!("{RICARDO_JSON}\n"));
     let lines = converse(&["encode", "-s", &schema, "--write", "hex"], &[(json.as_bytes(), 1); 2]);
     assert_eq!(lines, [hex::encode(RICARDO), hex::encode(RICARDO)]);
-    let lines = converse(&[&COPY[..], &["--read", "hex"]].concat(), &[(b"0000000001aa\n", 1); 2]);
+    let lines =
+        converse(&[&COPY[..], &["--read", "hex"]].concat(), &[(&b"0000000001aa\n"[..], 1); 2]);
     assert_eq!(lines, ["0000000001aa"; 2]);
     let args = ["annotate", "--read", "hex", "--report", "json"];
-    assert!(converse(&args, &[(b"089601\n", 1); 2])[1].contains("150"));
+    assert!(converse(&args, &[(&b"089601\n"[..], 1); 2])[1].contains("150"));
     let container = std::fs::read(fixture("records/people.avro")).unwrap();
     assert_eq!(converse(&["decode"], &[(&container, 2)])[0], RICARDO_JSON);
 }

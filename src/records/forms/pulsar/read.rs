@@ -8,6 +8,9 @@ use crate::wire::{Cursor, Fault, Skim, Trace};
 
 const ADVICE: &str = "It may be cut short, or be a message's payload alone, which needs no --read.";
 
+/// How far to look for the end of a stored frame, which keeps a file of damaged ones linear.
+const FRAMES_IN_A_PAYLOAD: usize = 32;
+
 #[derive(Default)]
 pub struct Pulsar(Topics);
 
@@ -63,16 +66,14 @@ fn frame_size(ahead: &Ahead<'_>) -> Result<usize, Fault> {
         cursor.take(size.into(), "a frame")?;
         return Ok(cursor.offset());
     }
-    match end_by_checksum(&mut cursor) {
-        Some(size) => Ok(size),
-        None if ahead.is_all => Ok(ahead.bytes.len()),
-        None => Err(Cursor::at(ahead.bytes, ahead.bytes.len()).short(1, "the rest of a frame")),
-    }
+    let unfinished = || Cursor::at(ahead.bytes, ahead.bytes.len()).short(1, "the rest of a frame");
+    let end = end_by_checksum(&mut cursor, ahead.is_all);
+    end.or(ahead.is_all.then_some(ahead.bytes.len())).ok_or_else(unfinished)
 }
 
 /// A stored frame has no size: it runs to the end of its file. Where several were joined, it ends
-/// at the first place where its checksum holds and another could start.
-fn end_by_checksum(cursor: &mut Cursor<'_>) -> Option<usize> {
+/// where its checksum holds, or if that is nowhere, before the first thing that looks like another.
+fn end_by_checksum(cursor: &mut Cursor<'_>, is_all: bool) -> Option<usize> {
     let mut magic = cursor.array("a magic").ok()?;
     if magic == BROKER_MAGIC {
         let size = u32::from_be_bytes(cursor.array("a size").ok()?);
@@ -83,11 +84,20 @@ fn end_by_checksum(cursor: &mut Cursor<'_>) -> Option<usize> {
     let rest = Some(cursor.rest()).filter(|_| magic == CHECKSUM_MAGIC)?;
     let could_start = |&at: &usize| at + 1 == rest.len() || starts_with_magic(&rest[at..]);
     let starts = memchr::memchr_iter(CHECKSUM_MAGIC[0], rest).filter(could_start);
-    let (mut checked, mut computed) = (0, 0);
-    let end = starts.chain([rest.len()]).find(|&end| {
+    let (mut checked, mut computed, mut likely) = (0, 0, Vec::new());
+    for end in starts.chain([rest.len()]) {
         computed = crc32c::crc32c_append(computed, &rest[checked..end]);
         checked = end;
-        computed == stored
-    });
-    end.map(|end| cursor.offset() + end)
+        if computed == stored && end > 0 {
+            return Some(cursor.offset() + end);
+        }
+        // The magic, a checksum, the metadata's size and its first tag.
+        if matches!(rest[end..], [0x0e, 0x01, _, _, _, _, 0, _, _, _, 0x0a, ..]) {
+            likely.push(cursor.offset() + end);
+        }
+        if likely.len() > FRAMES_IN_A_PAYLOAD {
+            return Some(likely[0]);
+        }
+    }
+    likely.first().copied().filter(|_| is_all)
 }

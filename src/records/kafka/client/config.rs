@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rdkafka::ClientConfig;
+use rdkafka::config::RDKafkaLogLevel;
 use rdkafka::error::KafkaError as ClientError;
 use rdkafka::types::RDKafkaConfRes::RD_KAFKA_CONF_UNKNOWN;
 
@@ -72,6 +73,7 @@ impl Settings {
         let secrets = secrets.map(|(_, value)| value.clone()).collect();
 
         let mut config = ClientConfig::new();
+        config.set_log_level(RDKafkaLogLevel::Warning);
         let common = [("client.id", "wirelens"), ("socket.timeout.ms", "30000")];
         config.extend(common.iter().chain(defaults).map(owned));
         let mut ignored = Vec::new();

@@ -1,17 +1,18 @@
 //! Reaching a cluster, finding a topic in it, and saying why that failed.
 
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rdkafka::client::{Client, ClientContext};
-use rdkafka::config::FromClientConfigAndContext;
+use rdkafka::config::{FromClientConfigAndContext, RDKafkaLogLevel};
 use rdkafka::consumer::{BaseConsumer, Consumer as _, ConsumerContext, Rebalance};
 use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
 
 use super::config::Settings;
 use crate::records::kafka::address::{Address, Topic};
 use crate::records::kafka::error::KafkaError;
+use crate::records::source::Watcher;
 
 /// Each try waits twice as long: a refusal shows at once, and a slow link still gets through.
 const TRIES: [u64; 5] = [250, 500, 1000, 2000, 4000];
@@ -121,12 +122,13 @@ pub type Consumer = BaseConsumer<Listener>;
 /// A consumer's context.
 pub struct Listener {
     pub link: Link,
+    watcher: Arc<dyn Watcher>,
     rebalances: AtomicU64,
 }
 
 impl Listener {
-    pub const fn new(link: Link) -> Self {
-        Self { link, rebalances: AtomicU64::new(0) }
+    pub const fn new(link: Link, watcher: Arc<dyn Watcher>) -> Self {
+        Self { link, watcher, rebalances: AtomicU64::new(0) }
     }
 
     /// Grows whenever the group gives or takes partitions.
@@ -142,6 +144,15 @@ impl Linked for Listener {
 }
 
 impl ClientContext for Listener {
+    /// When retention overtakes a reader, librdkafka moves on, and says so only in its log.
+    fn log(&self, _: RDKafkaLogLevel, facility: &str, text: &str) {
+        if facility == "OFFSET" && text.contains("offset reset") {
+            let address = &self.link.address;
+            self.watcher
+                .warn(&format!("{address}: records were deleted before they were read: {text}"));
+        }
+    }
+
     fn error(&self, error: ClientError, reason: &str) {
         self.link.note(&error, reason);
     }

@@ -2,6 +2,7 @@
 
 mod config;
 mod connect;
+mod message;
 mod offsets;
 mod plan;
 mod read;

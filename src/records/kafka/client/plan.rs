@@ -1,6 +1,7 @@
 //! Connecting a consumer, and settling which offsets it is to read.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rdkafka::Offset;
@@ -30,7 +31,7 @@ pub fn connect(
     address: &Address,
     selection: &Selection,
     properties: &Properties,
-    watcher: &dyn Watcher,
+    watcher: Arc<dyn Watcher>,
 ) -> Result<(Consumer, Topic), KafkaError> {
     let mut fixed = vec![
         // librdkafka wants a group's name even to assign, which joins none.
@@ -44,9 +45,9 @@ pub fn connect(
         ("partition.assignment.strategy", "range"),
     ];
     fixed.extend(selection.uncommitted.then_some(("isolation.level", "read_uncommitted")));
-    let settings = Settings::new(address, properties, (&DEFAULTS, &fixed), watcher);
+    let settings = Settings::new(address, properties, (&DEFAULTS, &fixed), &*watcher);
     let link = Link::new(address.clone(), settings.map_err(|why| address.error(why))?);
-    let consumer: Consumer = Listener::new(link).create()?;
+    let consumer: Consumer = Listener::new(link, watcher).create()?;
     // Nothing is assigned yet, so this meets only errors, which the listener keeps.
     let poll = || while consumer.poll(Duration::from_millis(10)).is_some() {};
     let topic = connect::find(consumer.client(), poll)?;

@@ -1,24 +1,22 @@
 //! Reading a topic, alone or as a member of a copy's consumer group.
 
 use std::collections::BTreeSet;
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rdkafka::Offset;
 use rdkafka::consumer::Consumer as _;
 use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
-use rdkafka::message::{BorrowedMessage, Headers as _, Message as _};
+use rdkafka::message::{BorrowedMessage, Message as _};
 
 use super::connect::{Consumer, Link};
 use super::offsets::{self, Offsets, Ranges};
-use super::plan;
-use crate::records::batch::{Batch, Details};
+use super::{message, plan};
+use crate::records::batch::Batch;
 use crate::records::error::InputError;
 use crate::records::kafka::address::{Address, Topic};
 use crate::records::kafka::error::KafkaError;
 use crate::records::kafka::selection::Selection;
-use crate::records::record::{Header, Meta, Spot};
 use crate::records::source::{Source, Watcher};
 use crate::system::{Properties, interrupt};
 
@@ -53,7 +51,7 @@ impl TopicReader {
         properties: &Properties,
         watcher: Arc<dyn Watcher>,
     ) -> Result<(Self, Topic), KafkaError> {
-        let (consumer, topic) = plan::connect(address, selection, properties, &*watcher)?;
+        let (consumer, topic) = plan::connect(address, selection, properties, watcher.clone())?;
         let ranges = plan::ranges(&consumer, &topic, selection, &*watcher)?;
         let link = &consumer.context().link;
         let starts =
@@ -157,18 +155,7 @@ impl TopicReader {
         }
         self.ranges.entry(partition).and_modify(|range| range.start = offset + 1);
         self.records += 1;
-        let Some(headers) = headers(message) else {
-            let cause = format_args!(
-                "{}/{partition}@{offset} has a header whose name is not UTF-8, as Kafka requires",
-                self.topic
-            );
-            batch.push_damage(Spot::Counted, cause, message.payload().unwrap_or_default());
-            return true;
-        };
-        let (topic, partition, offset) = (Some(self.topic.clone()), Some(partition), Some(offset));
-        let meta = Meta { topic, partition, offset, timestamp, headers, schema_version: None };
-        let (key, value) = (batch.keep(message.key()), batch.keep(message.payload()));
-        batch.push_detailed(Spot::Topic, Details { meta, key, value });
+        message::push(message, &self.topic, batch);
         true
     }
 
@@ -295,14 +282,4 @@ impl Source for TopicReader {
     fn runs_in_step(&self) -> bool {
         self.is_in_group()
     }
-}
-
-/// `None` if a name is not UTF-8, on which rdkafka panics and for which it has no other way.
-fn headers(message: &BorrowedMessage<'_>) -> Option<Vec<Header>> {
-    let Some(headers) = message.headers() else { return Some(Vec::new()) };
-    let copy = |header: rdkafka::message::Header<'_, &[u8]>| Header {
-        key: header.key.to_owned(),
-        value: header.value.map(<[u8]>::to_vec),
-    };
-    panic::catch_unwind(AssertUnwindSafe(|| headers.iter().map(copy).collect())).ok()
 }
