@@ -26,6 +26,9 @@ mod system;
 
 mod wire;
 
+#[cfg(any(all(test, unix), fuzzing))]
+pub mod fuzz;
+
 #[cfg(test)]
 mod testing;
 

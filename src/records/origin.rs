@@ -13,6 +13,9 @@ pub enum Origin {
     File(PathBuf),
     Hex(String),
     Base64(String),
+    /// A pipe that gives these pieces, one a read.
+    #[cfg(any(all(test, unix), fuzzing))]
+    Pieces(Vec<Vec<u8>>),
 }
 
 impl Origin {
@@ -22,6 +25,8 @@ impl Origin {
             Self::File(path) => path.display().to_string(),
             Self::Hex(_) => "--hex".to_owned(),
             Self::Base64(_) => "--base64".to_owned(),
+            #[cfg(any(all(test, unix), fuzzing))]
+            Self::Pieces(_) => "a pipe".to_owned(),
         }
     }
 
@@ -54,6 +59,10 @@ impl Origin {
             Self::File(path) => Box::new(File::open(path).map_err(|why| self.unreadable(why))?),
             Self::Hex(text) => inline(text, hex::decode)?,
             Self::Base64(text) => inline(text, base64::decode)?,
+            #[cfg(any(all(test, unix), fuzzing))]
+            Self::Pieces(pieces) => pieces.iter().rfold(Box::new(io::empty()), |rest, piece| {
+                Box::new(io::Cursor::new(piece.clone()).chain(rest))
+            }),
         })
     }
 

@@ -1,0 +1,218 @@
+//! Record forms, and all that a record then meets: prefixes, detection, diagnosis and the views.
+
+use std::sync::{Arc, LazyLock};
+
+use super::{compile, fixture};
+use crate::format::{Schema, Style};
+use crate::inspect::{
+    Catalog, Census, Choices, Copier, Decoder, Heading, Job, OnError, Reader, View,
+};
+use crate::prefix::{IdMap, Kind, Placement, SchemaId, Side};
+use crate::records::{
+    Batch, Codec, Damage, FileOptions, Form, Input, Origin, Output, OutputOptions, Record, Watcher,
+};
+use crate::render::annotation::{JsonView, TextOptions, TextView, View as _};
+use crate::render::census;
+
+/// With none as a fourth choice.
+static SCHEMAS: LazyLock<[Schema; 3]> = LazyLock::new(|| {
+    ["person.avsc", "protobuf/legacy.proto", "person.thrift"].map(|name| compile(&fixture(name)))
+});
+
+struct Deaf;
+
+impl Watcher for Deaf {
+    fn warn(&self, _: &str) {}
+}
+
+fn reader(side: Side, schema: Option<&Schema>) -> Reader {
+    static NO_REGISTRY: LazyLock<Arc<Catalog>> =
+        LazyLock::new(|| Catalog::new(Vec::new(), None).into());
+    let mut choices = Choices::new(side, NO_REGISTRY.clone());
+    choices.schema = schema.cloned();
+    Reader::new(choices)
+}
+
+/// The input as a pipe would give it, `step` bytes a read.
+fn open(form: Form, reader: &Reader, bytes: &[u8], step: usize) -> Option<Input> {
+    let origins = vec![Origin::Pieces(bytes.chunks(step).map(Vec::from).collect())];
+    let options =
+        FileOptions { origins, form: Some(form), measure: reader.measure(), uncommitted: false };
+    Input::files(options, &Deaf).ok()
+}
+
+fn batches(input: Option<Input>) -> Vec<Batch> {
+    input.map_or(Vec::new(), |mut input| {
+        std::iter::from_fn(|| input.next_batch().unwrap()).take(64).collect()
+    })
+}
+
+pub fn check(choice: usize, bytes: &[u8]) {
+    let (form, schema) =
+        (Form::ALL[choice % Form::ALL.len()], SCHEMAS.get(choice / Form::ALL.len() % 4));
+    let bytes =
+        &if form == Form::Segment && choice < 192 { with_checksums(bytes) } else { bytes.to_vec() };
+    let decoder = Decoder {
+        values: reader(Side::Value, schema),
+        keys: reader(Side::Key, None),
+        style: Style::Plain,
+        consumer: None,
+        view: if choice < 128 { View::Meta } else { View::Changes { placeholder: "?".to_owned() } },
+        versions: None,
+    };
+    let read = |step| open(form, &decoder.values, bytes, step);
+    let whole = batches(read(usize::MAX));
+    let trickled = batches(read(bytes.len() / 50 + 1));
+    if whole.len() < 64 && trickled.len() < 64 {
+        assert_eq!(contents(&whole), contents(&trickled), "records depend on the size of a read");
+    }
+    whole
+        .iter()
+        .filter(|batch| batch.iter().len() < 100)
+        .take(2)
+        .for_each(|batch| inspect(&decoder, batch));
+    if let (Some(heading), Some(mut input)) = (Heading::of_framing(form), read(usize::MAX)) {
+        let (mut view, mut end) =
+            (TextView::new(std::io::sink(), TextOptions { bits: false, unfolded: true }), 0);
+        view.open(&heading, None).unwrap();
+        while let Ok(frame) = decoder.values.next_frame(&mut input) {
+            let Some(frame) = frame else { return assert_eq!(end, bytes.len()) };
+            assert!(frame.trace.tiles() && frame.offset == end as u64, "the frames do not tile");
+            view.part(frame.offset, &frame.trace).unwrap();
+            end += frame.trace.bytes.len();
+        }
+    }
+}
+
+/// Each record with its place, and the place of each damage.
+fn contents(batches: &[Batch]) -> Vec<String> {
+    let describe = |record| match record {
+        Ok(Record { place, meta, key, value }) => format!("{place} {meta:?} {key:?} {value:?}"),
+        Err(damage) => Damage::place(damage).to_string(),
+    };
+    batches.iter().flat_map(Batch::iter).map(describe).collect()
+}
+
+fn inspect(decoder: &Decoder, batch: &Batch) {
+    let decoded = decoder.decode(batch);
+    for line in str::from_utf8(&decoded.json).unwrap().lines() {
+        assert!(serde_json::from_str::<serde::de::IgnoredAny>(line).is_ok(), "not JSON: {line}");
+    }
+    if let Ok(found) = Census::of(decoder, batch) {
+        census::text(&mut std::io::sink(), &found, &[]).unwrap();
+    }
+    reframe(&decoder.values, batch);
+    let reader = decoder.values.prepare(batch);
+    for record in batch.iter().flatten().take(4) {
+        let Ok(annotation) = reader.annotate(record.meta, record.value) else { continue };
+        assert!(annotation.trace.tiles(), "the spans do not tile");
+        let (mut text, bits) = (Vec::new(), annotation.trace.bytes.len() % 2 == 0);
+        TextView::new(&mut text, TextOptions { bits, unfolded: false })
+            .whole(&annotation, None)
+            .unwrap();
+        let text = anstream::adapter::strip_str(str::from_utf8(&text).unwrap()).to_string();
+        assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "unescaped: {text:?}");
+        JsonView::new(std::io::sink()).whole(&annotation, None).unwrap();
+    }
+}
+
+fn reframe(reader: &Reader, batch: &Batch) {
+    let rewrite = |to, placement| {
+        let mut map = IdMap::default();
+        map.insert(SchemaId::Number(1), SchemaId::Number(2), None).unwrap();
+        Job::Rewrite { map, to: Some(to), placement }
+    };
+    let jobs = [
+        Job::Strip,
+        rewrite(Kind::Cloudera, None),
+        rewrite(Kind::Apicurio, Some(Placement::Header)),
+    ];
+    for job in jobs {
+        let (path, form) = (Some("/dev/null".into()), Form::Records);
+        let output =
+            Output::create(OutputOptions { path, form, schema: None, codec: Codec::Null }).unwrap();
+        let mut copier =
+            Copier::new(job, std::slice::from_ref(reader), OnError::Drop, output, None);
+        drop(copier.copy(batch, &mut |_| {}));
+    }
+}
+
+/// A segment whose batches pass their checksums, which no mutation would by chance.
+fn with_checksums(segment: &[u8]) -> Vec<u8> {
+    let mut segment = segment.to_vec();
+    let mut rest = &mut segment[..];
+    while let Some(&[.., a, b, c, d]) = rest.first_chunk::<12>()
+        && let size @ 21.. = 12 + u32::from_be_bytes([a, b, c, d]) as usize
+        && let Some((batch, after)) = std::mem::take(&mut rest).split_at_mut_checked(size)
+    {
+        let checksum = crc32c::crc32c(&batch[21..]);
+        batch[17..21].copy_from_slice(&checksum.to_be_bytes());
+        rest = after;
+    }
+    segment
+}
+
+pub fn seeds() -> Vec<(usize, Vec<u8>)> {
+    let file = |name| fixture(name).bytes.to_vec();
+    let (avro, log) = (b"\x06Ada\x02\x1c\0", file("records/00000000000000000000.log"));
+    let stored = file("records/people.pulsar");
+    let sent = [
+        &(stored.len() as u32 + 6).to_be_bytes(),
+        &b"\0\0\0\x08\x08\x06\x32\x04\x08\0\x10\0"[..],
+        &stored[6..],
+    ];
+    let header = b"Obj\x01\x02\x16avro.schema\x1c[\"null\",\"int\"]\0";
+    let mut seeds = vec![
+        (Form::Hex, file("people.hex")),
+        (Form::Base64, b"AAAAAAEGQWRhAAA=\r\n-\n\"\"".to_vec()),
+        (Form::Hexdump, b"00000000: 0641 6461  .Ada\n*\n00000008: 0000       ..\n".to_vec()),
+        (Form::Hexdump, b"00000000  08 96 01  |...|\n00000003\n".to_vec()),
+        (Form::Len32, [b"\xff\xff\xff\xff\0\0\0\x07", &avro[..]].concat()),
+        (Form::Delimited, [b"\0\x07", &avro[..]].concat()),
+        (Form::Grpc, b"\0\0\0\0\x02\x20\x01\x01\0\0\0\x04\x02\x04\x20\x01".to_vec()),
+        (Form::Concat, avro.repeat(2)),
+        (Form::Json, [file("person.json"), file("connect/order.json")].concat()),
+        (Form::Container, file("records/people.avro")),
+        (Form::Container, [&header[..], &[7; 16], b"\x04\x06\0\x02\x02", &[7; 16]].concat()),
+        (Form::Records, file("records/people-v1.jsonl")),
+        (
+            Form::Records,
+            br#"{"headers":[{"key":"__value_schema_id","value":"AAAAAAEA"}],"value":"IAE="}"#
+                .to_vec(),
+        ),
+        (Form::Kcat, file("records/people.kcat")),
+        (Form::Lambda, file("records/people-lambda.json")),
+        (Form::Segment, log.repeat(2)),
+        (Form::Pulsar, stored.repeat(2)),
+        (Form::Pulsar, sent.concat()),
+    ];
+    let (guid, azure) = ([0x44; 16], b"0123456789abcdef0123456789abcdef");
+    let prefixes: [&[&[u8]]; 8] = [
+        &[],
+        &[b"\0\0\0\0\x01"],
+        &[b"\0\0\0\0\0\0\0\0\x01"],
+        &[b"\x01", &guid],
+        &[b"\x03\0", &guid],
+        &[b"\xc3\x01", &guid[..8]],
+        &[b"\0\0\0\0", azure],
+        &[b"\x2cavro/binary+", azure],
+    ];
+    let bodies: [&[u8]; 4] = [
+        avro,
+        b"\x02\x02\x20\x01",
+        b"\x18\x01a\0",
+        br#"{"op":"u","before":{"a":1},"after":{"a":2}}"#,
+    ];
+    for prefix in prefixes.map(<[_]>::concat) {
+        seeds.extend(bodies.map(|body| (Form::Raw, [&prefix, body].concat())));
+    }
+    seeds.push((
+        Form::Raw,
+        [b"\x03\x05", &guid[..], b"\x78\x9c\x63\xc9\xc8\x04\0\x01\x48\0\xd6"].concat(),
+    ));
+    let with_each_schema = |(form, bytes): (Form, Vec<u8>)| {
+        let index = Form::ALL.iter().position(|&listed| listed == form).unwrap();
+        [0, 1, 2, 3].map(|schema| (index + schema * Form::ALL.len(), bytes.clone()))
+    };
+    seeds.into_iter().flat_map(with_each_schema).collect()
+}
