@@ -54,6 +54,7 @@ impl Properties {
 fn read_file(path: &Path) -> Result<BTreeMap<String, String>, PropertiesError> {
     let text = std::fs::read_to_string(path)
         .map_err(|error| PropertiesError::Unreadable(path.to_owned(), error))?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
     let mut properties = BTreeMap::new();
     while let Some((first, line)) = lines.next() {

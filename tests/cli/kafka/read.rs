@@ -93,6 +93,18 @@ fn a_broker_that_is_down_or_stalls_is_an_error() {
 }
 
 #[test]
+fn a_properties_file_may_end_its_lines_in_any_way() {
+    let (cluster, scratch) = (Cluster::with(1, &events(0..1, 1, 1)), Scratch::new());
+    let brokers = cluster.mock.bootstrap_servers();
+    let args = ["decode", "-f", "json", "-F", "conf", "kafka:///events"];
+    for end in ["\n", "\r\n", "\r"] {
+        scratch.write("conf", format!("\u{feff}# ours{end}bootstrap.servers = {brokers}{end}"));
+        assert_eq!(numbers(scratch.run(&args)), [0]);
+    }
+    scratch.write("conf", "security.protocol=\"SSL\"").run(&args).exits(2).says("in quotes");
+}
+
+#[test]
 fn a_password_is_never_shown() {
     let (cluster, scratch) = (Cluster::new(1), Scratch::new());
     let file = "security.protocol=SASL_PLAINTEXT\nsasl.mechanisms=PLAIN\n\

@@ -133,6 +133,9 @@ fn is_known(key: &str, value: &str) -> Result<bool, String> {
         {
             Err(format!("{key} is not supported by this build of the Kafka client"))
         }
+        Err(_) if value.starts_with(['"', '\'']) => {
+            Err(format!("{key} has its value in quotes, which count as part of it; remove them"))
+        }
         Err(_) => Err(format!(
             "{key} has a value that the Kafka client does not take; \
              librdkafka's CONFIGURATION.md lists those it does"
