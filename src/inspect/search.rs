@@ -212,11 +212,15 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         let is_unknown = self.query.choices.format.is_none() && reading.schema.is_none();
         let may_be_avro = matches!(self.query.choices.format, None | Some(Format::Avro));
         let gave_out_early = read * 2 < body.len() && fault.kind() != FaultKind::Limit;
+        let is_deflated =
+            reading.inflated.is_none() && reading.prefix.is_some_and(|p| p.layout.zlib);
         match &reading.plan {
             _ if reading.entry.is_some() => Likelihood::Resolved(read),
             Err(Obstacle::UnknownId(_)) if is_believed || reading.prefix.is_none() => {
                 Likelihood::Prefixed
             }
+            // No schema would help with what does not even decompress.
+            Err(Obstacle::Broken(_)) if is_believed && is_deflated => Likelihood::Prefixed,
             Err(Obstacle::NoSchema) if is_believed && may_be_avro => Likelihood::Prefixed,
             Err(Obstacle::NoSchema | Obstacle::UnknownId(_)) => Likelihood::Baseless,
             // A body that opens like JSON is JSON; one that half reads as Protobuf may be Avro.
