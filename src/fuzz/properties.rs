@@ -35,11 +35,13 @@ pub fn read(plan: Plan<'_>, style: Style, bytes: &[u8]) -> Option<String> {
 pub fn rewrite(plan: Plan<'_>, bytes: &[u8]) -> Vec<Vec<u8>> {
     let in_style = |style| {
         let text = read(plan, style, bytes)?;
-        // Encoding refuses a key that comes twice, and a field that the schema lacks.
+        // Encoding refuses a key that comes twice, a field that the schema lacks, and a decimal
+        // beyond its precision.
         let value = json::parse(text.as_bytes()).ok()?;
         let mut written = Vec::new();
         if let Err(misfit) = plan.write(style, &value, &mut written) {
-            assert!(text.contains("\"#"), "{misfit} in {text}");
+            let is_known = text.contains("\"#") || misfit.message.contains("within decimal(");
+            assert!(is_known, "{misfit} in {text}");
             return None;
         }
         let again = read(plan, style, &written).and_then(|text| json::parse(text.as_bytes()).ok());
