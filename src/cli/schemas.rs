@@ -7,6 +7,7 @@ use anyhow::{Context as _, bail};
 use clap::ValueEnum as _;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use crate::compat::Sides;
 use crate::format::{Format, Model, Schema, Style};
 use crate::inspect::{Catalog, Choices, Consumer, Decoder, PrefixChoice, Reader, View};
 use crate::prefix::{Kind, Side};
@@ -18,7 +19,7 @@ use crate::system::Properties;
 #[command(next_help_heading = "Schema")]
 pub struct SchemaFlags {
     /// .avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema;
-    /// also as git:REV:PATH
+    /// also as git:REV:PATH, or with -r, SUBJECT@VERSION
     #[arg(short, long, value_name = "FILE")]
     schema: Option<PathBuf>,
 
@@ -88,7 +89,7 @@ impl SchemaFlags {
         let mut choices = Choices::new(side, Arc::new(catalog));
         (choices.format, choices.prefix) = (self.format, self.prefix);
         match &self.schema {
-            Some(path) => self.adopt(self.load(path)?, &mut choices)?,
+            Some(path) => self.adopt(self.load(path, &choices)?, &mut choices)?,
             None if self.type_name.is_some() && choices.catalog.is_empty() => {
                 bail!("--type names a type in a schema; pass the schema with -s")
             }
@@ -113,7 +114,7 @@ impl SchemaFlags {
     pub fn key_choices(&self, flags: &KeyFlags, values: &Choices) -> anyhow::Result<Choices> {
         let mut keys = Choices::new(Side::Key, values.catalog.clone());
         keys.schema = match (&flags.key_schema, &values.schema) {
-            (Some(path), _) => Some(self.load(path)?),
+            (Some(path), _) => Some(self.load(path, values)?),
             (None, Some(shared)) if flags.key_type.is_some() => Some(shared.clone()),
             (None, Some(Schema { model: Model::KeyValue { sides, inline: false }, .. })) => {
                 Some(sides[0].clone())
@@ -136,7 +137,11 @@ impl SchemaFlags {
         properties: &Properties,
     ) -> anyhow::Result<Decoder> {
         let mut values = self.choices(side, properties)?;
-        let mut consumer = flags.reader_schema.as_ref().map(|path| self.load(path)).transpose()?;
+        let mut consumer =
+            flags.reader_schema.as_ref().map(|path| self.load(path, &values)).transpose()?;
+        if let Some(format @ Format::Avro) = self.format {
+            consumer = consumer.map(|schema| schema.with_format(format)).transpose()?;
+        }
         if let Some(name) = &flags.reader_type {
             consumer = consumer.map(|schema| schema.with_type(name)).transpose()?;
         }
@@ -157,8 +162,10 @@ impl SchemaFlags {
         })
     }
 
-    fn load(&self, path: &Path) -> anyhow::Result<Schema> {
-        let schema = Schema::load(path, &self.include)?;
+    fn load(&self, path: &Path, choices: &Choices) -> anyhow::Result<Schema> {
+        let registry = choices.catalog.first_registry();
+        let sides = Sides { include: &self.include, registry, exclude: Default::default() };
+        let schema = sides.schema(path)?;
         schema.warnings().iter().for_each(message::warning);
         if matches!(schema.model, Model::Protobuf(_) | Model::Thrift(_))
             && schema.types().is_empty()

@@ -165,9 +165,10 @@ impl Schema {
         Ok(Self { root, ..self })
     }
 
-    /// Chooses a Thrift protocol, or JSON text in place of Avro's binary.
+    /// Chooses a Thrift protocol, JSON text in place of Avro's binary, or Avro for Connect.
     pub fn with_format(self, format: Format) -> Result<Self, ChoiceError> {
         match (&self.model, format) {
+            (Model::Connect(schema), Format::Avro) => Ok(Self::of(Model::Avro(schema.to_avro()))),
             (Model::Avro(_), Format::Avro | Format::Json)
             | (Model::Protobuf(_), Format::Protobuf)
             | (Model::Thrift(_), Format::ThriftBinary | Format::ThriftCompact)

@@ -43,6 +43,10 @@ impl Catalog {
         Self { registries, topic, buckets, hasher: RandomState::new() }
     }
 
+    pub fn first_registry(&self) -> Option<&dyn Registry> {
+        self.registries.first().map(|registry| &**registry)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.registries.is_empty()
     }

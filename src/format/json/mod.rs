@@ -12,6 +12,7 @@ mod tree;
 mod tests;
 
 pub use document::Document;
+pub use outline::step;
 pub use read::read;
 pub use references::Place;
 pub use schema::{Schema, Violation, read_valid, write};

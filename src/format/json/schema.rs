@@ -30,6 +30,7 @@ pub struct Schema {
 pub struct Violation {
     /// The JSON pointer of the offending value.
     pub pointer: String,
+    pub keyword: String,
     pub message: String,
 }
 
@@ -91,7 +92,7 @@ impl Violation {
         {
             pointer.extend(unexpected.first().map(|name| step(name)));
         }
-        Self { pointer, message: describe(error) }
+        Self { pointer, keyword: error.kind().keyword().to_owned(), message: describe(error) }
     }
 }
 

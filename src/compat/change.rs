@@ -1,0 +1,204 @@
+//! A difference between two schemas, and what it does to readers in each direction.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use serde_json::Value;
+
+use super::mode::Direction;
+use super::rule::{Rule, Severity};
+use crate::format::{Format, Location};
+
+/// A payload that was really written with one schema and read with the other, and showed a break.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Witness {
+    /// `None` in JSON Schema, which names no types.
+    pub writer_type: Option<String>,
+    pub format: Format,
+    pub payload: Vec<u8>,
+    /// The payload's plain JSON under the writer's schema.
+    pub written: Value,
+    /// Such as `wrote amount = 4294967296, reads 0`.
+    pub outcome: String,
+    pub reader_type: Option<String>,
+    pub route: Route,
+}
+
+/// How the payload got to the reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// It knows only its own schema.
+    Direct,
+    /// It resolves the writer's schema against its own, as in Avro.
+    Resolved,
+    /// It gets the value as ProtoJSON.
+    ProtoJson,
+}
+
+/// What one change does in one direction, by one rule.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effect {
+    pub rule: Rule,
+    pub direction: Direction,
+    /// A sentence that says who breaks, and how.
+    pub consequence: String,
+    pub fix: String,
+    pub witness: Option<Box<Witness>>,
+    /// The reason given by the waiver that accepts it.
+    pub waiver: Option<String>,
+}
+
+impl Effect {
+    pub fn new(rule: Rule, direction: Direction, consequence: impl Display) -> Self {
+        let (consequence, fix) = (consequence.to_string(), rule.fix().to_owned());
+        Self { rule, direction, consequence, fix, witness: None, waiver: None }
+    }
+
+    /// `predicate` completes "New readers of old data …", or its mirror image.
+    pub fn on_readers(rule: Rule, direction: Direction, predicate: impl Display) -> Self {
+        let who = direction.pick("New readers of old data", "Old readers of new data");
+        Self::new(rule, direction, format_args!("{who} {predicate}."))
+    }
+
+    pub fn fixed_by(self, fix: impl Display) -> Self {
+        Self { fix: fix.to_string(), ..self }
+    }
+
+    pub fn shown_by(self, witness: Option<Witness>) -> Self {
+        Self { witness: witness.map(Box::new), ..self }
+    }
+}
+
+/// Where a change is, and what it is. Both directions describe a change in the same words.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    /// `Type.field`, or a JSON pointer in a JSON Schema.
+    pub path: String,
+    /// From old to new, such as `int64 became int32`.
+    pub summary: String,
+    /// The safe rule that names the change where it harms nobody.
+    pub kind: Rule,
+    /// On the side that lacks the thing, the place of its parent. `None` if the file is missing.
+    pub old: Option<Location>,
+    pub new: Option<Location>,
+}
+
+impl Site {
+    pub fn new(
+        kind: Rule,
+        path: impl Display,
+        summary: impl Display,
+        (old, new): (&Location, &Location),
+    ) -> Self {
+        let (path, summary) = (path.to_string(), summary.to_string());
+        Self { path, summary, kind, old: Some(old.clone()), new: Some(new.clone()) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub site: Site,
+    /// Empty for a change that is safe in the directions checked.
+    pub effects: Vec<Effect>,
+    pub rollout: Rollout,
+}
+
+impl Change {
+    /// That of its worst effect that is not waived.
+    pub fn severity(&self) -> Severity {
+        let open = self.effects.iter().filter(|effect| effect.waiver.is_none());
+        open.map(|effect| effect.rule.severity()).min().unwrap_or(Severity::Safe)
+    }
+}
+
+/// The order in which a change can be deployed. It follows from both directions, whatever the mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rollout {
+    AnyOrder,
+    ReadersFirst,
+    WritersFirst,
+    NoOrder,
+}
+
+impl Rollout {
+    /// A warning asks for an order only where nothing breaks, and never rules out both.
+    pub fn after<'a>(effects: impl Iterator<Item = &'a Effect> + Clone) -> Self {
+        let harms = |severity| {
+            Direction::BOTH.map(|direction| {
+                effects.clone().any(|e| e.direction == direction && e.rule.severity() == severity)
+            })
+        };
+        match (harms(Severity::Breaking), harms(Severity::Warning)) {
+            ([true, true], _) => Self::NoOrder,
+            ([true, false], _) | ([false, false], [true, false]) => Self::WritersFirst,
+            ([false, true], _) | ([false, false], [false, true]) => Self::ReadersFirst,
+            _ => Self::AnyOrder,
+        }
+    }
+}
+
+/// The changes found so far, each once, in the order in which they were first met.
+#[derive(Default)]
+pub struct Changes {
+    found: Vec<(Site, Vec<Effect>)>,
+    by_site: HashMap<Site, usize>,
+    by_path: HashMap<String, usize>,
+}
+
+impl Changes {
+    /// Lists a change that has no effect so far.
+    pub fn note(&mut self, site: &Site) -> usize {
+        if let Some(&index) = self.by_site.get(site) {
+            return index;
+        }
+        let index = self.found.len();
+        self.by_site.insert(site.clone(), index);
+        self.by_path.entry(site.path.clone()).or_insert(index);
+        self.found.push((site.clone(), Vec::new()));
+        index
+    }
+
+    pub fn add(&mut self, site: &Site, effect: Effect) {
+        let index = self.note(site);
+        let effects = &mut self.found[index].1;
+        match effects.iter_mut().find(|e| (e.rule, e.direction) == (effect.rule, effect.direction))
+        {
+            Some(known) if known.witness.is_none() && effect.witness.is_some() => *known = effect,
+            Some(_) => {}
+            None => effects.push(effect),
+        }
+    }
+
+    /// Adds a concern that does not depend on who reads.
+    pub fn caution(&mut self, site: &Site, rule: Rule, consequence: &str, fix: Option<String>) {
+        for direction in Direction::BOTH {
+            let effect = Effect::new(rule, direction, consequence);
+            self.add(site, effect.fixed_by(fix.as_deref().unwrap_or(rule.fix())));
+        }
+    }
+
+    pub fn type_added(&mut self, name: &str, places: (&Location, &Location)) {
+        self.note(&Site::new(Rule::Added, name, "type added", places));
+    }
+
+    pub fn type_removed(&mut self, name: &str, places: (&Location, &Location), is_root: bool) {
+        let site = Site::new(Rule::Removed, name, "type removed", places);
+        self.note(&site);
+        if is_root {
+            let consequence = "The new schema has no type to read such records with.";
+            self.caution(&site, Rule::DefinitionRemoved, consequence, None);
+        }
+    }
+
+    /// Adds another authority's view to the change already known at this path, if there is one.
+    pub fn join(&mut self, site: &Site, effect: Effect) {
+        match self.by_path.get(&site.path) {
+            Some(&index) => self.found[index].1.push(effect),
+            None => self.add(site, effect),
+        }
+    }
+
+    pub fn into_vec(self) -> Vec<(Site, Vec<Effect>)> {
+        self.found
+    }
+}

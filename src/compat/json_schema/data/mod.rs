@@ -1,0 +1,16 @@
+//! Whether a reader accepts every document that a writer does. Each of the reader's keywords must
+//! follow from the writer's; one that cannot be shown to is a finding.
+
+mod arrays;
+mod assertions;
+mod branches;
+mod checker;
+mod gap;
+mod judge;
+mod objects;
+mod pattern;
+mod sample;
+mod witness;
+mod writer;
+
+pub use judge::judge;

@@ -1,0 +1,83 @@
+//! The rules for two enums.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use super::model::{Enum, Member};
+use super::pairing::{Moves, Pair, pair};
+use super::protojson;
+use super::walk::Walk;
+use crate::compat::change::{Effect, Site};
+use crate::compat::rule::Rule;
+
+pub fn judge(walk: &mut Walk, at: usize, old: &Enum, new: &Enum) {
+    let pairs = pair(&old.values, &new.values);
+    let moves = Moves::among(&pairs);
+    let numbers = |it: &Enum| it.values.iter().map(|value| value.number).collect::<HashSet<_>>();
+    let (old_numbers, new_numbers) = (numbers(old), numbers(new));
+    let direction = walk.direction;
+    let (reader, known) = direction.pick((new, &new_numbers), (old, &old_numbers));
+    for pair in &pairs {
+        let (kind, value, other) = match *pair {
+            Pair::Kept(old, new) if old.name == new.name => continue,
+            Pair::Kept(old, new) => {
+                let summary = format!("renamed from {}", old.name);
+                let site = walk.site(at, Rule::Renamed, (old, new), &summary);
+                walk.changes.note(&site);
+                if let Some(effect) = protojson::renamed_value(walk, old, new) {
+                    prove(walk, (at, &site), effect, direction.pick(old, new));
+                }
+                continue;
+            }
+            Pair::Moved(old, new) => {
+                moved(walk, at, (old, new), &moves);
+                continue;
+            }
+            Pair::Removed(value) => (Rule::Removed, value, new),
+            Pair::Added(value) => (Rule::Added, value, old),
+        };
+        let Member { name, number, .. } = value;
+        let summary = format!("{}: value {number}", kind.id());
+        let in_use = new_numbers.contains(number);
+        let site = walk.lone_member(at, (kind, value, &summary), &other.definition, in_use);
+        if kind == direction.pick(Rule::Added, Rule::Removed) {
+            continue;
+        }
+        if let Some(effect) = protojson::unknown_name(walk, name, &other.definition) {
+            prove(walk, (at, &site), effect, value);
+        }
+        if known.contains(number) {
+            continue;
+        }
+        let effect = if reader.closed {
+            let predicate = format_args!("find the field unset where {name} was written");
+            walk.effect(Rule::EnumValueRefused, predicate).fixed_by(direction.pick(
+                format!("Keep {name}, and mark it as deprecated."),
+                format!("Give every reader the new schema before any writer uses {name}."),
+            ))
+        } else {
+            let predicate = format_args!("get the bare number {number}, or nothing, for {name}");
+            walk.effect(Rule::EnumValueUnknown, predicate)
+        };
+        prove(walk, (at, &site), effect, value);
+    }
+    let used: Vec<_> = new_numbers.into_iter().collect();
+    walk.reservations(at, (&old.definition, &new.definition), &used);
+}
+
+fn moved(walk: &mut Walk, at: usize, (old, new): (&Member, &Member), moves: &Moves) {
+    let Some(summary) = moves.summary(old, new) else { return };
+    let site = walk.site(at, Rule::Changed, (old, new), &summary);
+    let (written, read) = walk.direction.orient(old, new);
+    let (name, number) = (&old.name, old.number);
+    let predicate =
+        format_args!("know {name} as {}, but it is written as {}", read.number, written.number);
+    let fix = format_args!("Restore {name} = {number}, and give new values numbers of their own.");
+    let effect = walk.effect(Rule::NumberMoved, predicate).fixed_by(fix);
+    prove(walk, (at, &site), effect, written);
+}
+
+fn prove(walk: &mut Walk, place: (usize, &Site), effect: Effect, written: &Member) {
+    walk.prove(place, effect, (None, None), |_| Some(json!(written.name)));
+}

@@ -1,0 +1,190 @@
+//! What Protobuf and Thrift schemas have in common.
+
+use std::ops::{Index, RangeInclusive};
+
+use serde_json::Value;
+
+use super::integer::Integer;
+use crate::format::{Location, TypeId};
+
+/// An index into [`Model::types`].
+pub type Id = usize;
+
+pub struct Model {
+    /// Otherwise Thrift.
+    pub is_protobuf: bool,
+    pub types: Vec<Type>,
+    /// The records and enums of the file itself.
+    pub declared: Vec<Id>,
+    /// The package, or each language's namespace.
+    pub packages: Vec<Described>,
+    pub methods: Vec<Described>,
+    /// The file as a whole.
+    pub location: Location,
+}
+
+pub struct Type {
+    /// For a record or an enum, without its package.
+    pub name: String,
+    /// Values of different wire types never reach each other's fields.
+    pub wire: &'static str,
+    pub shape: Shape,
+}
+
+pub enum Shape {
+    Integer(Integer),
+    Float {
+        bits: u32,
+    },
+    Text {
+        checked: bool,
+    },
+    Bytes,
+    Uuid,
+    Enum(Enum),
+    Record(Record),
+    /// Also a set, which has a wire type of its own.
+    List(Id),
+    Map(Id, Id),
+}
+
+/// What records and enums share.
+pub struct Definition {
+    pub full_name: String,
+    pub location: Location,
+    pub reserved_numbers: Vec<RangeInclusive<i64>>,
+    pub reserved_names: Vec<String>,
+}
+
+pub struct Record {
+    pub definition: Definition,
+    /// In the format's own schema.
+    pub type_id: TypeId,
+    /// In order of number.
+    pub fields: Vec<Field>,
+    /// Thrift's: all its fields are then in one unnamed oneof.
+    pub is_union: bool,
+    pub json: JsonForm,
+}
+
+/// How JSON holds a record. Only Protobuf's well-known types are not objects.
+pub enum JsonForm {
+    Object,
+    /// The value of its only field.
+    Wrapped,
+    /// A form of its own, with an example.
+    Special(Value),
+}
+
+pub struct Enum {
+    pub definition: Definition,
+    pub values: Vec<Member>,
+    /// A reader drops a number that it lacks.
+    pub closed: bool,
+}
+
+/// A field or an enum value, as far as pairing goes.
+pub struct Member {
+    pub name: String,
+    pub number: i64,
+    pub location: Location,
+}
+
+pub struct Field {
+    pub member: Member,
+    pub json_name: String,
+    pub ty: Id,
+    pub presence: Presence,
+    pub oneof: Option<String>,
+    /// Between group tags, which is a wire type of its own.
+    pub delimited: bool,
+    /// What an unset field reads as, unless that is the zero of its type.
+    pub default: Option<String>,
+    /// The number comes from the field's position.
+    pub implicit_number: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Required,
+    Optional,
+    Unlabelled,
+}
+
+/// Something outside the payload that is compared by its description alone.
+pub struct Described {
+    pub name: String,
+    pub description: String,
+    pub location: Location,
+}
+
+impl Index<Id> for Model {
+    type Output = Type;
+
+    fn index(&self, id: Id) -> &Type {
+        &self.types[id]
+    }
+}
+
+impl Model {
+    pub fn record(&self, id: Id) -> Option<&Record> {
+        if let Shape::Record(record) = &self[id].shape { Some(record) } else { None }
+    }
+
+    pub fn find(&self, type_id: TypeId) -> Option<Id> {
+        (0..self.types.len()).find(|&id| self.record(id).is_some_and(|it| it.type_id == type_id))
+    }
+
+    pub fn enumeration(&self, id: Id) -> Option<&Enum> {
+        if let Shape::Enum(enumeration) = &self[id].shape { Some(enumeration) } else { None }
+    }
+
+    pub fn definition(&self, id: Id) -> Option<&Definition> {
+        self.record(id).map(|r| &r.definition).or(self.enumeration(id).map(|e| &e.definition))
+    }
+
+    /// As a schema would spell it with its typedefs replaced.
+    pub fn describe(&self, id: Id) -> String {
+        self.describe_to(id, 4)
+    }
+
+    fn describe_to(&self, id: Id, depth: u32) -> String {
+        let Some(depth) = depth.checked_sub(1) else { return "…".to_owned() };
+        let (name, inner) = (&self[id].name, |id| self.describe_to(id, depth));
+        match self[id].shape {
+            Shape::List(item) if self.is_protobuf => format!("repeated {}", inner(item)),
+            Shape::List(item) => format!("{name}<{}>", inner(item)),
+            Shape::Map(key, value) => format!("map<{}, {}>", inner(key), inner(value)),
+            Shape::Enum(_) => format!("enum {name}"),
+            _ => name.clone(),
+        }
+    }
+}
+
+impl Definition {
+    pub fn reserves(&self, number: i64) -> bool {
+        self.reserved_numbers.iter().any(|range| range.contains(&number))
+    }
+}
+
+impl Field {
+    pub fn name(&self) -> &str {
+        &self.member.name
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.presence == Presence::Required
+    }
+}
+
+impl AsRef<Member> for Member {
+    fn as_ref(&self) -> &Member {
+        self
+    }
+}
+
+impl AsRef<Member> for Field {
+    fn as_ref(&self) -> &Member {
+        &self.member
+    }
+}

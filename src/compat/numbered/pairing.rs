@@ -1,0 +1,69 @@
+//! Which field or enum value of the new schema stands for which of the old.
+
+use std::collections::{HashMap, HashSet};
+
+use super::model::Member;
+
+pub enum Pair<'a, T> {
+    /// One number; the names may differ.
+    Kept(&'a T, &'a T),
+    /// One name under two numbers.
+    Moved(&'a T, &'a T),
+    Removed(&'a T),
+    Added(&'a T),
+}
+
+/// Names decide first, since a name under another number is a value that goes astray. What is
+/// left pairs by number.
+pub fn pair<'a, T: AsRef<Member>>(old: &'a [T], new: &'a [T]) -> Vec<Pair<'a, T>> {
+    let name = |it: &'a T| it.as_ref().name.as_str();
+    let number = |it: &T| it.as_ref().number;
+    let old_names: HashSet<_> = old.iter().map(name).collect();
+    let new_names: HashMap<_, _> = new.iter().map(|it| (name(it), it)).collect();
+    let fresh: Vec<_> = new.iter().filter(|it| !old_names.contains(name(it))).collect();
+    let mut unclaimed: HashMap<_, _> = fresh.iter().rev().map(|&it| (number(it), it)).collect();
+    let mut claimed = HashSet::new();
+    let mut pairs = Vec::new();
+    for before in old {
+        pairs.push(match new_names.get(name(before)) {
+            Some(after) if number(after) == number(before) => Pair::Kept(before, after),
+            Some(after) => Pair::Moved(before, after),
+            None => unclaimed.remove(&number(before)).map_or(Pair::Removed(before), |after| {
+                claimed.insert(name(after));
+                Pair::Kept(before, after)
+            }),
+        });
+    }
+    pairs.extend(fresh.into_iter().filter(|it| !claimed.contains(name(it))).map(Pair::Added));
+    pairs
+}
+
+/// The members that changed their number, to tell a swap, which is one change, from a move.
+pub struct Moves<'a>(HashMap<(i64, i64), &'a str>);
+
+impl<'a> Moves<'a> {
+    pub fn among<T: AsRef<Member>>(pairs: &[Pair<'a, T>]) -> Self {
+        let moves = pairs.iter().filter_map(|pair| match *pair {
+            Pair::Moved(old, new) => {
+                Some(((old.as_ref().number, new.as_ref().number), old.as_ref().name.as_str()))
+            }
+            _ => None,
+        });
+        Self(moves.collect())
+    }
+
+    pub fn swapped_with(&self, old: &Member, new: &Member) -> Option<&'a str> {
+        self.0.get(&(new.number, old.number)).copied()
+    }
+
+    /// `None` for the second half of a swap.
+    pub fn summary(&self, old: &Member, new: &Member) -> Option<String> {
+        let (from, to) = (old.number, new.number);
+        match self.swapped_with(old, new) {
+            Some(other) => {
+                (from < to).then(|| format!("swapped numbers {from} and {to} with {other}"))
+            }
+            None => Some(format!("number {from} became {to}")),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What the gate found, in the terms that every report shares.
+
+use std::path::PathBuf;
+
+use super::change::{Change, Effect};
+use super::judge::Questions;
+use super::mode::Direction;
+use super::rule::{Rule, Severity};
+use super::waiver::Waiver;
+use crate::format::{Diagnostic, Location};
+
+pub struct Report {
+    pub questions: Questions,
+    /// Warnings fail too.
+    pub strict: bool,
+    pub comparisons: Vec<Comparison>,
+    /// The waivers that matched nothing.
+    pub stale: Vec<Waiver>,
+    /// What was left unchecked, and why.
+    pub notes: Vec<String>,
+    /// What is doubtful in the schemas themselves.
+    pub doubts: Vec<Diagnostic>,
+    /// What another command needs to find the same schemas.
+    pub include: Vec<PathBuf>,
+    pub registry: Option<String>,
+}
+
+/// One old schema against one new. A file that was added or removed has only one side.
+pub struct Comparison {
+    pub old: Option<String>,
+    pub new: Option<String>,
+    /// For the old and the new file, the folder that its imports start from, if not its own.
+    pub roots: (Option<PathBuf>, Option<PathBuf>),
+    pub language: &'static str,
+    /// Worst first.
+    pub changes: Vec<Change>,
+    pub registry: RegistryVerdict,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RegistryVerdict {
+    Accepts,
+    /// With the registry's own name and the path of each reason.
+    Refuses(Vec<(String, String)>),
+    /// The registry does not know the language.
+    NoRules,
+    /// There are not two schemas to compare.
+    NotAsked,
+}
+
+/// One effect of a change, or a change that has none.
+#[derive(Clone, Copy)]
+pub struct Finding<'a> {
+    pub comparison: &'a Comparison,
+    pub change: &'a Change,
+    pub effect: Option<&'a Effect>,
+    /// The effect is the same whoever reads, and both directions were asked for.
+    pub both_ways: bool,
+}
+
+impl Report {
+    pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
+        self.comparisons.iter().flat_map(Comparison::findings)
+    }
+
+    pub fn fails_on(&self, finding: &Finding) -> bool {
+        let worst_allowed = if self.strict { Severity::Safe } else { Severity::Warning };
+        finding.waiver().is_none() && finding.severity() < worst_allowed
+    }
+
+    pub fn is_compatible(&self) -> bool {
+        !self.findings().any(|finding| self.fails_on(&finding))
+    }
+}
+
+impl Comparison {
+    pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
+        self.changes.iter().flat_map(|change| self.findings_of(change))
+    }
+
+    pub fn findings_of<'a>(&'a self, change: &'a Change) -> Vec<Finding<'a>> {
+        let safe = Finding { comparison: self, change, effect: None, both_ways: false };
+        let mut findings: Vec<Finding> = Vec::new();
+        for effect in &change.effects {
+            let is_twin =
+                |it: &Effect| (it.rule, &it.consequence) == (effect.rule, &effect.consequence);
+            match findings.iter_mut().find(|known| known.effect.is_some_and(is_twin)) {
+                Some(twin) => twin.both_ways = true,
+                None => findings.push(Finding { effect: Some(effect), ..safe }),
+            }
+        }
+        if findings.is_empty() { vec![safe] } else { findings }
+    }
+}
+
+impl<'a> Finding<'a> {
+    fn rule(&self) -> Rule {
+        self.effect.map_or(self.change.site.kind, |effect| effect.rule)
+    }
+
+    pub fn rule_id(&self) -> &'static str {
+        self.rule().id()
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.rule().severity()
+    }
+
+    /// The reason for which it is accepted.
+    pub fn waiver(&self) -> Option<&'a str> {
+        self.effect?.waiver.as_deref()
+    }
+
+    /// `None` if it concerns all the directions that were checked.
+    pub fn direction(&self) -> Option<Direction> {
+        self.effect.filter(|_| !self.both_ways).map(|effect| effect.direction)
+    }
+
+    /// The change, and what it does.
+    pub fn message(&self) -> String {
+        let summary = &self.change.site.summary;
+        self.effect.map_or(format!("{summary}."), |it| format!("{summary}. {}", it.consequence))
+    }
+
+    /// Where a reviewer should look: in the new schema, unless that is gone.
+    pub fn place(&self) -> Option<&'a Location> {
+        self.change.site.new.as_ref().or(self.change.site.old.as_ref())
+    }
+}

@@ -1,0 +1,166 @@
+//! Every rule, in one table. `docs/rules.md` explains each, and `fixtures/rules/` has a pair for it.
+
+/// A question that `diff` can ask of a change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub enum RuleSet {
+    /// Would a reader refuse a payload, or drop or alter a value of a field that it knows?
+    Data,
+    /// Would Confluent's registry refuse the schema?
+    Registry,
+    /// Would readers of ProtoJSON break?
+    Json,
+}
+
+impl RuleSet {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Data => "data",
+            Self::Registry => "registry",
+            Self::Json => "json",
+        }
+    }
+}
+
+/// Ordered from the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Breaking,
+    Warning,
+    Safe,
+}
+
+impl Severity {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Breaking => "breaking",
+            Self::Warning => "warning",
+            Self::Safe => "safe",
+        }
+    }
+}
+
+macro_rules! rules {
+    ($($rule:ident $id:literal $severity:ident [$($set:ident),*] $fix:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Rule { $($rule),* }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$(Self::$rule),*];
+
+            /// Waiver files and scripts depend on this name: it never changes.
+            pub const fn id(self) -> &'static str {
+                match self { $(Self::$rule => $id),* }
+            }
+
+            pub const fn severity(self) -> Severity {
+                match self { $(Self::$rule => Severity::$severity),* }
+            }
+
+            pub const fn sets(self) -> &'static [RuleSet] {
+                match self { $(Self::$rule => &[$(RuleSet::$set),*]),* }
+            }
+
+            /// The advice where a judge has nothing more exact to say.
+            pub const fn fix(self) -> &'static str {
+                match self { $(Self::$rule => $fix),* }
+            }
+        }
+    };
+}
+
+rules! {
+    FormatChanged "format-changed" Breaking [Data, Registry, Json]
+        "Publish the new format under a new subject or topic.";
+    TypeMismatch "type-mismatch" Breaking [Data]
+        "Keep the old type, and put the new one in a new field.";
+    IntegerRange "integer-range" Breaking [Data]
+        "Keep the old type, and put the new one in a new field.";
+    EncodingChanged "encoding-changed" Breaking [Data]
+        "Keep the old type, and put the new one in a new field.";
+    BytesToText "bytes-to-text" Breaking [Data]
+        "Keep the old type, or waive this if every value is known to be UTF-8.";
+    RepeatedToSingle "repeated-to-single" Breaking [Data]
+        "Keep the field as it was, and put the new shape in a new field.";
+    MapKeysCollide "map-keys-collide" Breaking [Data]
+        "Keep the field as it was, or waive this if no key is ever repeated.";
+    NumberMoved "number-moved" Breaking [Data]
+        "Restore the old number.";
+    RequiredFieldMissing "required-field-missing" Breaking [Data, Json]
+        "Make the field optional.";
+    OneofMerged "oneof-merged" Breaking [Data, Json]
+        "Leave these fields as they were, and put the new arrangement under new numbers.";
+    EnumValueRefused "enum-value-refused" Breaking [Data]
+        "Keep the value, and stop writing it.";
+    UnionBranchMissing "union-branch-missing" Breaking [Data]
+        "Keep the branch, and stop writing it.";
+    NameMismatch "name-mismatch" Breaking [Data]
+        "Keep the old name.";
+    FixedSize "fixed-size" Breaking [Data]
+        "Keep the old size, and put the new one in a new field.";
+    DecimalScale "decimal-scale" Breaking [Data]
+        "Keep the old scale, and put the new one in a new field.";
+    UnitChanged "unit-changed" Breaking [Data]
+        "Keep the old unit, and put the new one in a new field.";
+    NamespaceInUnion "namespace-in-union" Breaking [Data]
+        "Keep the old namespace.";
+    AliasConflict "alias-conflict" Breaking [Data]
+        "Remove the alias, or the field that it names.";
+    ConstraintTightened "constraint-tightened" Breaking [Data]
+        "Keep the constraint as it was, and check the stricter one in the application.";
+    PropertyInOpenObject "property-in-open-object" Breaking [Data]
+        "Waive this if no writer uses the name for something else. In an object with \"additionalProperties\": false, optional properties can be added freely.";
+    PropertyNotAllowed "property-not-allowed" Breaking [Data]
+        "Keep it declared, as optional, until no record holds it.";
+    OneOfOverlap "one-of-overlap" Breaking [Data]
+        "Use anyOf, or give each branch a required property with its own const.";
+    NotJudged "not-judged" Breaking [Data]
+        "Review this change, and waive it if it is safe.";
+
+    NumberNotReserved "number-not-reserved" Warning [Data]
+        "Reserve the number.";
+    ReservationDropped "reservation-dropped" Warning [Data]
+        "Keep the number reserved, and give new fields numbers that were never used.";
+    EnumValueUnknown "enum-value-unknown" Warning [Data]
+        "Make sure that readers handle a value that they do not know.";
+    MemberUnknown "member-unknown" Warning [Data]
+        "Make sure that readers handle the case where no member is set.";
+    ProbableRename "probable-rename" Warning [Data]
+        "Add the old name to the field's aliases.";
+    DefaultChanged "default-changed" Warning [Data]
+        "Keep the old default, or have writers always set the field.";
+    Rounding "rounding" Warning [Data]
+        "Keep the old type if large values must stay exact.";
+    MeaningChanged "meaning-changed" Warning [Data]
+        "Check that the stored values already have the new meaning.";
+    TextNowChecked "text-now-checked" Warning [Data]
+        "Check that no writer puts other bytes than UTF-8 in this field.";
+    PackageChanged "package-changed" Warning [Data]
+        "Keep the old name, unless all code that depends on it changes with it.";
+    ServiceChanged "service-changed" Warning [Data]
+        "Keep the old method until its last caller is gone, and add the new one beside it.";
+    DefinitionRemoved "definition-removed" Warning [Data]
+        "Keep it for as long as records of it exist, or other schemas refer to it.";
+
+    RegistryRefusal "registry-refusal" Breaking [Registry]
+        "Undo this change, or register the schema under a new subject.";
+
+    JsonNameChanged "json-name-changed" Breaking [Json]
+        "Keep the old name.";
+    JsonNameRemoved "json-name-removed" Breaking [Json]
+        "Reserve the name, and have readers ignore unknown names.";
+    JsonFormChanged "json-form-changed" Breaking [Json]
+        "Keep the old type, and put the new one in a new field.";
+    JsonNameUnknown "json-name-unknown" Warning [Json]
+        "Have readers ignore unknown names.";
+
+    Added "added" Safe [] "";
+    Removed "removed" Safe [] "";
+    Renamed "renamed" Safe [] "";
+    Changed "changed" Safe [] "";
+}
+
+impl Rule {
+    pub fn is_in(self, sets: &[RuleSet]) -> bool {
+        self.sets().iter().any(|set| sets.contains(set))
+    }
+}

@@ -1,0 +1,1 @@
+//! Properties that hold across the rules of every language.

@@ -1,0 +1,83 @@
+//! The report for scripts.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::command;
+use crate::compat::{Comparison, Direction, Finding, RegistryVerdict, Report, Rollout};
+use crate::format::Location;
+
+pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let findings: Vec<_> = report.findings().map(|it| finding(report, &it)).collect();
+    let document = json!({
+        "compatible": report.is_compatible(),
+        "mode": report.questions.mode.name,
+        "rules": report.questions.rules.iter().map(|set| set.name()).collect::<Vec<_>>(),
+        "findings": findings,
+        "comparisons": report.comparisons.iter().map(|it| comparison(report, it)).collect::<Vec<_>>(),
+        "stale_waivers": report.stale,
+        "notes": report.notes,
+    });
+    writeln!(out, "{document}")
+}
+
+fn finding(report: &Report, finding: &Finding) -> Value {
+    let place = |place: &Option<Location>| {
+        place
+            .as_ref()
+            .map(|it| json!({"file": &*it.file, "line": (it.line > 0).then_some(it.line)}))
+    };
+    let witness = finding.effect.and_then(|effect| effect.witness.as_ref()).map(|witness| {
+        json!({
+            "type": witness.writer_type.as_deref().unwrap_or("#"),
+            "format": witness.format.name(),
+            "hex": hex::encode(&witness.payload),
+            "written": witness.written,
+            "outcome": witness.outcome,
+            "command": command::reproducing(report, finding),
+        })
+    });
+    let checked = match report.questions.mode.directions {
+        [] => None,
+        [only] => Some(only.name()),
+        _ => Some("both"),
+    };
+    json!({
+        "rule": finding.rule_id(),
+        "path": finding.change.site.path,
+        "severity": finding.severity().name(),
+        "direction": finding.direction().map(Direction::name).or(checked),
+        "message": finding.message(),
+        "fix": finding.effect.map(|effect| &effect.fix),
+        "deploy": match finding.change.rollout {
+            Rollout::AnyOrder => "any-order",
+            Rollout::ReadersFirst => "readers-first",
+            Rollout::WritersFirst => "writers-first",
+            Rollout::NoOrder => "no-order",
+        },
+        "against": finding.comparison.old,
+        "old": place(&finding.change.site.old),
+        "new": place(&finding.change.site.new),
+        "witness": witness,
+        "waiver": finding.waiver(),
+    })
+}
+
+fn comparison(report: &Report, comparison: &Comparison) -> Value {
+    let refusals = match &comparison.registry {
+        RegistryVerdict::Accepts => Some(&[][..]),
+        RegistryVerdict::Refuses(reasons) => Some(&reasons[..]),
+        RegistryVerdict::NoRules | RegistryVerdict::NotAsked => None,
+    };
+    let registry = refusals.map(|reasons| {
+        let listed = reasons.iter().map(|(code, path)| json!({"code": code, "path": path}));
+        json!({"accepts": reasons.is_empty(), "refusals": listed.collect::<Vec<_>>()})
+    });
+    json!({
+        "old": comparison.old,
+        "new": comparison.new,
+        "compatible": !comparison.findings().any(|it| report.fails_on(&it)),
+        "registry": registry,
+    })
+}
