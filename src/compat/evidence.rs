@@ -6,11 +6,11 @@ use std::cell::{Cell, OnceCell};
 use serde_json::Value;
 
 use super::change::{Effect, Route, Witness};
-use super::mode::{Direction, Mode};
-use super::rule::{RuleSet, Severity};
+use super::mode::Mode;
+use super::rule::{Rule, RuleSet, Severity};
 use crate::format::avro::Resolution;
 use crate::format::{Format, Model, Plan, Schema, Style, TypeId, json};
-use crate::wire::{Cursor, JsonSink, Trace};
+use crate::wire::{Cursor, FaultKind, JsonSink, Trace};
 
 /// The most values that a sample may hold, as shared types can make the smallest one huge.
 pub const SAMPLE_SIZE: usize = 2_000;
@@ -43,6 +43,8 @@ impl Probe<'_> {
 enum Reading {
     Value(Value),
     Refusal(String),
+    /// Our reader stops at a field of another wire type, to explain it. Libraries skip the field.
+    Skip(String),
 }
 
 pub struct Evidence<'a> {
@@ -75,12 +77,12 @@ impl<'a> Evidence<'a> {
         }
         let through_json =
             !(effect.rule.is_in(&[RuleSet::Data]) && self.rules.contains(&RuleSet::Data));
-        let witness =
-            probe().and_then(|probe| self.try_out(effect.direction, &probe, through_json));
+        let witness = probe().and_then(|probe| self.try_out(&effect, &probe, through_json));
         effect.shown_by(witness)
     }
 
-    fn try_out(&self, direction: Direction, probe: &Probe, through_json: bool) -> Option<Witness> {
+    fn try_out(&self, effect: &Effect, probe: &Probe, through_json: bool) -> Option<Witness> {
+        let direction = effect.direction;
         let (writer, reader) = direction.orient(self.old, self.new);
         let rooted = |schema: &Schema, root| Schema { root: Some(root), ..schema.clone() };
         let (writer, reader) = (rooted(writer, probe.roots.0), rooted(reader, probe.roots.1));
@@ -106,7 +108,7 @@ impl<'a> Evidence<'a> {
             _ => (Route::Direct, read(reading, Style::Plain, &payload)),
         };
         Some(Witness {
-            outcome: outcome(probe, &written, &result?)?,
+            outcome: outcome(effect.rule, probe, &written, &result?)?,
             writer_type: writing.type_name().map(str::to_owned),
             reader_type: reading.type_name().map(str::to_owned),
             format: writing.format().filter(|&format| format != Format::Json)?,
@@ -124,10 +126,12 @@ fn read(plan: Plan, style: Style, payload: &[u8]) -> Option<Reading> {
     }
     let trace = Trace::of(payload, |sink| plan.read(style, &mut Cursor::new(payload), sink));
     let traced = trace.fault.as_ref()?;
-    Some(Reading::Refusal(match trace.path(traced.entry) {
+    let reason = match trace.path(traced.entry) {
         path if path.is_empty() => traced.fault.message().to_owned(),
         path => format!("{path}: {}", traced.fault.message()),
-    }))
+    };
+    let is_skipped = traced.fault.kind() == FaultKind::Retyped;
+    Some(if is_skipped { Reading::Skip(reason) } else { Reading::Refusal(reason) })
 }
 
 fn read_through_json(writing: Plan, reading: Plan, payload: &[u8]) -> Option<Reading> {
@@ -140,7 +144,7 @@ fn read_through_json(writing: Plan, reading: Plan, payload: &[u8]) -> Option<Rea
 }
 
 /// Says what happened, if it is the break that the probe was made for.
-fn outcome(probe: &Probe, written: &Value, reading: &Reading) -> Option<String> {
+fn outcome(rule: Rule, probe: &Probe, written: &Value, reading: &Reading) -> Option<String> {
     let names: Vec<_> = probe.trail.iter().map(|(written, _)| *written).collect();
     let sent = follow(written, &names);
     let wrote = match (sent, names.join(".")) {
@@ -149,7 +153,8 @@ fn outcome(probe: &Probe, written: &Value, reading: &Reading) -> Option<String> 
         (None, path) => format!("wrote no {path}"),
     };
     match reading {
-        Reading::Refusal(reason) => {
+        Reading::Refusal(reason) | Reading::Skip(reason) => {
+            let fate = if matches!(reading, Reading::Skip(_)) { "skips" } else { "refuses" };
             // ProtoJSON spells a name in camel case.
             let fold = |text: &str| text.replace('_', "").to_lowercase();
             let words = fold(reason);
@@ -159,8 +164,10 @@ fn outcome(probe: &Probe, written: &Value, reading: &Reading) -> Option<String> 
             let blamed =
                 probe.trail.last().is_none_or(|(written, read)| named(written) || named(read));
             (blamed || probe.accomplice.is_some_and(named))
-                .then(|| format!("{wrote}, and the reader refuses it: {reason}"))
+                .then(|| format!("{wrote}, and the reader {fate} it: {reason}"))
         }
+        // A name is in no payload, so only a refusal can show that it matters.
+        Reading::Value(_) if matches!(rule, Rule::NameMismatch | Rule::NamespaceInUnion) => None,
         Reading::Value(value) => {
             let names: Vec<_> = probe.trail.iter().map(|(_, read)| *read).collect();
             match (sent, follow(value, &names)) {

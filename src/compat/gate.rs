@@ -250,9 +250,11 @@ impl Run<'_> {
         let registry = match refusals.is_empty() {
             _ if !applicable.contains(&RuleSet::Registry) => RegistryVerdict::NoRules,
             true => RegistryVerdict::Accepts,
-            false => RegistryVerdict::Refuses(
-                refusals.into_iter().map(|it| (it.code, it.site.path)).collect(),
-            ),
+            false => {
+                let (reasons, mut seen) =
+                    (refusals.into_iter().map(|it| (it.code, it.site.path)), HashSet::new());
+                RegistryVerdict::Refuses(reasons.filter(|it| seen.insert(it.clone())).collect())
+            }
         };
         let roots = (old.root.clone(), new.root.clone());
         let [old, new] = [old, new].map(|version| Some(version.entry.name().to_owned()));

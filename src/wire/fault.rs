@@ -26,6 +26,8 @@ pub enum FaultKind {
     Leftover,
     /// The bytes contradict the format or the schema.
     Invalid,
+    /// A field has another wire type than its schema says. Libraries skip such a field in silence.
+    Retyped,
     /// The bytes may be sound, but ask for more than a limit allows.
     Limit,
 }

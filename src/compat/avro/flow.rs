@@ -147,6 +147,15 @@ impl<'a> Flow<'a> {
             }
             _ => {}
         }
+        if let Some(bits) =
+            connect_bits(to).filter(|&bits| connect_bits(from).is_none_or(|it| it > bits))
+        {
+            self.harm(
+                Rule::IntegerRange,
+                written,
+                format!("alter values that do not fit in int{bits}"),
+            );
+        }
         if let Some((rule, predicate)) = change_of_meaning(from, to) {
             self.harm(rule, written, predicate);
         }
@@ -167,6 +176,7 @@ fn change_of_meaning(from: &Node, to: &Node) -> Option<(Rule, String)> {
             let predicate = format!("may round or refuse numbers of more than {digits} digits");
             return Some((Rule::MeaningChanged, predicate));
         }
+        _ if is_about_time(from) && is_about_time(to) => Rule::UnitChanged,
         (Some(Bits { .. }), Some(Bits { .. })) | (None, _) | (_, None) => Rule::MeaningChanged,
         _ => Rule::UnitChanged,
     };
@@ -174,6 +184,18 @@ fn change_of_meaning(from: &Node, to: &Node) -> Option<(Rule, String)> {
         meaning.unwrap_or_else(|| format!("a plain {}", node.kind.keyword()))
     };
     Some((rule, format!("take {} for {}", say(before, from), say(after, to))))
+}
+
+/// Debezium has more types for time than have a number to convert, such as `ZonedTimestamp`.
+fn is_about_time(node: &Node) -> bool {
+    matches!(node.logical, Some(Logical::Temporal(_) | Logical::Elapsed(_)))
+        || meaning(node).is_some_and(|name| name.starts_with("io.debezium.time."))
+}
+
+/// Connect's two small integers travel in an int.
+fn connect_bits(node: &Node) -> Option<u32> {
+    let name = node.attributes.get("connect.type").filter(|_| matches!(node.kind, Kind::Int))?;
+    name.as_str()?.strip_prefix("int")?.parse().ok().filter(|&bits| bits < 32)
 }
 
 /// The logical type, or a name by which Connect gives an unnamed type a meaning.
@@ -194,7 +216,7 @@ pub fn describe(schema: &Schema, id: TypeId) -> String {
             format!("[{}]", branches.join(", "))
         }
         Kind::Enum(_) | Kind::Fixed(_) => format!("{} {}", node.kind.keyword(), node.short_name()),
-        _ => node.short_name().to_owned(),
+        _ => connect_bits(node).map_or(node.short_name().to_owned(), |bits| format!("int{bits}")),
     };
     meaning(node).map_or(name.clone(), |meaning| format!("{name} ({meaning})"))
 }

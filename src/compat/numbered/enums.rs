@@ -18,6 +18,17 @@ pub fn judge(walk: &mut Walk, at: usize, old: &Enum, new: &Enum) {
     let (old_numbers, new_numbers) = (numbers(old), numbers(new));
     let direction = walk.direction;
     let (reader, known) = direction.pick((new, &new_numbers), (old, &old_numbers));
+    if old.closed != new.closed {
+        let summary = if new.closed { "became closed" } else { "became open" };
+        let places = (&old.definition.location, &new.definition.location);
+        let site = Site::new(Rule::Changed, &walk.visits[at].path, summary, places);
+        walk.changes.note(&site);
+        if reader.closed {
+            let predicate =
+                "find the field unset where a writer passed on a number that the enum lacks";
+            walk.changes.add(&site, walk.effect(Rule::EnumValueUnknown, predicate));
+        }
+    }
     for pair in &pairs {
         let (kind, value, other) = match *pair {
             Pair::Kept(old, new) if old.name == new.name => continue,

@@ -83,8 +83,7 @@ impl<'a> Records<'_, 'a, '_> {
             read.member.number,
             written.member.number
         );
-        let other = moves.swapped_with(&old.member, &new.member);
-        let fix = match other {
+        let fix = match moves.swapped_with(&old.member, &new.member) {
             _ if old.implicit_number => {
                 "Fields without ids are numbered by position: keep their order, add only at the end, and give them no ids.".to_owned()
             }
@@ -92,7 +91,12 @@ impl<'a> Records<'_, 'a, '_> {
             None => format!("Give {} its number {} back.", old.name(), old.member.number),
         };
         let effect = self.walk.effect(Rule::NumberMoved, predicate).fixed_by(fix);
-        self.prove((&site, effect), (written, read, other), |sampler| sampler.striking(written.ty));
+        let readers = &self.direction().pick(self.new, self.old).fields;
+        let usurper = readers.binary_search_by_key(&written.member.number, |it| it.member.number);
+        let usurper = usurper.ok().map(|index| readers[index].name());
+        self.prove((&site, effect), (written, read, usurper), |sampler| {
+            sampler.striking(written.ty)
+        });
     }
 
     fn on_both_sides(&mut self, old: &'a Field, new: &'a Field) {
@@ -140,7 +144,9 @@ impl<'a> Records<'_, 'a, '_> {
         }
         let summary = match flow.harms.first() {
             _ if before != after => format!("{before} became {after}"),
-            Some(harm) if harm.rule == Rule::TextNowChecked => "its UTF-8 check changed".to_owned(),
+            Some(harm) if matches!(harm.rule, Rule::TextNowChecked | Rule::BytesToText) => {
+                "its UTF-8 check changed".to_owned()
+            }
             Some(_) => format!("a part of {after} changed"),
             None => return,
         };
@@ -235,8 +241,22 @@ impl<'a> Records<'_, 'a, '_> {
             let names: HashSet<_> = old.oneof.iter().chain(&new.oneof).collect();
             names.into_iter().for_each(|name| involved.entry(name).or_default().push((old, new)));
         }
-        for (name, fields) in involved {
-            let Some(site) = self.oneof_site(name, &fields) else { continue };
+        for (&name, fields) in &involved {
+            let (old, new) = fields[0];
+            if let Some((before, after)) = old.oneof.as_deref().zip(new.oneof.as_deref())
+                && before != after
+                && [before, after].iter().all(|it| involved[it].len() == fields.len())
+                && fields.iter().all(|it| it.0.oneof == old.oneof && it.1.oneof == new.oneof)
+            {
+                let path = format_args!("{}.{after}", self.walk.visits[self.at].path);
+                let (summary, places) = (
+                    format_args!("oneof renamed from {before}"),
+                    (&old.member.location, &new.member.location),
+                );
+                self.walk.changes.note(&Site::new(Rule::Renamed, path, summary, places));
+                continue;
+            }
+            let Some(site) = self.oneof_site(name, fields) else { continue };
             self.walk.changes.note(&site);
             let oriented = fields.iter().map(|&(old, new)| self.direction().orient(old, new));
             let mut members = oriented.filter(|(_, read)| read.oneof.as_deref() == Some(name));

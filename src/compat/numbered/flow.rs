@@ -8,6 +8,7 @@ use super::integer::Integer;
 use super::model::{Field, Id, Model, Record, Shape};
 use super::sample::{Sampler, Within};
 use crate::compat::rule::Rule;
+use crate::format::protobuf::Utf8;
 use crate::wire::Limit;
 
 /// Something that goes wrong with a field's value.
@@ -24,6 +25,7 @@ pub struct Harm {
 pub enum Sample {
     Striking(Id),
     Number(Id, i128),
+    NotText,
     TwoEntries(Id),
     /// Two records of this type, with different values under one key.
     RepeatedKey(Id),
@@ -34,6 +36,7 @@ impl Sample {
         match self {
             Self::Striking(id) => sampler.striking(id),
             Self::Number(id, number) => Some(sampler.number(id, number)),
+            Self::NotText => Some(json!({"base64": "/w=="})),
             Self::TwoEntries(id) => sampler.two_entries(id),
             Self::RepeatedKey(id) => {
                 let record = model.record(id)?;
@@ -150,15 +153,16 @@ impl<'a> Flow<'a> {
             (Shape::Integer(_) | Enum(_), Shape::Integer(_) | Enum(_)) => {
                 self.integer(written, read)
             }
-            (Text { checked: false }, Text { checked: true }) => {
+            (Text(Utf8::Waived), Text(Utf8::Verified)) => {
+                let predicate = "refuse the whole payload if this text is not UTF-8";
+                self.harm(Rule::BytesToText, predicate, Sample::NotText);
+            }
+            (Text(Utf8::Assumed), Text(Utf8::Verified)) => {
                 let predicate = "refuse the whole payload if this text is not UTF-8";
                 self.harm(Rule::TextNowChecked, predicate, striking);
             }
-            (Text { .. }, Text { .. })
-            | (Float { .. }, Float { .. })
-            | (Uuid, Uuid)
-            | (_, Bytes) => {}
-            (Bytes, Text { .. }) => {
+            (Text(_), Text(_)) | (Float { .. }, Float { .. }) | (Uuid, Uuid) | (_, Bytes) => {}
+            (Bytes, Text(_)) => {
                 self.harm(Rule::BytesToText, "refuse or garble bytes that are not UTF-8", striking);
             }
             _ => {

@@ -5,6 +5,7 @@ use std::ops::{Index, RangeInclusive};
 use serde_json::Value;
 
 use super::integer::Integer;
+use crate::format::protobuf::Utf8;
 use crate::format::{Location, TypeId};
 
 /// An index into [`Model::types`].
@@ -36,9 +37,7 @@ pub enum Shape {
     Float {
         bits: u32,
     },
-    Text {
-        checked: bool,
-    },
+    Text(Utf8),
     Bytes,
     Uuid,
     Enum(Enum),

@@ -38,7 +38,7 @@ pub fn pair<'a, T: AsRef<Member>>(old: &'a [T], new: &'a [T]) -> Vec<Pair<'a, T>
     pairs
 }
 
-/// The members that changed their number, to tell a swap, which is one change, from a move.
+/// The members that changed their number, to see a swap or a shift as the one change that it is.
 pub struct Moves<'a>(HashMap<(i64, i64), &'a str>);
 
 impl<'a> Moves<'a> {
@@ -56,14 +56,23 @@ impl<'a> Moves<'a> {
         self.0.get(&(new.number, old.number)).copied()
     }
 
-    /// `None` for the second half of a swap.
+    /// `None` for the second half of a swap, and for those that an earlier member pushed along.
     pub fn summary(&self, old: &Member, new: &Member) -> Option<String> {
         let (from, to) = (old.number, new.number);
-        match self.swapped_with(old, new) {
-            Some(other) => {
-                (from < to).then(|| format!("swapped numbers {from} and {to} with {other}"))
-            }
-            None => Some(format!("number {from} became {to}")),
+        if let Some(other) = self.swapped_with(old, new) {
+            return (from < to).then(|| format!("swapped numbers {from} and {to} with {other}"));
         }
+        // Thrift's implicit ids count downwards.
+        let (old_step, new_step) = (if from < 0 { -1 } else { 1 }, if to < 0 { -1 } else { 1 });
+        let moved_alike = |distance: i64| {
+            let (from, to) = (from + distance * old_step, to + distance * new_step);
+            self.0.contains_key(&(from, to)) && !self.0.contains_key(&(to, from))
+        };
+        (!moved_alike(-1)).then(|| match (1..).take_while(|&it| moved_alike(it)).count() {
+            0 => format!("number {from} became {to}"),
+            followers => {
+                format!("number {from} became {to}, and the next {followers} moved with it")
+            }
+        })
     }
 }

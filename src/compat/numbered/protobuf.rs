@@ -8,7 +8,7 @@ use super::integer::Integer;
 use super::model::{
     Definition, Described, Enum, Field, Id, JsonForm, Member, Model, Presence, Record, Shape, Type,
 };
-use crate::format::protobuf::{self as proto, Kind, Scalar, Schema};
+use crate::format::protobuf::{self as proto, Kind, Scalar, Schema, Utf8};
 use crate::format::{Location, TypeId};
 
 const VARINT: &str = "varint";
@@ -87,8 +87,8 @@ impl Restater<'_> {
     }
 
     fn element(&mut self, field: &proto::Field) -> Id {
-        if field.kind == Kind::Scalar(Scalar::String) && field.utf8 != proto::Utf8::Verified {
-            return self.push("string", LENGTH, Shape::Text { checked: false });
+        if field.kind == Kind::Scalar(Scalar::String) && field.utf8 != Utf8::Verified {
+            return self.push("string", LENGTH, Shape::Text(field.utf8));
         }
         self.named(field.kind)
     }
@@ -151,7 +151,7 @@ fn scalar_shape(scalar: Scalar) -> (&'static str, Shape) {
         Scalar::Sfixed64 => integer("64-bit", Integer::signed(64)),
         Scalar::Float => ("32-bit", Shape::Float { bits: 32 }),
         Scalar::Double => ("64-bit", Shape::Float { bits: 64 }),
-        Scalar::String => (LENGTH, Shape::Text { checked: true }),
+        Scalar::String => (LENGTH, Shape::Text(Utf8::Verified)),
         Scalar::Bytes => (LENGTH, Shape::Bytes),
     }
 }
@@ -219,9 +219,13 @@ fn methods(schema: &Schema) -> Vec<Described> {
         service.methods.iter().map(move |method| Described {
             name: format!("{}.{}", local_name(&service.full_name, schema.package()), method.name),
             description: format!(
-                "{} returns {}",
+                "{} returns {}{}",
                 message(method.input, method.client_streaming),
-                message(method.output, method.server_streaming)
+                message(method.output, method.server_streaming),
+                match method.idempotency.as_str() {
+                    "IDEMPOTENCY_UNKNOWN" => String::new(),
+                    level => format!(" [{level}]"),
+                }
             ),
             location: method.location.clone(),
         })

@@ -56,7 +56,7 @@ pub fn retyped_field<'a>(
         (&Shape::Map(key, value), &Shape::Map(to_key, to_value)) => {
             let mut parts = vec![(Some(Within::Value(key)), value, to_value)];
             // Every key is text in JSON.
-            if !matches!(reader[to_key].shape, Shape::Text { .. }) {
+            if !matches!(reader[to_key].shape, Shape::Text(_)) {
                 parts.push((Some(Within::Key(key, value)), key, to_key));
             }
             parts
@@ -96,6 +96,6 @@ fn fits((writer, from): (&Model, Id), (reader, to): (&Model, Id)) -> bool {
                 || from.definition.full_name == to.definition.full_name
         }
         (Shape::Enum(_), Shape::Enum(_)) | (Shape::Bytes, Shape::Bytes) => true,
-        (from, to) => matches!((from, to), (Shape::Text { .. }, Shape::Text { .. })),
+        (from, to) => matches!((from, to), (Shape::Text(_), Shape::Text(_))),
     }
 }

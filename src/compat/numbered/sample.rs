@@ -33,7 +33,7 @@ impl<'a> Sampler<'a> {
         self.allowance.set(self.allowance.get().checked_sub(1)?);
         Some(match &self.model[id].shape {
             Shape::Integer(_) | Shape::Float { .. } => self.number(id, 0),
-            Shape::Text { .. } | Shape::Bytes => json!(""),
+            Shape::Text(_) | Shape::Bytes => json!(""),
             Shape::Uuid => json!("00000000-0000-0000-0000-000000000000"),
             Shape::Enum(it) => it.values.first().map_or(json!(0), |value| json!(value.name)),
             Shape::Record(record) => self.record(record, Vec::new())?,
@@ -48,7 +48,7 @@ impl<'a> Sampler<'a> {
         Some(match &self.model[id].shape {
             Shape::Integer(_) => self.number(id, 1),
             Shape::Float { .. } => json!(1.5),
-            Shape::Text { .. } => json!("text"),
+            Shape::Text(_) => json!("text"),
             Shape::Bytes => json!("/w=="),
             Shape::Uuid => json!("00000000-0000-0000-0000-000000000001"),
             Shape::Enum(it) => match it.values.iter().skip(1).rfind(|value| value.number != 0) {
@@ -122,7 +122,7 @@ impl<'a> Sampler<'a> {
     /// A text key has a space in it, so that it is never taken for the name of a field.
     fn key(&self, id: Id) -> Option<Value> {
         match self.model[id].shape {
-            Shape::Text { .. } => Some(json!("a key")),
+            Shape::Text(_) => Some(json!("a key")),
             _ => self.striking(id),
         }
     }

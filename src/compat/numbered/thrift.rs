@@ -6,6 +6,7 @@ use super::integer::Integer;
 use super::model::{
     Definition, Described, Enum, Field, Id, JsonForm, Member, Model, Presence, Record, Shape, Type,
 };
+use crate::format::protobuf::Utf8;
 use crate::format::thrift::{self, Requiredness, Schema, StructKind};
 use crate::format::{Location, TypeId};
 
@@ -98,7 +99,7 @@ impl Restater<'_> {
             T::I32 => integer("i32", Integer::signed(32)),
             T::I64 => integer("i64", Integer::signed(64)),
             T::Double => ("double", "double", Shape::Float { bits: 64 }),
-            T::String => ("string", "binary", Shape::Text { checked: true }),
+            T::String => ("string", "binary", Shape::Text(Utf8::Verified)),
             // No field has the type of a typedef or a service.
             T::Binary | T::Typedef(_) | T::Service(_) => ("binary", "binary", Shape::Bytes),
             T::Uuid => ("uuid", "uuid", Shape::Uuid),

@@ -9,7 +9,9 @@ use super::scalar;
 use super::schema::{Field, Node, Schema, Struct, StructKind, Type};
 use super::wire_type::WireType;
 use crate::format::TypeId;
-use crate::wire::{Check, Coding, Cursor, Fault, Mark, Role, Shape, Sink, Skim, Span, Step, Value};
+use crate::wire::{
+    Check, Coding, Cursor, Fault, FaultKind, Mark, Role, Shape, Sink, Skim, Span, Step, Value,
+};
 
 type Read = Result<(), Fault>;
 
@@ -385,7 +387,11 @@ fn mismatch(
 
 #[cold]
 fn field_mismatch(span: Span, id: i16, declared: &Node, found: WireType) -> Fault {
-    mismatch(span, format_args!("field {id}"), declared, found)
+    Fault::new(
+        span,
+        FaultKind::Retyped,
+        mismatch(span, format_args!("field {id}"), declared, found).message(),
+    )
 }
 
 #[cold]

@@ -113,7 +113,8 @@ pub fn verdict(report: &Report) -> (&'static str, String) {
         n => Some(format!("{n} {name}")),
     });
     let parts: Vec<_> = parts.collect();
-    let found = if parts.is_empty() { "no changes".to_owned() } else { parts.join(", ") };
+    let found =
+        if parts.is_empty() { "nothing changes for readers".to_owned() } else { parts.join(", ") };
     let scope = match report.comparisons.len() {
         0 | 1 => String::new(),
         n => format!(" in {n} comparisons"),

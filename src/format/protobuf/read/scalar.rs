@@ -5,7 +5,7 @@ use crate::format::Style;
 use crate::format::protobuf::model::{Field, Kind, NOT_TEXT, Presence, Scalar, Utf8};
 use crate::format::protobuf::schema::Schema;
 use crate::wire::varint::unzigzag;
-use crate::wire::{Coding, Fault, Mark, Shape, Sink, Span, Step, Value, utf8};
+use crate::wire::{Coding, Fault, FaultKind, Mark, Shape, Sink, Span, Step, Value, utf8};
 
 /// The wire type of one value of the field.
 #[inline]
@@ -36,7 +36,11 @@ fn mismatch(schema: &Schema, field: &Field, tag: Tag, span: Span) -> Fault {
     let describe = |wire: WireType| format!("wire type {} ({})", wire as u8, wire.name());
     let (wanted, found) = (describe(wire_type(field)), describe(tag.wire()));
     let kind = if field.presence == Presence::Map { "a map" } else { schema.kind_name(field.kind) };
-    Fault::invalid(span, format_args!("expected {wanted} for {kind}, found {found}"))
+    Fault::new(
+        span,
+        FaultKind::Retyped,
+        format_args!("expected {wanted} for {kind}, found {found}"),
+    )
 }
 
 /// Whether this is a number that a closed enum lacks, which readers take for an unknown field.
