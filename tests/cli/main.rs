@@ -15,5 +15,6 @@ mod person;
 mod prefix;
 mod records;
 mod registry;
+mod registry_fake;
 mod scan;
 mod support;

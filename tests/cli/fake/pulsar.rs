@@ -1,0 +1,98 @@
+//! Pulsar's admin API for the schemas of the namespace `public/default`.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::http::{Request, Response};
+use super::schemas;
+use super::server::Service;
+
+#[derive(Default)]
+pub struct Pulsar {
+    /// Each topic's versions, as the API describes them.
+    pub topics: BTreeMap<String, Vec<Value>>,
+    pub strategies: BTreeMap<String, String>,
+    /// A broker without them answers 405.
+    pub has_topic_policies: bool,
+}
+
+impl Service for Pulsar {
+    fn handle(&mut self, request: &Request) -> Response {
+        let path = request.segments();
+        let response = match &path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            ["admin", "v2", area, "public", "default", rest @ ..] => {
+                self.route(request, area, rest)
+            }
+            _ => None,
+        };
+        response.unwrap_or_else(|| Response::json(404, json!({ "reason": "Not found" })))
+    }
+}
+
+impl Pulsar {
+    fn route(&mut self, request: &Request, area: &str, path: &[&str]) -> Option<Response> {
+        let body = match (request.method.as_str(), area, path) {
+            ("GET", "namespaces", ["topics"]) => {
+                let partitions = |topic| [0, 1].map(|n| format!("{topic}-partition-{n}"));
+                let names =
+                    self.topics.keys().flat_map(partitions).chain(["__change_events".into()]);
+                names.map(|name| format!("persistent://public/default/{name}")).collect()
+            }
+            ("GET", "persistent", ["partitioned"]) => self
+                .topics
+                .keys()
+                .map(|name| format!("persistent://public/default/{name}"))
+                .collect(),
+            ("GET", "namespaces", ["schemaCompatibilityStrategy"]) => json!("UNDEFINED"),
+            (method, "persistent", [topic, "schemaCompatibilityStrategy"]) => {
+                let topic = topic.to_string();
+                let strategy = match method {
+                    _ if !self.has_topic_policies => return Some(Response::text(405, "")),
+                    "GET" => self.strategies.get(&topic).cloned(),
+                    "PUT" => {
+                        self.strategies.insert(topic, request.json().as_str()?.into()).and(None)
+                    }
+                    _ => self.strategies.remove(&topic).and(None),
+                };
+                let Some(strategy) = strategy else { return Some(Response::text(204, "")) };
+                json!(strategy)
+            }
+            ("GET", "schemas", [topic, "schemas"]) => {
+                json!({ "getSchemaResponses": self.topics.get(*topic)? })
+            }
+            ("GET", "schemas", [topic, "schema", version]) => {
+                self.topics.get(*topic)?.get(version.parse::<usize>().ok()?)?.clone()
+            }
+            ("POST", "schemas", [topic, "schema"]) => {
+                return Some(self.upload(topic, &request.json()));
+            }
+            _ => return None,
+        };
+        Some(Response::json(200, body))
+    }
+
+    fn upload(&mut self, topic: &str, body: &Value) -> Response {
+        let (kind, text) = (&body["type"], body["schema"].as_str().unwrap());
+        if kind == "AVRO" && schemas::reprint("AVRO", text, &[], false).is_none() {
+            return Response::text(422, "");
+        }
+        let strategy = self.strategies.get(topic).map_or("FULL", String::as_str);
+        let versions = self.topics.entry(topic.to_owned()).or_default();
+        let known = versions.iter().position(|it| it["type"] == *kind && it["data"] == text);
+        let number = known.unwrap_or(versions.len());
+        if known.is_none() {
+            let fits = |old: &Value| {
+                schemas::allows(strategy, "AVRO", old["data"].as_str().unwrap(), text)
+            };
+            if !versions.last().is_none_or(fits) {
+                return Response::text(409, "");
+            }
+            let properties = &body["properties"];
+            versions.push(
+                json!({ "version": number, "type": kind, "data": text, "properties": properties }),
+            );
+        }
+        Response::json(200, json!({ "version": { "version": number } }))
+    }
+}
