@@ -115,6 +115,12 @@ pub struct OutputFlags {
 }
 
 impl InputFlags {
+    /// One input, for a command that reads records only on the side.
+    pub fn of(input: PathBuf, read: Option<Form>, count: Option<u64>) -> Self {
+        let selection = SelectionFlags { count, ..SelectionFlags::default() };
+        Self { inputs: vec![input], hex: None, base64: None, read, uncommitted: false, selection }
+    }
+
     /// For a command whose files are in `form` unless `--read` says otherwise.
     pub fn or_form(self, form: Form) -> Self {
         Self { read: self.read.or((!self.is_topic()).then_some(form)), ..self }
@@ -330,7 +336,7 @@ impl Watcher for Stderr {
 }
 
 /// Takes every form, so that a read-only one gets its own message, but lists only those `shown`.
-fn forms(shown: fn(Form) -> bool) -> impl TypedValueParser<Value = Form> {
+pub fn forms(shown: fn(Form) -> bool) -> impl TypedValueParser<Value = Form> {
     let value =
         |form: Form| PossibleValue::new(form.name()).help(form.summary()).hide(!shown(form));
     let named =

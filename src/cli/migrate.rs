@@ -1,10 +1,236 @@
 //! `wirelens migrate`
 
-use super::flags::Outcome;
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use clap::{ArgGroup, value_parser};
+
+use super::flags::{ClientFlags, Outcome, Report};
+use super::io::{InputFlags, forms};
+use crate::migrate::{
+    Applied, Loss, MigrateError, Migration, Pool, Renaming, Selection, Terms, Verification,
+    parse_format,
+};
+use crate::records::Form;
+use crate::registry::{self, subject::parse_context};
+use crate::render::message;
+use crate::render::migration::{self, Account};
+use crate::system::Properties;
+
+const DEFAULT_ID_MAP: &str = "wirelens-ids.json";
+
+/// Move subjects from one registry to another, and prove that nothing was lost
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("acts").args(["apply", "verify"]))]
+#[command(after_help = "\
+Without --apply or --verify it prints the plan, and writes nothing.
+
+Examples:
+  wirelens migrate http://old:8081 http://new:8081
+  wirelens migrate http://old:8081 backup/ --apply
+  wirelens migrate http://old:8081 glue://eu-west-1/events --ids remap --id-map ids.json --apply
+  wirelens migrate http://old:8081 http://new:8081 --verify --sample kafka://localhost:9092/orders")]
+pub struct Args {
+    /// The registry to read: http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY,
+    /// pulsar+http(s)://HOST/TENANT/NAMESPACE, or a folder
+    source: String,
+
+    /// The registry to write, which need not be empty
+    target: String,
+
+    /// Carry out the plan, then verify
+    #[arg(long)]
+    apply: bool,
+
+    /// Only compare the two registries
+    #[arg(long)]
+    verify: bool,
+
+    /// Whether schemas keep their IDs and version numbers
+    #[arg(long, value_name = "HOW", default_value = "keep")]
+    ids: IdChoice,
+
+    /// Where the map from old IDs to new is written [default with --ids remap: wirelens-ids.json]
+    #[arg(long, value_name = "FILE")]
+    id_map: Option<PathBuf>,
+
+    /// Accept losing these, where the target cannot hold them
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    allow_loss: Vec<Loss>,
+
+    /// Where modes are saved during a run [default: wirelens-journal-*.json, in this folder]
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+
+    /// The most requests in flight
+    #[arg(long, value_name = "N", default_value = "16", value_parser = value_parser!(u16).range(1..=256))]
+    concurrency: u16,
+
+    #[arg(long, default_value = "text")]
+    report: Report,
+
+    #[command(flatten)]
+    subjects: SubjectFlags,
+
+    #[command(flatten)]
+    sample: SampleFlags,
+
+    #[command(flatten)]
+    client: ClientFlags,
+
+    /// A file of client properties for the source, in place of -F, -X and the environment
+    #[arg(long, value_name = "FILE")]
+    source_config: Option<PathBuf>,
+
+    /// The same for the target
+    #[arg(long, value_name = "FILE")]
+    target_config: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum IdChoice {
+    /// Old records stay readable as they are
+    Keep,
+    /// The target chooses, and old records need `wirelens prefix rewrite`
+    Remap,
+}
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(next_help_heading = "Subjects")]
+struct SubjectFlags {
+    /// Move only these subjects, and those that they refer to
+    #[arg(long, value_name = "GLOB")]
+    subject: Vec<String>,
 
-pub fn run(_: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("this command is not built yet")
+    /// Leave these out, unless another refers to them
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+
+    /// Their names on the target, from {subject}, {topic} (without -value) and {context}
+    #[arg(long, value_name = "FORMAT", value_parser = parse_format)]
+    subject_format: Option<String>,
+
+    /// One subject's name on the target
+    #[arg(long, value_name = "OLD=NEW", value_parser = parse_rename)]
+    rename: Vec<(String, String)>,
+
+    /// Move only this context; . is the default one [default: all]
+    #[arg(long, value_name = "NAME", value_parser = parse_context)]
+    source_context: Option<String>,
+
+    /// Put every subject in this context [default: its own]
+    #[arg(long, value_name = "NAME", value_parser = parse_context)]
+    target_context: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sample")]
+struct SampleFlags {
+    /// Also decode these records through both registries: a file, - or kafka://HOST:PORT/TOPIC
+    #[arg(long, value_name = "INPUT", requires = "acts")]
+    sample: Option<PathBuf>,
+
+    /// How records lie in the sample [default: raw]
+    #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true, requires = "sample")]
+    read: Option<Form>,
+
+    /// Of a topic, stop after this many records
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), requires = "sample")]
+    count: Option<u64>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let [source_properties, target_properties] = args.properties()?;
+    let migration = args.migration(&source_properties, &target_properties)?;
+    let SampleFlags { sample, read, count } = args.sample;
+    // Opened first, so that a slip in its name shows before anything is written.
+    let input = sample.map(|name| InputFlags::of(name, read, count).open(&source_properties, None));
+    let mut input = input.transpose()?;
+    let mut account = Account::new(&migration, args.report == Report::Json);
+    if args.apply && migration.recover()? {
+        message::note("put back the modes and settings that an earlier run had left");
+    }
+    let mut plan = migration.plan()?;
+    plan.warnings.iter().for_each(message::warning);
+    if !args.verify {
+        account.plan(&plan)?;
+        let obstacles = plan.obstacles();
+        if !args.apply || !obstacles.is_empty() {
+            account.stop(&obstacles)?;
+            return Ok(Outcome::fine_if(obstacles.is_empty()));
+        }
+        let applied = match migration.apply(&plan) {
+            Err(MigrateError::NotKept(why)) => {
+                return Ok(account.fail(&why).map(|()| Outcome::Finding)?);
+            }
+            outcome => outcome?,
+        };
+        account.applied(applied);
+        if applied != Applied::default() || migration.id_map.is_some() {
+            drop(plan);
+            plan = migration.plan()?;
+        }
+    }
+    let sample = input.as_mut().map(|input| migration.sample(input, &plan)).transpose()?;
+    let verification = Verification::of(&plan, sample);
+    account.verification(&verification)?;
+    Ok(Outcome::fine_if(verification.is_sound()))
+}
+
+impl Args {
+    /// The source's and the target's. One server's password is never offered to the other unasked.
+    fn properties(&self) -> anyhow::Result<[Properties; 2]> {
+        let shared = self.client.load()?;
+        let own = |file: &Option<PathBuf>| {
+            let load =
+                |file| Properties::load(Some(file), &[]).map(Properties::without_environment);
+            file.as_deref().map(load).transpose()
+        };
+        let (source, target) = (own(&self.source_config)?, own(&self.target_config)?);
+        let source_takes_environment =
+            source.is_none() && self.source.to_lowercase().contains("http");
+        let for_target = if source_takes_environment {
+            shared.clone().without_environment()
+        } else {
+            shared.clone()
+        };
+        Ok([source.unwrap_or(shared), target.unwrap_or(for_target)])
+    }
+
+    fn migration(&self, source: &Properties, target: &Properties) -> anyhow::Result<Migration> {
+        let source = registry::open(&self.source, source)?;
+        let open_target = if self.verify { registry::open } else { registry::open_target };
+        let target = open_target(&self.target, target)?;
+        let flags = &self.subjects;
+        let [source_context, target_context] =
+            [(&flags.source_context, &source), (&flags.target_context, &target)]
+                .map(|(flag, registry)| flag.clone().or(registry.context().map(str::to_owned)));
+        ensure!(
+            self.journal.is_none() || self.journal != self.id_map,
+            "--journal and --id-map need a file each"
+        );
+        let keeps_ids = self.ids == IdChoice::Keep;
+        let default_map = Path::new(DEFAULT_ID_MAP);
+        let takes_default_map = !keeps_ids && (!self.verify || default_map.exists());
+        Ok(Migration {
+            source,
+            target,
+            selection: Selection::new(source_context, &flags.subject, &flags.exclude)?,
+            renaming: Renaming {
+                pairs: flags.rename.clone(),
+                format: flags.subject_format.clone(),
+                context: target_context,
+            },
+            terms: Terms { keeps_ids, allowed_losses: self.allow_loss.clone() },
+            id_map: self.id_map.clone().or(takes_default_map.then(|| default_map.to_owned())),
+            journal: self.journal.clone(),
+            pool: Pool { threads: self.concurrency.into(), progress: migration::progress },
+        })
+    }
+}
+
+fn parse_rename(text: &str) -> Result<(String, String), &'static str> {
+    let (old, new) =
+        text.rsplit_once('=').ok_or("expected OLD=NEW, such as a/b.proto=a.b.proto")?;
+    Ok((old.to_owned(), new.to_owned()))
 }

@@ -19,6 +19,7 @@ mod problem;
 mod reader;
 mod reading;
 mod reframer;
+mod replay;
 mod search;
 mod version;
 
@@ -36,4 +37,5 @@ pub use framer::{Draft, Target};
 pub use hint::Hint;
 pub use reader::Reader;
 pub use reframer::Job;
+pub use replay::{Replay, Replayed};
 pub use version::VersionSource;

@@ -84,7 +84,7 @@ impl IdMap {
         self.insert_mapped(old, Mapped { id: new.bare(), kind: Kind::of(new), format })
     }
 
-    fn insert_mapped(&mut self, old: SchemaId, new: Mapped) -> Result<(), String> {
+    pub fn insert_mapped(&mut self, old: SchemaId, new: Mapped) -> Result<(), String> {
         match self.0.entry(old.bare()).or_insert(new).id {
             first if first == new.id => Ok(()),
             first => Err(format!("the ID {old} is mapped to both {first} and {}", new.id)),

@@ -23,6 +23,8 @@ pub struct Abilities {
     /// Confluent's config beyond the level.
     pub other_settings: bool,
     pub disabled_level: bool,
+    /// It refuses a version that breaks the level, and keeps one that another refers to.
+    pub enforces_rules: bool,
     /// A version that the level refuses leaves a trace, so it must not be tried.
     pub refusals_leave_traces: bool,
     /// Why a name cannot be a subject's, if it cannot.
@@ -67,6 +69,7 @@ impl Abilities {
             rule_sets: false,
             other_settings: false,
             disabled_level: false,
+            enforces_rules: true,
             refusals_leave_traces: false,
             name_fault: |_| None,
             schema_fault: |_, _| None,

@@ -81,7 +81,7 @@ impl dyn Registry + '_ {
     /// The writer's schema for a record of `topic` that carries `id`.
     pub fn lookup(&self, id: &SchemaId, topic: Option<&str>) -> Result<Option<Resolved>> {
         let place = self.qualify(topic.unwrap_or_default());
-        let Some(Found { definition, subject, version }) = self.by_id(*id, &place)? else {
+        let Some(Found { definition, subject, version, .. }) = self.by_id(*id, &place)? else {
             return Ok(None);
         };
         let referrer = subject.as_deref().unwrap_or(&place);

@@ -236,7 +236,7 @@ impl Registry for Apicurio {
         let subject = subject_of(described.group_id.as_deref(), artifact);
         let (definition, version) =
             (self.definition(&described, &subject)?, number_in(&described.version));
-        Ok(definition.map(|definition| Found { definition, subject: Some(subject), version }))
+        Ok(definition.map(|definition| Found::plain(definition, Some(subject), version)))
     }
 
     fn settings(&self, subject: &str) -> Result<Settings> {

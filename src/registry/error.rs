@@ -15,6 +15,9 @@ pub enum RegistryError {
     /// A new version broke the subject's compatibility level.
     #[error("{0}")]
     Incompatible(String),
+    /// The server is set up without what was asked of it.
+    #[error("{0}")]
+    Unsupported(String),
     /// There was no answer, or none that can be used.
     #[error("{place}: {message}")]
     Failed { place: String, message: String },

@@ -99,8 +99,25 @@ impl Version {
 /// What an ID leads to, and where it is registered if the answer tells.
 pub struct Found {
     pub definition: Definition,
+    pub metadata: Option<Value>,
+    pub rule_set: Option<Value>,
     pub subject: Option<String>,
     pub version: Option<i64>,
+}
+
+impl Found {
+    pub const fn plain(
+        definition: Definition,
+        subject: Option<String>,
+        version: Option<i64>,
+    ) -> Self {
+        Self { definition, metadata: None, rule_set: None, subject, version }
+    }
+
+    pub fn in_subject(subject: String, version: Version) -> Self {
+        let Version { number, definition, metadata, rule_set, .. } = version;
+        Self { definition, metadata, rule_set, subject: Some(subject), version: Some(number) }
+    }
 }
 
 /// What is set on a subject itself, rather than inherited.
@@ -111,6 +128,13 @@ pub struct Settings {
     /// The rest of Confluent's config, such as `normalize` or `alias`.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub other: Map<String, Value>,
+}
+
+impl Settings {
+    /// The subject that requests for this one act on.
+    pub fn alias(&self) -> Option<&str> {
+        self.other.get("alias")?.as_str().filter(|alias| !alias.is_empty())
+    }
 }
 
 /// What a registry made of a version that it was given.

@@ -137,11 +137,9 @@ impl Registry for Pulsar {
             let why = "Pulsar numbers schemas by topic, and the input does not name its topic";
             RegistryError::Setup(format!("{why}; add it to the address: {}/TOPIC", self.address))
         })?;
-        Ok(self.version(topic, number)?.map(|version| Found {
-            definition: version.definition,
-            subject: Some(base_name(topic).to_owned()),
-            version: Some(number),
-        }))
+        Ok(self
+            .version(topic, number)?
+            .map(|version| Found::in_subject(base_name(topic).to_owned(), version)))
     }
 
     fn settings(&self, subject: &str) -> Result<Settings> {
@@ -199,7 +197,7 @@ impl Registry for Pulsar {
         })?;
         if matches!(reply.status, 404 | 405) {
             let why = "to get its own level, the topic must exist and topic policies must be on";
-            return Err(RegistryError::failed(reply.refusal(), why));
+            return Err(RegistryError::Unsupported(format!("{}; {why}", reply.refusal())));
         }
         reply.success().map(drop)
     }

@@ -1,1 +1,249 @@
-//! migration
+//! A migration's plan and outcome: as tables while it goes, or as one JSON object at its end.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::palette::{BAD, GOOD, STRONG};
+use super::text::printable;
+use super::{message, progress, table};
+use crate::migrate::{Action, Applied, Finding, Migration, Plan, Row, Sample, Tick, Verification};
+use crate::wire::count;
+
+const ACTIONS: [&str; 6] = ["create", "same", "delete", "merge", "skip", "conflict"];
+
+pub fn progress(stage: &'static str, total: usize) -> Tick {
+    let bar = progress::bar(stage, Some(total as u64));
+    Box::new(move || bar.inc(1))
+}
+
+pub struct Account {
+    is_json: bool,
+    json: Value,
+    applied: Option<Applied>,
+}
+
+impl Account {
+    pub fn new(migration: &Migration, is_json: bool) -> Self {
+        let json = json!({
+            "source": migration.source.address(),
+            "target": migration.target.address(),
+            "ids": if migration.terms.keeps_ids { "keep" } else { "remap" },
+            "id_map": migration.id_map.as_ref().map(|path| path.to_string_lossy()),
+            "plan": null,
+            "errors": [],
+            "applied": null,
+            "verification": null,
+        });
+        Self { is_json, json, applied: None }
+    }
+
+    pub fn plan(&mut self, plan: &Plan) -> io::Result<()> {
+        if self.is_json {
+            self.json["plan"] = plan_json(plan);
+            return Ok(());
+        }
+        print(|out| write_plan(out, plan))
+    }
+
+    /// Ends with the plan, which can be applied if there are no `obstacles`.
+    pub fn stop(self, obstacles: &[String]) -> io::Result<()> {
+        self.end(obstacles)?;
+        let next = if obstacles.is_empty() { "; --apply carries out the plan" } else { "" };
+        message::note(format_args!("nothing was written{next}"));
+        Ok(())
+    }
+
+    /// Ends in the middle of applying.
+    pub fn fail(self, why: &str) -> io::Result<()> {
+        self.end(&[why.to_owned()])
+    }
+
+    pub fn applied(&mut self, applied: Applied) {
+        (self.json["applied"], self.applied) = (json!(applied), Some(applied));
+    }
+
+    pub fn verification(mut self, verification: &Verification) -> io::Result<()> {
+        let Verification { subjects, versions, ids, differences, allowed_losses, faults, sample } =
+            verification;
+        if self.is_json {
+            self.json["verification"] = json!({
+                "verified": verification.is_sound(),
+                "subjects": subjects,
+                "versions": versions,
+                "ids": ids,
+                "differences": differences,
+                "allowed_losses": allowed_losses,
+                "sample": sample,
+            });
+        } else {
+            print(|out| {
+                self.applied
+                    .map_or(Ok(()), |it| write_applied(out, it, self.json["id_map"].as_str()))?;
+                write_verification(out, verification)
+            })?;
+        }
+        self.end(faults)
+    }
+
+    fn end(mut self, errors: &[String]) -> io::Result<()> {
+        errors.iter().for_each(message::error);
+        self.json["errors"] = json!(errors);
+        if self.is_json { print(|out| writeln!(out, "{}", self.json)) } else { Ok(()) }
+    }
+}
+
+/// A reader that has left, such as `head`, must not end a migration halfway, nor hide its exit code.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut text = Vec::new();
+    write(&mut text)?;
+    match anstream::stdout().write_all(&text) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+fn action_name(action: &Action) -> &'static str {
+    ACTIONS[match action {
+        Action::Create => 0,
+        Action::Same => 1,
+        Action::Delete => 2,
+        Action::Merge(_) => 3,
+        Action::Skip => 4,
+        Action::Conflict(_) => 5,
+    }]
+}
+
+fn reason(action: &Action) -> Option<String> {
+    match action {
+        Action::Merge(twin) => Some(format!("the same schema as version {twin}")),
+        Action::Conflict(why) => Some(why.clone()),
+        _ => None,
+    }
+}
+
+fn plan_json(plan: &Plan) -> Value {
+    let version = |row: Row<'_>| {
+        json!({
+            "subject": row.subject,
+            "version": row.version,
+            "id": row.id.to_json(),
+            "deleted": row.is_deleted,
+            "action": action_name(row.action),
+            "reason": reason(row.action),
+            "target_subject": row.target_subject,
+            "target_version": row.placed.map(|(number, _)| number),
+            "target_id": row.placed.map(|(_, id)| id.to_json()),
+        })
+    };
+    let setting = |[subject, name, from, to]: [String; 4]| json!({ "subject": subject, "setting": name, "from": from, "to": to });
+    let losses = plan.losses.iter().map(|(loss, Finding { subject, version, message })| {
+        let is_allowed = plan.terms().allow(*loss);
+        json!({ "subject": subject, "version": version, "loss": loss, "message": message, "allowed": is_allowed })
+    });
+    json!({
+        "versions": plan.rows().map(version).collect::<Value>(),
+        "settings": plan.setting_changes().map(setting).collect::<Value>(),
+        "losses": losses.collect::<Value>(),
+    })
+}
+
+fn write_plan(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
+    section(out, &["SUBJECT", "VERSION", "ID", "ACTION", "NOTE"], plan.rows().map(cells))?;
+    section(
+        out,
+        &["TARGET SUBJECT", "SETTING", "FROM", "TO"],
+        plan.setting_changes().map(Vec::from),
+    )?;
+    let losses = plan.losses.iter().map(|(loss, finding)| {
+        let [subject, version, message] = finding_cells(finding);
+        vec![subject, version, loss.to_string(), message]
+    });
+    section(out, &["SUBJECT", "VERSION", "LOSS", "WHY"], losses)?;
+    let tally = |name| (plan.rows().filter(|row| action_name(row.action) == name).count(), name);
+    let tallies = ACTIONS.map(tally).into_iter().filter(|&(n, _)| n > 0);
+    let tallies: String = tallies.map(|(n, name)| format!(", {n} {name}")).collect();
+    writeln!(
+        out,
+        "{STRONG}Plan:{STRONG:#} {}{}",
+        count(plan.rows().count(), "version"),
+        tallies.replacen(',', ":", 1)
+    )
+}
+
+fn cells(row: Row<'_>) -> Vec<String> {
+    let moved =
+        row.placed.filter(|&(number, id)| (number, id.bare()) != (row.version, row.id.bare()));
+    let notes = [
+        (row.target_subject != row.subject).then(|| format!("as {}", row.target_subject)),
+        moved.map(|(number, id)| format!("now version {number}, ID {id}")),
+        row.is_deleted.then(|| "soft-deleted".to_owned()),
+        row.is_pulled_in.then(|| "referenced".to_owned()),
+        reason(row.action),
+    ];
+    let note = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
+    let action = action_name(row.action).to_owned();
+    vec![row.subject.to_owned(), row.version.to_string(), row.id.to_string(), action, note]
+}
+
+fn finding_cells(Finding { subject, version, message }: &Finding) -> [String; 3] {
+    [subject.clone(), version.map_or("-".to_owned(), |it| it.to_string()), message.clone()]
+}
+
+/// A table and a blank line, or nothing if there are no rows.
+fn section(
+    out: &mut dyn Write,
+    header: &[&str],
+    rows: impl Iterator<Item = Vec<String>>,
+) -> io::Result<()> {
+    let mut rows = rows.peekable();
+    if rows.peek().is_none() {
+        return Ok(());
+    }
+    table::write(out, header, rows)?;
+    writeln!(out)
+}
+
+fn write_applied(out: &mut dyn Write, applied: Applied, id_map: Option<&str>) -> io::Result<()> {
+    let Applied { created, deleted, settings } = applied;
+    let (created, settings) = (count(created, "version"), count(settings, "setting"));
+    writeln!(
+        out,
+        "{STRONG}Applied:{STRONG:#} {created} created, {deleted} soft-deleted, {settings} changed"
+    )?;
+    id_map.map_or(Ok(()), |path| writeln!(out, "{STRONG}ID map:{STRONG:#} {}", printable(path)))
+}
+
+fn write_verification(out: &mut dyn Write, verification: &Verification) -> io::Result<()> {
+    let Verification { subjects, versions, ids, differences, allowed_losses, sample, .. } =
+        verification;
+    section(
+        out,
+        &["SUBJECT", "VERSION", "DIFFERENCE"],
+        differences.iter().map(|it| finding_cells(it).into()),
+    )?;
+    if let Some(Sample { same, different, unread, differences }) = sample {
+        let rows = differences.iter().map(|(place, how)| vec![place.clone(), how.clone()]);
+        section(out, &["RECORD", "DIFFERENCE"], rows)?;
+        let hint = if same + different == 0 { "; is --read right?" } else { "" };
+        writeln!(
+            out,
+            "{STRONG}Sample:{STRONG:#} {} the same, {different} different, {unread} that no schema of the source reads{hint}",
+            count(*same, "record")
+        )?;
+    }
+    let (style, verdict) =
+        if verification.is_sound() { (GOOD.bold(), "Verified") } else { (BAD, "Not verified") };
+    let (versions, ids, subjects) =
+        (count(*versions, "version"), count(*ids, "ID"), count(*subjects, "subject"));
+    let differences = count(differences.len(), "difference");
+    let allowed = if *allowed_losses > 0 {
+        format!(" beyond {allowed_losses} allowed")
+    } else {
+        String::new()
+    };
+    writeln!(
+        out,
+        "{style}{verdict}:{style:#} {versions} and {ids} in {subjects}, {differences}{allowed}"
+    )
+}

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 pub struct Properties {
     from_file: BTreeMap<String, String>,
     from_flags: BTreeMap<String, String>,
+    ignores_environment: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +31,13 @@ impl Properties {
         Ok(Self {
             from_flags: from_flags.collect::<Result<_, _>>()?,
             from_file: file.map(read_file).transpose()?.unwrap_or_default(),
+            ignores_environment: false,
         })
+    }
+
+    /// For a second server, to which the first one's credentials must not go.
+    pub fn without_environment(self) -> Self {
+        Self { ignores_environment: true, ..self }
     }
 
     /// The value under any of `keys`: from `-X`, else from one of the environment `variables`,
@@ -39,7 +46,7 @@ impl Properties {
         let find = |map: &BTreeMap<String, String>| keys.iter().find_map(|&k| map.get(k).cloned());
         let set = |name: &&str| std::env::var(name).ok().filter(|value| !value.is_empty());
         find(&self.from_flags)
-            .or_else(|| variables.iter().find_map(set))
+            .or_else(|| variables.iter().filter(|_| !self.ignores_environment).find_map(set))
             .or_else(|| find(&self.from_file))
     }
 

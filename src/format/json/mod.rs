@@ -5,6 +5,7 @@ mod outline;
 mod read;
 mod references;
 mod schema;
+mod standalone;
 mod string;
 mod tree;
 

@@ -18,6 +18,10 @@ impl Dialect {
     pub fn detect(http: &Http) -> Result<Self> {
         let probe = |path: &str| {
             let reply = http.send(&Request::get(path))?;
+            // A passing fault must not make a server pass for another.
+            if matches!(reply.status, 429 | 500 | 502..=504) {
+                return Err(reply.refusal());
+            }
             Ok(reply.is_success().then(|| String::from_utf8_lossy(&reply.body).into_owned()))
         };
         let contexts = probe("/contexts")?;

@@ -187,9 +187,7 @@ impl Registry for Confluent {
         if is_miss(&reply) || (is_guid && reply.status == 404) {
             return Ok(None);
         }
-        let mut stored: Stored = reply.json()?;
-        let (subject, version) = (stored.subject.take(), stored.version);
-        Ok(Some(Found { definition: stored.into_definition(), subject, version }))
+        Ok(Some(reply.json::<Stored>()?.into_found()))
     }
 
     fn subjects_of(&self, id: &SchemaId) -> Result<Vec<(String, i64)>> {
@@ -229,13 +227,7 @@ impl Registry for Confluent {
         other.retain(|_, value| !value.is_null());
         let level =
             other.shift_remove("compatibilityLevel").map(serde_json::from_value).transpose();
-        let mut level: Option<Level> =
-            level.map_err(|error| RegistryError::failed(&path, error))?;
-        // Apicurio answers with the inherited level where others say that there is none.
-        if level.is_some() && self.address.contains("/apis/ccompat/") {
-            let inherited = self.inherited_level(subject)?;
-            level = level.filter(|&level| Some(level) != inherited);
-        }
+        let level = level.map_err(|error| RegistryError::failed(&path, error))?;
         Ok(Settings { level, other })
     }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::prefix::SchemaId;
 use crate::registry::error::Result;
 use crate::registry::http::{Http, Reply, Request};
-use crate::registry::model::{Definition, Reference, SchemaType, Version};
+use crate::registry::model::{Definition, Found, Reference, SchemaType, Version};
 
 const MEDIA_TYPE: &str = "application/vnd.schemaregistry.v1+json";
 
@@ -30,7 +30,17 @@ pub struct Stored {
 }
 
 impl Stored {
-    pub fn into_definition(self) -> Definition {
+    pub fn into_found(mut self) -> Found {
+        Found {
+            metadata: self.metadata.take(),
+            rule_set: self.rule_set.take(),
+            subject: self.subject.take(),
+            version: self.version,
+            definition: self.into_definition(),
+        }
+    }
+
+    fn into_definition(self) -> Definition {
         Definition {
             schema_type: self.schema_type.unwrap_or_default(),
             text: self.schema.into(),

@@ -181,11 +181,7 @@ impl Registry for Folder {
         let Some((subject, number)) = self.uses(id, subject).into_iter().next() else {
             return Ok(None);
         };
-        Ok(self.version(&subject, number)?.map(|version| Found {
-            definition: version.definition,
-            subject: Some(subject),
-            version: Some(number),
-        }))
+        Ok(self.version(&subject, number)?.map(|version| Found::in_subject(subject, version)))
     }
 
     fn subjects_of(&self, id: &SchemaId) -> Result<Vec<(String, i64)>> {
@@ -218,6 +214,7 @@ impl Registry for Folder {
             rule_sets: true,
             other_settings: true,
             disabled_level: true,
+            enforces_rules: false,
             ..Abilities::basic("a folder")
         })
     }

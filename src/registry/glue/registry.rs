@@ -212,10 +212,10 @@ impl Registry for Glue {
             return Ok(None);
         };
         let input = json!({ "SchemaVersionId": uuid.to_string() });
-        Ok(self.find("GetSchemaVersion", &input)?.map(|found: SchemaVersion| Found {
-            subject: found.schema_arn.rsplit('/').next().map(str::to_owned),
-            version: Some(found.version_number),
-            definition: Definition::new(found.data_format, found.schema_definition),
+        Ok(self.find("GetSchemaVersion", &input)?.map(|found: SchemaVersion| {
+            let subject = found.schema_arn.rsplit('/').next().map(str::to_owned);
+            let definition = Definition::new(found.data_format, found.schema_definition);
+            Found::plain(definition, subject, Some(found.version_number))
         }))
     }
 

@@ -1,0 +1,107 @@
+//! One version in the form that the target can hold.
+
+use serde_json::{Value, json};
+
+use super::compare::substance;
+use super::loss::Loss;
+use super::naming::Renaming;
+use crate::format::Model;
+use crate::registry::{Abilities, Definition, Metadata, Resolved, SchemaType, Version, subject};
+
+/// The imports that Glue's clients bring with them.
+const BUNDLED_IMPORTS: [&str; 2] = ["google/protobuf/", "google/type/"];
+
+/// Why the target cannot have a subject of this name, if it cannot.
+pub fn name_fault(name: &str, target: &Abilities) -> Option<String> {
+    let (context, bare) = subject::split(name);
+    if context != subject::DEFAULT_CONTEXT && !target.contexts {
+        return Some("the target has no contexts; --target-context . leaves them off".to_owned());
+    }
+    (target.name_fault)(bare).map(|why| format!("{why}; --rename OLD=NEW gives it another"))
+}
+
+/// The schema with its references inlined if the target has none, or why it cannot be stored.
+pub fn definition(
+    definition: &Definition,
+    resolved: &Resolved,
+    target: &Abilities,
+) -> Result<Definition, String> {
+    let schema_type = definition.schema_type;
+    if !target.types.contains(&schema_type) {
+        return Err(match schema_type {
+            SchemaType::Pulsar => "of Pulsar's types, only AVRO has a form elsewhere".to_owned(),
+            _ => format!("the target takes no {} schemas", schema_type.name()),
+        });
+    }
+    let fitted = if definition.references.is_empty() || target.references.contains(&schema_type) {
+        definition.clone()
+    } else {
+        let refusal =
+            |why| format!("the target has no references, and these cannot be inlined: {why}");
+        Definition::new(schema_type, inline(definition, resolved).map_err(refusal)?)
+    };
+    (target.schema_fault)(schema_type, &fitted.text).map_or(Ok(fitted), |why| Err(why.to_owned()))
+}
+
+fn inline(definition: &Definition, resolved: &Resolved) -> Result<String, String> {
+    if definition.schema_type == SchemaType::Protobuf {
+        let is_own =
+            |path: &&String| !BUNDLED_IMPORTS.iter().any(|folder| path.starts_with(folder));
+        return match resolved.imports.0.keys().find(is_own) {
+            Some(path) => Err(format!("it imports {path}")),
+            None => Ok(definition.text.to_string()),
+        };
+    }
+    let schema = resolved.compile().map_err(|error| error.message)?;
+    match (&schema.model, schema.root) {
+        (Model::Avro(avro), Some(root)) => Ok(avro.standalone_json(root)),
+        (Model::Json(json), _) => Ok(json.standalone_json()?),
+        _ => Err("it has no single root type".to_owned()),
+    }
+}
+
+/// Points the references of a schema that moves from the subject `old` at the renamed subjects.
+pub fn rename_references(definition: &mut Definition, old: &str, renaming: &Renaming) {
+    let new = renaming.apply(old);
+    for reference in &mut definition.references {
+        let renamed = renaming.apply(&reference.subject_from(old));
+        // The spelling is part of a schema's GUID, so it stays where it can.
+        if reference.subject_from(&new) != renamed {
+            reference.subject = subject::relative(subject::context_of(&new), &renamed);
+        }
+    }
+}
+
+/// Takes off the metadata and the rule set that the target has no place for, and says what went.
+pub fn shed(
+    version: &mut Version,
+    target: &Abilities,
+    keeps_ids: bool,
+) -> Vec<(Loss, &'static str)> {
+    let properties = version.metadata.as_mut().and_then(|it| it.get_mut("properties"));
+    if let Some(Value::Object(properties)) = properties.filter(|_| !keeps_ids) {
+        // It repeats the version's number, which is now the target's to choose.
+        properties.shift_remove("confluent:version");
+    }
+    let weigh = |value: &Option<Value>| value.as_ref().and_then(substance);
+    let (metadata, rule_set) = (weigh(&version.metadata), weigh(&version.rule_set));
+    let mut losses = Vec::new();
+    let what = match target.metadata {
+        Metadata::All => "",
+        Metadata::Properties => {
+            let properties = metadata.as_ref().and_then(|it| it.get("properties"));
+            version.metadata = properties.map(|properties| json!({ "properties": properties }));
+            "the target has no place for tags, or for marking properties as sensitive"
+        }
+        Metadata::None => {
+            version.metadata = None;
+            "the target has no place for metadata"
+        }
+    };
+    losses.extend((weigh(&version.metadata) != metadata).then_some((Loss::Metadata, what)));
+    if !target.rule_sets {
+        version.rule_set = None;
+        losses.extend(rule_set.map(|_| (Loss::Rules, "the target has no rule sets")));
+    }
+    losses
+}

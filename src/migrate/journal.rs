@@ -1,0 +1,144 @@
+//! The modes and settings that a run may disturb, saved before it does, so that even after
+//! `kill -9` they can be put back.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, Read as _};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::error::{MigrateError, Result};
+use super::pool::Pool;
+use super::setup::{self, IMPORT};
+use crate::registry::{Level, Registry, RegistryError, Settings};
+use crate::system::WholeFile;
+
+const FORMAT: &str = "wirelens-journal";
+const VERSION: u64 = 1;
+
+pub struct Journal {
+    path: PathBuf,
+    /// Held for its lock, which tells a run that is going on from one that was killed.
+    lock: File,
+    content: Content,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Content {
+    format: String,
+    version: u64,
+    target: String,
+    /// Whether the run sets IMPORT.
+    imports: bool,
+    subjects: Vec<Entry>,
+}
+
+/// A subject as it was before the run.
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    pub mode: Option<String>,
+    pub settings: Settings,
+}
+
+impl Journal {
+    /// In the working folder, under a name that depends only on the target.
+    pub fn default_path(target: &dyn Registry) -> PathBuf {
+        format!("{FORMAT}-{:08x}.json", crc32c::crc32c(target.address().as_bytes())).into()
+    }
+
+    pub fn begin(
+        path: &Path,
+        target: &dyn Registry,
+        imports: bool,
+        subjects: Vec<Entry>,
+    ) -> Result<Self> {
+        let (format, address) = (FORMAT.to_owned(), target.address().to_owned());
+        let content = Content { format, version: VERSION, target: address, imports, subjects };
+        if path.exists() {
+            return Err(in_use(path));
+        }
+        let write = || WholeFile::write_durably(path, &serde_json::to_vec_pretty(&content)?);
+        write().map_err(|error| {
+            MigrateError::in_file(
+                path,
+                format_args!("cannot write the journal: {error}; --journal names another place"),
+            )
+        })?;
+        Ok(Self { path: path.to_owned(), lock: lock(path)?, content })
+    }
+
+    /// The journal that an earlier run left behind, if there is one.
+    pub fn find(path: &Path, target: &dyn Registry) -> Result<Option<Self>> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let (mut lock, mut text) = (lock(path)?, String::new());
+        let content = lock
+            .read_to_string(&mut text)
+            .and_then(|_| Ok(serde_json::from_str::<Content>(&text)?));
+        let fail = |why: String| MigrateError::in_file(path, why);
+        let content =
+            content.map_err(|error| fail(format!("this is not a migration's journal: {error}")))?;
+        if (content.format.as_str(), content.version) != (FORMAT, VERSION) {
+            return Err(fail(format!("this wirelens reads {FORMAT} {VERSION} only; upgrade it")));
+        }
+        if content.target != target.address() {
+            return Err(fail(format!("this is the journal of a migration to {}", content.target)));
+        }
+        Ok(Some(Self { path: path.to_owned(), lock, content }))
+    }
+
+    /// Puts back the subjects that `may_be_disturbed`, and ends the journal if that works for all.
+    pub fn put_back(
+        self,
+        target: &dyn Registry,
+        may_be_disturbed: impl Fn(&str) -> bool,
+        pool: Pool,
+    ) -> Result<()> {
+        let entries: Vec<_> =
+            self.content.subjects.iter().filter(|it| may_be_disturbed(&it.name)).collect();
+        // One subject's refusal is no reason to leave the others, but a server that is down is.
+        let outcomes = pool.map("restoring", &entries, |entry| match self.restore(target, entry) {
+            Err(error @ MigrateError::Registry(RegistryError::Failed { .. })) => Err(error),
+            outcome => Ok(outcome),
+        });
+        outcomes.and_then(|all| all.into_iter().collect::<Result<()>>()).map_err(|error| {
+            let path = self.path.display();
+            MigrateError::Other(format!(
+                "cannot put the target's modes and settings back: {error}\n\
+                 They are saved in {path}, from which the same command restores them"
+            ))
+        })?;
+        drop(self.lock);
+        std::fs::remove_file(&self.path).map_err(|error| MigrateError::in_file(&self.path, error))
+    }
+
+    /// Undoes only what a run leaves behind, so that what someone has set since then stays.
+    fn restore(&self, target: &dyn Registry, Entry { name, mode, settings }: &Entry) -> Result<()> {
+        let current = target.settings(name)?;
+        let is_disturbed = current.level == Some(Level::None) || current == Settings::default();
+        let settled =
+            if is_disturbed { setup::settle(target, name, &current, settings) } else { Ok(()) };
+        if self.content.imports {
+            let current = target.mode(name)?;
+            if current != *mode && current.is_none_or(|current| current == IMPORT) {
+                target.set_mode(name, mode.as_deref())?;
+            }
+        }
+        settled
+    }
+}
+
+fn lock(path: &Path) -> Result<File> {
+    let file = File::open(path).map_err(|error: io::Error| MigrateError::in_file(path, error))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(in_use(path)),
+        // A file system without locks is no reason to refuse work.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+    }
+}
+
+fn in_use(path: &Path) -> MigrateError {
+    MigrateError::in_file(path, "another migration to this target is running; wait for it to end")
+}

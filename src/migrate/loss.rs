@@ -1,0 +1,61 @@
+//! What a target may be unable to hold, and what the user has agreed to.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Loss {
+    /// Whole versions that the target cannot hold; records that have their IDs become unreadable
+    Schemas,
+    /// The mark of a soft-deleted version, which arrives as a live one
+    Deleted,
+    /// The order of a subject's versions, where the target has later ones already
+    Order,
+    /// Confluent's metadata, or Pulsar's properties
+    Metadata,
+    /// Confluent's rule sets
+    Rules,
+    /// A compatibility level that the target cannot set
+    Level,
+    /// The rest of a subject's config
+    Settings,
+    /// Confluent's GUIDs, where the target has others or none, and no ID map is written
+    Guids,
+    /// What wirelens carries nowhere, such as descriptions and labels
+    Extras,
+}
+
+impl Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What the user asks of a migration.
+#[derive(Clone, Debug)]
+pub struct Terms {
+    pub keeps_ids: bool,
+    pub allowed_losses: Vec<Loss>,
+}
+
+impl Terms {
+    pub fn allow(&self, loss: Loss) -> bool {
+        self.allowed_losses.contains(&loss)
+    }
+}
+
+/// Something to say of a subject or of one version, as the source names them.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub subject: String,
+    pub version: Option<i64>,
+    pub message: String,
+}
+
+impl Finding {
+    pub(super) fn new(subject: &str, version: Option<i64>, message: impl Display) -> Self {
+        Self { subject: subject.to_owned(), version, message: message.to_string() }
+    }
+}

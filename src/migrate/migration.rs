@@ -1,0 +1,91 @@
+//! A migration's two registries, and the steps that a command takes with them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::apply::{self, Applied};
+use super::error::Result;
+use super::goal::Goal;
+use super::id_file::IdFile;
+use super::journal::Journal;
+use super::loss::Terms;
+use super::naming::{Renaming, Selection};
+use super::plan::Plan;
+use super::pool::Pool;
+use super::sample::Sample;
+use super::survey;
+use crate::inspect::Catalog;
+use crate::records::Input;
+use crate::registry::{Registry, subject};
+
+pub struct Migration {
+    pub source: Box<dyn Registry>,
+    pub target: Box<dyn Registry>,
+    pub selection: Selection,
+    pub renaming: Renaming,
+    pub terms: Terms,
+    pub id_map: Option<PathBuf>,
+    /// `None` for the usual place.
+    pub journal: Option<PathBuf>,
+    pub pool: Pool,
+}
+
+impl Migration {
+    /// Reads both registries, and writes to neither.
+    pub fn plan(&self) -> Result<Plan> {
+        let (target, pool) = (&*self.target, self.pool);
+        let id_file = self.id_map.as_deref().map(IdFile::open).transpose()?;
+        let abilities = target.abilities()?;
+        let source = survey::source(&*self.source, &self.selection, pool)?;
+        let goal = Goal::new(&source, &self.renaming, abilities, self.terms.clone());
+        drop(source);
+
+        let names = goal.subjects.iter().map(|it| it.name_fault.is_none().then_some(&*it.target));
+        let holdings =
+            survey::target(target, &names.collect::<Vec<_>>(), abilities.import_mode, pool)?;
+        let mut plan = Plan::new(goal, holdings, id_file);
+        if self.source.address() == target.address() {
+            plan.protect_source();
+        }
+        let claims = plan.claims();
+        let faults = pool.map("checking IDs", &claims, |claim| {
+            Ok(plan.judge(claim, target.by_id(claim.id, plan.subject_of(claim))?.as_ref()))
+        })?;
+        for (claim, why) in claims.iter().zip(faults).filter_map(|(claim, why)| Some((claim, why?)))
+        {
+            plan.refuse(claim, why);
+        }
+        let journal = self.journal();
+        plan.warnings.extend(journal.exists().then(|| {
+            format!("{} tells of a run that has not ended; --apply finishes it", journal.display())
+        }));
+        Ok(plan)
+    }
+
+    /// Puts back the modes and levels that a killed run left, and says whether there was one.
+    pub fn recover(&self) -> Result<bool> {
+        let Some(journal) = Journal::find(&self.journal(), &*self.target)? else {
+            return Ok(false);
+        };
+        journal.put_back(&*self.target, |_| true, self.pool).map(|()| true)
+    }
+
+    /// The plan must have no obstacles.
+    pub fn apply(&self, plan: &Plan) -> Result<Applied> {
+        apply::apply(plan, &*self.target, &self.journal(), self.pool)
+    }
+
+    pub fn sample(self, input: &mut Input, plan: &Plan) -> Result<Sample> {
+        let old = self.selection.context();
+        let new = self.renaming.context.as_deref().or(old);
+        let catalogs = [(self.source, old), (self.target, new)].map(|(registry, context)| {
+            let place = context.map(|context| subject::join(context, ""));
+            Arc::new(Catalog::new(vec![registry], place))
+        });
+        Sample::take(input, plan, catalogs)
+    }
+
+    fn journal(&self) -> PathBuf {
+        self.journal.clone().unwrap_or_else(|| Journal::default_path(&*self.target))
+    }
+}

@@ -1,0 +1,134 @@
+//! Which subjects move, and what they are called on the target.
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::error::{MigrateError, Result};
+use crate::registry::subject::{self, DEFAULT_CONTEXT};
+
+pub struct Selection {
+    /// `None` for all of them.
+    context: Option<String>,
+    include: Vec<Pattern>,
+    exclude: Vec<Pattern>,
+}
+
+struct Pattern {
+    text: String,
+    /// `None` for a plain name.
+    glob: Option<GlobMatcher>,
+}
+
+impl Pattern {
+    fn new(text: &str) -> Result<Self> {
+        let compile = || GlobBuilder::new(text).backslash_escape(true).build();
+        let glob = text.contains(['*', '?', '[', '{', '\\']).then(compile).transpose();
+        let glob = glob.map_err(|error| MigrateError::Other(error.to_string()))?;
+        Ok(Self { text: text.to_owned(), glob: glob.map(|glob| glob.compile_matcher()) })
+    }
+
+    /// With the subject's context or without it.
+    fn matches(&self, subject: &str) -> bool {
+        [subject, subject::split(subject).1].iter().any(|name| {
+            *name == self.text || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
+        })
+    }
+}
+
+impl Selection {
+    pub fn new(context: Option<String>, include: &[String], exclude: &[String]) -> Result<Self> {
+        let compile =
+            |texts: &[String]| texts.iter().map(|text| Pattern::new(text)).collect::<Result<_>>();
+        Ok(Self { context, include: compile(include)?, exclude: compile(exclude)? })
+    }
+
+    pub(super) fn context(&self) -> Option<&str> {
+        self.context.as_deref()
+    }
+
+    /// The subjects, where each is given by name, which takes no list of the registry's.
+    pub(super) fn names(&self) -> Option<Vec<String>> {
+        let context = self.context().unwrap_or(DEFAULT_CONTEXT);
+        let name = |it: &Pattern| it.glob.is_none().then(|| subject::resolve(context, &it.text));
+        self.include.iter().map(name).collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())
+    }
+
+    pub(super) fn takes(&self, subject: &str) -> bool {
+        let any = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(subject));
+        self.context().is_none_or(|context| context == subject::context_of(subject))
+            && (self.include.is_empty() || any(&self.include))
+            && !any(&self.exclude)
+    }
+
+    /// Fails for a filter that matches none of `subjects`, since that is most likely a slip.
+    pub(super) fn check(&self, subjects: &[&str]) -> Result<()> {
+        let is_idle = |pattern: &&Pattern| !subjects.iter().any(|name| pattern.matches(name));
+        let what = match (self.include.iter().find(is_idle), &self.context) {
+            (Some(pattern), _) => format!("that matches {:?}", pattern.text),
+            (None, Some(context)) if subjects.is_empty() => format!("in the context {context}"),
+            _ => return Ok(()),
+        };
+        let advice = "`wirelens registry list --deleted` shows those that it has";
+        Err(MigrateError::Other(format!("the source has no subject {what}; {advice}")))
+    }
+}
+
+#[derive(Default)]
+pub struct Renaming {
+    /// Old and new names, which win over `format`.
+    pub pairs: Vec<(String, String)>,
+    /// See [`parse_format`].
+    pub format: Option<String>,
+    /// `None` leaves each subject in its own.
+    pub context: Option<String>,
+}
+
+/// A name in which `{subject}`, `{topic}` and `{context}` are replaced; each may have a `$` before it.
+pub fn parse_format(text: &str) -> std::result::Result<String, String> {
+    let format = text.replace("${", "{");
+    let fixed = format.replace("{subject}", "").replace("{topic}", "");
+    if fixed == format || fixed.replace("{context}", "").contains(['{', '}']) {
+        return Err(
+            "expected a name with {subject} or {topic} in it, and maybe {context}".to_owned()
+        );
+    }
+    Ok(format)
+}
+
+impl Renaming {
+    pub(super) fn apply(&self, subject: &str) -> String {
+        let (own_context, name) = subject::split(subject);
+        let context = self.context.as_deref().unwrap_or(own_context);
+        if let Some((_, new)) = self.pairs.iter().find(|(old, _)| old == subject || old == name) {
+            return subject::resolve(context, new);
+        }
+        let pieces = self.format.as_deref().unwrap_or("{subject}").split(['{', '}']);
+        let fill = |(at, piece)| match (at % 2, piece) {
+            (0, fixed) => fixed,
+            (_, "subject") => name,
+            (_, "topic") => name.strip_suffix("-value").unwrap_or(name),
+            _ => own_context.trim_start_matches('.'),
+        };
+        subject::join(context, &pieces.enumerate().map(fill).collect::<String>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_filled_in_once() {
+        let format = parse_format("{context}.${topic}+{subject}").ok();
+        let renaming = Renaming { format, context: Some(".".to_owned()), ..Renaming::default() };
+        assert_eq!(renaming.apply(":.eu:{topic}-value"), "eu.{topic}+{topic}-value");
+        assert!(parse_format("fixed").is_err() && parse_format("{subject}{name}").is_err());
+    }
+
+    #[test]
+    fn a_star_crosses_slashes_and_contexts() {
+        let selection = Selection::new(None, &["g*".to_owned()], &["*-key".to_owned()]).unwrap();
+        let taken = ["google/type/date.proto", ":.eu:g-value", "g-key", "orders"]
+            .map(|it| selection.takes(it));
+        assert_eq!(taken, [true, true, false, false]);
+    }
+}

@@ -1,0 +1,286 @@
+//! What it takes to bring the target to the goal. Making a plan asks nothing of any registry.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use super::goal::{Goal, Item};
+use super::id_file::{self, IdFile};
+use super::loss::{Finding, Loss, Terms};
+use super::matching::{self, Action, Placed, Step};
+use super::setup::{IMPORT, Setup};
+use super::survey::Holding;
+use crate::prefix::{IdMap, SchemaId};
+use crate::registry::{Found, Ids, Version};
+
+pub struct Plan {
+    pub(super) goal: Goal,
+    /// One for each of the goal's items.
+    pub(super) steps: Vec<Step>,
+    /// One for each of the goal's subjects.
+    pub(super) setups: Vec<Setup>,
+    pub(super) id_file: Option<IdFile>,
+    pub losses: Vec<(Loss, Finding)>,
+    pub warnings: Vec<String>,
+}
+
+/// One version of the source, and what becomes of it.
+pub struct Row<'p> {
+    pub subject: &'p str,
+    pub version: i64,
+    pub id: SchemaId,
+    pub is_deleted: bool,
+    pub is_pulled_in: bool,
+    pub action: &'p Action,
+    pub target_subject: &'p str,
+    /// The version and the ID on the target, if it is there.
+    pub placed: Option<(i64, SchemaId)>,
+}
+
+/// An ID on the target that must stand for an item, or be free for it.
+pub(super) struct Claim {
+    pub id: SchemaId,
+    item: usize,
+    /// It comes from the ID map, which must not lead nowhere.
+    is_mapped: bool,
+}
+
+impl Plan {
+    pub(super) fn new(mut goal: Goal, holdings: Vec<Holding>, id_file: Option<IdFile>) -> Self {
+        if !goal.terms.keeps_ids {
+            forestall_inheritance(&mut goal, &holdings);
+        }
+        let steps = matching::steps(&goal, &holdings);
+        let warnings = warnings(&goal, &steps, &holdings);
+        let mut losses = std::mem::take(&mut goal.losses);
+        losses.extend(disorder(&goal, &steps).map(|finding| (Loss::Order, finding)));
+        let mut has_versions = vec![false; holdings.len()];
+        for (item, step) in goal.items.iter().zip(&steps) {
+            has_versions[item.subject] |= step.action != Action::Skip;
+        }
+        let mut setups = Vec::new();
+        for ((subject, holding), has_versions) in
+            goal.subjects.iter().zip(holdings).zip(has_versions)
+        {
+            let (setup, lost) = Setup::new(subject, holding, has_versions, &goal.target);
+            losses.extend(
+                lost.into_iter()
+                    .map(|(loss, why)| (loss, Finding::new(&subject.source, None, why))),
+            );
+            setups.push(setup);
+        }
+        losses.sort_by(|(_, a), (_, b)| (&a.subject, a.version).cmp(&(&b.subject, b.version)));
+        Self { goal, steps, setups, id_file, losses, warnings }
+    }
+
+    pub const fn terms(&self) -> &Terms {
+        &self.goal.terms
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.goal.items.iter().zip(&self.steps).enumerate().map(|(index, (item, step))| {
+            let subject = &self.goal.subjects[item.subject];
+            Row {
+                subject: &subject.source,
+                version: item.wanted.number,
+                id: item.wanted.id,
+                is_deleted: item.was_deleted,
+                is_pulled_in: subject.is_pulled_in,
+                action: &step.action,
+                target_subject: &subject.target,
+                placed: self.place_of(index).map(|placed| (placed.number, placed.id)),
+            }
+        })
+    }
+
+    /// Each setting that is to change: the target's subject, the setting, and from what to what.
+    pub fn setting_changes(&self) -> impl Iterator<Item = [String; 4]> {
+        self.goal.subjects.iter().zip(&self.setups).flat_map(|(subject, setup)| {
+            let changes = setup.changes().into_iter();
+            changes.map(|(_, name, old, new)| [subject.target.clone(), name.to_owned(), old, new])
+        })
+    }
+
+    /// Why the plan cannot be applied; nothing, if it can.
+    pub fn obstacles(&self) -> Vec<String> {
+        let mut obstacles = Vec::from_iter(self.id_obstacle());
+        if self.steps.iter().any(|step| matches!(step.action, Action::Conflict(_))) {
+            let ways =
+                if self.terms().keeps_ids { "--ids remap, --target-context" } else { "--rename" };
+            obstacles.push(format!("there are conflicts; {ways} or --exclude may get around them"));
+        }
+        let kinds = self.losses.iter().map(|&(loss, _)| loss);
+        let refused: BTreeSet<_> = kinds.filter(|&loss| !self.terms().allow(loss)).collect();
+        if !refused.is_empty() {
+            let list = refused.iter().map(Loss::to_string).collect::<Vec<_>>().join(",");
+            obstacles.push(format!(
+                "the target cannot hold everything; --allow-loss {list} accepts that"
+            ));
+        }
+        obstacles
+    }
+
+    pub(super) fn id_obstacle(&self) -> Option<String> {
+        let target = &self.goal.target;
+        let mut new =
+            self.rows().filter(|row| self.terms().keeps_ids && *row.action == Action::Create);
+        let fits = |row: &Row<'_>| match row.id {
+            SchemaId::Number(id) | SchemaId::GlobalId(id) | SchemaId::ContentId(id) => {
+                (0..=i32::MAX.into()).contains(&id)
+            }
+            _ => false,
+        };
+        let why = match target.ids {
+            Ids::Any => None,
+            Ids::Assigned => new.next().map(|_| "chooses IDs itself"),
+            Ids::Numbers => new.find(|row| !fits(row)).map(|_| "has IDs of another kind"),
+        }?;
+        Some(format!("the IDs cannot be kept, since {} {why}; use --ids remap", target.product))
+    }
+
+    /// Marks what would be written to a subject that is also being read.
+    pub(super) fn protect_source(&mut self) {
+        let sources: BTreeSet<_> = self.goal.subjects.iter().map(|it| &it.source).collect();
+        for (item, step) in self.goal.items.iter().zip(&mut self.steps) {
+            let target = &self.goal.subjects[item.subject].target;
+            if sources.contains(target) && matches!(step.action, Action::Create | Action::Delete) {
+                step.action = Action::Conflict(format!("{target} is a subject of the source"));
+            }
+        }
+    }
+
+    pub(super) fn place_of(&self, index: usize) -> Option<Placed> {
+        self.steps[self.goal.bearer(index)].placed
+    }
+
+    /// The file's map with the IDs that it lacks of the versions in place, and those IDs.
+    pub(super) fn id_map(&self) -> (IdMap, Vec<SchemaId>) {
+        let mut map = self.id_file.as_ref().map(|file| file.map.clone()).unwrap_or_default();
+        let added = id_file::extend(&mut map, &self.goal, |index| self.place_of(index));
+        (map, added)
+    }
+
+    pub(super) fn claims(&self) -> Vec<Claim> {
+        let mut claims = Vec::new();
+        for &(old, index) in &self.goal.ids {
+            let item = self.goal.bearer(index);
+            let Step { action, placed } = &self.steps[item];
+            let own = match (old, placed) {
+                _ if matches!(action, Action::Conflict(_)) => continue,
+                (SchemaId::Guid(_), _) => None,
+                (_, Some(placed)) => Some(placed.id),
+                // A target tells what kind of ID it was asked for by the shape alone.
+                (SchemaId::GlobalId(n) | SchemaId::ContentId(n), None) => Some(SchemaId::Number(n)),
+                (_, None) => Some(old),
+            };
+            let own = own.filter(|_| placed.is_some() || self.can_keep_ids());
+            claims.extend(own.map(|id| Claim { id, item, is_mapped: false }));
+            let entry = self.id_file.as_ref().and_then(|file| file.map.get(old));
+            let known = placed.map(|it| [Some(it.id.bare()), it.guid.map(SchemaId::Uuid)]);
+            let other =
+                entry.filter(|entry| !known.is_some_and(|ids| ids.contains(&Some(entry.id))));
+            let is_unmappable = matches!(old, SchemaId::Version(_));
+            claims.extend(other.filter(|_| !is_unmappable).map(|entry| Claim {
+                id: entry.id,
+                item,
+                is_mapped: true,
+            }));
+        }
+        claims
+    }
+
+    fn can_keep_ids(&self) -> bool {
+        self.terms().keeps_ids && self.goal.target.ids != Ids::Assigned
+    }
+
+    pub(super) fn subject_of(&self, claim: &Claim) -> &str {
+        &self.goal.subjects[self.goal.items[claim.item].subject].target
+    }
+
+    /// What is wrong, if anything, with the target's answer for a claimed ID.
+    pub(super) fn judge(&self, claim: &Claim, found: Option<&Found>) -> Option<String> {
+        let (item, id) = (&self.goal.items[claim.item], claim.id);
+        let wanted = self.goal.numbered(item, |need| Some(self.place_of(need)?.number));
+        let how = match (found, wanted) {
+            (Some(found), Some(wanted)) => self.goal.expected(item, &wanted).difference(found)?,
+            (Some(_), None) => "has other references".to_owned(),
+            (None, _) if claim.is_mapped || self.place_of(claim.item).is_some() => {
+                "leads nowhere".to_owned()
+            }
+            (None, _) => return None,
+        };
+        Some(match self.id_file.as_ref().filter(|_| claim.is_mapped) {
+            Some(IdFile { path, .. }) => {
+                format!(
+                    "{} maps it to {id}, which on the target {how}; is the file from another migration?",
+                    path.display()
+                )
+            }
+            None => format!("the target's ID {id} {how}"),
+        })
+    }
+
+    pub(super) fn refuse(&mut self, claim: &Claim, why: String) {
+        self.steps[claim.item].action = Action::Conflict(why);
+    }
+}
+
+/// Outside IMPORT mode, Confluent gives a version that has no metadata or rule set those of the
+/// version before. An empty one prevents that.
+fn forestall_inheritance(goal: &mut Goal, holdings: &[Holding]) {
+    let annexes = |version: &Version| [version.metadata.is_some(), version.rule_set.is_some()];
+    for items in goal.items.chunk_by_mut(|a, b| a.subject == b.subject) {
+        let latest = holdings[items[0].subject].versions.iter().rfind(|version| !version.deleted);
+        let mut inherits = latest.map(annexes).unwrap_or_default();
+        for Item { wanted, .. } in items {
+            for (annex, inherits) in
+                [&mut wanted.metadata, &mut wanted.rule_set].into_iter().zip(&mut inherits)
+            {
+                *annex = annex.take().or(inherits.then(|| json!({})));
+                *inherits = annex.is_some();
+            }
+        }
+    }
+}
+
+/// The versions that end up before an older one, because the target had them first.
+fn disorder<'g>(goal: &'g Goal, steps: &'g [Step]) -> impl Iterator<Item = Finding> + 'g {
+    let mut highest = (usize::MAX, i64::MIN);
+    goal.items.iter().zip(steps).enumerate().filter_map(move |(index, (item, step))| {
+        let number = match step.action {
+            Action::Create => i64::MAX,
+            _ => step.placed?.number,
+        };
+        if goal.terms.keeps_ids || item.wanted.deleted {
+            return None;
+        }
+        let is_early = highest.0 == item.subject && number < highest.1;
+        if !is_early {
+            highest = (item.subject, number);
+        }
+        is_early.then(|| goal.finding(index, "on the target, it comes before an older version"))
+    })
+}
+
+fn warnings(goal: &Goal, steps: &[Step], holdings: &[Holding]) -> Vec<String> {
+    let placed = goal
+        .items
+        .iter()
+        .zip(steps)
+        .filter_map(|(it, step)| Some((it.subject, step.placed?.number)));
+    let placed: BTreeSet<_> = placed.collect();
+    let has_its_own =
+        |at: usize| holdings[at].versions.iter().any(|it| !placed.contains(&(at, it.number)));
+    let imports = |at: usize| holdings[at].mode.as_deref() == Some(IMPORT);
+    let warn = |applies: &dyn Fn(usize) -> bool, what: &str| {
+        let mut all = (0..holdings.len()).filter(|&at| applies(at));
+        let first = &goal.subjects[all.next()?].target;
+        Some(match all.count() {
+            0 => format!("on the target, {first} has {what}"),
+            more => format!("on the target, {first} and {more} more have {what}"),
+        })
+    };
+    let own = warn(&has_its_own, "versions that the source lacks; they are left alone");
+    let mode = warn(&imports, "the mode IMPORT, in which no producer can register a schema");
+    own.into_iter().chain(mode).collect()
+}

@@ -1,0 +1,88 @@
+//! Reading what a registry holds. Nothing here writes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::error::Result;
+use super::naming::Selection;
+use super::pool::Pool;
+use crate::registry::{Level, Registry, Settings, Version};
+
+/// All that a registry has under one name.
+#[derive(Default)]
+pub struct Holding {
+    /// Oldest first, with the soft-deleted.
+    pub versions: Vec<Version>,
+    pub settings: Settings,
+    pub inherited_level: Option<Level>,
+    /// Of a source: what no copy has, in words.
+    pub extras: Vec<String>,
+    /// Of a source: no filter chose it, but a chosen version refers to it.
+    pub is_pulled_in: bool,
+    /// Of a target: its own mode.
+    pub mode: Option<String>,
+}
+
+pub type Snapshot = BTreeMap<String, Holding>;
+
+impl Holding {
+    fn read(registry: &dyn Registry, name: &str) -> Result<Self> {
+        let (settings, inherited_level) =
+            (registry.settings(name)?, registry.inherited_level(name)?);
+        let mut holding = Self { settings, inherited_level, ..Self::default() };
+        // The versions that an alias shows are another subject's.
+        if holding.settings.alias().is_none() {
+            holding.versions = registry.versions(name, true)?;
+        }
+        Ok(holding)
+    }
+
+    pub fn position(&self, number: i64) -> Option<usize> {
+        self.versions.binary_search_by_key(&number, |version| version.number).ok()
+    }
+
+    pub fn version(&self, number: i64) -> Option<&Version> {
+        self.position(number).map(|at| &self.versions[at])
+    }
+
+    fn is_empty(&self) -> bool {
+        self.versions.is_empty() && self.extras.is_empty() && self.settings == Settings::default()
+    }
+}
+
+/// The chosen subjects, and every subject that they refer to.
+pub fn source(registry: &dyn Registry, selection: &Selection, pool: Pool) -> Result<Snapshot> {
+    let mut names = selection.names().map_or_else(|| registry.subjects(true), Ok)?;
+    names.retain(|name| selection.takes(name));
+    let mut snapshot = Snapshot::new();
+    while !names.is_empty() {
+        let holdings = pool.map("reading the source", &names, |name| {
+            let holding = Holding::read(registry, name)?;
+            let extras = registry.extras(name, &holding.versions)?;
+            Ok(Holding { extras, is_pulled_in: !selection.takes(name), ..holding })
+        })?;
+        let mut referenced = BTreeSet::new();
+        for (name, holding) in names.into_iter().zip(holdings) {
+            let references = holding.versions.iter().flat_map(|it| &it.definition.references);
+            referenced.extend(references.map(|reference| reference.subject_from(&name)));
+            snapshot.insert(name, holding);
+        }
+        names = referenced.into_iter().filter(|name| !snapshot.contains_key(name)).collect();
+    }
+    snapshot.retain(|_, holding| !holding.is_empty());
+    selection.check(&snapshot.keys().map(String::as_str).collect::<Vec<_>>())?;
+    Ok(snapshot)
+}
+
+/// What the target has under each name. It is never asked for its other subjects.
+pub fn target(
+    registry: &dyn Registry,
+    names: &[Option<&str>],
+    with_modes: bool,
+    pool: Pool,
+) -> Result<Vec<Holding>> {
+    pool.map("reading the target", names, |name| {
+        let Some(name) = name else { return Ok(Holding::default()) };
+        let mode = if with_modes { registry.mode(name)? } else { None };
+        Ok(Holding { mode, ..Holding::read(registry, name)? })
+    })
+}

@@ -1,0 +1,85 @@
+//! The verdict on a migration: whatever a fresh plan still finds to do is a difference.
+
+use super::loss::{Finding, Loss};
+use super::matching::Action;
+use super::plan::Plan;
+use super::sample::Sample;
+use crate::prefix::SchemaId;
+
+pub struct Verification {
+    /// How many were compared.
+    pub subjects: usize,
+    pub versions: usize,
+    pub ids: usize,
+    pub differences: Vec<Finding>,
+    /// How many more differences are losses that the user has allowed.
+    pub allowed_losses: usize,
+    /// What is wrong with the migration as a whole.
+    pub faults: Vec<String>,
+    pub sample: Option<Sample>,
+}
+
+impl Verification {
+    pub fn of(plan: &Plan, sample: Option<Sample>) -> Self {
+        let mut differences = Vec::new();
+        for (index, step) in plan.steps.iter().enumerate() {
+            let message = match &step.action {
+                Action::Create => "the target lacks it",
+                Action::Delete => "it is soft-deleted in the source, and live on the target",
+                Action::Conflict(why) => why,
+                Action::Same | Action::Merge(_) | Action::Skip => continue,
+            };
+            differences.push(plan.goal.finding(index, message));
+        }
+        let losses = plan.losses.iter().cloned().chain(settings(plan)).chain(guids(plan));
+        let (allowed, refused): (Vec<_>, Vec<_>) =
+            losses.partition(|&(loss, _)| plan.terms().allow(loss));
+        for (loss, finding) in refused {
+            differences
+                .push(Finding { message: format!("{loss}: {}", finding.message), ..finding });
+        }
+        differences.sort_by(|a, b| (&a.subject, a.version).cmp(&(&b.subject, b.version)));
+        Self {
+            subjects: plan.goal.subjects.len(),
+            versions: plan.steps.iter().filter(|step| step.action != Action::Skip).count(),
+            ids: plan.goal.ids.iter().filter(|(id, _)| !matches!(id, SchemaId::Guid(_))).count(),
+            differences,
+            allowed_losses: allowed.len(),
+            faults: plan.id_obstacle().into_iter().chain(unmapped(plan)).collect(),
+            sample,
+        }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.differences.is_empty()
+            && self.faults.is_empty()
+            && self.sample.as_ref().is_none_or(Sample::is_sound)
+    }
+}
+
+fn settings(plan: &Plan) -> impl Iterator<Item = (Loss, Finding)> {
+    plan.goal.subjects.iter().zip(&plan.setups).flat_map(|(subject, setup)| {
+        setup.changes().into_iter().map(|(loss, name, found, wanted)| {
+            let message = format!("the target's {name} is {found}, not {wanted}");
+            (loss, Finding::new(&subject.source, None, message))
+        })
+    })
+}
+
+/// A record may carry a GUID in place of an ID, so it must stay too, unless a map leads to the new.
+fn guids(plan: &Plan) -> impl Iterator<Item = (Loss, Finding)> {
+    let relies_on_guids = plan.terms().keeps_ids && plan.id_file.is_none();
+    plan.goal.ids.iter().filter(move |_| relies_on_guids).filter_map(|&(id, index)| {
+        let SchemaId::Guid(guid) = id else { return None };
+        let message =
+            "the target has another GUID for it, or none; pass --id-map, or --allow-loss guids";
+        (plan.place_of(index)?.guid != Some(guid))
+            .then(|| (Loss::Guids, plan.goal.finding(index, message)))
+    })
+}
+
+fn unmapped(plan: &Plan) -> Option<String> {
+    let (path, (_, lacking)) = (plan.id_file.as_ref()?.path.display(), plan.id_map());
+    let (first, count) = (lacking.first()?, lacking.len());
+    Some(format!("{path} lacks {count} of the IDs, such as {first}; --apply adds them"))
+}
