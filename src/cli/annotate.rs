@@ -54,7 +54,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let properties = args.client.load()?;
-    let reader = Reader::new(args.schemas.choices(args.part, &properties)?);
+    let mut reader = Reader::new(args.schemas.choices(args.part, &properties)?);
     let mut input = args.input.open(&properties, reader.measure())?;
     let out = BufWriter::new(anstream::stdout().lock());
     let mut view: Box<dyn View> = match args.report {
@@ -63,6 +63,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
         Report::Json => Box::new(JsonView::new(out)),
     };
+    reader.expect(input.form())?;
     reader.require_schema(input.form())?;
     match Heading::of_framing(input.form()) {
         Some(heading) if args.record.is_none() && args.part == Side::Value => {

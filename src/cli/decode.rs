@@ -4,6 +4,8 @@ use std::io::Write as _;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use anyhow::bail;
+
 use super::flags::{ClientFlags, Outcome, Report};
 use super::io::InputFlags;
 use super::schemas::{ConsumerFlags, KeyFlags, SchemaFlags, say_warnings};
@@ -73,7 +75,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let properties = args.client.load()?;
-    let decoder = Decoder {
+    let mut decoder = Decoder {
         style: args.json,
         view: match (args.changes, args.meta) {
             (true, _) => View::Changes { placeholder: args.placeholder },
@@ -83,7 +85,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         versions: args.version_from.map(|source| (source, args.select_version)),
         ..args.schemas.decoder(Side::Value, &args.keys, &args.consumer, &properties)?
     };
+    if args.output.as_deref().is_some_and(|output| args.input.has_file(output)) {
+        bail!("-o names an input, whose bad records would be lost with it; name another file");
+    }
     let mut input = args.input.open(&properties, decoder.values.measure())?;
+    decoder.values.expect(input.form())?;
     decoder.values.require_schema(input.form())?;
     let mut out = Destination::create(args.output.as_deref())?;
     let is_coloured = args.output.is_none() && palette::is_shown();

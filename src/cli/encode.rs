@@ -7,7 +7,7 @@ use super::io::{InputFlags, OutputFlags};
 use super::schemas::SchemaFlags;
 use super::target::TargetFlags;
 use crate::format::{Format, Plan, Style, json};
-use crate::inspect::{Draft, Encoder, NullMeans, PrefixChoice};
+use crate::inspect::{Draft, Encoder, NullMeans, Outlet, PrefixChoice};
 use crate::prefix::Side;
 use crate::records::{Form, Record};
 use crate::render::message;
@@ -58,13 +58,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             schema.as_ref().context("encoding takes a schema: pass -s, or -r with --id")?,
         )?,
     };
-    let container_schema = match plan {
-        Plan::Avro(schema, root) if target.is_none() => Some(schema.standalone_json(root)),
-        _ => None,
-    };
     let encoder = Encoder { plan, style: args.json, null: args.null, target };
     let mut input = args.input.or_form(Form::Json).open(&properties, None)?;
-    let mut output = args.output.create(Form::Raw, &properties, container_schema)?;
+    let container_schema = choices.container_schema().filter(|_| target.is_none());
+    let output = args.output.create(Form::Raw, &properties, container_schema)?;
+    if output.form() == Form::Concat && plan.format() == Some(Format::Protobuf) {
+        bail!("Protobuf messages back to back read as one; use --write delimited or len32");
+    }
+    let mut outlet = Outlet::new(output, message::warning);
     let mut draft = Draft::default();
     while let Some(batch) = input.next_batch()? {
         for record in batch.iter() {
@@ -73,17 +74,17 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
                 Err(damage) => Err(damage.to_string()),
             };
             match encoded {
-                Ok(record) => output.write(&record)?,
+                Ok(record) => outlet.write(&record)?,
                 Err(why) => {
-                    output.abandon()?;
+                    outlet.output.abandon()?;
                     message::error(why);
                     return Ok(Outcome::Finding);
                 }
             }
         }
-        output.flush()?;
+        outlet.output.flush()?;
     }
-    output.finish()?;
+    outlet.output.finish()?;
     Ok(Outcome::Fine)
 }
 

@@ -14,7 +14,7 @@ use crate::records::{
     Selection, Topic, Watcher, parse_time,
 };
 use crate::render::{message, progress};
-use crate::system::Properties;
+use crate::system::{Properties, WholeFile};
 
 const TOPICS: &str = "Kafka topics";
 
@@ -124,6 +124,10 @@ impl InputFlags {
     /// For a command whose files are in `form` unless `--read` says otherwise.
     pub fn or_form(self, form: Form) -> Self {
         Self { read: self.read.or((!self.is_topic()).then_some(form)), ..self }
+    }
+
+    pub fn has_file(&self, path: &Path) -> bool {
+        self.inputs.iter().any(|input| WholeFile::is_same(input, path))
     }
 
     fn is_topic(&self) -> bool {
@@ -247,8 +251,9 @@ impl OutputFlags {
 
     /// The file for what a copy from `input` drops.
     pub fn create_rejects(&self, path: &Path, input: &Input) -> anyhow::Result<Rejects> {
-        let output = self.output.as_deref().map(std::path::absolute).transpose()?;
-        ensure!(output != Some(std::path::absolute(path)?), "--rejects and -o need a file each");
+        let is_output =
+            self.output.as_deref().is_some_and(|output| WholeFile::is_same(output, path));
+        ensure!(!is_output && path != "-", "--rejects and -o need a file each");
         Ok(Rejects::create(path, input.form(), self.is_resumable())?)
     }
 

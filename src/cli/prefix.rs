@@ -8,7 +8,7 @@ use super::flags::{ClientFlags, Outcome};
 use super::io::{InputFlags, OutputFlags};
 use super::schemas::{KeyFlags, SchemaFlags, say_warnings};
 use super::target::TargetFlags;
-use crate::inspect::{Choices, Copier, Job, OnError, Reader};
+use crate::inspect::{Choices, Copier, Job, OnError, Outlet, Reader};
 use crate::prefix::{IdMap, Kind, Placement, SchemaId, Side};
 use crate::records::map_in_order;
 use crate::render::message;
@@ -128,9 +128,10 @@ pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
             "a group would commit its offset past a dropped record; keep those with --rejects FILE"
         );
     }
+    let given_schema = choices.container_schema();
     let measure = readers.push_mut(Reader::new(choices)).measure();
     let mut input = common.input.open_for_copy(&properties, measure, &common.output)?;
-    let container_schema = input.container_schema_text().map(str::to_owned);
+    let container_schema = input.container_schema_text().map(str::to_owned).or(given_schema);
     let output = common.output.create_for_copy(&input, &properties, container_schema)?;
     if let Some(form) =
         [input.form(), output.form()].into_iter().find(|form| !form.keeps_metadata())
@@ -141,7 +142,8 @@ pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
         );
     }
     let rejects = common.rejects.as_deref().map(|path| common.output.create_rejects(path, &input));
-    let mut copier = Copier::new(job, &readers, common.on_error, output, rejects.transpose()?);
+    let outlet = Outlet::new(output, message::warning);
+    let mut copier = Copier::new(job, &readers, common.on_error, outlet, rejects.transpose()?);
     let deliver = |batch: &_, ()| -> anyhow::Result<_> {
         let flow = copier.copy(batch, &mut |problem| message::error(problem))?;
         say_warnings(&readers);

@@ -50,11 +50,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let properties = args.client.load()?;
-    let decoder = Decoder {
+    let mut decoder = Decoder {
         versions: args.version_from.map(|source| (source, Vec::new())),
         ..args.schemas.decoder(args.part, &KeyFlags::default(), &args.consumer, &properties)?
     };
     let mut input = args.input.open_with_progress(&properties, decoder.values.measure())?;
+    decoder.values.expect(input.form())?;
+    if decoder.consumer.is_some() {
+        decoder.values.require_schema(input.form())?;
+    }
     let mut whole = Census::default();
     let add = |_: &_, part: Result<Census, InspectError>| -> anyhow::Result<_> {
         whole.extend(part?);

@@ -36,13 +36,8 @@ pub struct SchemaFlags {
     format: Option<Format>,
 
     /// A registry that has the writers' schemas; repeat it for a topic that mixes prefixes
-    #[arg(
-        short,
-        long,
-        value_name = "ADDRESS",
-        env = "SCHEMA_REGISTRY_URL",
-        hide_env_values = true
-    )]
+    /// [default: schema.registry.url, or SCHEMA_REGISTRY_URL]
+    #[arg(short, long, value_name = "ADDRESS")]
     registry: Vec<String>,
 
     /// The kind of schema-ID prefix
@@ -83,11 +78,15 @@ pub struct ConsumerFlags {
 impl SchemaFlags {
     /// The choices for values, and for `--part key` where the command reads nothing else.
     pub fn choices(&self, side: Side, properties: &Properties) -> anyhow::Result<Choices> {
-        let addresses = self.registry.iter().filter(|address| !address.is_empty());
+        let configured = properties.get(&["schema.registry.url"], &["SCHEMA_REGISTRY_URL"]);
+        let addresses =
+            self.registry.iter().chain(configured.iter().filter(|_| self.registry.is_empty()));
+        let addresses = addresses.filter(|address| !address.is_empty());
         let registries = addresses.map(|address| registry::open(address, properties));
         let catalog = Catalog::new(registries.collect::<Result<_, _>>()?, self.topic.clone());
         let mut choices = Choices::new(side, Arc::new(catalog));
         (choices.format, choices.prefix) = (self.format, self.prefix);
+        choices.type_name.clone_from(&self.type_name);
         match &self.schema {
             Some(path) => self.adopt(self.load(path, &choices)?, &mut choices)?,
             None if self.type_name.is_some() && choices.catalog.is_empty() => {
@@ -106,7 +105,12 @@ impl SchemaFlags {
         if let Some(format) = self.format {
             schema = schema.with_format(format)?;
         }
-        (choices.schema, choices.type_is_chosen) = (Some(schema), self.type_name.is_some());
+        // Pulsar's own encodings never have a prefix, and any bytes could pass for one of them.
+        let is_pulsars = matches!(schema.model, Model::Primitive(_) | Model::KeyValue { .. });
+        if is_pulsars && choices.prefix == PrefixChoice::Auto {
+            choices.prefix = PrefixChoice::None;
+        }
+        choices.schema = Some(schema);
         Ok(())
     }
 
@@ -123,7 +127,7 @@ impl SchemaFlags {
         };
         if let Some(name) = &flags.key_type {
             let schema = keys.schema.context("--key-type needs --key-schema or --schema")?;
-            (keys.schema, keys.type_is_chosen) = (Some(schema.with_type(name)?), true);
+            (keys.schema, keys.type_name) = (Some(schema.with_type(name)?), Some(name.clone()));
         }
         Ok(keys)
     }
@@ -145,12 +149,17 @@ impl SchemaFlags {
         if let Some(name) = &flags.reader_type {
             consumer = consumer.map(|schema| schema.with_type(name)).transpose()?;
         }
-        // Only Avro needs the writer's schema beside the reader's.
-        if let Some(own) = consumer.as_ref().filter(|own| own.format() != Some(Format::Avro))
-            && values.schema.is_none()
-            && values.catalog.is_empty()
-        {
-            self.adopt(own.clone(), &mut values)?;
+        match &consumer {
+            Some(Schema { model: Model::Avro(_), format: Some(Format::Json), .. }) => {
+                bail!(
+                    "a Pulsar JSON schema does not say what a consumer refuses; pass a JSON Schema"
+                )
+            }
+            _ if values.schema.is_some() || !values.catalog.is_empty() => {}
+            // Only Avro needs the writer's schema beside the reader's.
+            Some(Schema { model: Model::Avro(_), .. }) => values.format = Some(Format::Avro),
+            Some(own) => self.adopt(own.clone(), &mut values)?,
+            None => {}
         }
         Ok(Decoder {
             keys: Reader::new(self.key_choices(keys, &values)?),

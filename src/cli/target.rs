@@ -1,9 +1,9 @@
 //! The flags that say which prefix to write, for `encode` and `prefix add`.
 
-use anyhow::{Context as _, bail};
+use anyhow::{Context as _, bail, ensure};
 
 use super::schemas::SchemaFlags;
-use crate::format::Plan;
+use crate::format::Schema;
 use crate::inspect::{Choices, Target};
 use crate::prefix::{Kind, Layout, Placement, SchemaId};
 
@@ -37,19 +37,27 @@ impl TargetFlags {
                 )?,
                 id,
             ),
-            (Some(kind), None) => match choices.schema.as_ref().map(Plan::of).transpose()? {
-                Some(Plan::Avro(schema, root)) if kind == Kind::SingleObject => {
-                    (kind, SchemaId::Fingerprint(schema.fingerprint(root)))
-                }
-                _ => bail!("a {} prefix holds a schema ID: pass it with --id", kind.name()),
+            (Some(kind), None) => match choices.schema.as_ref().and_then(Schema::fingerprint) {
+                Some(own) if kind == Kind::SingleObject => (kind, SchemaId::Fingerprint(own)),
+                _ => bail!("the {} prefix holds a schema ID: pass it with --id", kind.name()),
             },
         };
         let layout = Layout::choose(kind, self.place, id, None).map_err(anyhow::Error::msg)?;
-        if choices.schema.is_none() && !choices.catalog.is_empty() {
-            let catalog = choices.catalog.clone();
-            let entry = catalog.find(layout.adopt(id))?;
-            let entry = entry.with_context(|| format!("no registry has the schema ID {id}"))?;
-            schemas.adopt((*entry.schema).clone(), choices)?;
+        let catalog = choices.catalog.clone();
+        match (catalog.find(layout.adopt(id))?, &choices.schema) {
+            (Some(entry), None) => schemas.adopt((*entry.schema).clone(), choices)?,
+            (Some(entry), Some(given)) => ensure!(
+                given.format() == entry.schema.format()
+                    && given.fingerprint() == entry.schema.fingerprint(),
+                "the registry's schema with ID {id} is not the one given with -s, so no consumer \
+                 could read these records; leave out -s, or check --id"
+            ),
+            (None, _) if !catalog.is_empty() => bail!("no registry has the schema ID {id}"),
+            (None, Some(given)) if let SchemaId::Fingerprint(stated) = layout.adopt(id) => ensure!(
+                given.fingerprint().is_none_or(|own| own == stated),
+                "{id} is not the fingerprint of this schema; leave out --id"
+            ),
+            (None, _) => {}
         }
         Ok(Some(Target { kind, placement: self.place, id }))
     }

@@ -11,6 +11,9 @@ pub enum Format {
 }
 
 impl Format {
+    /// The binary formats that can be read without a schema, the hardest to match by chance first.
+    pub const GUESSED: [Self; 3] = [Self::ThriftBinary, Self::ThriftCompact, Self::Protobuf];
+
     /// As `--format` spells it.
     pub const fn name(self) -> &'static str {
         match self {

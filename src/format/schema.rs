@@ -189,6 +189,12 @@ impl Schema {
         })
     }
 
+    /// Avro's hash of all that decides how the root's values are laid out.
+    pub fn fingerprint(&self) -> Option<u64> {
+        let Model::Avro(schema) = &self.model else { return None };
+        Some(schema.fingerprint(self.root?))
+    }
+
     /// The error for a payload whose type nothing has settled.
     pub fn needs_type(&self) -> ChoiceError {
         ChoiceError::NeedsType(listed(&self.types()))

@@ -147,7 +147,7 @@ impl Reader {
         }
         let reads =
             |plan: Plan<'_>| plan.read(Style::Plain, &mut reading.body(), &mut Check).is_ok();
-        [Format::Protobuf, Format::ThriftBinary, Format::ThriftCompact]
+        Format::GUESSED
             .into_iter()
             .filter(|&format| {
                 Some(format) != taken.format() && Plan::guess(format).is_some_and(reads)

@@ -6,11 +6,13 @@ use super::choices::{Choices, PrefixChoice};
 use super::header;
 use super::reading::{Obstacle, Reading};
 use crate::format::thrift::{self, Protocol};
-use crate::format::{Format, Model, Plan, Schema, TypeId, avro, protobuf};
+use crate::format::{Format, Model, Plan, Schema, TypeId, avro, json, protobuf};
 use crate::prefix::{Kind, Placement, Prefix, SchemaId, Selector, Selects, Unlengthed};
 use crate::records::Meta;
 use crate::wire::compress::{Compression, InflateError};
 use crate::wire::{Fault, Span};
+
+const SHORT: usize = 6;
 
 /// Offers readings to `accept`, and stops at the first that it takes.
 pub struct Candidates<'a, F> {
@@ -111,16 +113,23 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
 
     fn guesses(&mut self, reading: &mut Reading<'a>, only: Option<Format>) -> bool {
         let body = reading.body().rest();
-        let is_json = matches!(body.trim_ascii_start().first(), Some(b'{' | b'['));
+        let is_json = json::opens(body);
         let formats: &[Format] = match (&only, thrift::protocol_by_magic(body)) {
             (Some(format), _) => std::slice::from_ref(format),
             _ if is_json && reading.prefix.is_some() => &[Format::Json, Format::Protobuf],
             _ if is_json => &[Format::Json, Format::Protobuf, Format::ThriftCompact],
             _ if reading.prefix.is_some() => &[Format::Protobuf],
             (None, Some(Protocol::Compact)) => &[Format::ThriftCompact, Format::Protobuf],
-            (None, _) => &[Format::ThriftBinary, Format::Protobuf, Format::ThriftCompact],
+            // A field that is zero or empty is also a short compact struct.
+            _ if body.len() <= SHORT => {
+                &[Format::ThriftBinary, Format::Protobuf, Format::ThriftCompact]
+            }
+            _ => &Format::GUESSED,
         };
-        formats.iter().any(|&format| {
+        let usual = self.choices.usual_format.get().copied().flatten();
+        let usual = usual.filter(|usual| !is_json && formats.contains(usual));
+        let others = formats.iter().filter(|&&format| Some(format) != usual);
+        usual.iter().chain(others).any(|&format| {
             reading.selector = None;
             match Plan::guess(format) {
                 Some(Plan::Protobuf(_)) => self.protobuf(reading, None),
@@ -182,7 +191,7 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
         let mut messages = schema.map(|schema| selector.messages(schema)).unwrap_or_default();
         let is_credible = !messages.is_empty() || !selector.could_be_a_field();
         let chosen = reading.schema.and_then(|schema| schema.root);
-        let chosen = chosen.filter(|_| self.choices.type_is_chosen && reading.entry.is_none());
+        let chosen = chosen.filter(|_| self.choices.type_name.is_some() && reading.entry.is_none());
         match (schema, chosen) {
             // With nothing behind it, an index is no evidence of Protobuf.
             (None, _) if self.format.is_none() && reading.body().is_at_end() => return false,
@@ -192,7 +201,10 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
         }
         let Some(schema) = schema.filter(|_| !messages.is_empty()) else {
             let span = Span::new(reading.content().1, reading.content().1 + length);
-            let why = format!("the schema has no {selector}");
+            let why = match schema {
+                Some(_) => format!("the schema has no {selector}"),
+                None => format!("{selector} is likelier a body whose index is missing"),
+            };
             return self.refuse_with(reading, Fault::invalid(span, why));
         };
         let plan = |message: TypeId| Plan::Protobuf(Some((schema, message)));

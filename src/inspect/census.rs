@@ -9,6 +9,7 @@ use super::problem::Problem;
 use super::reader::Reader;
 use super::reading::{Label, Obstacle};
 use crate::format::{Format, Plan, Schema};
+use crate::prefix::Side;
 use crate::records::{Batch, Meta, Place, Record};
 
 /// What a record is counted under. A record is in one of the first three, and maybe in others.
@@ -153,6 +154,8 @@ fn count<'b>(
     let (reading, catalog) = (&found.reading, &reader.choices.catalog);
     let schema_version = record.meta.schema_version;
     let has_id = reading.prefix.is_some() || schema_version.is_some();
+    // Where a registry is in use, a value without an ID is what its consumers fail on.
+    let lacks_an_id = !has_id && !catalog.is_empty() && reader.choices.side == Side::Value;
     let format = |plan: Plan<'_>| plan.format().map_or("pulsar", Format::name);
     let status = match reading.plan {
         _ if has_id && reading.entry.is_none() && !catalog.is_empty() => Status::Missing,
@@ -163,6 +166,7 @@ fn count<'b>(
         Err(Obstacle::Broken(_)) => {
             Status::Read(reading.schema.and_then(Schema::format).map_or("unknown", Format::name))
         }
+        _ if lacks_an_id => Status::Read("unknown"),
         _ => Status::NoSchema,
     };
     let prefix = reading.prefix.map(|prefix| Label::of(prefix, reader.choices.side));
@@ -172,9 +176,9 @@ fn count<'b>(
 
     if let Some((source, _)) = &decoder.versions {
         let decoded = found.fault.is_none().then_some(&json[..]);
-        counts.add(Group::Version(source.find(record.meta, decoded)), place, Vec::new);
+        counts.add(Group::Version(source.find(record, decoded)), place, Vec::new);
     }
-    // Bytes that there is no schema for are not known to be bad, unless a consumer must read them.
+    // Bytes that there is no schema for are not known to be bad.
     let is_untried =
         reading.schema.is_none() && matches!(status, Status::NoSchema | Status::Missing);
     if found.fault.is_some() && !is_untried {
@@ -184,7 +188,9 @@ fn count<'b>(
             None => Group::Bad { cause: "invalid", path: without_indexes(&problem.path) },
         };
         counts.add_problem(group, place, problem);
-    } else if let Some(problem) = decoder.consume(record, reading, 0, json) {
+    } else if found.fault.is_none()
+        && let Some(problem) = decoder.consume(record, reading, 0, json)
+    {
         counts.add_problem(
             Group::Unreadable { path: without_indexes(&problem.path) },
             place,

@@ -62,7 +62,8 @@ impl Change {
         let (before, after) = (row(&value["before"]), row(&value["after"]));
         let has_old_row = matches!(operation, "update" | "delete");
         // Only PostgreSQL sends the key alone; the other connectors send a whole row or none.
-        let may_fill = source["connector"].as_str().is_none_or(|name| name == "postgresql");
+        let may_fill = source["connector"].as_str().is_none_or(|name| name == "postgresql")
+            && (operation == "delete" || key.is_object());
         let is_filled =
             may_fill && before.as_ref().is_some_and(|row| holds_only_the_key(row, &key));
 
@@ -98,7 +99,10 @@ impl Change {
         let other = match operation {
             "other" => Some(value),
             "message" => value.get("message"),
-            "update" if after.is_none() => value.get("updateDescription"),
+            "update" if after.is_none() => value.get("updateDescription").or(Some(value)),
+            "insert" | "snapshot" if after.is_none() => Some(value),
+            // A flattened event has its columns beside `op`.
+            "delete" if before.is_none() && source.is_null() => Some(value),
             _ => None,
         };
         let is_partial = has_old_row && (before.is_none() || is_filled);
@@ -110,7 +114,7 @@ impl Change {
 /// MongoDB's rows are JSON in a string.
 fn row(value: &Value) -> Option<Row> {
     match value {
-        Value::String(text) => json::parse(text.as_bytes()).ok()?.as_object().cloned(),
+        Value::String(text) => json::parse_keeping_last(text.as_bytes()).ok()?.as_object().cloned(),
         _ => value.as_object().cloned(),
     }
 }

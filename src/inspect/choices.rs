@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::catalog::Catalog;
-use crate::format::{Format, Model, Schema, TypeId};
+use crate::format::{Format, Model, Plan, Schema, TypeId};
 use crate::prefix::{Kind, Side};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,11 +19,13 @@ pub struct Choices {
     pub side: Side,
     /// For records that no registry has the schema of.
     pub schema: Option<Schema>,
-    /// Whether the user named the schema's root, which then wins over a message index.
-    pub type_is_chosen: bool,
+    /// The root as the user named it. In `schema`, it wins over a message index.
+    pub type_name: Option<String>,
     pub format: Option<Format>,
     pub prefix: PrefixChoice,
     pub catalog: Arc<Catalog>,
+    /// The format that the input's first records read as without a schema, to be guessed first.
+    pub(super) usual_format: OnceLock<Option<Format>>,
     fingerprints: OnceLock<Vec<(u64, TypeId)>>,
 }
 
@@ -33,11 +35,20 @@ impl Choices {
         Self {
             side,
             schema: None,
-            type_is_chosen: false,
+            type_name: None,
             format: None,
             prefix: PrefixChoice::Auto,
             catalog,
+            usual_format: OnceLock::new(),
             fingerprints: OnceLock::new(),
+        }
+    }
+
+    /// The schema as a container's header holds it, if it is Avro's.
+    pub fn container_schema(&self) -> Option<String> {
+        match Plan::of(self.schema.as_ref()?) {
+            Ok(Plan::Avro(schema, root)) => Some(schema.standalone_json(root)),
+            _ => None,
         }
     }
 

@@ -6,11 +6,10 @@ use std::ops::ControlFlow;
 
 use super::error::InspectError;
 use super::framer::Draft;
-use super::header;
+use super::outlet::Outlet;
 use super::reader::Reader;
 use super::reframer::{Fate, Job};
-use crate::prefix::Side;
-use crate::records::{Batch, Damage, Output, Record, Rejects};
+use crate::records::{Batch, Damage, Record, Rejects};
 use crate::wire::count;
 
 /// Past this many, records that are kept or dropped are only counted.
@@ -30,7 +29,7 @@ pub struct Copier<'r> {
     job: Job,
     /// One for each side to change.
     readers: &'r [Reader],
-    output: Output,
+    outlet: Outlet,
     rejects: Option<Rejects>,
     summary: Summary,
 }
@@ -56,7 +55,7 @@ impl<'r> Copier<'r> {
         job: Job,
         readers: &'r [Reader],
         on_error: OnError,
-        output: Output,
+        outlet: Outlet,
         rejects: Option<Rejects>,
     ) -> Self {
         let verb = match job {
@@ -76,7 +75,7 @@ impl<'r> Copier<'r> {
             damaged,
             is_stopped: false,
         };
-        Self { job, readers, output, rejects, summary }
+        Self { job, readers, outlet, rejects, summary }
     }
 
     /// Copies a batch, and tells `report` of the records that cannot be converted.
@@ -104,7 +103,7 @@ impl<'r> Copier<'r> {
         {
             rejects.sync()?;
         }
-        self.output.settle(batch)?;
+        self.outlet.output.settle(batch)?;
         Ok(ControlFlow::Continue(()))
     }
 
@@ -129,7 +128,7 @@ impl<'r> Copier<'r> {
                 return self.failure(record, &why, report);
             }
         }
-        self.write(&draft.over(record))?;
+        self.outlet.write(&draft.over(record))?;
         Ok(ControlFlow::Continue(()))
     }
 
@@ -140,7 +139,7 @@ impl<'r> Copier<'r> {
         }
         match (self.summary.on_error, &mut self.rejects) {
             (OnError::Stop, _) => return Ok(ControlFlow::Break(())),
-            (OnError::Keep, _) => self.write(record)?,
+            (OnError::Keep, _) => self.outlet.write(record)?,
             (OnError::Drop, Some(rejects)) => rejects.keep(record)?,
             (OnError::Drop, None) => {}
         }
@@ -166,41 +165,14 @@ impl<'r> Copier<'r> {
         Ok(ControlFlow::Continue(()))
     }
 
-    #[inline]
-    fn write(&mut self, record: &Record<'_>) -> Result<(), InspectError> {
-        if (record.key.is_some() || !record.meta.headers.is_empty())
-            && !self.output.form().keeps_metadata()
-        {
-            self.consent_to_loss(record)?;
-        }
-        Ok(self.output.write(record)?)
-    }
-
-    /// A form without keys and headers may lose those, with a warning, but never a value's ID.
-    #[cold]
-    fn consent_to_loss(&self, record: &Record<'_>) -> Result<(), InspectError> {
-        let form = self.output.form();
-        if matches!(header::prefix(record.meta, Side::Value), Ok(Some(_))) {
-            return Err(InspectError::Usage(format!(
-                "{}: its schema ID is in a header, which the {form} form would lose; \
-                 use --write records, or --place prefix",
-                record.place
-            )));
-        }
-        let warning =
-            || format!("the {form} form has no keys or headers; --write records keeps them");
-        self.readers.iter().take(1).for_each(|reader| reader.warn("metadata", warning));
-        Ok(())
-    }
-
     /// After a stop, files stay as they were. Otherwise the rejects are safe before the output
     /// takes the place of what may be the input.
     pub fn finish(self) -> Result<Summary, InspectError> {
         if self.summary.is_stopped {
-            self.output.abandon()?;
+            self.outlet.output.abandon()?;
         } else {
             self.rejects.map(Rejects::finish).transpose()?;
-            self.output.finish()?;
+            self.outlet.output.finish()?;
         }
         Ok(self.summary)
     }

@@ -88,6 +88,9 @@ impl Decoder {
         let mut prefix = None;
         if let Some(payload) = record.value {
             let found = self.value(values, record, payload, &mut out.json)?;
+            if found.reading.schema.is_none() {
+                values.warn_of_a_guess(&found.reading);
+            }
             let problem = match found.fault {
                 Some(_) => Some(values.explain(record, &found)),
                 None => self.consume(record, &found.reading, start, &mut out.json),
@@ -117,7 +120,7 @@ impl Decoder {
         let value = out.json.split_off(start);
         let mut wrapper = self.wrapper(record, &mut out.problems)?;
         if let View::Changes { placeholder } = &self.view {
-            let value = json::parse(&value).unwrap_or_default();
+            let value = json::parse_keeping_last(&value).unwrap_or_default();
             out.changes.push(Change::of(record, wrapper["key"].take(), &value, placeholder));
             return Ok(());
         }
@@ -140,10 +143,11 @@ impl Decoder {
         out: &mut Vec<u8>,
     ) -> Result<Found<'a>, InspectError> {
         let start = out.len();
-        reader.find(record.meta, payload, |reading: &Reading<'a>| {
+        let attempt = |reading: &Reading<'a>| {
             out.truncate(start);
             reading.read(self.style, &mut JsonSink(out))
-        })
+        };
+        reader.find(record.meta, payload, attempt).map_err(|error| error.met_at(record.place))
     }
 
     /// Replaces the JSON from `start` on with what the consumer reads, if there is a consumer.
@@ -171,7 +175,7 @@ impl Decoder {
         if matches!(source, VersionSource::Pointer(_)) {
             decoded?;
         }
-        Some(source.find(record.meta, decoded).is_some_and(|version| wanted.contains(&version)))
+        Some(source.find(record, decoded).is_some_and(|version| wanted.contains(&version)))
     }
 
     /// The record's position, headers and key.
@@ -202,7 +206,9 @@ impl Decoder {
         let is_known = reading.schema.is_some()
             || !reading.plan.as_ref().is_ok_and(|plan| Plan::is_guess(*plan));
         match (&found.fault, as_text(key)) {
-            (None, _) if is_known => wrapper["key"] = json::parse(&decoded).unwrap_or_default(),
+            (None, _) if is_known => {
+                wrapper["key"] = json::parse_keeping_last(&decoded).unwrap_or_default()
+            }
             (_, Some(text)) if reading.schema.is_none() => wrapper["key"] = text.into(),
             _ => wrapper["key_base64"] = STANDARD.encode(key).into(),
         }

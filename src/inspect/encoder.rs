@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::error::InspectError;
 use super::framer::{Draft, Target};
+use super::header;
 use super::reading::Reading;
 use crate::format::{Misfit, Plan, Style};
 use crate::prefix::Side;
@@ -51,7 +52,9 @@ impl Encoder<'_> {
             (_, _, Ok(())) => {}
         }
         draft.reset();
-        let reading = Reading { plan: Ok(self.plan), ..Reading::new(&body, None) };
+        // A new ID replaces one in a header, which readers would take first.
+        let old = self.target.and(header::prefix(record.meta, Side::Value).ok().flatten());
+        let reading = Reading { plan: Ok(self.plan), ..Reading::new(&body, old) };
         draft.frame(record.meta, Side::Value, &reading, self.plan.format(), self.target)?;
         Ok(Ok(draft.over(record)))
     }

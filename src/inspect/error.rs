@@ -2,7 +2,7 @@
 
 use crate::format::{ChoiceError, Diagnostic};
 use crate::prefix::SchemaId;
-use crate::records::{InputError, OutputError};
+use crate::records::{InputError, OutputError, Place};
 use crate::registry::RegistryError;
 
 #[derive(Debug, thiserror::Error)]
@@ -20,4 +20,16 @@ pub enum InspectError {
     /// The flags do not say enough; the text says what to pass.
     #[error("{0}")]
     Usage(String),
+}
+
+impl InspectError {
+    /// A schema that one record names is worth finding by that record.
+    #[cold]
+    pub(super) fn met_at(self, place: Place<'_>) -> Self {
+        if matches!(self, Self::Schema(..)) {
+            Self::Usage(format!("{place}: {self}"))
+        } else {
+            self
+        }
+    }
 }

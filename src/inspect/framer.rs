@@ -134,7 +134,7 @@ fn selector(layout: &Layout, reading: &Reading<'_>) -> Result<Selector, InspectE
             Selector::naming(layout.selects, schema, *message).ok_or_else(|| {
                 let name = schema.type_name(*message);
                 InspectError::Usage(format!(
-                    "a {kind} prefix has no way to name the message {name}"
+                    "the {kind} prefix has no way to name the message {name}"
                 ))
             })
         }
@@ -142,7 +142,7 @@ fn selector(layout: &Layout, reading: &Reading<'_>) -> Result<Selector, InspectE
             Ok(Selector::Path { indexes: vec![0], unsigned: false })
         }
         _ => Err(InspectError::Usage(format!(
-            "a {kind} prefix names the Protobuf message in its own way, which takes the schema: \
+            "the {kind} prefix names the Protobuf message in its own way, which takes the schema: \
              pass it with -s, or its registry with -r"
         ))),
     }

@@ -13,6 +13,9 @@ use crate::prefix::{Prefix, Side};
 use crate::records::{Batch, Form, Measure, Meta, Record};
 use crate::wire::{Fault, Skim, Span};
 
+/// How many records have a say in which format is guessed first.
+const VOTERS: usize = 32;
+
 #[derive(Clone)]
 pub struct Reader {
     pub choices: Choices,
@@ -58,6 +61,9 @@ impl Reader {
         if let Some(schema) = batch.container_schema() {
             return Cow::Owned(self.with_container(schema));
         }
+        if self.choices.schema.is_none() && self.choices.format.is_none() {
+            self.choices.usual_format.get_or_init(|| self.commonest_format(batch));
+        }
         if self.choices.prefix == PrefixChoice::Auto && self.memory.precedent.get().is_none() {
             let precedent = batch.iter().flatten().find_map(|record| {
                 let payload = self.payload(&record).filter(|payload| !payload.is_empty())?;
@@ -73,6 +79,35 @@ impl Reader {
             }
         }
         Cow::Borrowed(self)
+    }
+
+    /// One record may read as two formats by chance, but the first few seldom all do.
+    fn commonest_format(&self, batch: &Batch) -> Option<Format> {
+        let payloads =
+            || batch.iter().flatten().filter_map(|record| self.payload(&record)).take(VOTERS);
+        let votes = |format: Format| {
+            let reads = |payload: &&[u8]| {
+                Plan::guess(format).is_some_and(|plan| Reading::new(payload, None).fits(plan))
+            };
+            payloads().filter(reads).count()
+        };
+        let mut counts = Format::GUESSED.map(|format| (votes(format), format));
+        counts.sort_by_key(|&(votes, _)| std::cmp::Reverse(votes));
+        (counts[0].0 > counts[1].0.max(1)).then_some(counts[0].1)
+    }
+
+    /// Takes in what the input's form says of its records.
+    pub fn expect(&mut self, form: Form) -> Result<(), InspectError> {
+        if self.choices.side == Side::Key && !form.keeps_metadata() {
+            let why = format!(
+                "--part asks for keys, and the {form} form has none; use the records form or a topic"
+            );
+            return Err(InspectError::Usage(why));
+        }
+        if form == Form::Json {
+            self.choices.format.get_or_insert(Format::Json);
+        }
+        Ok(())
     }
 
     /// Fails at once where no record of an input in `form` could be read.
@@ -122,8 +157,8 @@ impl Reader {
         if found.is_ambiguous {
             self.warn_of_ambiguity(&found.reading);
         }
-        if self.choices.type_is_chosen && found.fault.is_none() {
-            self.warn_of_another_message(&found.reading);
+        if self.choices.type_name.is_some() || self.choices.format.is_some() {
+            self.warn_of_a_contradiction(&found.reading);
         }
         Ok(found)
     }
@@ -157,13 +192,45 @@ impl Reader {
         });
     }
 
-    fn warn_of_another_message(&self, reading: &Reading<'_>) {
-        if let (Some((selector, _)), Ok(Plan::Protobuf(Some((schema, root))))) =
-            (&reading.selector, &reading.plan)
+    /// For output that, unlike an annotation, has no way to look like a guess.
+    pub(super) fn warn_of_a_guess(&self, reading: &Reading<'_>) {
+        let guessed = reading
+            .plan
+            .as_ref()
+            .ok()
+            .filter(|plan| plan.is_guess())
+            .and_then(|plan| plan.format());
+        if let (Some(format), None) = (guessed, self.choices.format) {
+            self.warn("guess", || {
+                format!(
+                    "with no schema, {} and its values are guesses; Avro always needs -s or -r",
+                    format.title()
+                )
+            });
+        }
+    }
+
+    /// A prefix or a registry says one thing, and `--type` or `--format` another.
+    #[inline]
+    fn warn_of_a_contradiction(&self, reading: &Reading<'_>) {
+        let (Choices { type_name, format, .. }, Ok(plan)) = (&self.choices, &reading.plan) else {
+            return;
+        };
+        let name = plan.type_name().unwrap_or("another type");
+        if reading.entry.is_some() {
+            let is_other_type = type_name
+                .as_ref()
+                .is_some_and(|chosen| !name.ends_with(chosen.trim_start_matches('.')));
+            if is_other_type || format.is_some_and(|chosen| plan.format() != Some(chosen)) {
+                self.warn("registry wins", || {
+                    format!("some records were read as {name}, as the registry says; --type and --format go with -s")
+                });
+            }
+        } else if let (Some((selector, _)), Plan::Protobuf(Some((schema, root))), Some(_)) =
+            (&reading.selector, plan, type_name)
             && !selector.messages(schema).contains(root)
         {
             self.warn("other message", || {
-                let name = schema.type_name(*root);
                 format!("a prefix has {selector}, which is not {name}; --type was followed")
             });
         }
@@ -196,6 +263,19 @@ impl Reader {
     /// Nothing shows where a value ends but reading it, so a prefix counts only if it was chosen.
     fn extent(&self, bytes: &[u8]) -> Result<usize, Fault> {
         let mut length = 0;
+        let seems_prefixed =
+            || Prefix::in_payload(bytes, None).next().filter(Prefix::is_convincing);
+        if self.choices.prefix == PrefixChoice::Auto
+            && let Some(prefix) = seems_prefixed()
+        {
+            self.warn("concat", || {
+                let kind = prefix.kind().name();
+                format!(
+                    "values back to back are taken as bare, yet some seem to have a prefix; \
+                         settle it with --prefix none or --prefix {kind}"
+                )
+            });
+        }
         let prefix = self.choices.prefix.kind().map_or(PrefixChoice::None, PrefixChoice::Only);
         let query = Query { prefix, ..self.query(Meta::NONE, bytes) };
         let found = query.search(|reading: &Reading<'_>| {

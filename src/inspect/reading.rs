@@ -32,6 +32,8 @@ pub enum Obstacle {
     NoSchema,
     /// No registry has the ID, and no schema was given.
     UnknownId(SchemaId),
+    /// It has no ID to look up, though the records before it have.
+    Unprefixed,
     Broken(Fault),
 }
 
@@ -93,6 +95,9 @@ impl<'a> Reading<'a> {
     fn explain(&self, obstacle: &Obstacle, span: Span) -> Fault {
         let message = match (obstacle, self.prefix) {
             (Obstacle::Broken(fault), _) => return fault.clone(),
+            (Obstacle::Unprefixed, _) => "it has no schema ID, unlike the records before it; \
+                 to read it all the same, pass its schema with -s or its format with -f"
+                .to_owned(),
             (Obstacle::UnknownId(id), _) => format!(
                 "no registry has the schema ID {id}; check -r, or pass the writer's schema with -s"
             ),

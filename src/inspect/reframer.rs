@@ -10,8 +10,8 @@ use super::header;
 use super::reader::Reader;
 use super::reading::{Obstacle, Reading};
 use super::search::{Query, check};
-use crate::format::{Format, Schema, json};
-use crate::prefix::{IdMap, Kind, Layout, Mapped, Placement, Prefix, Selects};
+use crate::format::{Format, Plan, Schema, json};
+use crate::prefix::{IdMap, Kind, Layout, Mapped, Placement, Prefix, Selector, Selects};
 use crate::records::{Meta, Record};
 
 pub enum Job {
@@ -81,7 +81,14 @@ impl<'a> Part<'a> {
             }
         };
         match job {
-            _ if self.payload.is_empty() && in_header.is_none() => Ok(Fate::Empty),
+            _ if self.payload.is_empty() && in_header.is_none() => {
+                if matches!(job, Job::Add(_)) {
+                    self.reader.warn("empty", || {
+                        "empty records stay empty, though in Protobuf they are messages of defaults".to_owned()
+                    });
+                }
+                Ok(Fate::Empty)
+            }
             Job::Strip => self.strip(in_header, draft),
             Job::Add(_) if in_header.is_some() => {
                 Ok(self.unframed("it has a schema ID in a header already"))
@@ -92,6 +99,12 @@ impl<'a> Part<'a> {
                 let mut unmapped = None;
                 let in_payload =
                     Prefix::in_payload(self.payload, kind).take_while(|_| in_header.is_none());
+                // Apicurio's short prefix differs from Confluent's only in what follows it.
+                let in_payload = in_payload.filter(|prefix| {
+                    !(kind.is_none()
+                        && prefix.kind() == Kind::Confluent
+                        && Selector::is_name(&self.payload[prefix.len()..]))
+                });
                 for prefix in in_header.into_iter().chain(in_payload) {
                     match map.get(prefix.id) {
                         Some(new) => return self.rewrite(prefix, new, *to, *placement, draft),
@@ -128,6 +141,16 @@ impl<'a> Part<'a> {
                 "it seems to have no prefix; if {id} is its ID, pass --prefix {kind}"
             )));
         }
+        let may_be_glue = || Prefix::in_payload(self.payload, Some(Kind::Glue)).next().is_some();
+        let is_auto = self.reader.choices.prefix == PrefixChoice::Auto;
+        if found.fault.is_some()
+            && is_auto
+            && in_header.is_none()
+            && prefix.kind() == Kind::Cloudera
+            && may_be_glue()
+        {
+            return Ok(self.unframed("its prefix could be cloudera or glue; pass --prefix, or -s"));
+        }
         let format = self.format(prefix, None)?.or_else(|| {
             json::parse(found.reading.body().rest())
                 .ok()
@@ -150,6 +173,7 @@ impl<'a> Part<'a> {
         let bare =
             Query { prefix: PrefixChoice::None, ..self.reader.query(self.meta, self.payload) };
         let found = bare.search(check)?;
+        found.reading.schema.map(Plan::of).transpose()?;
         let format = choices.schema.as_ref().and_then(Schema::format).or(choices.format);
         let looks_prefixed =
             Prefix::in_payload(self.payload, None).any(|prefix| prefix.is_convincing());

@@ -6,8 +6,8 @@ use super::choices::{Choices, PrefixChoice};
 use super::error::InspectError;
 use super::header;
 use super::reading::{Obstacle, Reading};
-use crate::format::{Format, Model, Style};
-use crate::prefix::{Kind, Prefix, SchemaId};
+use crate::format::{Format, Model, Plan, Style, json};
+use crate::prefix::{Evidence, Kind, Prefix, SchemaId};
 use crate::records::Meta;
 use crate::wire::{Check, Fault, FaultKind, Span};
 
@@ -72,7 +72,7 @@ enum Likelihood {
     /// How many bytes were accounted for.
     Read(usize),
     /// A prefix that is not there by chance, before a body that there is no schema for.
-    Prefixed,
+    Prefixed(Evidence),
     /// A registry has the ID; this many bytes were read with its schema.
     Resolved(usize),
 }
@@ -112,7 +112,19 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
                 return Ok(self.against_bare(reading));
             }
         }
-        Ok(if choice == PrefixChoice::Auto { self.local(None) } else { None })
+        Ok(match choice {
+            PrefixChoice::Auto if self.is_stray() => self.give_up(None, Obstacle::Unprefixed),
+            PrefixChoice::Auto => self.local(None),
+            _ => None,
+        })
+    }
+
+    /// Among records that a registry explains, one that only a guess could is a mistake.
+    fn is_stray(&self) -> bool {
+        let Query { choices, prefers_prefix, payload, .. } = self.query;
+        let has_only_registries =
+            choices.schema.is_none() && choices.format.is_none() && !choices.catalog.is_empty();
+        prefers_prefix && has_only_registries && !json::opens(payload)
     }
 
     /// Reads by an ID that lies outside the payload, and so is beyond doubt.
@@ -209,6 +221,7 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         let body = reading.body().ahead();
         let read = fault.offset().saturating_sub(body.start);
         let is_believed = reading.prefix.is_some_and(|prefix| self.believes(prefix));
+        let evidence = reading.prefix.map_or(Evidence::Strong, |prefix| prefix.evidence());
         let is_unknown = self.query.choices.format.is_none() && reading.schema.is_none();
         let may_be_avro = matches!(self.query.choices.format, None | Some(Format::Avro));
         let gave_out_early = read * 2 < body.len() && fault.kind() != FaultKind::Limit;
@@ -217,14 +230,19 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         match &reading.plan {
             _ if reading.entry.is_some() => Likelihood::Resolved(read),
             Err(Obstacle::UnknownId(_)) if is_believed || reading.prefix.is_none() => {
-                Likelihood::Prefixed
+                Likelihood::Prefixed(evidence)
             }
             // No schema would help with what does not even decompress.
-            Err(Obstacle::Broken(_)) if is_believed && is_deflated => Likelihood::Prefixed,
-            Err(Obstacle::NoSchema) if is_believed && may_be_avro => Likelihood::Prefixed,
+            Err(Obstacle::Broken(_)) if is_believed && is_deflated => {
+                Likelihood::Prefixed(evidence)
+            }
+            Err(Obstacle::NoSchema) if is_believed && may_be_avro => Likelihood::Prefixed(evidence),
             Err(Obstacle::NoSchema | Obstacle::UnknownId(_)) => Likelihood::Baseless,
             // A body that opens like JSON is JSON; one that half reads as Protobuf may be Avro.
-            Ok(plan) if is_believed && is_unknown && plan.format() == Some(Format::Json) => {
+            Ok(Plan::Json(_))
+                if is_unknown
+                    && (is_believed || header::as_text(reading.body().rest()).is_some()) =>
+            {
                 Likelihood::Resolved(read)
             }
             Ok(plan) if is_unknown && plan.is_guess() && gave_out_early => Likelihood::Baseless,
@@ -258,7 +276,7 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         let mut reading =
             Reading { schema: choices.schema.as_ref(), ..Reading::new(payload, None) };
         if let Some(kind) = choice.kind() {
-            let why = format_args!("expected a {} prefix, as --prefix says", kind.name());
+            let why = format_args!("expected the {} prefix, as --prefix says", kind.name());
             let fault = Fault::invalid(Span::new(0, payload.len().min(1)), why);
             reading.plan = Err(Obstacle::Broken(fault));
         }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::header;
 use crate::format::json;
-use crate::records::Meta;
+use crate::records::Record;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum VersionSource {
@@ -30,17 +30,23 @@ impl FromStr for VersionSource {
 impl VersionSource {
     /// The version as it was written: 1.0 and 1 differ, as they may to a consumer.
     /// `decoded` is the value's JSON, if it could be read.
-    pub(super) fn find(&self, meta: &Meta, decoded: Option<&[u8]>) -> Option<String> {
+    pub(super) fn find(&self, record: &Record<'_>, decoded: Option<&[u8]>) -> Option<String> {
         match self {
-            Self::Header(name) => header::last(meta, name).map(|bytes| {
+            Self::Header(name) => header::last(record.meta, name).map(|bytes| {
                 header::as_text(bytes)
                     .map_or_else(|| format!("0x{}", hex::encode(bytes)), str::to_owned)
             }),
-            Self::Pointer(pointer) => match json::parse(decoded?).ok()?.pointer(pointer)? {
-                Value::Null => None,
-                Value::String(text) => Some(text.clone()),
-                other => Some(other.to_string()),
-            },
+            Self::Pointer(pointer) => {
+                // The value as it stands still has the envelope that decoding takes off.
+                let mut texts = [decoded?, record.value.unwrap_or_default()].into_iter();
+                texts.find_map(|text| {
+                    match json::parse_keeping_last(text).ok()?.pointer(pointer)? {
+                        Value::Null => None,
+                        Value::String(text) => Some(text.clone()),
+                        other => Some(other.to_string()),
+                    }
+                })
+            }
         }
     }
 }

@@ -20,6 +20,13 @@ impl Side {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    Weak,
+    Strong,
+    Unmistakable,
+}
+
 /// A layout that the bytes fit. Whether it is the right one shows only when the body is read.
 #[derive(Clone, Copy, Debug)]
 pub struct Prefix<'a> {
@@ -87,15 +94,24 @@ impl<'a> Prefix<'a> {
         }
     }
 
-    /// Whether the bytes are unlikely to look like this by chance, whatever follows them.
+    /// How unlikely the bytes are to look like this by chance, whatever follows them.
+    pub fn evidence(&self) -> Evidence {
+        let strong_if = |is_strong| if is_strong { Evidence::Strong } else { Evidence::Weak };
+        match self.id {
+            SchemaId::Azure(_) => Evidence::Unmistakable,
+            _ if self.layout.header.is_some() => Evidence::Unmistakable,
+            SchemaId::Number(n) => strong_if((1..1 << 24).contains(&n)),
+            // One that starts with a zero could be Cloudera's prefix and some of the body.
+            SchemaId::Glue(uuid) => strong_if(
+                uuid.get_version_num() == 4 || uuid.as_bytes()[0] != 0 || self.layout.zlib,
+            ),
+            SchemaId::Guid(_) => Evidence::Weak,
+            _ => Evidence::Strong,
+        }
+    }
+
     pub fn is_convincing(&self) -> bool {
-        self.layout.header.is_some()
-            || match self.id {
-                SchemaId::Number(n) => (1..1 << 24).contains(&n),
-                SchemaId::Glue(uuid) => uuid.get_version_num() == 4 || self.layout.zlib,
-                SchemaId::Guid(_) => false,
-                _ => true,
-            }
+        self.evidence() > Evidence::Weak
     }
 }
 

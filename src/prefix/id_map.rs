@@ -140,11 +140,11 @@ impl IdMap {
     /// with any words behind them taken as notes.
     fn from_csv(text: &str) -> Result<Self, String> {
         let last_row = text.lines().rfind(|line| line.contains(|c: char| c.is_ascii_digit()));
-        let used = |separator: &u8| last_row.is_some_and(|row| row.as_bytes().contains(separator));
-        let separator = SEPARATORS.into_iter().rfind(used).unwrap_or(b',');
+        let separator = last_row.and_then(|row| row.bytes().find(|byte| SEPARATORS.contains(byte)));
+        let separator = separator.unwrap_or(b',');
         let mut reader = csv::ReaderBuilder::new();
         reader.delimiter(separator).has_headers(false).flexible(true);
-        let (mut map, mut is_reversed) = (Self::default(), false);
+        let (mut map, mut is_reversed) = (Self::default(), Ok(false));
         for row in reader.from_reader(text.as_bytes()).records() {
             let row = row.map_err(|error| error.to_string())?;
             let line = row.position().map_or(0, csv::Position::line);
@@ -155,12 +155,14 @@ impl IdMap {
             };
             match cells[..] {
                 [] => {}
-                [first, ..] if is_comment(first) => {}
-                [first, ..] if map.0.is_empty() && cells.iter().all(is_words) => {
-                    is_reversed = cells.len() >= 2 && names_the_new_id(first);
+                [first, second, ..] if map.0.is_empty() && cells.iter().all(is_words) => {
+                    is_reversed = starts_with_new(first, second).map_err(on_line);
                 }
+                [first, ..] if is_comment(first) => {}
+                [title] if map.0.is_empty() && is_words(&title) => {}
                 [left, right, ref notes @ ..] if notes.iter().all(is_words) => {
-                    let (old, new) = if is_reversed { (right, left) } else { (left, right) };
+                    let (old, new) =
+                        if is_reversed.clone()? { (right, left) } else { (left, right) };
                     let (old, new) = (old.parse().map_err(on_line)?, new.parse().map_err(on_line)?);
                     map.insert(old, new, None).map_err(on_line)?;
                 }
@@ -179,10 +181,26 @@ fn is_comment(cell: &str) -> bool {
     cell.starts_with('#') && !cell.starts_with("#N/A") && !cell.ends_with(['!', '?'])
 }
 
-fn names_the_new_id(heading: &str) -> bool {
-    let heading = heading.to_lowercase();
-    let mut words = heading.split(|c: char| !c.is_alphabetic());
-    words.any(|word| ["new", "newid", "to", "target", "targetid", "destination"].contains(&word))
+/// Whether a header has the new ID first. Swapping needs the word of both columns.
+fn starts_with_new(first: &str, second: &str) -> Result<bool, String> {
+    let is_new = |heading: &str| {
+        let heading = heading.to_lowercase();
+        let words = heading.split(|c: char| !c.is_alphabetic());
+        let words: Vec<_> =
+            words.map(|word| word.trim_end_matches("id")).filter(|word| !word.is_empty()).collect();
+        let says = |alone, others: &[&str]| {
+            words == [alone] || words.iter().any(|word| others.contains(word))
+        };
+        let new = says("to", &["new", "target", "dest", "dst", "destination", "after"]);
+        (new != says("from", &["old", "source", "src", "before"])).then_some(new)
+    };
+    match (is_new(first), is_new(second)) {
+        (Some(true), Some(false)) => Ok(true),
+        (Some(false) | None, Some(true) | None) => Ok(false),
+        _ => Err(format!(
+            "which of {first:?} and {second:?} is the old ID? Call the columns old and new"
+        )),
+    }
 }
 
 #[cfg(test)]
@@ -200,6 +218,8 @@ mod tests {
             "old,new\r\n1,10\r\n\r\n2,20",
             "IDs, December 2026;\n;\nOld ID;New ID\n\"1\"; 10\n2;20;;\n",
             "new_id\told_id\n10\t1\n20\t2\n",
+            "ID to migrate,ID in prod\n1,10\n2,20,\"a; b\"\n",
+            "#dest,src\nDecember\n10,1\n20,2\n",
             "# moved\nold,new,subject\n1,10,orders-value\n2,20,\n",
         ] {
             assert_eq!(pairs(&IdMap::from_csv(text).unwrap()), "1=10 2=20 ", "{text:?}");
@@ -216,6 +236,7 @@ mod tests {
             "a,b\n1,2,3",
             "a,b\n1x,2",
             "1,10\n#N/A,20",
+            "IDs\nnew,other\n1,2",
         ] {
             assert!(IdMap::from_csv(text).unwrap_err().starts_with("line 2:"), "{text:?}");
         }

@@ -199,9 +199,9 @@ impl Layout {
         of_format().find(|row| row.holds(id)).ok_or_else(|| match (of_kind().next(), format) {
             (None, _) => format!("{name} has no header form"),
             (_, Some(format)) if of_format().next().is_none() => {
-                format!("a {name} prefix cannot carry {}", format.title())
+                format!("the {name} prefix cannot carry {}", format.title())
             }
-            _ => format!("the ID {id} does not fit a {name} prefix"),
+            _ => format!("the ID {id} does not fit the {name} prefix"),
         })
     }
 

@@ -6,7 +6,7 @@ mod id_map;
 mod layout;
 mod selector;
 
-pub use frame::{Prefix, Side};
+pub use frame::{Evidence, Prefix, Side};
 pub use id::SchemaId;
 pub use id_map::{IdMap, IdMapError, Mapped};
 pub use layout::{Kind, Layout, Placement, Selects, Unlengthed};

@@ -40,6 +40,12 @@ impl Selector {
         readers.iter().filter_map(move |read| read(bytes))
     }
 
+    /// Whether `bytes` start with Apicurio's `Ref`, which no path of indexes can be taken for.
+    #[inline]
+    pub fn is_name(bytes: &[u8]) -> bool {
+        name(bytes).is_some()
+    }
+
     /// How a layout that `selects` so names `message`; `None` if it has no way to.
     pub fn naming(selects: Selects, schema: &protobuf::Schema, message: TypeId) -> Option<Self> {
         match selects {
@@ -60,7 +66,9 @@ impl Selector {
     pub fn messages(&self, schema: &protobuf::Schema) -> Vec<TypeId> {
         match self {
             Self::First => schema.message_at(&[0]),
-            Self::Path { indexes, .. } => schema.message_at(indexes),
+            Self::Path { indexes, unsigned: false } => schema.message_at(indexes),
+            // Only Python wrote these, and it counts map entries, which is the last resort otherwise.
+            Self::Path { indexes, .. } => schema.message_at(indexes).into_iter().rev().collect(),
             Self::Rank(rank) => schema.glue_message(*rank).into_iter().collect(),
             Self::Name(name) => schema.top_level_message(name).into_iter().collect(),
         }

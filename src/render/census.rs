@@ -51,7 +51,11 @@ pub fn text(out: &mut dyn Write, census: &Census, expected: &[String]) -> io::Re
             "\n{BAD}{what}{at}:{BAD:#} {}, first {first}, last {last}",
             count(tally.count, "record")
         )?;
-        tally.details.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
+        tally
+            .details
+            .iter()
+            .flat_map(|text| text.lines())
+            .try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
     }
     if total(census, |group| matches!(group, Group::Schema { status: Status::NoSchema, .. })) > 0 {
         writeln!(

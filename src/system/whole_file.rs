@@ -24,8 +24,7 @@ impl WholeFile {
         if existing.as_ref().is_some_and(|found| !found.is_file()) {
             return Ok(Self { file: File::create(path)?, draft: None });
         }
-        // Through a symbolic link, so that the link stays one.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let target = real_path(path)?;
         let folder = target.parent().unwrap_or(&target);
         let mut unfinished = interrupt::unfinished_files();
         let (file, path) = tempfile::Builder::new()
@@ -37,6 +36,13 @@ impl WholeFile {
             file.set_permissions(existing.permissions())?;
         }
         Ok(Self { file, draft: Some(Draft { path, target }) })
+    }
+
+    /// Whether writing one would replace the other, however they are spelt.
+    pub fn is_same(one: &Path, other: &Path) -> bool {
+        let is_replaced = |path: &PathBuf| path.is_file() || !path.exists();
+        real_path(one)
+            .is_ok_and(|one| is_replaced(&one) && real_path(other).is_ok_and(|other| one == other))
     }
 
     /// Adds to the file itself, for what must outlast a run that is killed.
@@ -71,6 +77,15 @@ impl WholeFile {
         whole.sync()?;
         whole.commit()
     }
+}
+
+/// Through symbolic links, so that a link stays one. The file itself need not exist.
+fn real_path(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| {
+        let path = std::path::absolute(path)?;
+        let folder = fs::canonicalize(path.parent().unwrap_or(&path))?;
+        Ok(folder.join(path.file_name().unwrap_or_default()))
+    })
 }
 
 impl Write for WholeFile {

@@ -155,6 +155,12 @@ impl Annotator {
         if is_varint && matches!(self.trace.bytes.get(span.range()), Some([_, .., 0])) {
             marks.push((Mark::Overlong, "overlong varint".to_owned()));
         }
+        // The likelier story by far: a byte of 0x80 or more stood here, and a text decoder met it.
+        let is_replaced =
+            |bytes: &[u8]| bytes.windows(3).any(|three| three == "\u{fffd}".as_bytes());
+        if is_varint && self.trace.bytes.get(span.range()).is_some_and(is_replaced) {
+            marks.push((Mark::Guess, "ef bf bd: damaged by a text decoder?".to_owned()));
+        }
         let token = Token { span, role, coding, entry: self.open, text, marks, inflated: None };
         self.trace.tokens.push_mut(token)
     }

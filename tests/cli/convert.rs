@@ -182,3 +182,47 @@ fn changes_show_what_happened_to_each_row() {
     assert_eq!(tombstone["operation"], "tombstone");
     run("text").shows("update  public.users").shows("name  \"a\" → \"b\"");
 }
+
+#[test]
+fn a_guess_says_so_and_keeps_to_the_format_of_its_input() {
+    // The last also reads as Protobuf.
+    let run = Scratch::new().pipe(
+        &["decode", "--read", "hex"],
+        "18024c69290800\n18024c69290800\n1803416461169e0d190800\n",
+    );
+    assert_eq!(
+        run.exits(0).says("values are guesses").json_lines()[2],
+        json!({"#1": "Ada", "#2": 847, "#3": []})
+    );
+}
+
+#[test]
+fn the_json_form_holds_json_whatever_else_it_could_be() {
+    let lines = "80\nnull\n\"hello\"\n";
+    assert_eq!(Scratch::new().pipe(&["decode", "--read", "json"], lines).exits(0).text(), lines);
+}
+
+#[test]
+fn a_repeated_member_hides_no_version() {
+    let args = ["decode", "--read", "json", "--version-from", "/v", "--select-version", "1"];
+    Scratch::new().pipe(&args, r#"{"v":1,"a":1,"a":2}"#).exits(0).shows(r#""a":1,"a":2"#);
+}
+
+#[test]
+fn values_back_to_back_warn_of_a_prefix() {
+    let record = hex::decode(format!("0000000001{}", person::AVRO)).unwrap();
+    with_avro("decode", &["--read", "concat"], record.repeat(2)).says("--prefix confluent");
+    let read =
+        with_avro("decode", &["--read", "concat", "--prefix", "confluent"], record.repeat(2));
+    assert_eq!(read.exits(0).json_lines().len(), 2);
+    let protobuf = ["encode", "-s", &fixture("person.proto"), "--write", "concat"];
+    Scratch::new().pipe(&protobuf, person::JSON).exits(2).says("read as one");
+}
+
+#[test]
+fn decode_does_not_replace_its_input() {
+    Scratch::new()
+        .write("dump", "ff")
+        .run(&["decode", "--read", "hex", "dump", "-o", "./dump"])
+        .exits(2);
+}

@@ -108,3 +108,18 @@ fn decode_gives_the_hint_and_repairs_nothing() {
     let run = Scratch::new().run(&["decode", "-s", &fixture("person.avsc"), "--hex", &payload]);
     assert_eq!(run.exits(1).says("hint (trailing-newline)").text(), "");
 }
+
+#[test]
+fn several_records_in_one_file() {
+    let record = format!("0000000001{}", person::AVRO);
+    assert_eq!(causes("-s person.avsc", &format!("{record}0a{record}0a")), ["trailing-newline"]);
+    assert_eq!(causes("-s person.avsc", &person::AVRO.repeat(3)), ["prefix"]);
+}
+
+#[test]
+fn a_chance_reading_adds_no_second_hint() {
+    assert_eq!(causes("-s person.avsc", "0000000001044c6900"), ["truncated"]);
+    assert_eq!(causes("-s person.proto", "0d0a09416c6578616e6472611060"), ["crlf"]);
+    assert_eq!(causes("", "0a045a6fc3ab0a"), ["trailing-newline"]);
+    assert_eq!(causes("-s person.proto", &format!("00{}", person::PROTOBUF)), ["message-index"]);
+}

@@ -180,7 +180,8 @@ fn nothing_that_is_dropped_is_lost() {
     assert_eq!(dropped.text(), "0000000005aa\n-\n");
     assert_eq!(scratch.read("rejects"), b"0000000002bb\nffff\nnot hex\n");
     run("--on-error drop --rejects rejects").exits(2).says("only copy");
-    run("--on-error drop --rejects same -o same").exits(2).says("a file each");
+    scratch.write("sub/file", "");
+    run("--on-error drop --rejects sub/../same -o same").exits(2).says("a file each");
     assert_eq!(
         run("--on-error keep --rejects other").exits(1).text(),
         "0000000005aa\n0000000002bb\nffff\n-\n"
@@ -249,4 +250,46 @@ fn a_rewrite_and_its_inverse_restore_any_dump() {
         let restored = rewrite("--id-map back.csv --to confluent --place prefix -f avro", &changed);
         assert!(restored == dump.as_bytes(), "{there}");
     }
+}
+
+#[test]
+fn without_a_schema_the_longer_evidence_wins() {
+    let azure = format!("00000000{}046869", hex::encode(UUID_BYTES));
+    converts("prefix strip -f avro", &azure, "046869");
+    converts("prefix strip -f avro", "01000000000000000700000002046869046869", "046869046869");
+    on_hex("prefix strip -f avro", &format!("030000002a{}", "61".repeat(20)))
+        .exits(1)
+        .says("cloudera or glue");
+}
+
+#[test]
+fn apicurios_ref_becomes_an_index() {
+    converts(
+        "prefix rewrite --id 2=3 --to confluent -s p.proto",
+        "0000000002070a0541756469740a026869",
+        "000000000302020a026869",
+    );
+}
+
+#[test]
+fn add_needs_to_know_the_message() {
+    on_hex("prefix add --id 42 -s p.proto", "0a026869").exits(2).says("--type");
+}
+
+#[test]
+fn encode_neither_loses_an_id_nor_leaves_a_stale_one() {
+    let run = |flags: &str, stdin: &str| {
+        scratch().pipe(&words(&format!("encode -s p.avsc {flags}")), stdin)
+    };
+    run("--id 1 --place header --write hex", r#"{"n":"hi"}"#).exits(2).says("would lose");
+    run("--id 7 --prefix single-object --write hex", r#"{"n":"hi"}"#)
+        .exits(2)
+        .says("not the fingerprint");
+    let headers = json!([{"key": "__value_schema_id", "value": base64("0000000004")}]);
+    let line = json!({"headers": headers, "value": STANDARD.encode(r#"{"n":"hi"}"#)}).to_string();
+    let encoded = run("--id 5 --read records --write records", &line).exits(0).json();
+    assert_eq!(
+        (&encoded["headers"], &encoded["value"]),
+        (&json!([]), &json!(base64("0000000005046869")))
+    );
 }

@@ -14,7 +14,7 @@ mod tests;
 
 pub use document::Document;
 pub use outline::step;
-pub use read::read;
+pub use read::{opens, read};
 pub use references::Place;
 pub use schema::{Schema, Violation, read_valid, write};
-pub use tree::parse;
+pub use tree::{parse, parse_keeping_last};

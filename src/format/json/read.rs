@@ -9,6 +9,12 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 type Read = Result<(), Fault>;
 
+/// Whether `bytes` start as an object or a list does.
+pub fn opens(bytes: &[u8]) -> bool {
+    let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+    matches!(text.trim_ascii_start().first(), Some(b'{' | b'['))
+}
+
 /// Reads one value, and the white space on both sides of it.
 pub fn read<S: Sink>(cursor: &mut Cursor, sink: &mut S) -> Read {
     read_up_to(None, cursor, sink)

@@ -16,6 +16,11 @@ pub fn parse(bytes: &[u8]) -> Result<Json, Fault> {
     tree.repeat.map_or(Ok(tree.value), Err)
 }
 
+/// Parses the first value as most consumers do: of members with one name, the last counts.
+pub fn parse_keeping_last(bytes: &[u8]) -> Result<Json, Fault> {
+    Tree::read(&mut Cursor::new(bytes)).map(|tree| tree.value)
+}
+
 /// The sink that builds values. Of members with one name it keeps the last.
 #[derive(Default)]
 pub struct Tree {

@@ -1,14 +1,14 @@
 //! Mistakes about what comes before the body.
 
 use super::case::{Case, clean_reading};
-use crate::format::{Model, Plan};
+use crate::format::{Format, Model, Plan, Style};
 use crate::inspect::choices::PrefixChoice;
 use crate::inspect::hint::{Cause, Hint};
 use crate::inspect::reading::{Label, Reading};
 use crate::inspect::search::Query;
 use crate::prefix::{Prefix, Selector, Selects};
 use crate::records::Meta;
-use crate::wire::varint;
+use crate::wire::{Check, Cursor, FaultKind, varint};
 
 /// The payload reads with another prefix than `--prefix` or a header said, or has two.
 pub fn other_prefix(case: &Case<'_>) -> Option<Hint> {
@@ -16,6 +16,11 @@ pub fn other_prefix(case: &Case<'_>) -> Option<Hint> {
         Query { prefix: PrefixChoice::Auto, prefers_prefix: true, meta: Meta::NONE, ..case.query };
     let named = |prefix| Label::of(prefix, case.query.choices.side);
     let message = match clean_reading(free).map(|reading| reading.prefix) {
+        Some(Some(prefix)) if case.reading.prefix.is_some_and(|taken| taken.len() == 0) => format!(
+            "It has a prefix ({}) as well as an ID in a header, and readers take the header. \
+             Fix the producer, or remove the header with `wirelens prefix strip`.",
+            named(prefix)
+        ),
         Some(Some(prefix)) => format!(
             "It reads with the prefix that it starts with ({}). Pass --prefix {}.",
             named(prefix),
@@ -56,25 +61,52 @@ pub fn length_prefix(case: &Case<'_>) -> Option<Hint> {
     Some(Cause::Prefix.hint(format_args!("It starts with a record's length. Pass --read {form}.")))
 }
 
+/// What is left over is more records like the first, with newlines between them or nothing.
+pub fn several_records(case: &Case<'_>) -> Option<Hint> {
+    let plan =
+        *case.reading.plan.as_ref().ok().filter(|_| case.fault.kind() == FaultKind::Leftover)?;
+    let (payload, end) = (case.query.payload, case.fault.offset());
+    let prefix_length = case.reading.prefix.map_or(0, |prefix| prefix.len());
+    let all_read = |separator: &[u8]| {
+        let (mut rest, mut records) = (payload.get(end..)?, 1);
+        while rest != separator && !rest.is_empty() {
+            let record = rest.strip_prefix(separator)?;
+            let mut body = Cursor::new(record.get(prefix_length..)?);
+            plan.read_value(Style::Spec, &mut body, &mut Check)
+                .ok()
+                .filter(|()| body.offset() > 2)?;
+            (rest, records) = (body.rest(), records + 1);
+        }
+        Some(records).filter(|&records| records > 1)
+    };
+    if let Some(records) = all_read(b"\n") {
+        return Some(Cause::TrailingNewline.hint(format_args!(
+            "It is {records} records with a newline behind each, as kcat prints them. A newline can \
+             also stand within one, so dump with kcat -f '%R%s' and pass --read len32."
+        )));
+    }
+    let records = all_read(b"")?;
+    let form = if plan.format() == Some(Format::Json) { "json" } else { "concat" };
+    Some(Cause::Prefix.hint(format_args!("It is {records} records in a row. Pass --read {form}.")))
+}
+
 /// Confluent's Protobuf message indexes are missing, reversed, or left over.
 pub fn message_index(case: &Case<'_>) -> Option<Hint> {
     let schema = case.reading.schema?;
+    let Model::Protobuf(protobuf) = &schema.model else { return None };
+    let is_left_over =
+        Selector::read(Selects::ByPath, case.query.payload).any(|(found, length)| {
+            !found.could_be_a_field() && case.reads_by_schema(&case.query.payload[length..])
+        });
+    if is_left_over {
+        return Some(Cause::MessageIndex.hint(
+            "It starts with Confluent's message indexes: five bytes were cut off, and a Protobuf \
+             prefix is longer. Use `wirelens prefix strip -f protobuf` on the original.",
+        ));
+    }
     let is_indexed =
         |prefix: &Prefix<'_>| prefix.layout.selects == Selects::ByPath && prefix.len() > 0;
-    let Some(prefix) = case.reading.prefix.filter(is_indexed) else {
-        let mut indexes = Selector::read(Selects::ByPath, case.query.payload);
-        let is_left_over = matches!(schema.model, Model::Protobuf(_))
-            && indexes.any(|(found, length)| {
-                !found.could_be_a_field() && case.reads_by_schema(&case.query.payload[length..])
-            });
-        return is_left_over.then(|| {
-            Cause::MessageIndex.hint(
-                "It starts with Confluent's message indexes: five bytes were cut off, and a Protobuf \
-                 prefix is longer. Use `wirelens prefix strip -f protobuf` on the original.",
-            )
-        });
-    };
-    let Model::Protobuf(protobuf) = &schema.model else { return None };
+    let prefix = case.reading.prefix.filter(is_indexed)?;
     let fitting = |messages: Vec<_>, selector| {
         let reading = Reading { selector, ..case.reading.clone() };
         let plans =

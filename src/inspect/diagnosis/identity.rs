@@ -13,10 +13,9 @@ const CONVINCING_LENGTH: usize = 4;
 /// Formats that announce themselves.
 pub fn by_magic(case: &Case<'_>) -> Option<Hint> {
     let is_json = |bytes: &[u8]| {
-        let opens = matches!(bytes.trim_ascii_start().first(), Some(b'{' | b'['));
         let is_expected =
             case.reading.plan.as_ref().is_ok_and(|plan| plan.format() == Some(Format::Json));
-        opens && !is_expected && json::parse(bytes).is_ok()
+        json::opens(bytes) && !is_expected && json::parse(bytes).is_ok()
     };
     let message = [case.query.payload, case.reading.body().rest()].into_iter().find_map(|bytes| {
         Some(match bytes {
@@ -86,7 +85,10 @@ pub fn other_format(case: &Case<'_>) -> Option<Hint> {
         ));
     }
     let expected = case.reading.plan.as_ref().ok()?.format();
-    let formats = [Format::ThriftBinary, Format::ThriftCompact, Format::Protobuf].into_iter();
+    // No prefix is made for Thrift, and a short struct is little more than its last byte.
+    let may_be_thrift = case.reading.prefix.is_none() && body.len() > CONVINCING_LENGTH + 1;
+    let formats =
+        Format::GUESSED.into_iter().filter(|&format| may_be_thrift || format == Format::Protobuf);
     let mut others = formats.filter(|&format| Some(format) != expected);
     let format =
         others.find(|&format| Plan::guess(format).is_some_and(|plan| case.reading.fits(plan)))?;

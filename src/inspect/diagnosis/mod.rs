@@ -14,16 +14,11 @@ type Test = fn(&Case<'_>) -> Option<Hint>;
 
 /// Tests in one group can all be right at once. A group is tried only if those before it found
 /// nothing, since the later ones explain less: almost any fault can pass for a cut.
-const GROUPS: [&[Test]; 4] = [
+const GROUPS: [&[Test]; 6] = [
     &[transport::text_encoded, transport::compressed, identity::by_magic],
-    &[
-        transport::trailing_newline,
-        transport::crlf,
-        transport::utf8_damage,
-        framing::other_prefix,
-        framing::length_prefix,
-        framing::message_index,
-    ],
+    &[transport::trailing_newline, transport::crlf],
+    &[transport::utf8_damage, framing::other_prefix, framing::message_index],
+    &[framing::length_prefix, framing::several_records],
     &[identity::other_schema, identity::other_format],
     &[transport::truncated],
 ];

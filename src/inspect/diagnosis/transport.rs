@@ -87,7 +87,7 @@ pub fn crlf(case: &Case<'_>) -> Option<Hint> {
 pub fn utf8_damage(case: &Case<'_>) -> Option<Hint> {
     let text = str::from_utf8(case.query.payload).ok().filter(|text| !text.is_ascii())?;
     let latin1: Option<Vec<u8>> = text.chars().map(|c| u8::try_from(c).ok()).collect();
-    if latin1.is_some_and(|repaired| case.reads(&repaired)) {
+    if latin1.is_some_and(|repaired| case.reads_by_schema(&repaired)) {
         return Some(Cause::Utf8Damage.hint(
             "The bytes were taken for Latin-1 text and saved as UTF-8. \
              Turn them back with `iconv -f utf-8 -t latin1`.",

@@ -20,11 +20,12 @@ pub struct TextView<W> {
     options: TextOptions,
     width: usize,
     has_output: bool,
+    is_guess: bool,
 }
 
 impl<W: Write> TextView<W> {
     pub fn new(out: W, options: TextOptions) -> Self {
-        Self { out, options, width: width(), has_output: false }
+        Self { out, options, width: width(), has_output: false, is_guess: false }
     }
 
     fn paragraph(&mut self, label: &str, style: Style, text: &str) -> io::Result<()> {
@@ -59,6 +60,7 @@ impl<W: Write> View for TextView<W> {
         if std::mem::replace(&mut self.has_output, true) {
             writeln!(self.out)?;
         }
+        self.is_guess = heading.is_guess;
         if let Some(place) = place {
             self.paragraph("", FAINT, place)?;
         }
@@ -93,7 +95,15 @@ impl<W: Write> View for TextView<W> {
             text = format!("{text}, in {}", trace.fault_path());
         }
         writeln!(self.out)?;
-        self.paragraph("fault:", BAD, &text)
+        self.paragraph("fault:", BAD, &text)?;
+        if self.is_guess {
+            self.paragraph(
+                "note: ",
+                STRONG,
+                "If it is Avro, a schema is needed: pass the writer's with -s.",
+            )?;
+        }
+        Ok(())
     }
 
     fn close(&mut self, hints: &[Hint]) -> io::Result<()> {
