@@ -34,13 +34,14 @@ pub fn read(plan: Plan<'_>, style: Style, bytes: &[u8]) -> Option<String> {
 /// What is decoded can be encoded, and then decodes the same. Returns the new bytes of each style.
 pub fn rewrite(plan: Plan<'_>, bytes: &[u8]) -> Vec<Vec<u8>> {
     let in_style = |style| {
-        let text = read(plan, style, bytes)?;
-        // Encoding refuses a key that comes twice, a field that the schema lacks, and a decimal
-        // beyond its precision.
+        // Encoding refuses a field that the schema lacks, a key that comes twice, and more digits
+        // or bits than a type declares.
+        let text = read(plan, style, bytes).filter(|text| !text.contains("\"#"))?;
         let value = json::parse(text.as_bytes()).ok()?;
         let mut written = Vec::new();
         if let Err(misfit) = plan.write(style, &value, &mut written) {
-            let is_known = text.contains("\"#") || misfit.message.contains("within decimal(");
+            let is_known =
+                ["within decimal(", " bits, found"].iter().any(|it| misfit.message.contains(it));
             assert!(is_known, "{misfit} in {text}");
             return None;
         }
