@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::{compile, fixture};
 use crate::format::{Schema, Style};
 use crate::inspect::{
-    Catalog, Census, Choices, Copier, Decoder, Heading, Job, OnError, Reader, View,
+    Catalog, Census, Choices, Copier, Decoder, Heading, Job, OnError, Outlet, Reader, View,
 };
 use crate::prefix::{IdMap, Kind, Placement, SchemaId, Side};
 use crate::records::{
@@ -131,8 +131,13 @@ fn reframe(reader: &Reader, batch: &Batch) {
         let (path, form) = (Some("/dev/null".into()), Form::Records);
         let output =
             Output::create(OutputOptions { path, form, schema: None, codec: Codec::Null }).unwrap();
-        let mut copier =
-            Copier::new(job, std::slice::from_ref(reader), OnError::Drop, output, None);
+        let mut copier = Copier::new(
+            job,
+            std::slice::from_ref(reader),
+            OnError::Drop,
+            Outlet::new(output, drop),
+            None,
+        );
         drop(copier.copy(batch, &mut |_| {}));
     }
 }
