@@ -18,3 +18,4 @@ mod registry;
 mod registry_fake;
 mod scan;
 mod support;
+mod with_registry;

@@ -1,0 +1,75 @@
+//! What the payload commands make of a registry's schemas.
+
+use serde_json::{Value, json};
+
+use crate::fake::{Confluent, Manner, Server};
+use crate::person::{AVRO, JSON};
+use crate::support::{Scratch, fixture};
+
+/// A Person of the second version, which adds a nickname: "Rico".
+const NICKNAMED: &str = "0e5269636172646f021c020c4d617276656c00085269636f";
+
+/// Two versions of `people-value`, with the IDs 1 and 2.
+fn registry() -> Server<Confluent> {
+    let server = Server::start(Confluent::new(Manner::Confluent));
+    let first: Value =
+        serde_json::from_slice(&std::fs::read(fixture("person.avsc")).unwrap()).unwrap();
+    let mut second = first.clone();
+    let nickname = json!({"name": "nickname", "type": "string", "default": ""});
+    second["fields"].as_array_mut().unwrap().push(nickname);
+    for schema in [first, second] {
+        server.call(
+            "POST",
+            "/subjects/people-value/versions",
+            json!({"schema": schema.to_string()}),
+        );
+    }
+    server
+}
+
+#[test]
+fn scan_names_subjects_missing_ids_and_records_without_an_id() {
+    let server = registry();
+    let dump = format!("0000000001{AVRO}\n0000000002{NICKNAMED}\n0000000063{AVRO}\n{AVRO}\n");
+    let args = ["scan", "-r", &server.url, "--read", "hex", "--report", "json"];
+    let report = Scratch::new().pipe(&args, dump).exits(1).json();
+    let schemas = report["schemas"].as_array().unwrap().iter();
+    let subjects: Value = schemas.map(|row| json!([row["id"], row["subjects"]])).collect();
+    assert_eq!(
+        subjects,
+        json!([[null, []], [1, ["people-value"]], [2, ["people-value"]], [99, []]])
+    );
+    assert_eq!(report["missing_ids"], json!([99]));
+    assert_eq!(report["bad"].as_array().unwrap().len(), 1);
+    assert_eq!(report["bad"][0]["first"]["record"], 4);
+}
+
+#[test]
+fn a_body_of_another_version_is_named() {
+    let (server, payload) = (registry(), format!("0000000001{NICKNAMED}"));
+    let args = ["annotate", "-r", &server.url, "--hex", &payload, "--report", "json"];
+    let hint = &Scratch::new().run(&args).exits(1).json()["hints"][0];
+    assert_eq!(hint["cause"], "other-schema");
+    assert!(hint["message"].as_str().unwrap().contains("version 2 of people-value"), "{hint}");
+}
+
+#[test]
+fn a_readers_schema_applies_to_every_version() {
+    let (server, reader) = (registry(), fixture("person.avsc"));
+    let args = ["decode", "-r", &server.url, "--reader-schema", &reader, "--read", "hex"];
+    let run = Scratch::new().pipe(&args, format!("0000000001{AVRO}\n0000000002{NICKNAMED}\n"));
+    assert_eq!(run.exits(0).text(), format!("{JSON}\n{JSON}\n"));
+}
+
+#[test]
+fn encode_writes_an_id_only_before_its_own_schema() {
+    let (server, schema) = (registry(), fixture("person.avsc"));
+    let encode = |flags: &[&str]| {
+        Scratch::new()
+            .pipe(&[&["encode", "-r", &server.url, "--write", "hex"], flags].concat(), JSON)
+    };
+    assert_eq!(encode(&["--id", "1"]).exits(0).text(), format!("0000000001{AVRO}\n"));
+    encode(&["--id", "1", "-s", &schema]).exits(0);
+    encode(&["--id", "2", "-s", &schema]).exits(2).says("is not the one given with -s");
+    encode(&["--id", "99"]).exits(2).says("no registry has the schema ID 99");
+}
