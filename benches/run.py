@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import diff
 from decoding.trials import prepared
 from measure import ROOT, Bench, Row, build
 
@@ -24,6 +25,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "rewrite": lambda bench: prepared(bench).rewrite(),
     "small": lambda bench: prepared(bench).small(),
     "memory": lambda bench: prepared(bench).memory(),
+    "diff": diff.rows,
 }
 
 

@@ -73,6 +73,10 @@ pub struct ConsumerFlags {
     /// The root type in --reader-schema [default: the writer's namesake, or the schema's own root]
     #[arg(long, value_name = "NAME", requires = "reader_schema")]
     reader_type: Option<String>,
+
+    /// Where the imports and named types of --reader-schema are found [default: as for -I]
+    #[arg(long, value_name = "DIR", requires = "reader_schema")]
+    reader_include: Vec<PathBuf>,
 }
 
 impl SchemaFlags {
@@ -141,8 +145,12 @@ impl SchemaFlags {
         properties: &Properties,
     ) -> anyhow::Result<Decoder> {
         let mut values = self.choices(side, properties)?;
+        let reader = match flags.reader_include.is_empty() {
+            true => self,
+            false => &Self { include: flags.reader_include.clone(), ..self.clone() },
+        };
         let mut consumer =
-            flags.reader_schema.as_ref().map(|path| self.load(path, &values)).transpose()?;
+            flags.reader_schema.as_ref().map(|path| reader.load(path, &values)).transpose()?;
         if let Some(format @ Format::Avro) = self.format {
             consumer = consumer.map(|schema| schema.with_format(format)).transpose()?;
         }

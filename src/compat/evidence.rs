@@ -185,19 +185,24 @@ fn outcome(rule: Rule, probe: &Probe, written: &Value, reading: &Reading) -> Opt
 /// one thing, and a well-known type ends the way early.
 fn follow<'v>(value: &'v Value, names: &[&str]) -> Option<&'v Value> {
     let Some((name, rest)) = names.split_first() else { return Some(value) };
-    let holder = |inner: &&Value| inner.is_object() || inner.is_array();
     match value {
         Value::Object(members) => match members.get(*name) {
             Some(member) => follow(member, rest),
-            None if members.len() == 1 => follow(members.values().find(holder)?, names),
+            None if members.len() == 1 => {
+                follow(members.values().find(|it| has_object(it))?, names)
+            }
             None => None,
         },
-        Value::Array(items) if items.iter().any(|item| holder(&item)) => {
-            items.iter().filter(holder).find_map(|item| follow(item, names))
+        Value::Array(items) if has_object(value) => {
+            items.iter().filter(|it| has_object(it)).find_map(|item| follow(item, names))
         }
         Value::Array(items) if items.is_empty() => None,
         _ => Some(value),
     }
+}
+
+fn has_object(value: &Value) -> bool {
+    value.is_object() || value.as_array().is_some_and(|items| items.iter().any(has_object))
 }
 
 /// A value and a list of just that value are the same data.

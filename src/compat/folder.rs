@@ -15,7 +15,7 @@ const EXTENSIONS: [&str; 8] =
     ["avsc", "avdl", "proto", "thrift", "json", "desc", "protoset", "binpb"];
 
 /// A `.json` file with none of these at its top is taken for something other than a schema.
-const SCHEMA_MEMBERS: [&str; 14] = [
+const SCHEMA_MEMBERS: [&str; 15] = [
     "$schema",
     "$ref",
     "$defs",
@@ -30,6 +30,7 @@ const SCHEMA_MEMBERS: [&str; 14] = [
     "anyOf",
     "oneOf",
     "schema",
+    "schemaInfo",
 ];
 
 pub struct Folder {
@@ -70,7 +71,7 @@ impl Folder {
         exclude: &GlobSet,
     ) -> Result<Self, Diagnostic> {
         Self::gather(
-            (revision.name(root), root),
+            (revision.name(root), &revision.on_disk(root)),
             (revision.list(root)?, exclude),
             |path| match revision.get(&root.join(path))? {
                 Object::File(source) => Ok(Some(source)),

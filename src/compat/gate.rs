@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::change::{Change, Effect, Rollout, Site};
 use super::folder::Folder;
 use super::judge::{Judgement, Pair, Questions, judge};
-use super::mode::Mode;
+use super::mode::{Direction, Mode};
 use super::report::{Comparison, RegistryVerdict, Report};
 use super::rule::{Rule, RuleSet, Severity};
 use super::side::{Entry, Side, SideError, Sides};
@@ -66,13 +66,12 @@ impl Gate<'_> {
             stale: Vec::new(),
             notes,
             doubts: Vec::new(),
-            include: self.sides.include.to_vec(),
             registry: registry.map(|it| it.address().to_owned()),
         };
         let (waivers, root) = (self.waivers, self.root);
         let mut run = Run { report, waivers, root, answered: HashSet::new(), unanswered: vec![] };
         match new {
-            Side::Folder(new) => run.folders(&baselines, &new)?,
+            Side::Folder(new) => run.folders(&baselines, &new, self.sides.include)?,
             new => run.versions(baselines, &new.into_single()?)?,
         }
         run.finish()
@@ -115,9 +114,11 @@ struct Version<'e> {
     entry: &'e Entry,
     schema: Schema,
     file: Location,
-    /// The folder that its imports start from, if not its own.
-    root: Option<PathBuf>,
 }
+
+/// The changes listed so far, with what each does. One change in a file that many import is
+/// listed once, and again only for a file that it harms in another way.
+type Reported = HashSet<(Site, Vec<(Rule, Direction)>)>;
 
 impl Run<'_> {
     fn versions(&mut self, baselines: Vec<Side>, new: &Entry) -> Result<()> {
@@ -141,7 +142,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn folders(&mut self, baselines: &[Side], new: &Folder) -> Result<()> {
+    fn folders(&mut self, baselines: &[Side], new: &Folder, include: &[PathBuf]) -> Result<()> {
         let mut folders = Vec::new();
         for side in baselines {
             let Side::Folder(folder) = side else {
@@ -156,21 +157,19 @@ impl Run<'_> {
         let all = folders.iter().map(|(folder, _)| *folder).chain([new]);
         for path in all.flat_map(|folder| folder.files.keys()).collect::<BTreeSet<_>>() {
             let entry = |folder: &Folder| {
-                folder
-                    .files
-                    .get(path)
-                    .map(|(source, imports)| Entry::File(source.clone(), imports.clone()))
+                let (source, imports) = folder.files.get(path)?.clone();
+                let is_implied = include.is_empty() && path.iter().count() == 1;
+                let root = (!is_implied).then(|| folder.root.clone());
+                Some(Entry::File(source, imports, root.iter().chain(include).cloned().collect()))
             };
-            let root = |folder: &Folder| path.iter().nth(1).map(|_| folder.root.clone());
             let latest = entry(new);
-            let compiled = latest.as_ref().map(|entry| self.compile(entry)).transpose()?;
-            let new = compiled.map(|version| Version { root: root(new), ..version });
+            let new = latest.as_ref().map(|entry| self.compile(entry)).transpose()?;
             self.report.doubts.extend(new.iter().flat_map(|new| new.schema.warnings()).cloned());
             let mut is_new = true;
             for (folder, reported) in &mut folders {
                 let Some(old) = entry(folder) else { continue };
                 is_new = false;
-                match (Version { root: root(folder), ..self.compile(&old)? }, &new) {
+                match (self.compile(&old)?, &new) {
                     (old, Some(new)) => self.pair(&old, new, reported)?,
                     (old, None) => self.lone(&old, Rule::Removed),
                 }
@@ -186,12 +185,7 @@ impl Run<'_> {
             schema =
                 schema.with_type(name).map_err(|why| Diagnostic::in_file(entry.name(), why))?;
         }
-        Ok(Version {
-            entry,
-            schema,
-            file: Location { file: entry.name().into(), line: 0 },
-            root: None,
-        })
+        Ok(Version { entry, schema, file: Location { file: entry.name().into(), line: 0 } })
     }
 
     /// A file on one side only. `kind` is [`Rule::Added`] or [`Rule::Removed`].
@@ -209,15 +203,15 @@ impl Run<'_> {
         self.report.comparisons.push(Comparison {
             old: name(&old),
             new: name(&new),
-            roots: (None, None),
+            includes: Default::default(),
             language: version.schema.title(),
+            is_compatible: !self.report.fails_at(change.severity()),
             changes: vec![change],
             registry: RegistryVerdict::NotAsked,
         });
     }
 
-    /// `reported` keeps a change in a file that many import from being listed for each of them.
-    fn pair(&mut self, old: &Version, new: &Version, reported: &mut HashSet<Site>) -> Result<()> {
+    fn pair(&mut self, old: &Version, new: &Version, reported: &mut Reported) -> Result<()> {
         let pair = Pair {
             old: &old.schema,
             new: &new.schema,
@@ -244,8 +238,11 @@ impl Run<'_> {
             .into_iter()
             .map(|(site, effects)| self.weigh(site, effects))
             .collect();
-        changes.retain(|change| !reported.contains(&change.site));
-        reported.extend(changes.iter().map(|change| change.site.clone()));
+        let is_compatible = !changes.iter().any(|it| self.report.fails_at(it.severity()));
+        changes.retain(|Change { site, effects, .. }| {
+            let harms = effects.iter().map(|effect| (effect.rule, effect.direction));
+            reported.insert((site.clone(), harms.collect()))
+        });
         changes.sort_by_key(Change::severity);
         let registry = match refusals.is_empty() {
             _ if !applicable.contains(&RuleSet::Registry) => RegistryVerdict::NoRules,
@@ -256,9 +253,15 @@ impl Run<'_> {
                 RegistryVerdict::Refuses(reasons.filter(|it| seen.insert(it.clone())).collect())
             }
         };
-        let roots = (old.root.clone(), new.root.clone());
-        let [old, new] = [old, new].map(|version| Some(version.entry.name().to_owned()));
-        self.report.comparisons.push(Comparison { old, new, roots, language, changes, registry });
+        self.report.comparisons.push(Comparison {
+            old: Some(old.entry.name().to_owned()),
+            new: Some(new.entry.name().to_owned()),
+            includes: (old.entry.include().to_vec(), new.entry.include().to_vec()),
+            language,
+            is_compatible,
+            changes,
+            registry,
+        });
         Ok(())
     }
 

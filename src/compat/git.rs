@@ -86,6 +86,14 @@ impl Revision {
         absolute.strip_prefix(&self.top).ok().map(Path::to_owned)
     }
 
+    /// The way to a path of the repository from the working folder.
+    pub fn on_disk(&self, path: &Path) -> PathBuf {
+        match self.inside(path) {
+            Some(same) if same == path && same.file_name().is_some() => same,
+            _ => self.top.join(path),
+        }
+    }
+
     pub fn name(&self, path: &Path) -> String {
         format!("{}{}", self.prefix, slashed(path))
     }

@@ -20,8 +20,7 @@ pub struct Report {
     pub notes: Vec<String>,
     /// What is doubtful in the schemas themselves.
     pub doubts: Vec<Diagnostic>,
-    /// What another command needs to find the same schemas.
-    pub include: Vec<PathBuf>,
+    /// The address of the registry, if a side is a subject.
     pub registry: Option<String>,
 }
 
@@ -29,9 +28,11 @@ pub struct Report {
 pub struct Comparison {
     pub old: Option<String>,
     pub new: Option<String>,
-    /// For the old and the new file, the folder that its imports start from, if not its own.
-    pub roots: (Option<PathBuf>, Option<PathBuf>),
+    /// For the old and the new file, the `-I` folders by which its imports are found.
+    pub includes: (Vec<PathBuf>, Vec<PathBuf>),
     pub language: &'static str,
+    /// This also counts the changes to imports that are listed under an earlier file.
+    pub is_compatible: bool,
     /// Worst first.
     pub changes: Vec<Change>,
     pub registry: RegistryVerdict,
@@ -63,13 +64,16 @@ impl Report {
         self.comparisons.iter().flat_map(Comparison::findings)
     }
 
+    pub fn fails_at(&self, severity: Severity) -> bool {
+        severity < if self.strict { Severity::Safe } else { Severity::Warning }
+    }
+
     pub fn fails_on(&self, finding: &Finding) -> bool {
-        let worst_allowed = if self.strict { Severity::Safe } else { Severity::Warning };
-        finding.waiver().is_none() && finding.severity() < worst_allowed
+        finding.waiver().is_none() && self.fails_at(finding.severity())
     }
 
     pub fn is_compatible(&self) -> bool {
-        !self.findings().any(|finding| self.fails_on(&finding))
+        self.comparisons.iter().all(|comparison| comparison.is_compatible)
     }
 }
 

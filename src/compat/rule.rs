@@ -160,6 +160,12 @@ rules! {
 }
 
 impl Rule {
+    /// Whether the cure is to keep the old type and put the new one in another field.
+    pub const fn needs_new_field(self) -> bool {
+        use Rule::{DecimalScale, EncodingChanged, IntegerRange, TypeMismatch, UnitChanged};
+        matches!(self, TypeMismatch | IntegerRange | EncodingChanged | DecimalScale | UnitChanged)
+    }
+
     pub fn is_in(self, sets: &[RuleSet]) -> bool {
         self.sets().iter().any(|set| sets.contains(set))
     }

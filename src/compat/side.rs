@@ -39,7 +39,8 @@ pub enum Side {
 
 /// One schema, not yet compiled.
 pub enum Entry {
-    File(Source, Rc<dyn Imports>),
+    /// With the `-I` folders by which another command finds the same imports.
+    File(Source, Rc<dyn Imports>, Vec<PathBuf>),
     Registered(Resolved),
 }
 
@@ -55,8 +56,9 @@ impl Sides<'_> {
             _ if path.is_dir() => Ok(Folder::on_disk(path, self.include, &self.exclude)?.into()),
             // What cannot even be looked at is not missing: reading it says why.
             _ if path.try_exists().unwrap_or(true) || path.is_symlink() => {
-                let imports = Folders::for_schema(path, self.include);
-                Ok(Side::File(Entry::File(Source::read(path)?, Rc::new(imports))))
+                let include = nearest_first(path, self.include);
+                let imports = Rc::new(Folders::for_schema(path, &include));
+                Ok(Side::File(Entry::File(Source::read(path)?, imports, include)))
             }
             Some(registry) => subject(registry, spec, history),
             None => Ok(Side::Missing(format!("there is no file or folder {spec}"))),
@@ -75,7 +77,7 @@ impl Sides<'_> {
         Ok(match revision.get(path)? {
             Object::File(source) => {
                 let imports = revision.imports(None, self.include, path.parent())?;
-                Side::File(Entry::File(source, Rc::new(imports)))
+                Side::File(Entry::File(source, Rc::new(imports), self.include.to_vec()))
             }
             Object::Folder => Folder::in_git(revision, path, self.include, &self.exclude)?.into(),
             Object::Missing => {
@@ -83,6 +85,19 @@ impl Sides<'_> {
             }
         })
     }
+}
+
+/// Both sides get the same `-I` folders. Those that hold `file` come first, and then its own, or
+/// one side would be compiled with the other's imports and a change to them would go unseen.
+fn nearest_first(file: &Path, include: &[PathBuf]) -> Vec<PathBuf> {
+    let own = file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let real = own.canonicalize().unwrap_or_default();
+    let holds_it = |folder: &PathBuf| folder.canonicalize().is_ok_and(|it| real.starts_with(it));
+    let (mut near, far): (Vec<_>, Vec<_>) = include.iter().cloned().partition(holds_it);
+    if !far.is_empty() {
+        near.push(own.to_owned());
+    }
+    [near, far].concat()
 }
 
 fn subject(registry: &dyn Registry, spec: &str, history: bool) -> Result<Side, SideError> {
@@ -137,14 +152,21 @@ impl Entry {
     /// As `--schema` takes it.
     pub fn name(&self) -> &str {
         match self {
-            Self::File(source, _) => &source.name,
+            Self::File(source, ..) => &source.name,
             Self::Registered(resolved) => &resolved.source.name,
+        }
+    }
+
+    pub fn include(&self) -> &[PathBuf] {
+        match self {
+            Self::File(.., include) => include,
+            Self::Registered(_) => &[],
         }
     }
 
     pub fn compile(&self) -> Result<Schema, Diagnostic> {
         match self {
-            Self::File(source, imports) => Schema::compile(source, &**imports),
+            Self::File(source, imports, _) => Schema::compile(source, &**imports),
             Self::Registered(resolved) => resolved.compile(),
         }
     }
@@ -152,7 +174,7 @@ impl Entry {
     /// Pulsar's schemas say which message a payload is.
     pub fn names_its_root(&self) -> bool {
         match self {
-            Self::File(source, _) => Language::of(source) == Ok(Language::Pulsar),
+            Self::File(source, ..) => Language::of(source) == Ok(Language::Pulsar),
             Self::Registered(resolved) => resolved.schema_type == SchemaType::Pulsar,
         }
     }

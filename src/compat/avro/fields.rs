@@ -1,6 +1,9 @@
 //! The rules for two Avro records.
 
 use std::collections::HashMap;
+use std::mem::discriminant;
+
+use serde_json::Value;
 
 use super::flow::describe;
 use super::walk::{Place, Walk};
@@ -28,12 +31,17 @@ pub fn judge<'a>(
     let (old, new) = walk.direction.orient((walk.writer, written), (walk.reader, read));
     let pairs = partners(old, new).into_iter().map(|(old, new)| walk.direction.orient(old, new));
     let partners: HashMap<_, _> = pairs.map(|(from, to)| (to, &written[from])).collect();
+    // Aliases that conflict on both sides are no change, and whoever reads them today goes by name.
+    let is_as_written = |field: &Field| {
+        written.iter().any(|it| it.name == field.name && it.aliases == field.aliases)
+    };
     let mut records = Records { walk, at, nodes, written };
     for (index, (field, feed)) in read.iter().zip(feeds(written, read)).enumerate() {
         let partner = partners.get(&index).copied();
         let site = records.arrival(partner, field);
         match (feed, partner) {
             (Feed::One(source), _) => records.fed(&written[source], field),
+            (Feed::Several(..), Some(source)) if is_as_written(field) => records.fed(source, field),
             (Feed::Several(first, second), _) => {
                 let (a, b) = (&written[first].name, &written[second].name);
                 records.conflict(field, &written[first], format!("find both {a} and {b} for it"));
@@ -42,6 +50,10 @@ pub fn judge<'a>(
                 let claims =
                     |other: &&Field| other.aliases.iter().any(|it| it == field.name.as_str());
                 let thief = read.iter().find(claims).unwrap_or(field);
+                if is_as_written(thief) {
+                    records.fed(source, field);
+                    continue;
+                }
                 let predicate = format!("give the value of {} to {} alone", field.name, thief.name);
                 records.conflict(thief, source, predicate);
             }
@@ -144,8 +156,14 @@ impl<'a> Records<'_, 'a, '_> {
         let retyped = self.walk.types(place, |summary| Site { summary, ..site.clone() });
         let (old, new) = self.walk.direction.orient(written, read);
         let [before, after] = [old, new].map(|field| field.default.as_ref().map(|it| &it.json));
-        // A new type brings a new default with it.
-        if before == after || retyped {
+        let is_same = before == after
+            || before.and_then(Value::as_f64).is_some_and(|number| {
+                // `0` and `0.0` are one number, but two longs may be one double.
+                [before, after].into_iter().flatten().any(Value::is_f64)
+                    && after.and_then(Value::as_f64) == Some(number)
+            });
+        // Another kind of type brings another kind of default with it.
+        if is_same || (retyped && before.map(discriminant) != after.map(discriminant)) {
             return;
         }
         let show = |default: Option<_>| default.map_or("none".to_owned(), quote);

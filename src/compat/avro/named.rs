@@ -67,6 +67,11 @@ pub fn symbols(walk: &mut Walk, at: usize, nodes: (&Node, &Node), (written, read
         let [old, new] = [old, new].map(|name| name.unwrap_or_else(|| "none".to_owned()));
         let site = site(walk, nodes, Rule::Changed, format!("default {old} became {new}"));
         walk.changes.note(&site);
+        if written.default.and(read.default).is_some() {
+            let consequence = "Old and new readers put different symbols for one that they lack.";
+            let fix = format!("Keep the default {old}.");
+            walk.changes.caution(&site, Rule::DefaultChanged, consequence, Some(fix));
+        }
     }
     let known: HashSet<_> = read.symbols.iter().map(|symbol| symbol.name.as_str()).collect();
     for symbol in written.symbols.iter().filter(|symbol| !known.contains(symbol.name.as_str())) {

@@ -84,7 +84,7 @@ impl<'a, 'c> Walk<'a, 'c> {
         self.changes.note(&site);
         for harm in harms {
             let mut effect = self.effect(harm.rule, &harm.predicate);
-            if harm.rule.fix().contains("in a new field") {
+            if harm.rule.needs_new_field() {
                 let fix = format_args!(
                     "Keep it as {before}, and add a field of type {after}, with a default."
                 );

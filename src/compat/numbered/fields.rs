@@ -153,7 +153,7 @@ impl<'a> Records<'_, 'a, '_> {
         let site = self.note(Rule::Changed, (old, new), summary);
         if let Some(harm) = flow.harms.into_iter().min_by_key(|harm| harm.rule.severity()) {
             let mut effect = self.walk.effect(harm.rule, &harm.predicate);
-            if harm.rule.fix() == Rule::TypeMismatch.fix() && before != after {
+            if harm.rule.needs_new_field() && before != after {
                 let name = old.name();
                 effect = effect.fixed_by(format_args!(
                     "Keep {name} as {before}, and add a field of type {after} under a new number."
@@ -183,7 +183,8 @@ impl<'a> Records<'_, 'a, '_> {
         let summary = format!("{} became {}", label(old), label(new));
         let site = self.note(Rule::Changed, (old, new), summary);
         let (written, read) = self.direction().orient(old, new);
-        if read.is_required() {
+        let is_always_set = self.written().is_union && self.written().fields.len() == 1;
+        if read.is_required() && !is_always_set {
             let fix = format!("Keep {} {}.", new.name(), label(old));
             self.missing(&site, written.name(), read.name(), fix);
         }

@@ -22,7 +22,8 @@ pub fn judge(
         }
         return;
     }
-    let namesakes = outline::namesakes(old, new);
+    let namesakes = outline::namesakes((old, &old.declared), (new, &new.declared));
+    let borrowed = outline::namesakes((old, &old.borrowed), (new, &new.borrowed));
     let (mut records, enums): (Vec<_>, Vec<_>) =
         namesakes.iter().copied().partition(|&(id, _)| old.record(id).is_some());
     // From the outermost, so that a witness is a whole payload.
@@ -42,6 +43,7 @@ pub fn judge(
         renamed.iter().for_each(|&pair| note_renaming(&mut walk, pair));
         visit_from(&mut walk, renamed);
         visit_from(&mut walk, &exported);
+        visit_from(&mut walk, &borrowed);
         paired.extend(walk.visits.iter().map(|visit| (visit.old, visit.new)));
     }
     outline::unpaired(old, new, &paired, changes);

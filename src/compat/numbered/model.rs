@@ -1,5 +1,6 @@
 //! What Protobuf and Thrift schemas have in common.
 
+use std::collections::HashSet;
 use std::ops::{Index, RangeInclusive};
 
 use serde_json::Value;
@@ -17,6 +18,8 @@ pub struct Model {
     pub types: Vec<Type>,
     /// The records and enums of the file itself.
     pub declared: Vec<Id>,
+    /// The records that its services carry or that it extends, wherever they are declared.
+    pub borrowed: Vec<Id>,
     /// The package, or each language's namespace.
     pub packages: Vec<Described>,
     pub methods: Vec<Described>,
@@ -140,6 +143,22 @@ impl Model {
 
     pub fn definition(&self, id: Id) -> Option<&Definition> {
         self.record(id).map(|r| &r.definition).or(self.enumeration(id).map(|e| &e.definition))
+    }
+
+    /// The types in a record's fields and their containers, other than itself and those `seen`.
+    pub fn held_by(&self, owner: Id, seen: &mut HashSet<Id>) -> Vec<Id> {
+        let fields = self.record(owner).into_iter().flat_map(|record| &record.fields);
+        let mut pending: Vec<_> = fields.map(|field| field.ty).collect();
+        let mut held = Vec::new();
+        while let Some(id) = pending.pop() {
+            match self[id].shape {
+                _ if id == owner || !seen.insert(id) => {}
+                Shape::List(item) => pending.push(item),
+                Shape::Map(key, value) => pending.extend([key, value]),
+                _ => held.push(id),
+            }
+        }
+        held
     }
 
     /// As a schema would spell it with its typedefs replaced.

@@ -2,17 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::model::{Described, Id, Model, Record, Shape};
+use super::model::{Described, Id, Model, Record};
 use crate::compat::change::{Changes, Site};
 use crate::compat::rule::Rule;
 
 /// How many types with a field of some name are considered as the successor of a renamed type.
 const RIVALS: usize = 8;
 
-/// Declared types of one kind and one name: the full name, or else the name without its package.
-pub fn namesakes(old: &Model, new: &Model) -> Vec<(Id, Id)> {
+/// Types of one kind and one name: the full name, or else the name without its package.
+pub fn namesakes((old, before): (&Model, &[Id]), (new, after): (&Model, &[Id])) -> Vec<(Id, Id)> {
     let mut named = HashMap::new();
-    for &id in new.declared.iter().rev() {
+    for &id in after.iter().rev() {
         named.insert((false, new[id].name.as_str()), id);
         named.extend(new.definition(id).map(|it| ((true, it.full_name.as_str()), id)));
     }
@@ -21,25 +21,13 @@ pub fn namesakes(old: &Model, new: &Model) -> Vec<(Id, Id)> {
         let &other = exact.or(named.get(&(false, old[id].name.as_str())))?;
         (old[id].wire == new[other].wire).then_some((id, other))
     };
-    old.declared.iter().filter_map(namesake).collect()
+    before.iter().filter_map(namesake).collect()
 }
 
 /// The types that the fields of other types hold.
 pub fn used(model: &Model) -> HashSet<Id> {
-    let mut used = HashSet::new();
-    for (owner, ty) in model.types.iter().enumerate() {
-        let Shape::Record(record) = &ty.shape else { continue };
-        let mut pending: Vec<_> = record.fields.iter().map(|field| field.ty).collect();
-        while let Some(id) = pending.pop() {
-            match model[id].shape {
-                _ if id == owner || !used.insert(id) => {}
-                Shape::List(item) => pending.push(item),
-                Shape::Map(key, value) => pending.extend([key, value]),
-                _ => {}
-            }
-        }
-    }
-    used
+    let mut seen = HashSet::new();
+    (0..model.types.len()).flat_map(|owner| model.held_by(owner, &mut seen)).collect()
 }
 
 /// The wire has no type names, so a renamed root is still read. Among records that nothing uses

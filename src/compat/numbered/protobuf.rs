@@ -29,6 +29,7 @@ impl Model {
                 kinds.extend(schema[id].nested_enums.iter().copied().map(Kind::Enum));
             }
         }
+        let borrowed = borrowed(schema, file).map(|id| restater.named(Kind::Message(id))).collect();
         while let Some((id, message)) = restater.todo.pop() {
             restater.types[id].shape = Shape::Record(restater.record(message));
         }
@@ -42,11 +43,21 @@ impl Model {
             is_protobuf: true,
             types: restater.types,
             declared,
+            borrowed,
             packages: package.into_iter().collect(),
             methods: methods(schema),
             location: file.clone(),
         }
     }
+}
+
+fn borrowed<'s>(schema: &'s Schema, file: &'s Location) -> impl Iterator<Item = TypeId> + 's {
+    let methods = schema.services().flat_map(|service| &service.methods);
+    let is_extended = |message: &proto::Message| {
+        message.fields.iter().any(|field| field.is_extension && field.location.file == file.file)
+    };
+    let extended = schema.messages().filter(move |(_, it)| is_extended(it)).map(|(id, _)| id);
+    methods.flat_map(|method| [method.input, method.output]).chain(extended)
 }
 
 struct Restater<'a> {

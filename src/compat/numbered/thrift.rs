@@ -1,6 +1,6 @@
 //! A Thrift schema in the shared model.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::integer::Integer;
 use super::model::{
@@ -37,11 +37,15 @@ impl Model {
             is_protobuf: false,
             types,
             declared,
+            borrowed: Vec::new(),
             packages: packages.collect(),
             methods: Vec::new(),
             location: file.clone(),
         };
         for (service, function, [arguments, result]) in calls {
+            let carried = [arguments, result].map(|call| model.held_by(call, &mut HashSet::new()));
+            let records = carried.into_iter().flatten().filter(|&id| model.record(id).is_some());
+            model.borrowed.extend(records.collect::<Vec<_>>());
             let (arguments, result) = (model.signature(arguments), model.signature(result));
             let reply = if function.oneway { "oneway" } else { &format!("returns {result}") };
             model.methods.push(Described {

@@ -11,13 +11,10 @@ pub fn reproducing(report: &Report, finding: &Finding) -> Option<String> {
     let witness = effect.witness.as_ref()?;
     let sides = (finding.comparison.old.as_ref()?, finding.comparison.new.as_ref()?);
     let (writer, reader) = effect.direction.orient(sides.0, sides.1);
-    let roots = &finding.comparison.roots;
-    let (writers_root, readers_root) = effect.direction.orient(&roots.0, &roots.1);
-    let search = |root: &Option<PathBuf>| {
-        let folders =
-            root.iter().chain(&report.include).map(|it| flag("-I", &it.to_string_lossy()));
-        folders.chain(report.registry.iter().map(|address| flag("-r", address))).collect::<String>()
-    };
+    let includes = &finding.comparison.includes;
+    let (writers, readers) = effect.direction.orient(&includes.0, &includes.1);
+    let registry: String = report.registry.iter().map(|address| flag("-r", address)).collect();
+    let search = |include: &[PathBuf]| folders("-I", include) + &registry;
     let schema = |flags: [&str; 2], name: &str, root: &Option<String>| {
         flag(flags[0], name) + &root.as_ref().map(|it| flag(flags[1], it)).unwrap_or_default()
     };
@@ -28,19 +25,26 @@ pub fn reproducing(report: &Report, finding: &Finding) -> Option<String> {
         payload.insert_str(0, &flag("-f", witness.format.name()));
     }
     Some(match witness.route {
-        Route::Direct => format!("wirelens annotate{reading}{}{payload}", search(readers_root)),
+        Route::Direct => format!("wirelens annotate{reading}{}{payload}", search(readers)),
         Route::Resolved => {
-            let reading =
+            let mut reading =
                 schema(["--reader-schema", "--reader-type"], reader, &witness.reader_type);
-            format!("wirelens decode{writing}{reading}{}{payload}", search(&None))
+            if readers != writers {
+                reading += &folders("--reader-include", readers);
+            }
+            format!("wirelens decode{writing}{reading}{}{payload}", search(writers))
         }
         Route::ProtoJson => format!(
             "wirelens decode{writing}{}{payload} --json spec | \
              wirelens encode{reading}{} --prefix none --json spec --write hex",
-            search(writers_root),
-            search(readers_root)
+            search(writers),
+            search(readers)
         ),
     })
+}
+
+fn folders(name: &str, paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| flag(name, &path.to_string_lossy())).collect()
 }
 
 fn flag(name: &str, value: &str) -> String {

@@ -15,7 +15,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         "mode": report.questions.mode.name,
         "rules": report.questions.rules.iter().map(|set| set.name()).collect::<Vec<_>>(),
         "findings": findings,
-        "comparisons": report.comparisons.iter().map(|it| comparison(report, it)).collect::<Vec<_>>(),
+        "comparisons": report.comparisons.iter().map(comparison).collect::<Vec<_>>(),
         "stale_waivers": report.stale,
         "notes": report.notes,
     });
@@ -64,7 +64,7 @@ fn finding(report: &Report, finding: &Finding) -> Value {
     })
 }
 
-fn comparison(report: &Report, comparison: &Comparison) -> Value {
+fn comparison(comparison: &Comparison) -> Value {
     let refusals = match &comparison.registry {
         RegistryVerdict::Accepts => Some(&[][..]),
         RegistryVerdict::Refuses(reasons) => Some(&reasons[..]),
@@ -77,7 +77,7 @@ fn comparison(report: &Report, comparison: &Comparison) -> Value {
     json!({
         "old": comparison.old,
         "new": comparison.new,
-        "compatible": !comparison.findings().any(|it| report.fails_on(&it)),
+        "compatible": comparison.is_compatible,
         "registry": registry,
     })
 }

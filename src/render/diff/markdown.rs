@@ -22,7 +22,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 }
 
 fn item(out: &mut dyn Write, report: &Report, finding: &Finding) -> io::Result<()> {
-    let (site, standing) = (&finding.change.site, words::standing(finding));
+    let (site, standing) = (&finding.change.site, words::standing(report, finding));
     write!(out, "- **{standing}** {}: {}", code(&site.path), prose(&site.summary))?;
     let order = words::rollout(finding.change.rollout);
     if finding.effect.is_none() {

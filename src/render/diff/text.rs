@@ -31,7 +31,7 @@ fn section(out: &mut dyn Write, report: &Report, comparison: &Comparison) -> io:
         block(out, report, change, &comparison.findings_of(change))?;
     }
     for change in &safe {
-        heading(out, ("safe", GOOD), change)?;
+        heading(out, (words::unopposed(report), GOOD), change)?;
         match words::rollout(change.rollout) {
             Some(advice) => writeln!(out, " {FAINT}({advice}){FAINT:#}")?,
             None => writeln!(out)?,

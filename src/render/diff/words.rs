@@ -1,7 +1,9 @@
 //! The sentences that several reports share. They are plain text, not yet escaped.
 
 use super::command;
-use crate::compat::{Comparison, Finding, RegistryVerdict, Report, Rollout, Severity, Waiver};
+use crate::compat::{
+    Comparison, Finding, RegistryVerdict, Report, Rollout, RuleSet, Severity, Waiver,
+};
 use crate::format::Location;
 use crate::wire::count;
 
@@ -9,8 +11,18 @@ use crate::wire::count;
 const LISTED_REFUSALS: usize = 5;
 
 /// The severity, or that it is waived.
-pub fn standing(finding: &Finding) -> &'static str {
-    finding.waiver().map_or(finding.severity().name(), |_| "waived")
+pub fn standing(report: &Report, finding: &Finding) -> &'static str {
+    match finding.severity() {
+        _ if finding.waiver().is_some() => "waived",
+        Severity::Safe => unopposed(report),
+        severity => severity.name(),
+    }
+}
+
+/// A change that no rule objects to is called safe only if the data was asked about.
+pub fn unopposed(report: &Report) -> &'static str {
+    let (rules, mode) = (&report.questions.rules, report.questions.mode);
+    if rules.contains(&RuleSet::Data) && !mode.directions.is_empty() { "safe" } else { "allowed" }
 }
 
 /// `old → new`, or the only one.
@@ -104,9 +116,9 @@ pub fn remarks(report: &Report) -> impl Iterator<Item = String> {
 
 /// `Incompatible`, and `(backward; data): 1 breaking, 2 safe.`
 pub fn verdict(report: &Report) -> (&'static str, String) {
-    let tally = |name| report.findings().filter(|finding| standing(finding) == name).count();
-    let names =
-        [Severity::Breaking.name(), Severity::Warning.name(), "waived", Severity::Safe.name()];
+    let tally =
+        |name| report.findings().filter(|finding| standing(report, finding) == name).count();
+    let names = [Severity::Breaking.name(), Severity::Warning.name(), "waived", unopposed(report)];
     let parts = names.into_iter().filter_map(|name| match tally(name) {
         0 => None,
         n if name == Severity::Warning.name() => Some(count(n, name).to_string()),

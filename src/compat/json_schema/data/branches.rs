@@ -30,8 +30,9 @@ pub fn choice<'a>(
         let mut choice =
             Choice { checker, sum, branches, placed: Vec::new(), verdict: Verdict::default() };
         let cases = way.map_or_else(|| vec![writer.clone()], |way| writer.cases(way));
+        let written = way.map(|(holder, keyword)| holder.branches(keyword)).unwrap_or_default();
         for (origin, case) in cases.into_iter().enumerate() {
-            choice.place(case, origin)?;
+            choice.place(case, origin, &written)?;
         }
         if sum.1 == "oneOf" {
             choice.overlaps(way.filter(|way| way.1 == "oneOf"))?;
@@ -60,7 +61,8 @@ struct Placed<'a> {
 }
 
 impl<'a> Choice<'_, 'a> {
-    fn place(&mut self, case: Writer<'a>, origin: usize) -> Result<()> {
+    /// `case` comes from the branch `origin` of those `written`.
+    fn place(&mut self, case: Writer<'a>, origin: usize, written: &[Sub<'a>]) -> Result<()> {
         let known = self.placed.len();
         if self.try_place(&case, origin, 0)? {
             return Ok(());
@@ -68,8 +70,11 @@ impl<'a> Choice<'_, 'a> {
         self.placed.truncate(known);
         // The branch that was meant for it names the real cause.
         let patterns = &self.checker.patterns;
+        let others = written.iter().enumerate().filter(|&(at, _)| at != origin);
+        let taken: HashSet<_> = others.map(|(_, branch)| branch.value).collect();
+        let free = self.order().filter(|&at| !taken.contains(self.branches[at].value));
         let readers: Vec<_> =
-            self.order().map(|at| (at, Writer::of([self.branches[at].clone()]))).collect();
+            free.map(|at| (at, Writer::of([self.branches[at].clone()]))).collect();
         let mut alike =
             readers.iter().filter(|(_, reader)| !disjoint(&case, reader, patterns, TELLING_DEPTH));
         let mut kin = readers.iter().filter(|(_, reader)| case.types.meets(reader.types));

@@ -227,6 +227,10 @@ fn texts(writer: &Writer, reader: &Writer) -> Vec<Value> {
         texts.extend(
             lengths.clone().chain([0, 8]).map(|stretch| pattern::example(pattern, stretch)),
         );
+        // A pattern that is not anchored lets a text grow at that end.
+        let least = pattern::example(pattern, 0);
+        let padded = |width| [format!("{least:a<width$}"), format!("{least:a>width$}")];
+        texts.extend(lengths.clone().flat_map(padded));
     }
     texts.extend(
         lengths.flat_map(|length| ["a", "0", "A", "?"].map(|letter| letter.repeat(length))),

@@ -1,0 +1,91 @@
+//! `diff`
+
+mod languages;
+mod modes;
+mod reports;
+mod rules;
+mod scale;
+mod sides;
+mod subjects;
+mod waivers;
+
+use serde_json::{Value, json};
+
+use crate::support::{Run, Scratch};
+
+impl Scratch {
+    /// The JSON report for arguments that are separated by spaces.
+    #[track_caller]
+    fn diff(&self, args: &str) -> Value {
+        let run = self.sh(&format!("wirelens diff {args} --report json"));
+        assert!(run.code < 2, "{}", run.stderr);
+        let report = run.json();
+        assert_eq!(report["compatible"], run.code == 0);
+        report
+    }
+
+    fn sh(&self, script: &str) -> Run {
+        Run::of(&mut self.shell(script), b"")
+    }
+
+    /// Runs the command of each witness, which must show what the outcome says. Counts them.
+    #[track_caller]
+    fn reproduces(&self, report: &Value) -> usize {
+        let witnesses = findings(report).iter().map(|finding| &finding["witness"]);
+        let check = |witness: &&Value| {
+            let [command, outcome] = ["command", "outcome"].map(|it| witness[it].as_str().unwrap());
+            let run = self.sh(command);
+            let printed = format!("{}{}", run.text(), run.stderr);
+            let context = format!("{command}\n{outcome}\n{printed}");
+            match (outcome.split_once(" it: "), outcome.rsplit_once(", reads ")) {
+                (Some((_, reason)), _) => {
+                    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+                    let cause = reason.rsplit(": ").next().unwrap();
+                    assert!(run.code == 1 && words(&printed).contains(cause), "{context}");
+                }
+                // `annotate` shows only what the bytes hold, and a list or a map row by row.
+                (_, Some((_, value))) if command.starts_with("wirelens annotate") => {
+                    let decoded = self.sh(&command.replacen("annotate", "decode", 1)).exits(0);
+                    assert!(value == "nothing" || decoded.text().contains(value), "{context}");
+                    assert!(run.code == 0 && decoded.json() != witness["written"], "{context}");
+                }
+                (_, value) => {
+                    assert!(run.code == 0 && printed.contains(value.unwrap().1), "{context}")
+                }
+            }
+        };
+        witnesses.filter(|witness| !witness.is_null()).inspect(check).count()
+    }
+}
+
+fn findings(report: &Value) -> &[Value] {
+    report["findings"].as_array().unwrap()
+}
+
+/// Each finding as its rule and path.
+fn brief(report: &Value) -> Vec<String> {
+    let line = |it: &Value| ["rule", "path"].map(|key| it[key].as_str().unwrap()).join(" ");
+    findings(report).iter().map(line).collect()
+}
+
+/// A folder with `old.EXTENSION` and `new.EXTENSION`.
+fn pair(extension: &str, old: impl ToString, new: impl ToString) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write(&format!("old.{extension}"), old.to_string());
+    scratch.write(&format!("new.{extension}"), new.to_string());
+    scratch
+}
+
+fn proto3(body: &str) -> String {
+    format!("syntax = \"proto3\";\n{body}\n")
+}
+
+/// A message whose `amount` has this type.
+fn order(amount: &str) -> String {
+    proto3(&format!("message Order {{\n  {amount} amount = 1;\n}}"))
+}
+
+/// An Avro record of one field.
+fn record(name: &str, field: &str, ty: Value) -> Value {
+    json!({"type": "record", "name": name, "fields": [{"name": field, "type": ty}]})
+}

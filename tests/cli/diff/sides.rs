@@ -1,0 +1,138 @@
+//! Files, folders and git revisions as sides, each with its own imports.
+
+use serde_json::{Value, json};
+
+use super::{brief, findings, order, proto3, record};
+use crate::support::Scratch;
+
+/// Orders in two languages, in a subfolder, whose `Money` is at the top with `cents` of this size.
+fn write_tree(scratch: &Scratch, root: &str, bits: u32) {
+    let money = proto3(&format!("message Money {{ int{bits} cents = 1; }}"));
+    let importer = proto3("import \"money.proto\"; message Order { Money total = 1; }");
+    let cents = json!(if bits == 64 { "long" } else { "int" });
+    scratch
+        .write(&format!("{root}/money.proto"), money)
+        .write(&format!("{root}/a/order.proto"), importer)
+        .write(&format!("{root}/money.avsc"), record("Money", "cents", cents).to_string())
+        .write(
+            &format!("{root}/a/order.avsc"),
+            record("Order", "total", json!("Money")).to_string(),
+        );
+}
+
+fn commit(scratch: &Scratch) {
+    let commit = "git -c user.name=test -c user.email=test@example.com commit -qm schemas";
+    scratch.sh(&format!("git init -q && git add . && {commit}")).exits(0);
+}
+
+fn failing(report: &Value) -> Vec<&Value> {
+    let comparisons = report["comparisons"].as_array().unwrap().iter();
+    comparisons.filter(|it| it["compatible"] == false).map(|it| &it["new"]).collect()
+}
+
+#[test]
+fn folders_pair_files_by_path_and_report_the_added_and_removed() {
+    let scratch = Scratch::new();
+    scratch.write("old/a/order.proto", order("int64")).write("new/a/order.proto", order("int32"));
+    scratch.write("old/gone.thrift", "struct A {}").write("new/fresh.avsc", "\"int\"");
+    scratch.write("new/package.json", "{\"name\": \"shop\"}").write("new/.cache/b.proto", "broken");
+    let report = scratch.diff("old new");
+    let expected = ["integer-range Order.amount", "added (file)", "definition-removed (file)"];
+    assert_eq!(brief(&report), expected);
+    assert_eq!(report["notes"], json!(["Left out new/package.json, which is no schema."]));
+    scratch.sh("wirelens diff old new --exclude a").exits(0);
+    scratch.sh("wirelens diff old/a/order.proto new").exits(2).says("new is a folder");
+    scratch.sh("mkdir empty && wirelens diff empty new").exits(2).says("no schema in empty");
+}
+
+#[test]
+fn a_change_to_an_import_is_listed_once_and_fails_every_importer() {
+    let scratch = Scratch::new();
+    write_tree(&scratch, "old", 64);
+    write_tree(&scratch, "new", 32);
+    let report = scratch.diff("old new");
+    assert_eq!(brief(&report), ["type-mismatch Money.cents", "integer-range Money.cents"]);
+    assert_eq!(failing(&report).len(), 4);
+    assert_eq!(scratch.reproduces(&report), 2);
+}
+
+#[test]
+fn a_change_that_is_safe_for_one_importer_is_listed_again_for_one_that_it_breaks() {
+    let scratch = Scratch::new();
+    for (root, name) in [("old", "shop.State"), ("new", "common.State")] {
+        let state = json!({"type": "enum", "name": name, "symbols": ["NEW"]});
+        let nullable = if root == "old" { json!(name) } else { json!(["null", name]) };
+        scratch.write(&format!("{root}/state.avsc"), state.to_string());
+        scratch.write(&format!("{root}/a.avsc"), record("A", "state", json!(name)).to_string());
+        scratch.write(&format!("{root}/b.avsc"), record("B", "state", nullable).to_string());
+    }
+    let report = scratch.diff("old new");
+    assert_eq!(failing(&report), ["new/b.avsc"]);
+    assert!(brief(&report).contains(&"namespace-in-union State".to_owned()));
+}
+
+#[test]
+fn each_side_takes_the_imports_that_are_nearest_to_it() {
+    let scratch = Scratch::new();
+    write_tree(&scratch, "old", 64);
+    write_tree(&scratch, "new", 32);
+    scratch.sh("cp old/a/order.proto old && cp new/a/order.proto new").exits(0);
+    for args in [
+        "old/a/order.proto new/a/order.proto -I old -I new",
+        "old/order.proto new/order.proto -I new",
+    ] {
+        let report = scratch.diff(args);
+        assert_eq!(brief(&report), ["integer-range Money.cents"], "{args}");
+        assert_eq!(scratch.reproduces(&report), 1);
+    }
+}
+
+#[test]
+fn a_git_side_has_the_imports_of_its_revision() {
+    let scratch = Scratch::new();
+    write_tree(&scratch, "schemas", 64);
+    commit(&scratch);
+    write_tree(&scratch, "schemas", 32);
+    let report = scratch.diff("git:HEAD:schemas/a/order.proto schemas/a/order.proto -I schemas");
+    let place = json!({"file": "git:HEAD:schemas/money.proto", "line": 2});
+    assert_eq!(findings(&report)[0]["old"], place);
+    for args in ["git:HEAD:schemas schemas", "schemas git:HEAD:schemas --mode forward"] {
+        assert_eq!(scratch.reproduces(&scratch.diff(args)), 2, "{args}");
+    }
+    let repeat = "wirelens diff git:HEAD:.. .. | sed -n 's/^  repeat *//p' | head -1 | sh";
+    scratch.sh(&format!("cd schemas/a && {repeat}")).exits(1).says("total.cents");
+}
+
+#[test]
+fn only_a_missing_path_counts_as_new_and_never_a_missing_revision() {
+    let scratch = Scratch::new();
+    scratch.write("order.proto", order("int32"));
+    scratch.sh("wirelens diff git:HEAD:order.proto order.proto --allow-new").exits(2);
+    commit(&scratch);
+    scratch.sh("wirelens diff git:HEAD:other.proto order.proto").exits(2).says("--allow-new");
+    scratch.sh("wirelens diff git:HEAD:other.proto order.proto --allow-new").exits(0);
+    let mistyped = scratch.sh("wirelens diff git:mian:order.proto order.proto --allow-new");
+    mistyped.exits(2).says("no revision mian");
+    scratch.sh("wirelens diff git:HEAD order.proto").exits(2).says("git:REV:PATH");
+}
+
+#[test]
+fn the_jobs_and_the_hook_in_the_docs_stop_a_break() {
+    let page = include_str!("../../../docs/diff.md");
+    let (_, recipes) = page.split_once("\n## In CI").unwrap();
+    let commands =
+        recipes.lines().filter_map(|it| it.find("wirelens diff git:").map(|at| &it[at..]));
+    let commands: Vec<_> = commands.collect();
+    assert_eq!(commands.len(), 3);
+    let scratch = Scratch::new();
+    scratch.write("schemas/order.proto", order("int64"));
+    commit(&scratch);
+    scratch.sh("git update-ref refs/remotes/origin/main HEAD").exits(0);
+    let variables = "GITHUB_BASE_REF=main CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git rev-parse HEAD)";
+    for (amount, code) in [("int64", 0), ("int32", 1)] {
+        scratch.write("schemas/order.proto", order(amount));
+        for command in &commands {
+            scratch.sh(&format!("{variables}; {command}")).exits(code);
+        }
+    }
+}
