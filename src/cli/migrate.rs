@@ -187,8 +187,8 @@ impl Args {
             file.as_deref().map(load).transpose()
         };
         let (source, target) = (own(&self.source_config)?, own(&self.target_config)?);
-        let source_takes_environment =
-            source.is_none() && self.source.to_lowercase().contains("http");
+        let scheme = self.source.split_once("://").unwrap_or_default().0;
+        let source_takes_environment = source.is_none() && scheme.to_lowercase().contains("http");
         let for_target = if source_takes_environment {
             shared.clone().without_environment()
         } else {

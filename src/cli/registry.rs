@@ -58,13 +58,8 @@ enum Action {
 struct Common {
     /// http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY,
     /// pulsar+http(s)://HOST/TENANT/NAMESPACE, or a folder
-    #[arg(
-        short,
-        long,
-        value_name = "ADDRESS",
-        env = "SCHEMA_REGISTRY_URL",
-        hide_env_values = true
-    )]
+    /// [default: schema.registry.url, or SCHEMA_REGISTRY_URL]
+    #[arg(short, long, value_name = "ADDRESS")]
     registry: Option<String>,
 
     #[arg(long, default_value = "text")]
@@ -76,9 +71,10 @@ struct Common {
 
 pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
     let (Action::List { common, .. } | Action::Show { common, .. }) = &action;
-    let address =
-        common.registry.as_ref().context("name the registry with -r or SCHEMA_REGISTRY_URL")?;
-    let registry: &dyn Registry = &*registry::open(address, &common.client.load()?)?;
+    let properties = common.client.load()?;
+    let address = common.registry.clone().or_else(|| registry::configured_address(&properties));
+    let address = address.context("name the registry with -r or SCHEMA_REGISTRY_URL")?;
+    let registry: &dyn Registry = &*registry::open(&address, &properties)?;
     let printer = render::registry::Printer { is_json: common.report == Report::Json };
     let missing = match &action {
         Action::List { subject: None, deleted, .. } => {

@@ -82,7 +82,7 @@ pub struct ConsumerFlags {
 impl SchemaFlags {
     /// The choices for values, and for `--part key` where the command reads nothing else.
     pub fn choices(&self, side: Side, properties: &Properties) -> anyhow::Result<Choices> {
-        let configured = properties.get(&["schema.registry.url"], &["SCHEMA_REGISTRY_URL"]);
+        let configured = registry::configured_address(properties);
         let addresses =
             self.registry.iter().chain(configured.iter().filter(|_| self.registry.is_empty()));
         let addresses = addresses.filter(|address| !address.is_empty());

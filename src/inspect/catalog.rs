@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::error::InspectError;
 use crate::format::Schema;
 use crate::prefix::SchemaId;
-use crate::registry::{Registry, Resolved};
+use crate::registry::{Registry, RegistryError, Resolved};
 
 const BUCKETS: usize = 1024;
 
@@ -22,8 +22,9 @@ pub struct Catalog {
 struct Slot {
     id: SchemaId,
     entry: OnceLock<Option<Entry>>,
-    /// Held during the fetch, so that two cores do not both make it.
-    fetching: Mutex<()>,
+    /// Held during the fetch, so that two cores do not both make it. It keeps a failure, or
+    /// each core would sit through the same timeouts in turn.
+    fetching: Mutex<Option<RegistryError>>,
     next: OnceLock<Box<Slot>>,
 }
 
@@ -61,8 +62,13 @@ impl Catalog {
         if let Some(entry) = slot.entry.get() {
             return Ok(entry.as_ref());
         }
-        let _alone = slot.fetching.lock().unwrap_or_else(PoisonError::into_inner);
-        let fetched = if slot.entry.get().is_none() { self.fetch(id)? } else { None };
+        let mut failure = slot.fetching.lock().unwrap_or_else(PoisonError::into_inner);
+        failure.clone().map_or(Ok(()), Err)?;
+        let fetched = if slot.entry.get().is_none() { self.fetch(id) } else { Ok(None) };
+        if let Err(InspectError::Registry(error)) = &fetched {
+            *failure = Some(error.clone());
+        }
+        let fetched = fetched?;
         Ok(slot.entry.get_or_init(|| fetched).as_ref())
     }
 

@@ -176,21 +176,23 @@ impl<'a> Run<'a> {
         }
         let register = || self.target.register(name, &wanted, keeps_ids);
         let made = match register() {
-            Err(RegistryError::Incompatible(_)) => stop_checking().and_then(|()| register()),
+            Err(RegistryError::Incompatible(refusal)) => match stop_checking() {
+                Err(RegistryError::Unsupported(why)) => {
+                    let advice = "the level must be off while such history arrives";
+                    return Err(MigrateError::Other(format!("{refusal}; {advice}\n{why}")));
+                }
+                stopped => stopped.and_then(|()| register()),
+            },
             outcome => outcome,
         }?;
         let found = self.read_back(name, made.number)?;
-        let is_as_sent =
-            |it: &Version| (it.number, it.id.bare()) == (wanted.number, wanted.id.bare());
+        let id = found.as_ref().map_or(made.id, |it| it.id);
         let fault = match &found {
-            _ if keeps_ids
-                && (made.id.bare() != wanted.id.bare()
-                    || !found.as_ref().is_some_and(is_as_sent)) =>
-            {
-                let (id, got) = (wanted.id, made.id);
-                format!(
-                    "was not stored under its ID {id} and its number, but under ID {got}: {REMAP}"
-                )
+            _ if keeps_ids && [id, made.id].iter().any(|it| it.bare() != wanted.id.bare()) => {
+                format!("was stored under ID {}, not {}: {REMAP}", made.id, wanted.id)
+            }
+            _ if keeps_ids && made.number != wanted.number => {
+                format!("was stored as version {}: {REMAP}", made.number)
             }
             None => "was accepted, but is not there".to_owned(),
             Some(found) => match goal.expected(item, &wanted).difference(found) {

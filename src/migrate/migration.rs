@@ -38,7 +38,7 @@ impl Migration {
         let abilities = target.abilities()?;
         let source = survey::source(&*self.source, &self.selection, pool)?;
         let goal = Goal::new(&source, &self.renaming, abilities, self.terms.clone());
-        drop(source);
+        let idle = self.renaming.idle(&source.into_keys().collect::<Vec<_>>());
 
         let names = goal.subjects.iter().map(|it| it.name_fault.is_none().then_some(&*it.target));
         let holdings =
@@ -55,6 +55,12 @@ impl Migration {
         {
             plan.refuse(claim, why);
         }
+        plan.warnings
+            .extend(idle.iter().map(|old| format!("--rename {old} names no subject that moves")));
+        plan.warnings.extend(plan.goal.subjects.is_empty().then(|| {
+            "the source lists no subject to move; its credentials may not be allowed to see any"
+                .to_owned()
+        }));
         let journal = self.journal();
         plan.warnings.extend(journal.exists().then(|| {
             format!("{} tells of a run that has not ended; --apply finishes it", journal.display())

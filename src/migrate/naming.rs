@@ -63,7 +63,10 @@ impl Selection {
     pub(super) fn check(&self, subjects: &[&str]) -> Result<()> {
         let is_idle = |pattern: &&Pattern| !subjects.iter().any(|name| pattern.matches(name));
         let what = match (self.include.iter().find(is_idle), &self.context) {
-            (Some(pattern), _) => format!("that matches {:?}", pattern.text),
+            (Some(pattern), _) => {
+                let aside = if self.exclude.is_empty() { "" } else { " and is not excluded" };
+                format!("that matches {:?}{aside}", pattern.text)
+            }
             (None, Some(context)) if subjects.is_empty() => format!("in the context {context}"),
             _ => return Ok(()),
         };
@@ -95,10 +98,16 @@ pub fn parse_format(text: &str) -> std::result::Result<String, String> {
 }
 
 impl Renaming {
+    /// The old names that none of `subjects` has.
+    pub(super) fn idle(&self, subjects: &[String]) -> Vec<&str> {
+        let is_idle = |old: &&str| !subjects.iter().any(|subject| is_called(subject, old));
+        self.pairs.iter().map(|(old, _)| old.as_str()).filter(is_idle).collect()
+    }
+
     pub(super) fn apply(&self, subject: &str) -> String {
         let (own_context, name) = subject::split(subject);
         let context = self.context.as_deref().unwrap_or(own_context);
-        if let Some((_, new)) = self.pairs.iter().find(|(old, _)| old == subject || old == name) {
+        if let Some((_, new)) = self.pairs.iter().find(|(old, _)| is_called(subject, old)) {
             return subject::resolve(context, new);
         }
         let pieces = self.format.as_deref().unwrap_or("{subject}").split(['{', '}']);
@@ -110,6 +119,11 @@ impl Renaming {
         };
         subject::join(context, &pieces.enumerate().map(fill).collect::<String>())
     }
+}
+
+/// With its context or without it.
+fn is_called(subject: &str, name: &str) -> bool {
+    name == subject || name == subject::split(subject).1
 }
 
 #[cfg(test)]

@@ -54,6 +54,9 @@ impl Plan {
         let warnings = warnings(&goal, &steps, &holdings);
         let mut losses = std::mem::take(&mut goal.losses);
         losses.extend(disorder(&goal, &steps).map(|finding| (Loss::Order, finding)));
+        if goal.terms.keeps_ids && id_file.is_none() {
+            losses.extend(lost_guids(&goal, &steps).map(|finding| (Loss::Guids, finding)));
+        }
         let mut has_versions = vec![false; holdings.len()];
         for (item, step) in goal.items.iter().zip(&steps) {
             has_versions[item.subject] |= step.action != Action::Skip;
@@ -259,6 +262,19 @@ fn disorder<'g>(goal: &'g Goal, steps: &'g [Step]) -> impl Iterator<Item = Findi
             highest = (item.subject, number);
         }
         is_early.then(|| goal.finding(index, "on the target, it comes before an older version"))
+    })
+}
+
+/// A record may carry a GUID in place of an ID, so it must stay too, unless a map leads to the new.
+fn lost_guids<'g>(goal: &'g Goal, steps: &'g [Step]) -> impl Iterator<Item = Finding> + 'g {
+    goal.ids.iter().filter_map(|&(id, index)| {
+        let SchemaId::Guid(guid) = id else { return None };
+        let why = match steps[index].placed {
+            _ if !goal.target.guids => "the target has no GUIDs",
+            Some(placed) if placed.guid != Some(guid) => "the target has another GUID for it",
+            _ => return None,
+        };
+        Some(goal.finding(index, format_args!("{why}; --id-map FILE maps them instead")))
     })
 }
 

@@ -37,8 +37,15 @@ impl Setup {
             ));
         }
         // An inherited level stays inherited where the target's is the same.
-        let is_needed = own.is_some() || level != before.level.or(inherited_level);
+        let is_needed =
+            (own.is_some() && target.own_levels) || level != before.level.or(inherited_level);
         match level.filter(|_| is_needed) {
+            Some(level) if !target.own_levels => {
+                losses.push((
+                    Loss::Level,
+                    format!("{level}, as the target's topic policies are off"),
+                ));
+            }
             Some(level) if has_versions || takes_config => after.level = Some(level),
             Some(level) => losses.push((Loss::Level, format!("{level}, as no version arrives"))),
             None => {}

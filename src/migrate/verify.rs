@@ -31,7 +31,7 @@ impl Verification {
             };
             differences.push(plan.goal.finding(index, message));
         }
-        let losses = plan.losses.iter().cloned().chain(settings(plan)).chain(guids(plan));
+        let losses = plan.losses.iter().cloned().chain(settings(plan));
         let (allowed, refused): (Vec<_>, Vec<_>) =
             losses.partition(|&(loss, _)| plan.terms().allow(loss));
         for (loss, finding) in refused {
@@ -63,18 +63,6 @@ fn settings(plan: &Plan) -> impl Iterator<Item = (Loss, Finding)> {
             let message = format!("the target's {name} is {found}, not {wanted}");
             (loss, Finding::new(&subject.source, None, message))
         })
-    })
-}
-
-/// A record may carry a GUID in place of an ID, so it must stay too, unless a map leads to the new.
-fn guids(plan: &Plan) -> impl Iterator<Item = (Loss, Finding)> {
-    let relies_on_guids = plan.terms().keeps_ids && plan.id_file.is_none();
-    plan.goal.ids.iter().filter(move |_| relies_on_guids).filter_map(|&(id, index)| {
-        let SchemaId::Guid(guid) = id else { return None };
-        let message =
-            "the target has another GUID for it, or none; pass --id-map, or --allow-loss guids";
-        (plan.place_of(index)?.guid != Some(guid))
-            .then(|| (Loss::Guids, plan.goal.finding(index, message)))
     })
 }
 

@@ -9,6 +9,8 @@ pub struct Abilities {
     pub ids: Ids,
     /// A subject must be in IMPORT mode while IDs are chosen.
     pub import_mode: bool,
+    /// A schema has one of Confluent's GUIDs beside its ID.
+    pub guids: bool,
     pub types: &'static [SchemaType],
     /// The types whose schemas may refer to other subjects.
     pub references: &'static [SchemaType],
@@ -20,6 +22,8 @@ pub struct Abilities {
     pub type_changes: bool,
     pub metadata: Metadata,
     pub rule_sets: bool,
+    /// A subject can have a level of its own.
+    pub own_levels: bool,
     /// Confluent's config beyond the level.
     pub other_settings: bool,
     pub disabled_level: bool,
@@ -59,6 +63,7 @@ impl Abilities {
             product,
             ids: Ids::Assigned,
             import_mode: false,
+            guids: false,
             types: Self::COMMON_TYPES,
             references: &[],
             contexts: false,
@@ -67,6 +72,7 @@ impl Abilities {
             type_changes: false,
             metadata: Metadata::None,
             rule_sets: false,
+            own_levels: true,
             other_settings: false,
             disabled_level: false,
             enforces_rules: true,

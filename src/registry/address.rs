@@ -16,6 +16,11 @@ use crate::system::Properties;
 const FORMS: &str = "http(s)://HOST:PORT, apicurio+http(s)://HOST:PORT, glue://REGION/REGISTRY, \
                      pulsar+http(s)://HOST:PORT/TENANT/NAMESPACE, or a folder";
 
+/// The address to use where no flag gives one.
+pub fn configured_address(properties: &Properties) -> Option<String> {
+    properties.get(&["schema.registry.url"], &["SCHEMA_REGISTRY_URL"])
+}
+
 /// Makes no request, and builds no client until the first one.
 pub fn open(address: &str, properties: &Properties) -> Result<Box<dyn Registry>> {
     open_with(address, properties, Folder::open)

@@ -17,7 +17,7 @@ mod resolved;
 pub mod subject;
 
 pub use abilities::{Abilities, Ids, Metadata};
-pub use address::{open, open_target};
+pub use address::{configured_address, open, open_target};
 pub use api::Registry;
 pub use browse::Description;
 pub use error::RegistryError;

@@ -17,6 +17,9 @@ use crate::prefix::SchemaId;
 use crate::system::Properties;
 
 const STRATEGY: &str = "schemaCompatibilityStrategy";
+const EVENTS_TOPIC: &str = "__change_events";
+/// The status from a broker that has topic policies turned off.
+const NO_TOPIC_POLICIES: u16 = 405;
 
 pub struct Pulsar {
     http: Http,
@@ -102,7 +105,7 @@ impl Registry for Pulsar {
         let partitioned = self.get(format!("/admin/v2/persistent/{namespace}/partitioned"))?;
         topics.extend(partitioned.json::<Vec<String>>()?);
         let is_wanted = |name: &&str| {
-            let is_pulsars_own = *name == "__change_events" || name.starts_with("__transaction_");
+            let is_pulsars_own = *name == EVENTS_TOPIC || name.starts_with("__transaction_");
             self.topic.as_deref().map_or(!is_pulsars_own, |only| base_name(only) == *name)
         };
         let names: BTreeSet<_> =
@@ -144,8 +147,8 @@ impl Registry for Pulsar {
 
     fn settings(&self, subject: &str) -> Result<Settings> {
         let reply = self.get(self.strategy_of(subject))?;
-        // 405: the broker has topic policies turned off.
-        let level = if matches!(reply.status, 404 | 405) { None } else { level_in(reply)? };
+        let level =
+            if matches!(reply.status, 404 | NO_TOPIC_POLICIES) { None } else { level_in(reply)? };
         Ok(Settings { level, ..Settings::default() })
     }
 
@@ -156,7 +159,10 @@ impl Registry for Pulsar {
     }
 
     fn abilities(&self) -> Result<Abilities> {
+        // The broker looks at its own settings before it looks for the topic.
+        let probe = self.get(self.strategy_of(EVENTS_TOPIC))?;
         Ok(Abilities {
+            own_levels: probe.status != NO_TOPIC_POLICIES,
             types: &[SchemaType::Avro, SchemaType::Pulsar],
             type_changes: true,
             metadata: Metadata::Properties,
@@ -195,7 +201,7 @@ impl Registry for Pulsar {
             Some(Level::Disabled) => Request::put(path, &json!("ALWAYS_INCOMPATIBLE")),
             Some(level) => Request::put(path, &json!(level)),
         })?;
-        if matches!(reply.status, 404 | 405) {
+        if matches!(reply.status, 404 | NO_TOPIC_POLICIES) {
             let why = "to get its own level, the topic must exist and topic policies must be on";
             return Err(RegistryError::Unsupported(format!("{}; {why}", reply.refusal())));
         }

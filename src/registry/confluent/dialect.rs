@@ -1,5 +1,6 @@
 //! Telling the servers apart, by reading alone.
 
+use super::routes::settled;
 use crate::registry::abilities::{Abilities, Ids, Metadata};
 use crate::registry::error::Result;
 use crate::registry::http::{Http, Request};
@@ -17,11 +18,7 @@ impl Dialect {
     /// A server that hides these routes passes for Confluent, and is found out by reading back.
     pub fn detect(http: &Http) -> Result<Self> {
         let probe = |path: &str| {
-            let reply = http.send(&Request::get(path))?;
-            // A passing fault must not make a server pass for another.
-            if matches!(reply.status, 429 | 500 | 502..=504) {
-                return Err(reply.refusal());
-            }
+            let reply = settled(http.send(&Request::get(path))?)?;
             Ok(reply.is_success().then(|| String::from_utf8_lossy(&reply.body).into_owned()))
         };
         let contexts = probe("/contexts")?;

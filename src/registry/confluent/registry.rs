@@ -7,9 +7,10 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use url::Url;
+use uuid::Uuid;
 
 use super::dialect::Dialect;
-use super::routes::{self, Stored, error_code, find, is_miss, list, send};
+use super::routes::{self, Stored, error_code, find, is_miss, list, send, settled};
 use crate::prefix::SchemaId;
 use crate::registry::abilities::Abilities;
 use crate::registry::api::Registry;
@@ -187,7 +188,16 @@ impl Registry for Confluent {
         if is_miss(&reply) || (is_guid && reply.status == 404) {
             return Ok(None);
         }
-        Ok(Some(reply.json::<Stored>()?.into_found()))
+        let mut found = reply.json::<Stored>()?.into_found();
+        // A GUID is found in any context, and its references mean the subjects of that one.
+        if is_guid && found.subject.is_none() && !found.definition.references.is_empty() {
+            let is_elsewhere = |(name, _): &(String, i64)| {
+                subject::context_of(name) != subject::context_of(subject)
+            };
+            (found.subject, found.version) =
+                self.subjects_of(&id)?.into_iter().min_by_key(is_elsewhere).unzip();
+        }
+        Ok(Some(found))
     }
 
     fn subjects_of(&self, id: &SchemaId) -> Result<Vec<(String, i64)>> {
@@ -254,7 +264,10 @@ impl Registry for Confluent {
     }
 
     fn abilities(&self) -> Result<Abilities> {
-        Ok(self.dialect()?.abilities())
+        let abilities = self.dialect()?.abilities();
+        // A server that has GUIDs misses this one. Any other lacks the route.
+        let reply = send(&self.http, Request::get(format!("/schemas/guids/{}", Uuid::nil())))?;
+        Ok(Abilities { guids: is_miss(&settled(reply)?), ..abilities })
     }
 
     fn register(&self, subject: &str, version: &Version, keep_id: bool) -> Result<Registered> {

@@ -93,6 +93,11 @@ pub fn is_miss(reply: &Reply) -> bool {
     reply.status == 404 && error_code(reply).is_some_and(|code| code > 40400)
 }
 
+/// For the reply to a probe: a passing fault must not make a server pass for another.
+pub fn settled(reply: Reply) -> Result<Reply> {
+    if matches!(reply.status, 429 | 500 | 502..=504) { Err(reply.refusal()) } else { Ok(reply) }
+}
+
 pub fn find<T: DeserializeOwned>(http: &Http, path: &str) -> Result<Option<T>> {
     let reply = send(http, Request::get(path))?;
     if is_miss(&reply) { Ok(None) } else { reply.json().map(Some) }

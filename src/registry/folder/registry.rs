@@ -205,6 +205,7 @@ impl Registry for Folder {
     fn abilities(&self) -> Result<Abilities> {
         Ok(Abilities {
             ids: Ids::Any,
+            guids: true,
             types: ALL_TYPES,
             references: ALL_TYPES,
             contexts: true,

@@ -115,8 +115,10 @@ impl Reply {
             status.canonical_reason().map(str::to_owned)
         };
         let explanation = members.iter().find_map(|name| self.member(name)).or_else(standard);
+        // After its first line, AWS's refusal of a signature repeats the session token.
+        let first_line = explanation.as_deref().and_then(|text| text.lines().next());
         let mut message: String =
-            explanation.unwrap_or_default().chars().take(EXPLANATION_LENGTH).collect();
+            first_line.unwrap_or_default().chars().take(EXPLANATION_LENGTH).collect();
         if let Some(advice) = &self.advice {
             message = format!("{}; {advice}", message.trim_end_matches('.'));
         }
