@@ -108,7 +108,7 @@ impl Confluent {
                 let content = self.store.parse(name, &request.json())?;
                 let found = visible.iter().rfind(|&&n| *self.store.content(name, n).1 == content);
                 let mut version = self.version(name, *found.ok_or(40403_u32)?);
-                if self.store.manner == Manner::Karapace && content["schemaType"].is_null() {
+                if self.store.manner == Manner::Karapace {
                     version.as_object_mut().unwrap().remove("references");
                 }
                 Ok(version)

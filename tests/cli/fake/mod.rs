@@ -7,6 +7,7 @@ mod glue;
 mod http;
 mod pulsar;
 mod schemas;
+pub mod seed;
 mod server;
 mod store;
 

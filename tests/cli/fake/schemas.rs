@@ -2,6 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use prost::Message as _;
+use prost_types::FileDescriptorProto;
 use serde_json::Value;
 
 const PRIMITIVES: [&str; 8] =
@@ -10,10 +14,14 @@ const PRIMITIVES: [&str; 8] =
 /// The text as a server prints it again, or `None` if it is invalid. `known` names its references.
 pub fn reprint(kind: &str, text: &str, known: &[&str], sorts_keys: bool) -> Option<String> {
     if kind == "PROTOBUF" {
-        let file = protox_parse::parse("schema.proto", text).ok()?;
-        let is_found = |path: &String| path.starts_with("google/") || known.contains(&&**path);
+        let file = descriptor(text)?;
+        let is_built_in =
+            |path: &str| path.starts_with("google/") || path.starts_with("confluent/");
+        let is_found = |path: &String| is_built_in(path) || known.contains(&&**path);
         let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
-        return file.dependency.iter().all(is_found).then(|| text.lines().map(words).collect());
+        return file.dependency.iter().all(is_found).then(|| {
+            if text.contains(' ') { text.lines().map(words).collect() } else { text.to_owned() }
+        });
     }
     let mut schema: Value = serde_json::from_str(text).ok()?;
     if sorts_keys {
@@ -24,6 +32,14 @@ pub fn reprint(kind: &str, text: &str, known: &[&str], sorts_keys: bool) -> Opti
         _ => kind == "JSON" && !schema["type"].is_number(),
     };
     is_valid.then(|| schema.to_string())
+}
+
+/// From source, or from the base64 that confluent-kafka registers, which is kept as it is.
+fn descriptor(text: &str) -> Option<FileDescriptorProto> {
+    match STANDARD.decode(text) {
+        Ok(bytes) => FileDescriptorProto::decode(&bytes[..]).ok(),
+        Err(_) => protox_parse::parse("schema.proto", text).ok(),
+    }
 }
 
 fn short(name: &str) -> &str {
@@ -79,7 +95,7 @@ fn reads(kind: &str, reader: &str, writer: &str) -> bool {
 }
 
 fn field_types(text: &str) -> BTreeMap<i32, Option<i32>> {
-    let file = protox_parse::parse("schema.proto", text).unwrap_or_default();
+    let file = descriptor(text).unwrap_or_default();
     let fields = file.message_type.iter().take(1).flat_map(|message| &message.field);
     fields.map(|field| (field.number(), field.r#type)).collect()
 }

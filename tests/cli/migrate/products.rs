@@ -1,0 +1,212 @@
+//! Glue, Apicurio's own API and Pulsar, each as target, as source and for look-up.
+
+use serde_json::{Value, json};
+
+use super::world::{Fake, ID_MAP, ORDER, ORDER_JSON, World, estate, metadata, shop};
+use crate::fake::seed::{confluent, json_schema, record, with};
+use crate::fake::{Apicurio, Confluent, Glue, Manner, Pulsar, Server};
+
+const FLAT: &str = "--ids remap --allow-loss deleted";
+
+fn to<T: Fake + Default>(source: Server<Confluent>) -> World<Confluent, T> {
+    World::new(source, Server::start(T::default()))
+}
+
+fn from<S: Fake>(source: Server<S>) -> World<S, Confluent> {
+    World::new(source, confluent(Manner::Confluent))
+}
+
+/// Rewrites a record by the ID map, and reads it through the target.
+fn follow<S: Fake, T: Fake>(world: &World<S, T>, hex: &str) -> Value {
+    world.run(&format!("prefix rewrite --id-map {ID_MAP} --hex {hex} -o new.bin")).exits(0);
+    world.run("annotate -r TARGET new.bin").exits(0);
+    world.run("decode -r TARGET new.bin").exits(0).json()
+}
+
+fn filled_glue() -> Server<Glue> {
+    let world = to::<Glue>(shop());
+    world.migrate(&format!("{FLAT} --apply")).exits(0);
+    world.target.take_requests();
+    world.target
+}
+
+#[test]
+fn glue_takes_inlined_schemas_once_its_checks_have_passed() {
+    let world = to::<Glue>(shop());
+    world.source.set_level("address", "FORWARD_TRANSITIVE");
+    world.target.state().polls = 1;
+    world.is_refused("").says("Glue chooses IDs itself");
+    world.is_refused("--ids remap").shows("the target has no soft deletes");
+    world.migrate(&format!("{FLAT} --apply")).exits(0);
+    let levels =
+        Vec::from_iter(world.target.state().schemas.values().map(|it| it.compatibility.clone()));
+    assert_eq!(levels, ["FORWARD_ALL", "FULL", "BACKWARD", "BACKWARD"]);
+    assert_eq!(world.id_map()[&21], Glue::version_id("stock-value", 2));
+    assert_eq!(follow(&world, ORDER).to_string(), ORDER_JSON);
+    assert_eq!(world.scratch.read("new.bin")[..2], [3, 0]);
+    world.is_finished(FLAT);
+
+    // A version that Glue refuses would use up a number, so it must not be tried.
+    world.source.put("stock-value", 3, 22, record("Stock", &["bytes"]));
+    world.migrate(&format!("{FLAT} --apply")).exits(0);
+    let stock = world.target.state().schemas["stock-value"].clone();
+    assert_eq!((stock.versions.len(), &*stock.compatibility), (3, "BACKWARD"));
+}
+
+#[test]
+fn what_glue_cannot_hold_is_listed() {
+    let world = to::<Glue>(estate());
+    let late = json!({ "$schema": "https://json-schema.org/draft/2020-12/schema" });
+    world.source.put("late", 1, 70, json_schema(late));
+    world.source.put("huge", 1, 71, json_schema(json!({ "title": "x".repeat(170_000) })));
+    world.source.put("stock-value", 3, 72, json_schema(json!({})));
+    let mut run = world.is_refused("--ids remap");
+    for why in [
+        "a name in Glue has up to 255",
+        "it imports a.proto",
+        "drafts 4, 6 and 7",
+        "up to 170,000 characters",
+        "versions have one type",
+        "the target has no contexts",
+        "no place for metadata",
+        "no rule sets",
+    ] {
+        run = run.shows(why);
+    }
+    run.says("--allow-loss schemas,deleted,metadata,rules,settings");
+}
+
+#[test]
+fn glue_is_a_source_through_all_its_pages_without_its_failed_versions() {
+    let world = from(filled_glue());
+    let mut glue = world.source.state();
+    let stock = glue.schemas.get_mut("stock-value").unwrap();
+    stock.versions.insert(1, ("\"int\"".to_owned(), "FAILURE"));
+    stock.compatibility = "DISABLED".to_owned();
+    drop(glue);
+    world.is_refused("").says("Confluent has IDs of another kind");
+    world.is_refused("--ids remap").shows("the target has no DISABLED");
+    let flags = "--ids remap --allow-loss level --subject-format {topic}-value";
+    world.migrate(&format!("{flags} --apply")).exits(0).shows("6 versions and 6 IDs in 4 subjects");
+    assert_eq!(world.target.get("/subjects/address-value/versions"), json!([1]));
+    let record = format!("0300{}0278", Glue::version_id("stock-value", 3).replace('-', ""));
+    assert_eq!(follow(&world, &record), json!({ "a": "x" }));
+    world.is_finished(flags);
+
+    world.run("migrate SOURCE backup --apply").exits(0);
+    world.run(&format!("decode -r backup --hex {record}")).exits(0).shows(r#"{"a":"x"}"#);
+}
+
+#[test]
+fn apicurio_takes_references_soft_deletes_and_contexts_under_either_id() {
+    for (query, member) in [("", "contentId"), ("?ids=global", "globalId")] {
+        let world = to::<Apicurio>(shop());
+        let migrate =
+            format!("migrate SOURCE TARGET{query} --ids remap --target-context eu --apply");
+        world.run(&migrate).exits(0);
+        let mut orders = world.target.state().versions.clone();
+        orders.retain(|it| it["artifactId"] == "orders-value" && it["groupId"] == "eu");
+        assert_eq!([&orders[0]["state"], &orders[1]["state"]], ["DISABLED", "ENABLED"]);
+        assert_eq!(world.id_map()[&11], orders[0][member]);
+        assert_eq!(
+            world.target.state().rules["groups/eu/artifacts/orders-value"]["config"],
+            "FULL"
+        );
+        world.run(&format!("prefix rewrite --id-map {ID_MAP} --hex {ORDER} -o new.bin")).exits(0);
+        world.run(&format!("decode -r TARGET{query} new.bin")).exits(0).shows(ORDER_JSON);
+        world.target.take_requests();
+        world.run(&migrate).exits(0);
+        assert_eq!(world.target.take_writes(), [""; 0]);
+    }
+}
+
+#[test]
+fn apicurio_is_a_source_whose_global_or_content_ids_are_kept() {
+    let address = json!([{ "groupId": "default", "artifactId": "address", "version": "7", "name": "shop.Address" }]);
+    for (query, first) in [("", 1), ("?ids=global", 101)] {
+        let world = from(Server::start(Apicurio::default()));
+        world.source.put("default", "address", "7", record("Address", &["string"]));
+        for (version, types) in [("1", &[][..]), ("2", &["Address"]), ("5", &["Address", "int"])] {
+            let order = with(record("Order", types), "references", address.clone());
+            world.source.put("default", "orders", version, order);
+        }
+        world.source.put("eu", "stock", "1", record("Stock", &[]));
+        world.source.state().versions[1]["state"] = "DISABLED".into();
+        world.run(&format!("migrate SOURCE{query} TARGET --apply")).exits(0);
+        let subjects = world.target.state().subjects();
+        let orders = [(1, (first + 1, true)), (2, (first + 2, false)), (5, (first + 3, false))];
+        assert_eq!(subjects["orders"].versions, orders.into());
+        assert_eq!(subjects[":.eu:stock"].config["compatibilityLevel"], "NONE");
+        let record = format!("00{:08x}{}", first + 3, &ORDER[10..]);
+        for registry in ["TARGET", &format!("SOURCE{query}")] {
+            world.run(&format!("decode -r {registry} --hex {record}")).exits(0).shows(ORDER_JSON);
+        }
+        assert_eq!(world.source.take_writes(), [""; 0]);
+    }
+}
+
+#[test]
+fn what_only_apicurio_has_is_listed() {
+    let world = from(Server::start(Apicurio::default()));
+    let api = with(json_schema(json!({})), "schemaType", "OPENAPI".into());
+    world.source.put("default", "api", "1", api);
+    world.source.put("default", "s", "1.0.0", record("R", &[])).put(
+        "default",
+        "s",
+        "2.0.0",
+        record("R", &["int"]),
+    );
+    world.source.state().versions[2]["state"] = "DRAFT".into();
+    let run =
+        world.is_refused("").says("--allow-loss extras").shows("all of this OPENAPI artifact");
+    run.shows("the name of version 1.0.0, which becomes 1").shows("all of the draft 2.0.0");
+    world.migrate("--allow-loss extras --apply").exits(0).shows("1 version created");
+}
+
+#[test]
+fn pulsar_takes_inlined_avro_with_its_properties_and_level() {
+    let world = to::<Pulsar>(shop());
+    world.target.state().has_topic_policies = true;
+    world.source.put("people-value", 1, 50, with(record("Person", &[]), "metadata", metadata()));
+    world.source.put("point", 1, 40, json_schema(json!({})));
+    world.is_refused(FLAT).shows("no place for tags").shows("takes no JSON schemas");
+    let flags = format!("{FLAT},metadata --exclude point --subject-format {{topic}}");
+    world.migrate(&format!("{flags} --apply")).exits(0);
+    assert_eq!(world.target.state().topics["people"][0]["properties"], json!({ "owner": "sales" }));
+    assert_eq!(world.target.state().strategies["stock"], "BACKWARD");
+    let decode = format!("decode -r TARGET -s orders@1 --prefix none --hex {}", &ORDER[10..]);
+    world.run(&decode).exits(0).shows(ORDER_JSON);
+    world.is_finished(&flags);
+}
+
+#[test]
+fn a_broker_without_topic_policies_is_known_before_any_write() {
+    let world = to::<Pulsar>(shop());
+    world
+        .is_refused("--ids remap --subject address")
+        .shows("BACKWARD, as the target's topic policies are off");
+    world.migrate("--ids remap --subject address --allow-loss level --apply").exits(0);
+}
+
+#[test]
+fn pulsar_is_a_source_and_a_folder_keeps_all_its_types() {
+    let world = from(Server::start(Pulsar::default()));
+    world
+        .source
+        .put("stock", "AVRO", record("Stock", &["int"]), json!({ "owner": "sales" }))
+        .put("stock", "AVRO", record("Stock", &["long"]), json!({}))
+        .put("names", "STRING", json!({ "schema": "" }), json!({}));
+    world.is_refused("--ids remap").shows("only AVRO has a form elsewhere");
+    world.migrate("--ids remap --exclude names --subject-format {subject}-value --apply").exits(0);
+    let first = world.target.get("/subjects/stock-value/versions/1");
+    assert_eq!(first["metadata"], json!({ "properties": { "owner": "sales" } }));
+    assert_eq!(world.target.state().store.level("stock-value"), "FULL");
+
+    world.run("migrate SOURCE backup --apply").exits(0);
+    let restored = Server::start(Pulsar::default());
+    let restore = format!("migrate backup {} --ids remap --apply", Pulsar::address(&restored.url));
+    world.run(&restore).exits(2).says("the level must be off while such history arrives");
+    restored.state().has_topic_policies = true;
+    world.run(&restore).exits(0);
+    assert_eq!(restored.state().topics, world.source.state().topics);
+}
