@@ -1,13 +1,20 @@
 """Tests against other implementations. They run the binary that WIRELENS names."""
 
+import contextlib
 import os
 import subprocess
+import urllib.request
 from pathlib import Path
 
+import boto3
 import pytest
+from confluent_kafka import Producer
+from moto.server import ThreadedMotoServer
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("WIRELENS", ROOT / "target/debug/wirelens")).resolve()
+FAKE = os.environ.get("FAKE_REGISTRY", BINARY.parent / "examples/fake-registry")
+GLUE = "glue://us-east-1/events"
 
 # No test may reach AWS: dummy keys, no metadata service, and an endpoint on loopback.
 os.environ.update(
@@ -37,3 +44,38 @@ def wirelens(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def broker():
+    """The address of a mock cluster on 127.0.0.1, which lives as long as its client."""
+    host = Producer({"test.mock.num.brokers": 1, "log_level": 0})
+    (only,) = host.list_topics(timeout=30).brokers.values()
+    yield f"{only.host}:{only.port}"
+    host.close()
+
+
+@contextlib.contextmanager
+def fake_registry(*args):
+    """The URL of the fake with Confluent's API, which `cargo test` builds."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([FAKE, *args], **pipes) as process:
+        yield process.stdout.readline().strip()
+
+
+@pytest.fixture
+def registry():
+    with fake_registry() as url:
+        yield url
+
+
+@pytest.fixture
+def glue(monkeypatch):
+    """A client of an empty moto server, at which AWS_ENDPOINT_URL points."""
+    server = ThreadedMotoServer(ip_address="127.0.0.1", port=0, verbose=False)
+    server.start()
+    url = "http://{}:{}".format(*server.get_host_and_port())
+    urllib.request.urlopen(f"{url}/moto-api/reset", data=b"").close()
+    monkeypatch.setenv("AWS_ENDPOINT_URL", url)
+    yield boto3.client("glue", endpoint_url=url)
+    server.stop()

@@ -16,15 +16,6 @@ PREFIX = b"\0\0\0\0\1"
 EVERY_BYTE = bytes(range(256))
 
 
-@pytest.fixture
-def broker():
-    """The address of a mock cluster on 127.0.0.1, which lives as long as its client."""
-    host = Producer({"test.mock.num.brokers": 1, "log_level": 0})
-    (only,) = host.list_topics(timeout=30).brokers.values()
-    yield f"{only.host}:{only.port}"
-    host.close()
-
-
 def produce(broker, topic, records, **properties):
     producer = Producer({"bootstrap.servers": broker, "enable.idempotence": True, **properties})
     for record in records:
