@@ -16,6 +16,8 @@ import diff
 from decoding.trials import prepared
 from measure import ROOT, Bench, Row, build
 
+import migrate
+
 PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "avro": lambda bench: prepared(bench).avro(),
     "protobuf": lambda bench: prepared(bench).protobuf(),
@@ -26,6 +28,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "small": lambda bench: prepared(bench).small(),
     "memory": lambda bench: prepared(bench).memory(),
     "diff": diff.rows,
+    "migrate": migrate.rows,
 }
 
 
