@@ -10,7 +10,7 @@ import fastavro
 import pytest
 
 
-def record(name, **types):
+def record(name, /, **types):
     fields = [{"name": field, "type": kind} for field, kind in types.items()]
     return {"type": "record", "name": name, "fields": fields}
 

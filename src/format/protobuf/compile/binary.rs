@@ -10,6 +10,7 @@ use prost_types::{FileDescriptorProto, UninterpretedOption};
 use super::edition::{EDITIONS, unknown_edition};
 use super::file::File;
 use crate::format::{Diagnostic, Source};
+use crate::wire::Limit;
 
 /// A `FileDescriptorSet` with its files undecoded, since prost-types would drop their features.
 #[derive(prost::Message)]
@@ -18,11 +19,13 @@ struct Set {
     files: Vec<Vec<u8>>,
 }
 
-/// The field of `FileDescriptorProto` that prost-types lacks.
+/// The fields of `FileDescriptorProto` that prost-types lacks.
 #[derive(prost::Message)]
 struct Edition {
     #[prost(int32, tag = "14")]
     number: i32,
+    #[prost(string, repeated, tag = "15")]
+    option_imports: Vec<String>,
 }
 
 /// The files that `source` describes, or `None` if it is `.proto` text.
@@ -49,18 +52,23 @@ pub fn files(source: &Source) -> Result<Option<Vec<File>>, Diagnostic> {
 
 fn file(bytes: &[u8], origin: &str) -> Result<File, Diagnostic> {
     let damaged = |error: DecodeError| {
-        let message = format_args!("this is neither .proto text nor a whole descriptor: {error}");
+        // Before the cause stands every field around it, which may be a hundred.
+        let text = error.to_string();
+        let cause = text.rsplit(": ").next().unwrap_or_default();
+        let message = format_args!("this is neither .proto text nor a whole descriptor: {cause}");
         Diagnostic::in_file(origin, message)
     };
     let proto = FileDescriptorProto::decode(bytes).map_err(damaged)?;
     let name = proto.name.clone().unwrap_or_else(|| origin.to_owned());
+    let packages = proto.package().matches('.').count() as u64;
+    Limit::SchemaNesting.check(packages).map_err(|over| Diagnostic::in_file(origin, over))?;
     match proto.syntax() {
         "" | "proto2" | "proto3" => {
             let syntax = proto.syntax.clone().filter(|syntax| syntax == "proto3");
             Ok(File::new(&name, FileDescriptorProto { syntax, ..proto }, false))
         }
         "editions" => {
-            let Edition { number } = Edition::decode(bytes).map_err(damaged)?;
+            let Edition { number, option_imports } = Edition::decode(bytes).map_err(damaged)?;
             if !EDITIONS.iter().any(|&(_, known)| known == number) {
                 let message = unknown_edition(&format!("number {number} of {name}"));
                 return Err(Diagnostic::in_file(origin, message));
@@ -68,7 +76,9 @@ fn file(bytes: &[u8], origin: &str) -> Result<File, Diagnostic> {
             let mut whole = DynamicMessage::decode(proto.descriptor(), bytes).map_err(damaged)?;
             spell_out_features(&mut whole);
             let proto = whole.transcode_to().map_err(damaged)?;
-            Ok(File::new(&name, FileDescriptorProto { syntax: None, ..proto }, true))
+            let mut file = File::new(&name, FileDescriptorProto { syntax: None, ..proto }, true);
+            file.option_imports = option_imports;
+            Ok(file)
         }
         other => {
             Err(Diagnostic::in_file(origin, format_args!("unknown syntax {other:?} in {name}")))

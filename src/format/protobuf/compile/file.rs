@@ -40,6 +40,8 @@ pub struct File {
     /// Whether its messages are worth listing as types of payloads.
     pub is_offered: bool,
     pub has_custom_option: bool,
+    /// The paths behind `import option`, which a descriptor set holds though no payload needs them.
+    pub option_imports: Vec<String>,
     /// Where the files that it re-exports stand among all files.
     pub public_imports: Vec<usize>,
     /// What messages call it.
@@ -86,6 +88,7 @@ impl File {
             syntax,
             is_own: false,
             has_custom_option: false,
+            option_imports: Vec::new(),
             public_imports: Vec::new(),
             name: name.into(),
             text: None,

@@ -27,7 +27,8 @@ impl Files {
             Some(files) => files,
             None => vec![File::parse(&source.name, source)?],
         };
-        let imported: HashSet<_> = given.iter().flat_map(|file| &file.proto.dependency).collect();
+        let imports_of = given.iter().flat_map(|it| [&it.proto.dependency, &it.option_imports]);
+        let imported: HashSet<_> = imports_of.flatten().collect();
         let paths = given.iter().map(|file| file.proto.name().to_owned());
         let (inner, mut own): (Vec<_>, Vec<_>) = paths.partition(|path| imported.contains(path));
         if own.is_empty() {

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use prost::Message as _;
 use prost_types::FileDescriptorSet;
 
-use super::support::{EDITION, LEGACY, MODERN, Subject, bytes, compile};
+use super::support::{EDITION, LEGACY, MODERN, Subject, bytes, compile, nest};
 use crate::format::protobuf::{Kind, Label, Presence, Schema};
 use crate::format::{Style, TypeId};
 
@@ -78,6 +78,12 @@ fn a_descriptor_of_an_unknown_edition_or_a_cut_one_is_refused() {
     assert!(
         error(b"\x0a\x20\x0a\x01a\x12", &[]).contains("neither .proto text nor a whole descriptor")
     );
+}
+
+#[test]
+fn a_descriptors_package_may_not_nest_without_end() {
+    let file = [&b"\x0a\x01a"[..], &nest(0x12, 1, "a.".repeat(100_000).as_bytes())].concat();
+    assert!(error(nest(0x0a, 1, &file), &[]).contains("more than 200 levels"));
 }
 
 #[test]
