@@ -1,6 +1,7 @@
 //! JSON payloads, read with their offsets, and JSON Schema.
 
 mod document;
+mod expansion;
 mod outline;
 mod read;
 mod references;

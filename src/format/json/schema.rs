@@ -8,6 +8,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::document::Document;
+use super::expansion;
 use super::outline::{Outline, step, steps};
 use super::read::{read, read_up_to};
 use super::references::{Library, Place, Reference};
@@ -38,6 +39,7 @@ impl Schema {
     /// Without `$schema` the draft is 7, as in Confluent's registry.
     pub fn compile(source: &Source, imports: &dyn Imports) -> Result<Self, Diagnostic> {
         let (library, references) = Library::load(source, imports)?;
+        expansion::check(&library, &references)?;
         let mut warnings = Vec::new();
         let mut shelf = Shelf::default();
         for document in &library.documents {

@@ -159,6 +159,17 @@ fn a_schema_error_names_its_line_and_cause() {
     assert_eq!((odd.warnings().len(), odd.validate(&json!(""))), (2, Ok(())));
 }
 
+#[test]
+fn references_may_neither_chain_nor_double_without_end() {
+    for (links, copies, limit) in [(2_000, 1, "schema-nesting"), (60, 2, "empty-items")] {
+        let link =
+            |n| json!({"anyOf": vec![json!({"$ref": format!("#/$defs/{}", n + 1)}); copies]});
+        let all: Value = (0..links).map(|n| (n.to_string(), link(n))).collect();
+        let text = json!({"$ref": "#/$defs/0", "$defs": all}).to_string();
+        assert!(compile(&text, &[]).unwrap_err().message.contains(limit));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(2_000))]
 
