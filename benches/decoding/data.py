@@ -1,5 +1,6 @@
 """Writes the input files. Each format's own Python library encodes the records."""
 
+import base64
 import importlib
 import io
 import json
@@ -28,8 +29,9 @@ def write_all(folder: Path, orders: list[Order], repeats: int) -> None:
     files = avro_files(orders) | protobuf_files(folder, orders) | thrift_files(folder, orders)
     for name, records in files.items():
         (folder / name).write_bytes(b"".join(records) * repeats)
-    with (folder / "avro.container").open("wb") as out:
-        fastavro.writer(out, avro_schema(), orders * repeats, sync_interval=64_000)
+    for name, codec in [("avro.container", "null"), ("avro.deflate", "deflate")]:
+        with (folder / name).open("wb") as out:
+            fastavro.writer(out, avro_schema(), orders * repeats, codec, sync_interval=64_000)
 
 
 def avro_schema() -> dict[str, object]:
@@ -48,6 +50,7 @@ def avro_files(orders: list[Order]) -> dict[str, Iterable[bytes]]:
     return {
         "avro.len32": map(len32, payloads),
         "avro.hex": (payload.hex().encode() + b"\n" for payload in payloads),
+        "avro.base64": (base64.b64encode(payload) + b"\n" for payload in payloads),
         "avro.prefixed": map(len32, prefixed(payloads, b"")),
     }
 

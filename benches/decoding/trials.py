@@ -65,6 +65,12 @@ class Trials:
         )
         yield Row("Avro: avrocat / wirelens", avrocat.cpu, ours.cpu, least=15)
         yield Row("Avro: serde_avro_fast / wirelens", serde.cpu, ours.cpu, least=1.5)
+        ours, serde = race(
+            self.rounds,
+            self.decode("avro.deflate", "container", schema=[]),
+            self.peer(rust_peers(), "avro", "avro.deflate"),
+        )
+        yield Row("Avro with deflate: serde_avro_fast / wirelens", serde.cpu, ours.cpu)
 
     def protobuf(self) -> Iterator[Row]:
         ours, shuffled, late, protoc, prost = race(
@@ -96,7 +102,7 @@ class Trials:
             yield Row(f"{name}: wirelens / its Protobuf", ours.cpu, protobuf.cpu, most=1)
 
     def cores(self) -> Iterator[Row]:
-        for file in ("avro.container", "avro.len32", "protobuf.delimited", "avro.hex"):
+        for file in ("avro.container", "avro.len32", "protobuf.delimited", "avro.hex", "avro.base64"):
             form = file.split(".")[1]
             one, two = race(3 * self.rounds, *(self.decode(file, form, cores=n) for n in (1, 2)))
             yield Row(f"{form}: one core / two, wall", one.wall, two.wall, least=1.7)

@@ -2,14 +2,14 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use num_bigint::BigInt;
 use serde_json::{Map, Value};
 
+use crate::format::avro::DEFAULT_PLACEHOLDER;
 use crate::format::json;
 use crate::records::Record;
 
-/// What Debezium puts in a column that did not change and was not sent.
-pub const DEFAULT_PLACEHOLDER: &str = "__debezium_unavailable_value";
-/// The same in a UUID array: the version-3 UUID of those bytes.
+/// The default placeholder in a UUID array: the version-3 UUID of those bytes.
 const DEFAULT_PLACEHOLDER_UUID: &str = "b68a35a7-17ad-35b3-af2a-ae46edb4545a";
 
 type Row = Map<String, Value>;
@@ -144,7 +144,9 @@ fn is_filler(value: &Value) -> bool {
 /// The placeholder takes the shape of its column's type.
 fn is_placeholder(value: &Value, text: &str) -> bool {
     match value {
-        Value::String(found) => found == text || *found == STANDARD.encode(text),
+        Value::String(found) => {
+            found == text || *found == STANDARD.encode(text) || spells(found, text.as_bytes())
+        }
         Value::Object(entries) => {
             entries.len() == 1 && entries.get(text).is_some_and(|v| v == text)
         }
@@ -155,4 +157,15 @@ fn is_placeholder(value: &Value, text: &str) -> bool {
         },
         _ => false,
     }
+}
+
+/// Whether a decimal or a bit string is made of these bytes. A few could be a real value.
+fn spells(digits: &str, bytes: &[u8]) -> bool {
+    if bytes.len() < 8 || !digits.starts_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
+    let digits = digits.replace('.', "");
+    let digits = digits.trim_start_matches('0');
+    digits == BigInt::from_signed_bytes_be(bytes).to_string()
+        || digits == BigInt::from_signed_bytes_le(bytes).to_str_radix(2)
 }

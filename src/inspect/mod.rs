@@ -27,7 +27,7 @@ mod version;
 pub use annotation::{Annotation, Heading};
 pub use catalog::Catalog;
 pub use census::{Census, Group, Position, Status, Tally};
-pub use change::{Cell, Change, DEFAULT_PLACEHOLDER};
+pub use change::{Cell, Change};
 pub use choices::{Choices, PrefixChoice};
 pub use consumer::Consumer;
 pub use copy::{Copier, OnError};

@@ -1,7 +1,7 @@
 //! Finding the prefixes that a record may have.
 
 use super::id::SchemaId;
-use super::layout::{IN_HEADER, IN_PAYLOAD, Kind, Layout};
+use super::layout::{IN_HEADER, Kind, Layout};
 
 /// A record's key or its value. Each has a prefix and a schema of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -41,8 +41,7 @@ impl<'a> Prefix<'a> {
     /// those whose ID a registry could have issued.
     #[inline]
     pub fn in_payload(payload: &'a [u8], only: Option<Kind>) -> impl Iterator<Item = Self> {
-        IN_PAYLOAD
-            .iter()
+        Layout::opening(payload)
             .filter_map(|layout| {
                 Some(Self { layout, id: layout.read(payload)?, header_rest: None })
             })

@@ -133,7 +133,7 @@ const CLOUDERA_HEADER: [&str; 2] = ["key.schema.version.id", "value.schema.versi
 const CONTENT_TYPE: [&str; 2] = ["content-type"; 2];
 
 /// Within a kind, the first row that fits is the one that gets written.
-pub(super) static IN_PAYLOAD: [Layout; 15] = {
+static IN_PAYLOAD: [Layout; 15] = {
     use {Format::*, IdCoding::*, Kind::*};
     [
         row(Confluent, &[0], Int32),
@@ -152,6 +152,16 @@ pub(super) static IN_PAYLOAD: [Layout; 15] = {
         row(Azure, b"\x2cavro/binary+", AzureText).only(Avro),
         row(Azure, &[0x20], AzureText).only(Json),
     ]
+};
+
+/// For each first byte, a bit for each row of [`IN_PAYLOAD`] whose magic starts with it.
+static BY_FIRST_BYTE: [u32; 256] = {
+    let (mut table, mut row) = ([0; 256], 0);
+    while row < IN_PAYLOAD.len() {
+        table[IN_PAYLOAD[row].magic[0] as usize] |= 1 << row;
+        row += 1;
+    }
+    table
 };
 
 pub(super) static IN_HEADER: [Layout; 12] = {
@@ -183,6 +193,17 @@ impl Layout {
 
     const fn within(self, header: [&'static str; 2]) -> Self {
         Self { header: Some(header), ..self }
+    }
+
+    /// The layouts that start as `payload` does, in order.
+    #[inline]
+    pub(super) fn opening(payload: &[u8]) -> impl Iterator<Item = &'static Self> {
+        let mut rows = payload.first().map_or(0, |&byte| BY_FIRST_BYTE[usize::from(byte)]);
+        std::iter::from_fn(move || {
+            let layout = IN_PAYLOAD.get(rows.trailing_zeros() as usize)?;
+            rows &= rows - 1;
+            Some(layout)
+        })
     }
 
     /// The layout in which `kind` writes `id` before a body of `format`.
@@ -244,11 +265,9 @@ impl Layout {
     /// The ID, if `bytes` start with this layout.
     #[inline]
     pub fn read(&self, bytes: &[u8]) -> Option<SchemaId> {
-        // Most rows fail on the first byte, which is cheaper to compare than a slice.
-        if self.magic.first().is_some_and(|magic| bytes.first() != Some(magic)) {
-            return None;
-        }
-        let id = bytes.strip_prefix(self.magic)?;
+        let (magic, id) = bytes.split_at_checked(self.magic.len())?;
+        // Most magic is one byte, and comparing slices costs a call.
+        std::iter::zip(magic, self.magic).all(|(found, wanted)| found == wanted).then_some(())?;
         let int32 =
             |id: &[u8]| id.first_chunk().map(|&n| i32::from_be_bytes(n)).filter(|&n| n >= 0);
         let int64 = || id.first_chunk().map(|&n| i64::from_be_bytes(n)).filter(|&n| n >= 0);

@@ -12,7 +12,6 @@ use super::kafka::TopicReader;
 use super::kafka::address::{Address, Topic};
 use super::kafka::selection::Selection;
 use super::source::{Source, Watcher};
-use crate::format::avro;
 use crate::system::{Properties, interrupt};
 
 pub struct Input {
@@ -64,10 +63,6 @@ impl Input {
     }
 
     /// The first input's, if that is a container. Each batch knows that of its own.
-    pub fn container_schema(&self) -> Option<&Arc<avro::Schema>> {
-        self.embedded.as_ref().map(|embedded| &embedded.schema)
-    }
-
     pub fn container_schema_text(&self) -> Option<&str> {
         self.embedded.as_ref().map(|embedded| embedded.text.as_str())
     }

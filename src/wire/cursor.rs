@@ -1,6 +1,6 @@
 //! A position in a payload. Every read is checked, and fails with a [`Fault`] that points at it.
 
-use super::fault::{Fault, FaultKind, count};
+use super::fault::{Fault, FaultKind, count, seldom_fails};
 use super::limit::Limit;
 use super::span::Span;
 use super::varint::{self, Malformed};
@@ -71,21 +71,21 @@ impl<'a> Cursor<'a> {
         Span::new(self.offset, self.window.len())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn byte(&mut self, what: &str) -> Result<u8, Fault> {
         let byte = *self.window.get(self.offset).ok_or_else(|| self.short(1, what))?;
         self.offset += 1;
         Ok(byte)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn array<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Fault> {
         let bytes = *self.rest().first_chunk().ok_or_else(|| self.short(N as u64, what))?;
         self.offset += N;
         Ok(bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, length: u64, what: &str) -> Result<&'a [u8], Fault> {
         let taken = usize::try_from(length).ok().and_then(|n| self.rest().get(..n));
         let bytes = taken.ok_or_else(|| self.short(length, what))?;
@@ -100,18 +100,18 @@ impl<'a> Cursor<'a> {
         rest
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn varint(&mut self, what: &str) -> Result<u64, Fault> {
         match self.window.get(self.offset) {
             Some(&byte) if byte < 0x80 => {
                 self.offset += 1;
                 Ok(byte.into())
             }
-            _ => self.long_varint(what),
+            _ => seldom_fails(self.long_varint(what)),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn zigzag(&mut self, what: &str) -> Result<i64, Fault> {
         self.varint(what).map(varint::unzigzag)
     }
@@ -138,7 +138,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Counts one more level of nesting. Every recursion of a reader goes through here.
-    #[inline]
+    #[inline(always)]
     pub fn descend(&mut self) -> Result<(), Fault> {
         self.depth += 1;
         self.within(Limit::Nesting, self.depth)
@@ -167,7 +167,7 @@ impl<'a> Cursor<'a> {
         Err(Fault::new(self.ahead(), FaultKind::Leftover, message))
     }
 
-    #[inline]
+    #[inline(always)]
     fn within(&self, limit: Limit, amount: u64) -> Result<(), Fault> {
         limit.check(amount).map_err(|over| Fault::over_limit(Span::at(self.offset), over))
     }

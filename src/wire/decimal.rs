@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 
 use super::fault::Fault;
 use super::limit::Limit;
+use super::number;
 use super::span::Span;
 use super::value::Value;
 
@@ -20,8 +21,12 @@ pub fn write(unscaled: &[u8], scale: i32, out: &mut Vec<u8>) {
     let (mut small, large);
     let text = if unscaled.len() <= 16 {
         let sign = if unscaled.first().is_some_and(|&byte| byte >= 0x80) { -1 } else { 0 };
+        let n = unscaled.iter().fold(sign, |n: i128, &byte| (n << 8) | i128::from(byte));
+        if let (Ok(n), 1..=8) = (i64::try_from(n), scale) {
+            return number::fixed_point(n, scale.unsigned_abs(), out);
+        }
         small = itoa::Buffer::new();
-        small.format(unscaled.iter().fold(sign, |n: i128, &byte| (n << 8) | i128::from(byte)))
+        small.format(n)
     } else {
         large = BigInt::from_signed_bytes_be(unscaled).to_string();
         &large
@@ -98,6 +103,8 @@ mod tests {
             (&[0xff, 0x6a], 2, "-1.50"),
             (&[0xff], 3, "-0.001"),
             (&[0], 2, "0.00"),
+            (&[0x80, 0, 0, 0, 0, 0, 0, 0], 8, "-92233720368.54775808"),
+            (&[0xff], 9, "-0.000000001"),
             (&[12], -2, "1200"),
             (&large, 1, "34028236692093846346337460743176821145.6"),
         ] {

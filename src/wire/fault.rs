@@ -80,3 +80,13 @@ impl std::error::Error for Fault {}
 pub fn count<N: Display + PartialEq + From<u8>>(n: N, noun: &str) -> impl Display {
     fmt::from_fn(move |f| write!(f, "{n} {noun}{}", if n == N::from(1) { "" } else { "s" }))
 }
+
+/// Without this hint the compiler takes each `?` behind a call for a likely exit, and soon deems
+/// the rest of a reader's loop too cold to optimise.
+#[inline(always)]
+pub fn seldom_fails<T, E>(result: Result<T, E>) -> Result<T, E> {
+    if result.is_err() {
+        std::hint::cold_path();
+    }
+    result
+}

@@ -3,22 +3,22 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 
-use super::fault::Fault;
+use super::fault::{Fault, seldom_fails};
 use super::sink::{Coding, Shape, Sink, Step, utf8};
 use super::span::Span;
 use super::value::Value;
-use super::{decimal, escape};
+use super::{decimal, escape, number};
 
 /// It has no state but the buffer: every member ends in a comma, and `end` takes the last back.
 pub struct JsonSink<'a>(pub &'a mut Vec<u8>);
 
 impl Sink for JsonSink<'_> {
-    #[inline]
+    #[inline(always)]
     fn begin(&mut self, shape: Shape) {
         self.0.push(if shape == Shape::Object { b'{' } else { b'[' });
     }
 
-    #[inline]
+    #[inline(always)]
     fn end(&mut self, shape: Shape) {
         let closer = if shape == Shape::Object { b'}' } else { b']' };
         match self.0.last_mut() {
@@ -30,18 +30,18 @@ impl Sink for JsonSink<'_> {
     #[inline(always)]
     fn enter(&mut self, step: Step<'_>) {
         match step {
-            Step::Field(name) => self.0.extend_from_slice(name.json_key()),
+            Step::Field(name) => name.write_json_key(self.0),
             Step::Index(_) => {}
-            Step::Key(key) => self.key(key),
-            Step::Number(number) => {
+            Step::Key(key) => self.scalar_key(key),
+            Step::Number(n) => {
                 self.0.extend_from_slice(b"\"#");
-                self.integer(number);
+                number::signed(n, self.0);
                 self.0.extend_from_slice(b"\":");
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self) {
         self.0.push(b',');
     }
@@ -51,13 +51,15 @@ impl Sink for JsonSink<'_> {
         self.scalar(value);
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
-        if escape::is_plain(bytes) {
-            escape::quote_plain(bytes, self.0);
-        } else {
-            escape::quote(utf8(span, bytes)?, self.0);
-        }
+        seldom_fails(text(span, bytes, self.0))
+    }
+
+    #[inline(always)]
+    fn enter_text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
+        self.text(span, bytes)?;
+        self.0.push(b':');
         Ok(())
     }
 
@@ -80,30 +82,28 @@ impl JsonSink<'_> {
             Value::Null => self.0.extend_from_slice(b"null"),
             Value::Bool(true) => self.0.extend_from_slice(b"true"),
             Value::Bool(false) => self.0.extend_from_slice(b"false"),
-            Value::Int(n) => self.integer(n),
-            Value::Uint(n) => self.integer(n),
-            Value::QuotedInt(n) => self.quoted_integer(n),
-            Value::QuotedUint(n) => self.quoted_integer(n),
-            Value::Float(x) => self.float(x, x.into()),
-            Value::Double(x) => self.float(x, x),
+            Value::Int(n) => number::signed(n, self.0),
+            Value::Uint(n) => number::unsigned(n, self.0),
+            Value::QuotedInt(n) => self.quoted(|out| number::signed(n, out)),
+            Value::QuotedUint(n) => self.quoted(|out| number::unsigned(n, out)),
+            Value::Float(x) => number::float(x, self.0),
+            Value::Double(x) => number::double(x, self.0),
             Value::Text(text) => self.string(text),
-            Value::Symbol(name) => self.0.extend_from_slice(name.json_string()),
+            Value::Symbol(name) => name.write_json_string(self.0),
             Value::Bytes(bytes) => self.base64(bytes),
             Value::Latin1(bytes) => self.latin1(bytes),
             Value::Decimal { unscaled, scale } => {
-                self.0.push(b'"');
-                decimal::write(unscaled, scale, self.0);
-                self.0.push(b'"');
+                self.quoted(|out| decimal::write(unscaled, scale, out))
             }
             Value::Temporal(kind, ticks) => match kind.format(ticks) {
                 Some(text) => escape::quote_plain(text.as_bytes(), self.0),
-                None => self.integer(ticks),
+                None => number::signed(ticks, self.0),
             },
             Value::Json(text) => self.0.extend_from_slice(text.as_bytes()),
         }
     }
 
-    fn key(&mut self, key: Value<'_>) {
+    fn scalar_key(&mut self, key: Value<'_>) {
         let start = self.0.len();
         self.scalar(key);
         if self.0.get(start) != Some(&b'"') {
@@ -114,30 +114,15 @@ impl JsonSink<'_> {
     }
 
     fn string(&mut self, text: &str) {
-        if escape::is_plain(text.as_bytes()) {
-            escape::quote_plain(text.as_bytes(), self.0);
-        } else {
+        if !escape::quote_if_plain(text.as_bytes(), self.0) {
             escape::quote(text, self.0);
         }
     }
 
-    fn integer(&mut self, n: impl itoa::Integer) {
-        self.0.extend_from_slice(itoa::Buffer::new().format(n).as_bytes());
-    }
-
-    fn quoted_integer(&mut self, n: impl itoa::Integer) {
-        escape::quote_plain(itoa::Buffer::new().format(n).as_bytes(), self.0);
-    }
-
-    fn float(&mut self, x: impl ryu::Float, wide: f64) {
-        let mut digits = ryu::Buffer::new();
-        let text = match wide {
-            _ if wide.is_finite() => digits.format_finite(x),
-            f64::INFINITY => "\"Infinity\"",
-            f64::NEG_INFINITY => "\"-Infinity\"",
-            _ => "\"NaN\"",
-        };
-        self.0.extend_from_slice(text.as_bytes());
+    fn quoted(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.0.push(b'"');
+        write(self.0);
+        self.0.push(b'"');
     }
 
     fn base64(&mut self, bytes: &[u8]) {
@@ -152,4 +137,14 @@ impl JsonSink<'_> {
     fn latin1(&mut self, bytes: &[u8]) {
         escape::quote(&bytes.iter().copied().map(char::from).collect::<String>(), self.0);
     }
+}
+
+#[inline(never)]
+fn text(span: Span, bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+    if escape::quote_if_plain(bytes, out) { Ok(()) } else { escaped_text(span, bytes, out) }
+}
+
+#[inline(never)]
+fn escaped_text(span: Span, bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+    utf8(span, bytes).map(|text| escape::quote(text, out))
 }

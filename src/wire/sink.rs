@@ -122,6 +122,9 @@ pub trait Sink {
     /// they add up to. Only then may a reader reorder, merge, drop or add fields.
     const ANNOTATES: bool = false;
 
+    /// True if the sink only wants to know where the value ends.
+    const SKIMS: bool = false;
+
     #[inline]
     fn begin(&mut self, shape: Shape) {}
 
@@ -141,6 +144,13 @@ pub trait Sink {
     #[inline]
     fn text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
         self.value(span, Coding::Bytes, Value::Text(utf8(span, bytes)?));
+        Ok(())
+    }
+
+    /// Enters a map's key that must be UTF-8, which the sink checks as in [`Self::text`].
+    #[inline]
+    fn enter_text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
+        self.enter(Step::Key(Value::Text(utf8(span, bytes)?)));
         Ok(())
     }
 
@@ -184,8 +194,15 @@ impl Sink for Check {}
 pub struct Skim;
 
 impl Sink for Skim {
+    const SKIMS: bool = true;
+
     #[inline]
     fn text(&mut self, _: Span, _: &[u8]) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    #[inline]
+    fn enter_text(&mut self, _: Span, _: &[u8]) -> Result<(), Fault> {
         Ok(())
     }
 }

@@ -4,6 +4,8 @@ use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time, date};
 use jiff::fmt::temporal::Pieces;
 
+use super::number;
+
 const EPOCH: Date = date(1970, 1, 1);
 const SECONDS_A_DAY: i64 = 86_400;
 const NANOS_A_SECOND: i64 = 1_000_000_000;
@@ -26,6 +28,17 @@ impl Unit {
 
     pub const fn per_second(self) -> i64 {
         10_i64.pow(self.digits())
+    }
+
+    /// Seconds and the ticks beyond them. Each arm divides by a constant, which is far quicker.
+    #[inline]
+    const fn split(self, ticks: i64) -> (i64, u32) {
+        let seconds = match self {
+            Self::Millis => ticks.div_euclid(Self::Millis.per_second()),
+            Self::Micros => ticks.div_euclid(Self::Micros.per_second()),
+            Self::Nanos => ticks.div_euclid(Self::Nanos.per_second()),
+        };
+        (seconds, ticks.wrapping_sub(seconds.wrapping_mul(self.per_second())) as u32)
     }
 }
 
@@ -53,40 +66,30 @@ impl Iso {
         &self.bytes[..self.len]
     }
 
-    fn push(&mut self, byte: u8) {
-        self.bytes[self.len] = byte;
-        self.len += 1;
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, bytes: [u8; N]) {
+        self.bytes[self.len..][..N].copy_from_slice(&bytes);
+        self.len += N;
     }
 
-    #[inline]
-    fn digits(&mut self, mut n: u32, width: usize) {
-        for digit in self.bytes[self.len..self.len + width].iter_mut().rev() {
-            *digit = b'0' + (n % 10) as u8;
-            n /= 10;
-        }
-        self.len += width;
-    }
-
+    #[inline(always)]
     fn date(&mut self, days: i64) -> Option<()> {
-        let since_epoch = SignedDuration::from_secs(days.checked_mul(SECONDS_A_DAY)?);
-        let date = EPOCH.checked_add(since_epoch).ok().filter(|date| date.year() >= 1)?;
-        self.digits(date.year() as u32, 4);
-        self.push(b'-');
-        self.digits(date.month() as u32, 2);
-        self.push(b'-');
-        self.digits(date.day() as u32, 2);
+        let (year, month, day) = civil(days)?;
+        let [c0, c1, y0, y1, m0, m1, d0, d1] = number::padded(year * 10_000 + month * 100 + day);
+        self.push([c0, c1, y0, y1, b'-', m0, m1, b'-', d0, d1]);
         Some(())
     }
 
+    #[inline(always)]
     fn time(&mut self, seconds: u32, fraction: u32, unit: Option<Unit>) {
-        self.digits(seconds / 3600, 2);
-        self.push(b':');
-        self.digits(seconds / 60 % 60, 2);
-        self.push(b':');
-        self.digits(seconds % 60, 2);
+        let clock = seconds / 3600 * 10_000 + seconds / 60 % 60 * 100 + seconds % 60;
+        let [.., h0, h1, m0, m1, s0, s1] = number::padded(clock);
+        self.push([h0, h1, b':', m0, m1, b':', s0, s1]);
         if let Some(unit) = unit {
-            self.push(b'.');
-            self.digits(fraction, unit.digits() as usize);
+            let nanos = fraction * 10_u32.pow(9 - unit.digits());
+            self.push([b'.', b'0' + (nanos / 100_000_000) as u8]);
+            self.push(number::padded(nanos % 100_000_000));
+            self.len -= 9 - unit.digits() as usize;
         }
     }
 
@@ -98,10 +101,10 @@ impl Iso {
     pub fn instant(seconds: i64, fraction: u32, unit: Option<Unit>, utc: bool) -> Option<Self> {
         let mut text = Self::empty();
         text.date(seconds.div_euclid(SECONDS_A_DAY))?;
-        text.push(b'T');
+        text.push(*b"T");
         text.time(seconds.rem_euclid(SECONDS_A_DAY) as u32, fraction, unit);
         if utc {
-            text.push(b'Z');
+            text.push(*b"Z");
         }
         Some(text)
     }
@@ -111,22 +114,34 @@ impl Iso {
     }
 }
 
+/// The year, month and day that lie `days` after the epoch, within the years 1 to 9999.
+///
+/// Years are counted from March, so that a leap day is the last of its year. Centuries, years and
+/// months are then each of one length but for the last, and a division finds them.
+#[inline(always)]
+fn civil(days: i64) -> Option<(u32, u32, u32)> {
+    const MARCH_OF_YEAR_0: i64 = -719_468;
+    (-719_162..=2_932_896).contains(&days).then_some(())?;
+    let quarter_days = 4 * (days - MARCH_OF_YEAR_0) as u32 + 3;
+    let (century, quarter_days) = (quarter_days / 146_097, (quarter_days % 146_097) | 3);
+    let (year, day) = (100 * century + quarter_days / 1461, quarter_days % 1461 / 4);
+    let (month, day) = ((5 * day + 2) / 153, (5 * day + 2) % 153 / 5 + 1);
+    Some(if month < 10 { (year, month + 3, day) } else { (year + 1, month - 9, day) })
+}
+
 impl Temporal {
     /// `None` outside the years 1 to 9999, or for a time outside the day.
     pub fn format(self, ticks: i64) -> Option<Iso> {
-        let split = |unit: Unit| {
-            (ticks.div_euclid(unit.per_second()), ticks.rem_euclid(unit.per_second()) as u32)
-        };
         let mut text = Iso::empty();
         match self {
             Self::Date => text.date(ticks)?,
             Self::Time(unit) => {
-                let (seconds, fraction) = split(unit);
+                let (seconds, fraction) = unit.split(ticks);
                 (0..SECONDS_A_DAY).contains(&seconds).then_some(())?;
                 text.time(seconds as u32, fraction, Some(unit));
             }
             Self::Timestamp(unit) | Self::LocalTimestamp(unit) => {
-                let (seconds, fraction) = split(unit);
+                let (seconds, fraction) = unit.split(ticks);
                 let utc = matches!(self, Self::Timestamp(_));
                 return Iso::instant(seconds, fraction, Some(unit), utc);
             }
@@ -202,9 +217,20 @@ mod tests {
     }
 
     #[test]
+    fn the_calendar_is_jiffs_through_a_whole_cycle_of_leap_years() {
+        let mut date = super::EPOCH;
+        for days in 0..146_097 {
+            let wanted = (date.year() as u32, date.month() as u32, date.day() as u32);
+            assert_eq!(super::civil(days), Some(wanted));
+            date = date.tomorrow().unwrap();
+        }
+    }
+
+    #[test]
     fn counts_out_of_range_have_no_text() {
         for (kind, ticks) in [
             (Date, -719_163),
+            (Date, 2_932_897),
             (Date, i64::MAX),
             (Time(Millis), 86_400_000),
             (Time(Micros), -1),

@@ -9,6 +9,8 @@ pub struct Name {
     text: Box<str>,
     /// `"text":`
     key: Box<[u8]>,
+    /// As much of it as fits. Copying a fixed size and cutting it back needs no call.
+    padded: [u8; 32],
 }
 
 impl Name {
@@ -16,7 +18,8 @@ impl Name {
         let mut key = Vec::with_capacity(text.len() + 3);
         escape::quote(text, &mut key);
         key.push(b':');
-        Self { text: text.into(), key: key.into() }
+        let padded = std::array::from_fn(|at| key.get(at).copied().unwrap_or_default());
+        Self { text: text.into(), key: key.into(), padded }
     }
 
     #[inline]
@@ -24,14 +27,20 @@ impl Name {
         &self.text
     }
 
-    #[inline]
-    pub(super) fn json_key(&self) -> &[u8] {
-        &self.key
+    #[inline(always)]
+    pub(super) fn write_json_key(&self, out: &mut Vec<u8>) {
+        if self.key.len() > self.padded.len() {
+            return out.extend_from_slice(&self.key);
+        }
+        let end = out.len() + self.key.len();
+        out.extend_from_slice(&self.padded);
+        out.truncate(end);
     }
 
-    #[inline]
-    pub(super) fn json_string(&self) -> &[u8] {
-        &self.key[..self.key.len() - 1]
+    #[inline(always)]
+    pub(super) fn write_json_string(&self, out: &mut Vec<u8>) {
+        self.write_json_key(out);
+        out.pop();
     }
 }
 

@@ -12,8 +12,24 @@ pub enum Malformed {
 }
 
 /// The varint at the start of `bytes`, and its length.
-#[inline]
+#[inline(always)]
 pub fn read(bytes: &[u8]) -> Result<(u64, usize), Malformed> {
+    let word = bytes.first_chunk().map_or(u64::MAX, |&word| u64::from_le_bytes(word));
+    let last_bytes = !word & 0x8080_8080_8080_8080;
+    if last_bytes == 0 {
+        return read_bytewise(bytes);
+    }
+    // A loop would end at a place that the processor cannot foresee. This has no branch: it drops
+    // what lies behind the varint, and closes the gaps between groups of 7, 14 and 28 bits.
+    let n = word & (last_bytes ^ (last_bytes - 1));
+    let n = (n & 0x007f_007f_007f_007f) | (n & 0x7f00_7f00_7f00_7f00) >> 1;
+    let n = (n & 0x0000_3fff_0000_3fff) | (n & 0x3fff_0000_3fff_0000) >> 2;
+    let n = (n & 0x0fff_ffff) | (n >> 32) << 28;
+    Ok((n, last_bytes.trailing_zeros() as usize / 8 + 1))
+}
+
+#[inline(never)]
+fn read_bytewise(bytes: &[u8]) -> Result<(u64, usize), Malformed> {
     let mut value = 0;
     for (index, &byte) in bytes.iter().take(MAX_LEN).enumerate() {
         value |= u64::from(byte & 0x7f) << (7 * index);
@@ -59,6 +75,17 @@ mod tests {
             write_zigzag(value, &mut out);
             assert_eq!(out, bytes);
             assert_eq!(read(bytes).map(|(raw, _)| unzigzag(raw)), Ok(value));
+        }
+    }
+
+    #[test]
+    fn every_width_reads_back_whatever_follows() {
+        let values = (0..64).flat_map(|shift| [u64::MAX >> shift, 0x9e37_79b9_7f4a_7c15 >> shift]);
+        for (value, behind) in values.flat_map(|n| [(n, &[][..]), (n, &[0x55; 9]), (n, &[0xff; 9])])
+        {
+            let mut bytes = Vec::new();
+            write(value, &mut bytes);
+            assert_eq!(read(&[&bytes, behind].concat()), Ok((value, bytes.len())));
         }
     }
 

@@ -226,3 +226,20 @@ fn decode_does_not_replace_its_input() {
         .run(&["decode", "--read", "hex", "dump", "-o", "./dump"])
         .exits(2);
 }
+
+#[test]
+fn a_chosen_placeholder_is_found_in_decimals_and_bit_strings() {
+    let column = |field, name| json!({"field": field, "type": "bytes", "name": name, "parameters": {"scale": "2"}});
+    let columns = [
+        column("price", "org.apache.kafka.connect.data.Decimal"),
+        column("flags", "io.debezium.data.Bits"),
+    ];
+    let after = json!({"field": "after", "type": "struct", "name": "Row", "fields": columns});
+    let event = json!({
+        "schema": {"type": "struct", "fields": [{"field": "op", "type": "string"}, after]},
+        "payload": {"op": "u", "after": {"price": "bm90IHNlbnQ=", "flags": "bm90IHNlbnQ="}},
+    });
+    let args = ["decode", "--changes", "--report", "json", "--placeholder", "not sent"];
+    let change = Scratch::new().pipe(&args, event.to_string()).exits(0).json();
+    assert_eq!(change["unavailable"], json!(["price", "flags"]));
+}

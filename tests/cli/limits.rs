@@ -1,4 +1,4 @@
-//! Payloads that ask for too much are refused, within 1 GiB of address space.
+//! Payloads and schemas that ask for too much are refused, within 1 GiB of address space.
 
 use std::io::Write as _;
 
@@ -110,4 +110,64 @@ fn an_annotation_ends_at_its_limit_and_still_covers_the_payload() {
         spans.len() <= 12
             && report["fault"]["message"].as_str().unwrap().contains("--limit spans=")
     );
+}
+
+/// Each `<<a|b|c>>` becomes `b` inside 100,000 pairs of `a` and `c`.
+fn nested(pattern: &str) -> String {
+    let (before, rest) = pattern.split_once("<<").unwrap();
+    let (inside, after) = rest.rsplit_once(">>").unwrap();
+    let [open, core, close] = inside.split('|').collect::<Vec<_>>()[..] else { panic!() };
+    [before, &open.repeat(100_000), core, &close.repeat(100_000), after].concat()
+}
+
+#[test]
+fn a_deeply_nested_schema_is_refused_in_each_language() {
+    for (name, pattern) in [
+        ("s.thrift", "struct S { 1: <<list<|i32|>>> f }"),
+        ("s.thrift", "struct S { 1: <<map<i32,|i32|>>> f }"),
+        ("s.thrift", "const list<i32> C = <<[|1|]>> struct S {}"),
+        ("s.avsc", r#"<<{"type":"array","items":|"int"|}>>"#),
+        ("s.avsc", r#"<<[|"int"|]>>"#),
+        ("s.avsc", r#"{"type":"int","note":<<[|1|]>>}"#),
+        ("s.avdl", "protocol P { record R { <<array<|int|>>> f; } }"),
+        ("s.avdl", "protocol P { record R { <<union {|int|}>> f; } }"),
+        ("s.avdl", "protocol P { record R { int f = <<[|1|]>>; } }"),
+        ("s.proto", "syntax = 'proto3'; <<message M {||}>>"),
+        ("s.proto", "syntax = 'proto2'; message M { <<optional group G = 1 {||}>> }"),
+        ("s.proto", "syntax = 'proto3'; option (o) = <<{a:|1|}>>; message M {}"),
+        ("s.proto", "syntax = 'proto3'; option (o) = {a: <<<a:|1|>>>}; message M {}"),
+        ("s.proto", "syntax = 'proto3'; package <<a.|a|>>; message M {}"),
+        ("schema.json", r#"<<{"not":|{}|}>>"#),
+        ("schema.json", r#"<<{"type":"object","properties":{"a":|{}|}}>>"#),
+        ("connect.json", r#"<<{"type":"array","optional":false,"items":|{"type":"int8"}|}>>"#),
+    ] {
+        for command in ["decode", "annotate"] {
+            let run = capped(Some((name, &nested(pattern))), command, &[0]);
+            run.exits(2).says(name).says("nesting=N");
+        }
+    }
+}
+
+#[test]
+fn a_deeply_nested_schema_in_a_connect_envelope_is_refused() {
+    let pattern = r#"{"schema":<<{"type":"array","items":|{"type":"int8"}|}>>,"payload":[]}"#;
+    is_refused(None, nested(pattern).as_bytes(), "nesting=N");
+}
+
+#[test]
+fn a_long_chain_of_imports_is_refused_in_each_language() {
+    for (extension, text) in [
+        ("thrift", r#"include "fNEXT.thrift" struct S {}"#),
+        ("proto", "syntax = 'proto3'; import 'fNEXT.proto'; message MNEXT {}"),
+        ("avdl", r#"protocol P { import idl "fNEXT.avdl"; record RNEXT {} }"#),
+        ("json", r#"{"$ref": "fNEXT.json"}"#),
+    ] {
+        let scratch = Scratch::new();
+        for file in 0..200 {
+            let text = text.replace("NEXT", &(file + 1).to_string());
+            scratch.write(&format!("f{file}.{extension}"), text);
+        }
+        let script = format!("ulimit -v 1048576; exec wirelens decode -s f0.{extension}");
+        Run::of(&mut scratch.shell(&script), &[0]).exits(2).says("--limit import-depth=");
+    }
 }

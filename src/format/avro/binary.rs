@@ -1,9 +1,11 @@
 //! The pieces of Avro's binary encoding, which reading with one schema and with two both use.
 
-use super::schema::{Extent, Node, Schema, Union};
-use crate::wire::{Coding, Cursor, Fault, Role, Shape, Sink, Span, Step, Value, count, utf8};
+use std::fmt;
 
-#[inline]
+use super::schema::{Extent, Node, Schema, Union};
+use crate::wire::{Coding, Cursor, Fault, Role, Shape, Sink, Span, Step, count};
+
+#[inline(always)]
 pub fn int(cursor: &mut Cursor) -> Result<i32, Fault> {
     let start = cursor.offset();
     let n = cursor.zigzag("an int")?;
@@ -86,8 +88,16 @@ pub fn symbol(node: &Node, cursor: &mut Cursor) -> Result<usize, Fault> {
 }
 
 /// Goes one level down into a record, unless reading it would never end, or next to never.
-#[inline]
+#[inline(always)]
 pub fn enter_record(node: &Node, fields: usize, cursor: &mut Cursor) -> Result<(), Fault> {
+    if node.extent != Extent::Bytes {
+        check_extent(node, fields, cursor)?;
+    }
+    cursor.descend()
+}
+
+#[cold]
+fn check_extent(node: &Node, fields: usize, cursor: &mut Cursor) -> Result<(), Fault> {
     match node.extent {
         Extent::Bytes => {}
         Extent::Empty(values) => {
@@ -103,7 +113,7 @@ pub fn enter_record(node: &Node, fields: usize, cursor: &mut Cursor) -> Result<(
             return Err(Fault::invalid(Span::at(cursor.offset()), message));
         }
     }
-    cursor.descend()
+    Ok(())
 }
 
 /// Reads an array, calling `item` inside the step of each item.
@@ -132,12 +142,11 @@ pub fn map<S: Sink>(
         let start = cursor.offset();
         let length = length("a map key", cursor)?;
         let (span, bytes) = exactly(length, "a map key", cursor)?;
-        // Whether bad text is a fault is for the sink to say.
-        let key = utf8(span, bytes).or_else(|_| sink.text(span, bytes).map(|()| ""))?;
-        sink.enter(Step::Key(Value::Text(key)));
+        sink.enter_text(span, bytes)?;
         let head = Span::new(start, span.start);
         sink.token(head, Role::Length, Coding::Zigzag, format_args!("key length {length}"));
-        sink.token(span, Role::Key, Coding::Bytes, format_args!("{key:?}"));
+        let key = fmt::from_fn(|f| write!(f, "{:?}", String::from_utf8_lossy(bytes)));
+        sink.token(span, Role::Key, Coding::Bytes, format_args!("{key}"));
         value(cursor, sink)
     })
 }

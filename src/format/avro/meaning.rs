@@ -15,6 +15,9 @@ use crate::wire::{
 /// Debezium gives a bit string without a bound the length 2^31 - 1, which is no width to pad to.
 const WIDEST_BITS: u32 = 1 << 16;
 
+/// What Debezium puts in a column that did not change and was not sent.
+pub const DEFAULT_PLACEHOLDER: &str = "__debezium_unavailable_value";
+
 static DURATION_PARTS: LazyLock<[Name; 3]> =
     LazyLock::new(|| ["months", "days", "milliseconds"].map(Name::new));
 
@@ -36,6 +39,11 @@ pub fn show<S: Sink>(
 ) -> Result<(), Fault> {
     let mut push = |value: Value<'_>| sink.value(span, Coding::Bytes, value);
     match logical {
+        Logical::Decimal { .. } | Logical::Bits { .. }
+            if bytes == DEFAULT_PLACEHOLDER.as_bytes() =>
+        {
+            push(Value::Text(DEFAULT_PLACEHOLDER));
+        }
         Logical::Decimal { scale, .. } => push(decimal::value(span, bytes, scale)?),
         Logical::BigDecimal => {
             let (unscaled, scale) = split_big_decimal(bytes).map_err(|fault| {
@@ -85,6 +93,9 @@ fn duration<S: Sink>(span: Span, bytes: &[u8], sink: &mut S) {
 /// The bytes that `value` stands for. `size` is that of a fixed.
 pub fn to_bytes(logical: Logical, size: Option<u64>, value: &Json) -> Result<Vec<u8>, Misfit> {
     match logical {
+        Logical::Decimal { .. } | Logical::Bits { .. } if value == DEFAULT_PLACEHOLDER => {
+            Ok(DEFAULT_PLACEHOLDER.into())
+        }
         Logical::Decimal { precision, scale } => {
             let unscaled = fit::decimal(value)?.at_scale(scale).map_err(Misfit::new)?;
             if let Some(precision) = precision

@@ -19,9 +19,10 @@ mod schema;
 mod write;
 
 pub(super) use form::Form;
+pub use meaning::DEFAULT_PLACEHOLDER;
 pub use read::read;
 pub use resolve::Resolution;
-pub use schema::{Enum, Extent, Field, Kind, Logical, Node, Schema, Union};
+pub use schema::{Enum, Field, Kind, Logical, Node, Schema};
 pub(super) use write::refuse_unknown_members;
 pub use write::write;
 

@@ -3,7 +3,9 @@
 use super::schema::{Field, Kind, Logical, Node, Schema, Tagging, Union};
 use super::{binary, meaning};
 use crate::format::{Style, TypeId};
-use crate::wire::{Coding, Cursor, Fault, Mark, Shape, Sink, Span, Step, Value, decimal};
+use crate::wire::{
+    Coding, Cursor, Fault, Mark, Shape, Sink, Span, Step, Value, decimal, seldom_fails,
+};
 
 /// Reads one value and leaves the cursor behind it.
 pub fn read<S: Sink>(
@@ -30,8 +32,15 @@ impl Reader<'_> {
         cursor: &mut Cursor,
         sink: &mut S,
     ) -> Result<(), Fault> {
+        // Nullable fields are too common to cost a call.
+        let node = match (&node.kind, self.style) {
+            (Kind::Union(union @ Union { tagging: Tagging::Never, .. }), Style::Plain) => {
+                &self.schema[union.branches[binary::branch(self.schema, union, cursor, sink)?]]
+            }
+            _ => node,
+        };
         if let (Some(logical), Style::Plain) = (node.logical, self.style) {
-            return self.logical(node, logical, cursor, sink);
+            return seldom_fails(self.logical(node, logical, cursor, sink));
         }
         let start = cursor.offset();
         match &node.kind {
@@ -61,11 +70,11 @@ impl Reader<'_> {
                 let symbol = Value::Symbol(&symbols.symbols[index].name);
                 sink.value(cursor.since(start), Coding::Zigzag, symbol);
             }
-            Kind::Bytes | Kind::Fixed(_) => self.bytes(node, cursor, sink)?,
-            Kind::Array(items) => self.array(&self.schema[*items], cursor, sink)?,
-            Kind::Map(values) => self.map(&self.schema[*values], cursor, sink)?,
-            Kind::Union(union) => self.union(union, cursor, sink)?,
-            Kind::Record(fields) => self.record(node, fields, cursor, sink)?,
+            Kind::Bytes | Kind::Fixed(_) => seldom_fails(self.bytes(node, cursor, sink))?,
+            Kind::Array(items) => seldom_fails(self.array(&self.schema[*items], cursor, sink))?,
+            Kind::Map(values) => seldom_fails(self.map(&self.schema[*values], cursor, sink))?,
+            Kind::Union(union) => seldom_fails(self.union(union, cursor, sink))?,
+            Kind::Record(fields) => seldom_fails(self.record(node, fields, cursor, sink))?,
         }
         Ok(())
     }

@@ -5,6 +5,7 @@
 
 mod envelope;
 mod payload;
+mod roster;
 mod scalar;
 mod schema;
 mod translate;

@@ -2,6 +2,7 @@
 
 use std::fmt::{Arguments, Display};
 
+use super::roster::Attendance;
 use super::scalar::{by_meaning, noun, owned};
 use super::schema::Schema;
 use crate::format::avro::{Field, Kind};
@@ -35,11 +36,7 @@ enum Container<'a> {
     Unknown,
     /// An array, or a map with string keys.
     Of(TypeId),
-    Struct {
-        fields: &'a [Field],
-        seen: Vec<bool>,
-        expected: usize,
-    },
+    Struct(Attendance<'a>),
     /// A map with other keys. Where plain JSON makes an object of it, its lists are hidden.
     Pairs {
         entry: &'a [Field; 2],
@@ -84,15 +81,18 @@ impl<'a, S: Sink> Typed<'a, S> {
             let pair = Container::Pair { entry, is_hidden: is_object, items: 0 };
             return (shape == Shape::List).then_some(pair).ok_or_else(|| self.refuse(NOT_A_PAIR));
         }
-        let Some(node) = self.next.map(|id| self.schema.required(id)) else {
+        let Some(id) = self.next.map(|id| self.schema.required_id(id)) else {
             return Ok(Container::Unknown);
         };
+        let node = &self.schema.avro[id];
         Ok(match (&node.kind, shape) {
             (Kind::Record(fields), Shape::Object) if node.logical.is_some() => {
                 Container::Decimal { fields, scale: None, digits: None }
             }
-            (Kind::Record(fields), Shape::Object) => {
-                Container::Struct { fields, seen: vec![false; fields.len()], expected: 0 }
+            (Kind::Record(fields), Shape::Object)
+                if let Some(roster) = self.schema.rosters.get(&id) =>
+            {
+                Container::Struct(roster.open(fields))
             }
             (Kind::Array(_), Shape::List) if let Some(entry) = self.schema.entry(node) => {
                 let is_object = !S::ANNOTATES && self.schema.is_scalar_key(&entry[0]);
@@ -118,25 +118,18 @@ impl<'a, S: Sink> Typed<'a, S> {
             Step::Key(Value::Text(name)) => name,
             _ => "",
         };
-        let is_named = |field: &&Field| field.name.as_str() == name;
         let is_shown = self.shown(Shape::List) == Some(Shape::List);
         let (last, mut field) = (self.last, None);
         self.next = None;
         match self.open.last_mut() {
             Some(Container::Of(ty)) => self.next = Some(*ty),
-            Some(Container::Struct { fields, seen, expected }) => {
-                // Members nearly always come in the schema's order.
-                let mut order = (*expected..fields.len()).chain(0..*expected);
-                if let Some(index) = order.find(|&index| is_named(&&fields[index])) {
-                    (seen[index], *expected, field) = (true, index + 1, fields.get(index));
-                }
-            }
+            Some(Container::Struct(members)) => field = members.admit(name),
             Some(Container::Pair { entry, items, .. }) => {
                 field = Some(entry.get(*items).ok_or_else(|| Fault::invalid(last, NOT_A_PAIR))?);
                 *items += 1;
             }
             Some(Container::Decimal { fields, .. }) => {
-                let known = fields.iter().find(is_named);
+                let known = fields.iter().find(|field| field.name.as_str() == name);
                 field = Some(known.ok_or_else(|| Fault::invalid(last, NOT_A_DECIMAL))?);
             }
             _ => {}
@@ -152,12 +145,9 @@ impl<'a, S: Sink> Typed<'a, S> {
     fn close(&mut self, shape: Shape) -> Result<(), Fault> {
         let shown = self.shown(shape);
         match self.open.pop() {
-            Some(Container::Struct { fields, seen, .. }) => {
-                let is_missing = |(field, seen): &(&Field, bool)| !seen && field.default.is_none();
-                if let Some((field, _)) = fields.iter().zip(seen).find(is_missing) {
-                    self.sink.enter(Step::Field(&field.name));
-                    return Err(self.refuse("this field is missing, and is not optional"));
-                }
+            Some(Container::Struct(members)) if let Some(field) = members.first_missing() => {
+                self.sink.enter(Step::Field(&field.name));
+                return Err(self.refuse("this field is missing, and is not optional"));
             }
             Some(Container::Pair { items: 0 | 1, .. }) => return Err(self.refuse(NOT_A_PAIR)),
             Some(Container::Decimal {
@@ -248,9 +238,7 @@ impl<S: Sink> Sink for Typed<'_, S> {
         }
         self.last = if role == Role::Syntax { Span::at(span.end) } else { span };
         self.sink.token(span, role, coding, text);
-        if let (Role::Key, None, Some(Container::Struct { .. })) =
-            (role, self.next, self.open.last())
-        {
+        if let (Role::Key, None, Some(Container::Struct(_))) = (role, self.next, self.open.last()) {
             self.sink.mark(span.start, Mark::Unknown, format_args!("not in the schema"));
         }
     }

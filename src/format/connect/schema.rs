@@ -1,9 +1,11 @@
 //! A compiled Connect schema, and what its Avro nodes mean to Connect.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::roster::Roster;
 use super::translate::{self, ENTRY_MARK, TYPES};
 use crate::format::avro::document::{Document, Place};
 use crate::format::avro::{self, Field, Form, Kind, Node};
@@ -15,6 +17,8 @@ pub struct Schema {
     pub(super) root: TypeId,
     /// As each envelope repeats it.
     pub(super) json: String,
+    /// One for each struct.
+    pub(super) rosters: BTreeMap<TypeId, Roster>,
 }
 
 /// Whether a schema file holds a Connect schema or a whole envelope, not Avro or JSON Schema.
@@ -44,7 +48,12 @@ impl Schema {
         let avro = avro::Schema::from_document(&Document { root, ..document }, &Bundle::default())?;
         let root =
             avro.default_type().ok_or_else(|| Diagnostic::in_file(&source.name, "no schema"))?;
-        Ok(Self { avro: Arc::new(avro), root, json })
+        let roster = |id| match &avro[id].kind {
+            Kind::Record(fields) => Some((id, Roster::of(fields))),
+            _ => None,
+        };
+        let rosters = avro.types().into_iter().filter_map(roster).collect();
+        Ok(Self { avro: Arc::new(avro), root, json, rosters })
     }
 
     /// The equivalent Avro schema, with its lines in the Connect file. Its default type is the root.
@@ -54,8 +63,12 @@ impl Schema {
 
     /// The type, without the union that makes it optional.
     pub(super) fn required(&self, id: TypeId) -> &Node {
-        let mut branches = self.avro.branches(&id).iter().map(|&branch| &self.avro[branch]);
-        branches.find(|node| !matches!(node.kind, Kind::Null)).unwrap_or(&self.avro[id])
+        &self.avro[self.required_id(id)]
+    }
+
+    pub(super) fn required_id(&self, id: TypeId) -> TypeId {
+        let mut branches = self.avro.branches(&id).iter().copied();
+        branches.find(|&branch| !matches!(self.avro[branch].kind, Kind::Null)).unwrap_or(id)
     }
 
     /// The key and the value, if `node` stands for a map that is written as a list of pairs.

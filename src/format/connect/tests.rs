@@ -59,12 +59,15 @@ fn values_convert_both_ways() {
     let date = json!({"type": "int32", "name": "org.apache.kafka.connect.data.Date"});
     let bits =
         json!({"type": "bytes", "name": "io.debezium.data.Bits", "parameters": {"length": "10"}});
+    let unavailable = json!("X19kZWJleml1bV91bmF2YWlsYWJsZV92YWx1ZQ==");
     let infinity = 9_223_372_036_825_200_000_i64;
     for (schema, payload, plain) in [
         (decimal(), json!("/2o="), json!("-1.50")),
         (variable_scale(), json!({"scale": 3, "value": "MDk="}), json!("12.345")),
         (variable_scale(), Value::Null, Value::Null),
-        (bits, json!("AQI="), json!("1000000001")),
+        (bits.clone(), json!("AQI="), json!("1000000001")),
+        (bits, unavailable.clone(), json!("__debezium_unavailable_value")),
+        (decimal(), unavailable, json!("__debezium_unavailable_value")),
         (
             json!({"type": "int64", "name": "io.debezium.time.Timestamp"}),
             json!(infinity),
@@ -117,6 +120,19 @@ fn nulls_stay_null_and_unknown_members_are_kept() {
             .starts_with("$.b: expected a signed 8-bit")
     );
     assert_eq!(encode(&schema, &json!({})).unwrap()["payload"], json!({"a": "/w==", "b": null}));
+}
+
+#[test]
+fn members_may_come_in_any_order() {
+    let field = |name, optional| json!({"field": name, "type": "int8", "optional": optional});
+    let fields = [field("a", false), field("b", true), field("c", false)];
+    let read = |payload: &str| {
+        let schema = json!({"type": "struct", "fields": fields});
+        decode(format!(r#"{{"schema": {schema}, "payload": {payload}}}"#))
+    };
+    assert_eq!(read(r#"{"c":1,"x":2,"a":3}"#).unwrap(), r#"{"c":1,"x":2,"a":3}"#);
+    assert!(read(r#"{"c":1,"b":200}"#).unwrap_err().starts_with("b: expected a signed 8-bit"));
+    assert!(read(r#"{"c":1,"b":2,"c":3}"#).unwrap_err().starts_with("a: this field is missing"));
 }
 
 #[test]

@@ -247,7 +247,6 @@ pub struct EnumValue {
 #[derive(Clone, Debug)]
 pub struct Service {
     pub full_name: String,
-    pub location: Location,
     pub methods: Vec<Method>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Arguments;
 
-use crate::wire::{Coding, Mark, Role, Sink, Span, Step, Value};
+use crate::wire::{Coding, Fault, Mark, Role, Sink, Span, Step, Value, utf8};
 
 /// Receives one scalar, and enters it as a step of the sink within.
 pub struct KeySink<'s, S> {
@@ -28,6 +28,14 @@ impl<S: Sink> Sink for KeySink<'_, S> {
             self.sink.token(length, Role::Length, coding, format_args!("length {}", span.len()));
         }
         self.sink.token(span, Role::Key, coding, format_args!("key"));
+    }
+
+    #[inline(always)]
+    fn text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
+        if !S::ANNOTATES {
+            return self.sink.enter_text(span, bytes);
+        }
+        utf8(span, bytes).map(|key| self.value(span, Coding::Bytes, Value::Text(key)))
     }
 
     #[inline]

@@ -10,16 +10,14 @@ mod read;
 mod repeats;
 mod scalar;
 mod schema;
+mod skip;
 mod wire_type;
 mod write;
 
 #[cfg(test)]
 mod tests;
 
-pub use payload::{protocol_by_magic, read, read_payload};
+pub use payload::{protocol_by_magic, read_payload};
 pub use protocol::Protocol;
-pub use schema::{
-    Enum, EnumValue, Field, Function, Namespace, Requiredness, Schema, Service, Struct, StructKind,
-    Type,
-};
+pub use schema::{Field, Requiredness, Schema, StructKind, Type};
 pub use write::write;

@@ -7,27 +7,11 @@ use super::protocol::{Binary, Compact, Protocol, Spelling};
 use super::read::{Expected, Root, read as read_root};
 use super::schema::{Schema, Struct};
 use super::wire_type::WireType;
-use super::{frame, message};
+use super::{frame, message, skip};
 use crate::format::TypeId;
 use crate::wire::{Check, Coding, Cursor, Fault, FaultKind, Mark, Role, Sink, Span, Step};
 
 static NO_SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::default);
-
-/// Reads one value of `root`, or for a service one message, and leaves the cursor behind it.
-pub fn read<S: Sink>(
-    schema: &Schema,
-    root: TypeId,
-    protocol: Protocol,
-    cursor: &mut Cursor,
-    sink: &mut S,
-) -> Result<(), Fault> {
-    let payload = Payload { schema, root: Some(root) };
-    let layout = if payload.service().is_some() { Layout::Message } else { Layout::Bare };
-    match protocol {
-        Protocol::Binary => payload.read_as::<Binary, S>(layout, cursor, sink),
-        Protocol::Compact => payload.read_as::<Compact, S>(layout, cursor, sink),
-    }
-}
 
 /// Reads whichever the bytes are, framed or not: a value of the root, a list of such structs, or a
 /// message. A schema with no root reads only messages. The cursor is left behind what was read.
@@ -83,6 +67,12 @@ impl<'s> Payload<'s> {
     ) -> Result<(), Fault> {
         if !S::ANNOTATES && self.is_plainly_bare::<P>(cursor) {
             let (start, checkpoint) = (cursor.clone(), sink.checkpoint());
+            if S::SKIMS && !self.may_be_list::<P>(cursor) {
+                match skip::structure::<P>(cursor) {
+                    Ok(()) => return Ok(()),
+                    Err(()) => *cursor = start.clone(),
+                }
+            }
             let Err(fault) = self.read_as::<P, S>(Layout::Bare, cursor, sink) else {
                 return Ok(());
             };

@@ -154,22 +154,22 @@ impl Spelling for Binary {
         cursor.array("an i16").map(i16::from_be_bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn i32(cursor: &mut Cursor) -> Result<i32, Fault> {
         cursor.array("an i32").map(i32::from_be_bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn i64(cursor: &mut Cursor) -> Result<i64, Fault> {
         cursor.array("an i64").map(i64::from_be_bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn double(cursor: &mut Cursor) -> Result<f64, Fault> {
         cursor.array("a double").map(f64::from_be_bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn size(cursor: &mut Cursor, what: &str) -> Result<usize, Fault> {
         let start = cursor.offset();
         let size = i32::from_be_bytes(cursor.array(what)?);
@@ -183,7 +183,7 @@ impl Compact {
     /// In a list's header, this count says that the real one follows.
     const LONG_LIST: u8 = 15;
 
-    #[inline]
+    #[inline(always)]
     fn zigzag<T: TryFrom<i64>>(cursor: &mut Cursor, what: &str) -> Result<T, Fault> {
         let start = cursor.offset();
         let n = cursor.zigzag(what)?;
@@ -285,22 +285,22 @@ impl Spelling for Compact {
         Self::zigzag(cursor, "an i16")
     }
 
-    #[inline]
+    #[inline(always)]
     fn i32(cursor: &mut Cursor) -> Result<i32, Fault> {
         Self::zigzag(cursor, "an i32")
     }
 
-    #[inline]
+    #[inline(always)]
     fn i64(cursor: &mut Cursor) -> Result<i64, Fault> {
         cursor.zigzag("an i64")
     }
 
-    #[inline]
+    #[inline(always)]
     fn double(cursor: &mut Cursor) -> Result<f64, Fault> {
         cursor.array("a double").map(f64::from_le_bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn size(cursor: &mut Cursor, what: &str) -> Result<usize, Fault> {
         let start = cursor.offset();
         match cursor.varint(what)? {

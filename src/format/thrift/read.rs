@@ -4,13 +4,14 @@ use std::marker::PhantomData;
 
 use super::key::KeySink;
 use super::protocol::{Element, FieldHeader, Spelling};
-use super::repeats::{IdWatch, Identity, KeyWatch, Ledger};
+use super::repeats::{IdWatch, Ledger};
 use super::scalar;
 use super::schema::{Field, Node, Schema, Struct, StructKind, Type};
 use super::wire_type::WireType;
 use crate::format::TypeId;
 use crate::wire::{
-    Check, Coding, Cursor, Fault, FaultKind, Mark, Role, Shape, Sink, Skim, Span, Step, Value,
+    Check, Coding, Cursor, Fault, FaultKind, Identity, KeyWatch, Mark, Role, Shape, Sink, Skim,
+    Span, Step, Value, seldom_fails,
 };
 
 type Read = Result<(), Fault>;
@@ -97,7 +98,7 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
         if it.wire_type.is_scalar() {
             scalar::read::<P>(it.wire_type, it.declared, cursor, sink).map(drop)
         } else {
-            self.nested(it, cursor, sink)
+            seldom_fails(self.nested(it, cursor, sink))
         }
     }
 
@@ -299,7 +300,7 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
     }
 
     /// Whether the ledger, if one is kept, shows that this member replaces an earlier one.
-    #[inline]
+    #[inline(always)]
     fn overrides(
         &mut self,
         owner: usize,

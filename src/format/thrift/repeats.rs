@@ -5,30 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-/// What makes two members of one struct or map the same.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Identity<'a> {
-    Number(u64),
-    Bytes(&'a [u8]),
-}
-
-impl Identity<'_> {
-    #[inline]
-    pub fn of_field(id: i16) -> Self {
-        Self::Number(id as u64)
-    }
-
-    /// FNV-1a for bytes: a collision costs only a second reading.
-    #[inline]
-    fn fingerprint(self) -> u64 {
-        match self {
-            Self::Number(number) => number,
-            Self::Bytes(bytes) => bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
-                (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-            }),
-        }
-    }
-}
+use crate::wire::Identity;
 
 /// Every member met so far. Structs, maps and members are known by their offsets.
 #[derive(Default)]
@@ -74,35 +51,5 @@ impl IdWatch {
         self.seen |= bit;
         self.is_out_of_order |= id <= previous;
         seen & bit != 0 && self.is_out_of_order
-    }
-}
-
-/// Watches the keys of one map.
-#[derive(Default)]
-pub struct KeyWatch {
-    first: [u64; 16],
-    /// All of them, once there are more than `first` holds.
-    spilled: Vec<u64>,
-    count: usize,
-}
-
-impl KeyWatch {
-    #[inline]
-    pub fn add(&mut self, key: Identity<'_>) {
-        if self.count == self.first.len() {
-            self.spilled.extend(self.first);
-        }
-        match self.first.get_mut(self.count) {
-            Some(slot) => *slot = key.fingerprint(),
-            None => self.spilled.push(key.fingerprint()),
-        }
-        self.count += 1;
-    }
-
-    #[inline]
-    pub fn may_repeat(&mut self) -> bool {
-        let all = self.first.get_mut(..self.count).unwrap_or(&mut self.spilled);
-        all.sort_unstable();
-        all.windows(2).any(|pair| pair[0] == pair[1])
     }
 }

@@ -1,10 +1,9 @@
 //! Reads the values that hold no others.
 
 use super::protocol::Spelling;
-use super::repeats::Identity;
 use super::schema::{Node, Type};
 use super::wire_type::WireType;
-use crate::wire::{Coding, Cursor, Fault, Mark, Role, Sink, Span, Value};
+use crate::wire::{Coding, Cursor, Fault, Identity, Mark, Role, Sink, Span, Value};
 
 /// Reads a value of `wire_type`, which agrees with `declared` if the schema declares it.
 ///

@@ -248,10 +248,11 @@ impl Struct {
 
     /// The field with this id. `next` is where the one after the last found stands, and as
     /// fields mostly come in order, where to look first.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&self, id: i16, next: &mut usize) -> Option<&Field> {
         let index = match self.fields.get(*next) {
             Some(field) if field.id == id => *next,
+            _ if self.fields.get(*next + 1).is_some_and(|field| field.id == id) => *next + 1,
             _ => self.position(id)?,
         };
         *next = index + 1;

@@ -353,11 +353,7 @@ impl Linker {
                 },
             );
             let methods = methods.collect();
-            services.push(Service {
-                location: scope.location(),
-                full_name: scope.full_name,
-                methods,
-            });
+            services.push(Service { full_name: scope.full_name, methods });
         }
         Ok(services)
     }

@@ -7,7 +7,7 @@ use crate::format::Style;
 use crate::format::protobuf::model::{Field, Kind, Presence};
 use crate::wire::{Sink, Step};
 
-impl<S: Sink> Reader<'_, '_, S> {
+impl<'a, S: Sink> Reader<'a, '_, S> {
     /// The member for a list or a map, and then one for what readers would not put into it.
     pub fn repeated(&mut self, field: &Field, run: Run) -> Flow {
         let (top, checkpoint) = (self.scan.index.len(), self.sink.checkpoint());
@@ -24,21 +24,42 @@ impl<S: Sink> Reader<'_, '_, S> {
 
     /// The items or entries, and how many there are. Strays are left on top of the index.
     pub fn contents(&mut self, field: &Field, run: Run) -> Flow<usize> {
-        if let (Presence::Map, Kind::Message(entry)) = (field.presence, field.kind)
-            && let Some((key, value)) = self.schema[entry].key_and_value()
-        {
+        if let Some((key, value)) = self.sides(field) {
             return self.entries([field, key, value], run);
         }
         let mut length = 0;
         for at in run {
-            let raw = self.scan.index[at];
-            if scalar::is_packed(field, raw.tag) {
-                self.packed(field, raw, &mut length)?;
-            } else {
-                self.item(field, raw, &mut length)?;
-            }
+            self.items(field, self.scan.index[at], &mut length)?;
         }
         Ok(length)
+    }
+
+    /// The key and the value, if the field is a map.
+    #[inline]
+    pub fn sides(&self, field: &Field) -> Option<(&'a Field, &'a Field)> {
+        let (Presence::Map, Kind::Message(entry)) = (field.presence, field.kind) else {
+            return None;
+        };
+        self.schema[entry].key_and_value()
+    }
+
+    /// What one occurrence adds to a list.
+    pub fn items(&mut self, field: &Field, raw: Raw, length: &mut usize) -> Flow {
+        if scalar::is_packed(field, raw.tag) {
+            self.packed(field, raw, length)
+        } else {
+            self.item(field, raw, length)
+        }
+    }
+
+    #[inline(always)]
+    pub fn enter_key(&mut self, key: &Field, raw: Raw) -> Flow {
+        let bytes = self.scan.cursor.bytes(raw.body());
+        match key.kind.is_packable() {
+            true => self.sink.enter(Step::Key(scalar::key(key, raw, bytes)?)),
+            false => self.sink.enter_text(raw.body(), bytes)?,
+        }
+        Ok(())
     }
 
     fn packed(&mut self, field: &Field, list: Raw, length: &mut usize) -> Flow {
@@ -77,9 +98,11 @@ impl<S: Sink> Reader<'_, '_, S> {
         for at in first..self.scratch.entries.len() {
             let entry = self.scratch.entries[at].clone();
             if entry.is_known {
-                let bytes = self.scan.cursor.bytes(entry.key.body());
-                self.sink.enter(Step::Key(scalar::key(key, entry.key, bytes)?));
-                self.merged(value, entry.values, entry.whole.body())?;
+                self.enter_key(key, entry.key)?;
+                match self.scan.index[entry.values.clone()] {
+                    [only] => self.value(value, only)?,
+                    _ => self.merged(value, entry.values, entry.whole.body())?,
+                }
                 self.sink.leave();
                 length += 1;
             }
@@ -95,6 +118,18 @@ impl<S: Sink> Reader<'_, '_, S> {
     fn entry(&mut self, [map, key, value]: [&Field; 3], whole: Raw) -> Flow<Entry> {
         self.check_wire_type(map, whole)?;
         let mut rest = self.scan.gather(whole.body())?;
+        if let [first, second] = self.scan.index[rest.clone()]
+            && (first.number(), second.number()) == (key.number, value.number)
+            && !scalar::is_stray(self.schema, value, second)
+        {
+            self.check_wire_type(key, first)?;
+            return Ok(Entry {
+                whole,
+                key: first,
+                values: rest.start + 1..rest.end,
+                is_known: true,
+            });
+        }
         self.scan.sort(rest.clone());
         let keys = self.scan.split_off(&mut rest, key.number);
         let values = self.scan.split_off(&mut rest, value.number);

@@ -1,6 +1,6 @@
 //! Which passes a payload takes, for each kind of sink.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::Arguments;
 
 use super::reader::{Reader, Scratch, Stop};
@@ -13,7 +13,12 @@ use crate::wire::{Cursor, Fault, Mark, Sink, Span, Step};
 thread_local! {
     /// So that a record allocates nothing.
     static ROOM: RefCell<(Vec<Raw>, Scratch)> = RefCell::default();
+    /// How many of the next records go straight to replaying.
+    static WARY: Cell<u32> = const { Cell::new(0) };
 }
+
+/// A writer that puts fields out of order does so in most records, and each would be read twice.
+const WARY_RECORDS: u32 = 16;
 
 /// Reads a message, which takes the rest of the window.
 pub fn read<S: Sink>(
@@ -27,12 +32,16 @@ pub fn read<S: Sink>(
     let payload = Payload { schema, root, style, cursor };
     if S::ANNOTATES {
         payload.annotate(sink)?;
+    } else if let wary @ 1.. = WARY.get() {
+        WARY.set(wary - 1);
+        payload.replay(sink)?;
     } else {
         let checkpoint = sink.checkpoint();
         if payload.value(true, sink).is_err() {
             // Once for the whole record: trying again at each level would take exponential time.
             sink.rewind(checkpoint);
             payload.replay(sink)?;
+            WARY.set(WARY_RECORDS);
         }
     }
     cursor.take_rest();

@@ -12,6 +12,7 @@ mod replay;
 mod scalar;
 mod scan;
 mod stream;
+mod tape;
 mod walk;
 mod well_known;
 

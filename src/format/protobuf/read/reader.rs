@@ -3,10 +3,10 @@
 use super::scalar;
 use super::scan::{Raw, Scanner};
 use super::walk::Walker;
-use crate::format::protobuf::model::{Field, Kind, Presence};
+use crate::format::protobuf::model::{Field, Kind, Presence, WellKnown};
 use crate::format::protobuf::schema::Schema;
 use crate::format::{Style, TypeId};
-use crate::wire::{Check, Fault, Mark, Shape, Sink, Span, Step};
+use crate::wire::{Check, Fault, Mark, Shape, Sink, Span, Step, seldom_fails};
 
 /// Why reading stopped.
 pub enum Stop {
@@ -56,14 +56,17 @@ pub struct Reader<'a, 'r, S> {
 
 impl<S: Sink> Reader<'_, '_, S> {
     /// The message that `body` holds. The cursor stays where it is.
+    #[inline(never)]
     pub fn message(&mut self, id: TypeId, body: Span) -> Flow {
         let message = &self.schema[id];
         self.scan.cursor.descend()?;
-        if self.streams && message.well_known.is_none() {
-            self.stream(message, body)?;
-        } else {
-            let all = self.scan.gather(body)?;
-            self.replay(message, all, body)?;
+        match message.well_known {
+            None if self.streams => self.stream(message, body)?,
+            Some(WellKnown::Timestamp) if self.streams && self.stream_instant(body)? => {}
+            _ => {
+                let all = self.scan.gather(body)?;
+                self.replay(message, all, body)?;
+            }
         }
         self.scan.cursor.ascend();
         Ok(())
@@ -80,7 +83,7 @@ impl<S: Sink> Reader<'_, '_, S> {
     #[inline(always)]
     pub fn checked_value(&mut self, field: &Field, raw: Raw) -> Flow {
         match field.kind {
-            Kind::Message(id) => self.message(id, raw.body()),
+            Kind::Message(id) => seldom_fails(self.message(id, raw.body())),
             _ => {
                 let bytes = self.scan.cursor.bytes(raw.body());
                 Ok(scalar::emit(self.schema, field, self.style, (raw, bytes), self.sink)?)
@@ -91,7 +94,9 @@ impl<S: Sink> Reader<'_, '_, S> {
     /// A member whose value is one occurrence.
     #[inline(always)]
     pub fn member(&mut self, field: &Field, raw: Raw) -> Flow {
-        if self.style == Style::Spec && field.presence == Presence::Implicit && is_zero(field, raw)
+        if self.style == Style::Spec
+            && field.presence == Presence::Implicit
+            && scalar::is_zero(field, raw)
         {
             return Ok(self.check_wire_type(field, raw)?);
         }
@@ -102,19 +107,21 @@ impl<S: Sink> Reader<'_, '_, S> {
     }
 
     /// What stands for a field that is not in the message, which ends at `end`.
-    #[inline]
+    #[inline(always)]
     pub fn absent(&mut self, field: &Field, end: usize) -> Flow {
         match field.presence {
             Presence::Explicit => Ok(()),
             Presence::Required if self.streams => Err(Stop::Unsettled),
-            Presence::Required => {
-                self.sink.enter(Step::Field(field.member(self.style)));
-                let message = format_args!("required field {} is missing", field.number);
-                Err(Fault::invalid(Span::at(end), message).into())
-            }
+            Presence::Required => Err(self.missing(field, end).into()),
             _ if self.style == Style::Spec || field.is_extension => Ok(()),
             _ => self.zero(field),
         }
+    }
+
+    #[cold]
+    fn missing(&mut self, field: &Field, end: usize) -> Fault {
+        self.sink.enter(Step::Field(field.member(self.style)));
+        Fault::invalid(Span::at(end), format_args!("required field {} is missing", field.number))
     }
 
     fn zero(&mut self, field: &Field) -> Flow {
@@ -158,12 +165,4 @@ impl<S: Sink> Reader<'_, '_, S> {
 #[inline]
 pub fn shape(repeated: &Field) -> Shape {
     if repeated.presence == Presence::Map { Shape::Object } else { Shape::List }
-}
-
-#[inline]
-fn is_zero(field: &Field, raw: Raw) -> bool {
-    match field.kind.is_packable() {
-        true => scalar::significant(field.kind, raw.bits) == 0,
-        false => raw.body().is_empty(),
-    }
 }

@@ -8,7 +8,7 @@ use crate::wire::varint::unzigzag;
 use crate::wire::{Coding, Fault, FaultKind, Mark, Shape, Sink, Span, Step, Value, utf8};
 
 /// The wire type of one value of the field.
-#[inline]
+#[inline(always)]
 pub fn wire_type(field: &Field) -> WireType {
     match field.kind {
         Kind::Message(_) if field.delimited => WireType::Group,
@@ -26,7 +26,7 @@ pub fn is_packed(field: &Field, tag: Tag) -> bool {
 }
 
 /// `span` is that of the tag.
-#[inline]
+#[inline(always)]
 pub fn check_wire_type(schema: &Schema, field: &Field, tag: Tag, span: Span) -> Result<(), Fault> {
     if tag.wire() == wire_type(field) { Ok(()) } else { Err(mismatch(schema, field, tag, span)) }
 }
@@ -44,7 +44,7 @@ fn mismatch(schema: &Schema, field: &Field, tag: Tag, span: Span) -> Fault {
 }
 
 /// Whether this is a number that a closed enum lacks, which readers take for an unknown field.
-#[inline]
+#[inline(always)]
 pub fn is_stray(schema: &Schema, field: &Field, raw: Raw) -> bool {
     matches!(field.kind, Kind::Enum(id)
         if !schema[id].holds(raw.bits as i32) && raw.tag.wire() == WireType::Varint)
@@ -59,6 +59,14 @@ pub fn significant(kind: Kind, bits: u64) -> u64 {
         }
         Kind::Scalar(Scalar::Bool) => (bits != 0).into(),
         _ => bits,
+    }
+}
+
+#[inline]
+pub fn is_zero(field: &Field, raw: Raw) -> bool {
+    match field.kind.is_packable() {
+        true => significant(field.kind, raw.bits) == 0,
+        false => raw.body().is_empty(),
     }
 }
 

@@ -36,6 +36,15 @@ impl WireType {
 pub struct Tag(u32);
 
 impl Tag {
+    /// Stands behind the last field, and is no real tag: there is no wire type 7.
+    pub const END: Self = Self(u32::MAX);
+
+    /// For those who only compare it with real ones.
+    #[inline]
+    pub const fn unchecked(bits: u32) -> Self {
+        Self(bits)
+    }
+
     #[inline]
     pub fn new(number: u32, wire: WireType) -> Self {
         Self(number << 3 | wire as u32)
@@ -263,8 +272,10 @@ impl<'a> Scanner<'a> {
     /// By number, and in wire order within a number.
     #[inline]
     pub fn sort(&mut self, run: Run) {
-        self.index[run]
-            .sort_unstable_by_key(|it| u64::from(it.number()) << 32 | u64::from(it.start));
+        let place = |it: &Raw| u64::from(it.number()) << 32 | u64::from(it.start);
+        if !self.index[run.clone()].is_sorted_by_key(place) {
+            self.index[run].sort_unstable_by_key(place);
+        }
     }
 
     /// Takes the occurrences of `number` off the front of a sorted run.

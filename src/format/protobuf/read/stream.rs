@@ -1,84 +1,178 @@
 //! The fast path: members are written as their fields go by, for as long as the numbers ascend.
 
-use super::reader::{Flow, Reader, Stop};
+use super::reader::{Flow, Reader, shape};
 use super::scalar;
-use super::scan::{Raw, Run};
-use crate::format::protobuf::model::Message;
-use crate::wire::{Shape, Sink, Span};
+use super::scan::{Tag, WireType};
+use super::tape::{Tape, unsettled};
+use crate::format::Style;
+use crate::format::protobuf::model::{Field, Kind, Message, Presence, Scalar, Utf8};
+use crate::wire::{Identity, KeyWatch, Shape, Sink, Span, Step, seldom_fails};
 
-impl<S: Sink> Reader<'_, '_, S> {
-    #[inline]
+impl<'a, S: Sink> Reader<'a, '_, S> {
+    #[inline(never)]
     pub fn stream(&mut self, message: &Message, body: Span) -> Flow {
-        let resume = self.scan.enter(body);
+        let mut tape = Tape::new(&self.scan.cursor, body)?;
         self.sink.begin(Shape::Object);
-        let mut next = self.scan.next()?;
         // No number up to this one may come any more.
         let mut passed = 0;
         // Oneofs that share a bit are replayed needlessly, which is safe.
         let mut set_oneofs = 0_u64;
         for field in &message.fields {
-            if next.is_some_and(|raw| raw.number() < field.number) {
-                next = self.unknowns(next, passed, field.number)?;
+            if tape.tag.number() < field.number {
+                tape = self.unknowns(tape, passed, field.number)?;
             }
             passed = field.number;
-            let Some(raw) = next.filter(|raw| raw.number() == field.number) else {
-                self.absent(field, body.end)?;
-                continue;
-            };
-            if field.is_repeated() {
-                let run;
-                (run, next) = self.run_from(raw)?;
-                self.repeated(field, run.clone())?;
-                self.scan.index.truncate(run.start);
-                continue;
+            if tape.tag.number() != field.number || tape.is_done() {
+                seldom_fails(self.absent(field, body.end))?;
+            } else if field.is_repeated() {
+                tape = seldom_fails(self.collection(field, tape))?;
+            } else {
+                if let Some(oneof) = field.oneof {
+                    if set_oneofs & 1 << (oneof % 64) != 0 {
+                        return unsettled();
+                    }
+                    set_oneofs |= 1 << (oneof % 64);
+                }
+                self.singular(field, &mut tape)?;
             }
-            let oneof = field.oneof.map_or(0, |oneof| 1 << (oneof % 64));
-            if set_oneofs & oneof != 0 || scalar::is_stray(self.schema, field, raw) {
-                return Err(Stop::Unsettled);
-            }
-            set_oneofs |= oneof;
-            self.member(field, raw)?;
-            next = self.scan.next()?;
         }
-        if next.is_some() {
-            self.unknowns(next, passed, u32::MAX)?;
+        if !tape.is_done() && !self.unknowns(tape, passed, Tag::END.number())?.is_done() {
+            return unsettled();
         }
         self.sink.end(Shape::Object);
-        self.scan.cursor.revisit(resume);
         Ok(())
     }
 
-    /// The fields from `next` on whose numbers lie between `passed` and `limit`, and so are not
-    /// declared. Returns the one behind them.
-    #[inline(never)]
-    fn unknowns(
-        &mut self,
-        mut next: Option<Raw>,
-        mut passed: u32,
-        limit: u32,
-    ) -> Flow<Option<Raw>> {
-        while let Some(raw) = next.filter(|raw| raw.number() < limit) {
-            if raw.number() <= passed {
-                return Err(Stop::Unsettled);
-            }
-            passed = raw.number();
-            let run;
-            (run, next) = self.run_from(raw)?;
-            self.scan.guess_member(run.clone(), self.sink)?;
-            self.scan.index.truncate(run.start);
-        }
-        Ok(next)
+    /// Writes a `Timestamp` that is as writers make it, and says if it was.
+    #[inline]
+    pub fn stream_instant(&mut self, body: Span) -> Flow<bool> {
+        let mut tape = Tape::new(&self.scan.cursor, body)?;
+        let seconds = tape.take_if(Tag::new(1, WireType::Varint))?.bits;
+        let nanos = tape.take_if(Tag::new(2, WireType::Varint))?.bits;
+        Ok(tape.is_done() && self.instant(seconds as i64, nanos as i32, body)?)
     }
 
-    /// Indexes `first` and the fields of its number that follow it. Returns the one behind them.
-    #[inline]
-    fn run_from(&mut self, first: Raw) -> Flow<(Run, Option<Raw>)> {
-        let start = self.scan.index.len();
-        let mut next = Some(first);
-        while let Some(raw) = next.filter(|raw| raw.number() == first.number()) {
-            self.scan.index.push(raw);
-            next = self.scan.next()?;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn singular(&mut self, field: &Field, tape: &mut Tape<'a>) -> Flow {
+        let checkpoint = self.sink.checkpoint();
+        self.sink.enter(Step::Field(field.member(self.style)));
+        let is_zero = self.next_value(field, tape)?;
+        self.sink.leave();
+        if self.style == Style::Spec && field.presence == Presence::Implicit && is_zero {
+            self.sink.rewind(checkpoint);
         }
-        Ok((start..self.scan.index.len(), next))
+        Ok(())
+    }
+
+    /// Passes and writes one value of the field. Says whether it was a scalar's zero.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_value(&mut self, field: &Field, tape: &mut Tape<'a>) -> Flow<bool> {
+        if tape.tag != Tag::new(field.number, scalar::wire_type(field)) {
+            return unsettled();
+        }
+        match field.kind {
+            Kind::Scalar(Scalar::String) if field.utf8 != Utf8::Waived => {
+                let (span, bytes) = tape.take_counted()?;
+                self.sink.text(span, bytes)?;
+                Ok(bytes.is_empty())
+            }
+            Kind::Message(id) if !field.delimited => {
+                seldom_fails(self.message(id, tape.take_counted()?.0)).map(|()| false)
+            }
+            _ => {
+                let raw = tape.take()?;
+                if scalar::is_stray(self.schema, field, raw) {
+                    return unsettled();
+                }
+                self.checked_value(field, raw)?;
+                Ok(self.style == Style::Spec && scalar::is_zero(field, raw))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn collection(&mut self, field: &Field, mut tape: Tape<'a>) -> Flow<Tape<'a>> {
+        self.sink.enter(Step::Field(field.member(self.style)));
+        self.sink.begin(shape(field));
+        if let Some(sides) = self.sides(field) {
+            self.stream_entries(field, sides, &mut tape)?;
+        } else if field.kind.is_packable() {
+            self.stream_numbers(field, &mut tape)?;
+        } else {
+            let mut index = 0;
+            while tape.tag.number() == field.number && !tape.is_done() {
+                self.sink.enter(Step::Index(index));
+                self.next_value(field, &mut tape)?;
+                self.sink.leave();
+                index += 1;
+            }
+        }
+        self.sink.end(shape(field));
+        self.sink.leave();
+        Ok(tape)
+    }
+
+    #[inline]
+    fn stream_numbers(&mut self, field: &Field, tape: &mut Tape<'a>) -> Flow {
+        let (top, mut length) = (self.scan.index.len(), 0);
+        let [single, packed] =
+            [scalar::wire_type(field), WireType::Length].map(|wire| Tag::new(field.number, wire));
+        while tape.tag == single || tape.tag == packed {
+            self.items(field, tape.take()?, &mut length)?;
+        }
+        let has_strays = self.scan.index.len() > top;
+        if length == 0 || has_strays { unsettled() } else { Ok(()) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn stream_entries(
+        &mut self,
+        map: &Field,
+        (key, value): (&Field, &Field),
+        tape: &mut Tape<'a>,
+    ) -> Flow {
+        let key_tag = Tag::new(key.number, scalar::wire_type(key));
+        let mut keys = KeyWatch::default();
+        while tape.tag == Tag::new(map.number, WireType::Length) {
+            let mut entry = Tape::new(&self.scan.cursor, tape.take_counted()?.0)?;
+            let raw = entry.take_if(key_tag)?;
+            self.enter_key(key, raw)?;
+            keys.add(match key.kind.is_packable() {
+                true => Identity::Number(scalar::significant(key.kind, raw.bits)),
+                false => Identity::Bytes(self.scan.cursor.bytes(raw.body())),
+            });
+            if entry.is_done() {
+                seldom_fails(self.merged(value, 0..0, Span::at(entry.end)))?;
+            } else {
+                self.next_value(value, &mut entry)?;
+            }
+            if !entry.is_done() {
+                return unsettled();
+            }
+            self.sink.leave();
+        }
+        if keys.may_repeat() { unsettled() } else { Ok(()) }
+    }
+
+    /// The next fields whose numbers lie between `passed` and `limit`, and so are not declared.
+    #[cold]
+    fn unknowns(&mut self, mut tape: Tape<'a>, mut passed: u32, limit: u32) -> Flow<Tape<'a>> {
+        while tape.tag.number() < limit {
+            if tape.tag.number() <= passed {
+                return unsettled();
+            }
+            passed = tape.tag.number();
+            let (top, resume) = (self.scan.index.len(), self.scan.cursor.ahead());
+            self.scan.cursor.revisit(Span::new(tape.start, tape.end));
+            while tape.tag.number() == passed
+                && let Some(raw) = self.scan.next()?
+            {
+                self.scan.index.push(raw);
+                tape = Tape::new(&self.scan.cursor, self.scan.cursor.ahead())?;
+            }
+            self.strays(top)?;
+            self.scan.cursor.revisit(resume);
+        }
+        Ok(tape)
     }
 }

@@ -66,21 +66,30 @@ impl<S: Sink> Reader<'_, '_, S> {
         let runs = fields.map(|field| self.scan.split_off(&mut all, field.number));
         let last = |run: &Run| self.scan.index[run.clone()].last().map_or(0, |raw| raw.bits);
         let (seconds, nanos) = (last(&runs[0]) as i64, last(&runs[1]) as i32);
-        let Some((fraction, unit)) = fraction(nanos.unsigned_abs()) else { return Ok(false) };
-        let instant;
-        let text = if is_instant {
-            instant = Iso::instant(seconds, fraction, unit, true).filter(|_| nanos >= 0);
-            instant.as_ref().map(Iso::as_str)
+        if is_instant {
+            if !self.instant(seconds, nanos, body)? {
+                return Ok(false);
+            }
         } else {
-            duration(seconds, nanos, &mut self.scratch.text)
-        };
-        let Some(text) = text else { return Ok(false) };
-        self.sink.mark(body.start.saturating_sub(1), Mark::Note, format_args!("{text}"));
-        self.sink.text(body, text.as_bytes())?;
+            let Some(text) = duration(seconds, nanos, &mut self.scratch.text) else {
+                return Ok(false);
+            };
+            show(text.as_bytes(), body, self.sink)?;
+        }
         for (field, run) in fields.into_iter().zip(runs) {
             self.last(field, run)?;
         }
         Ok(true)
+    }
+
+    /// Writes a `Timestamp`, and says if it was in range.
+    #[inline]
+    pub fn instant(&mut self, seconds: i64, nanos: i32, body: Span) -> Flow<bool> {
+        let fraction = u32::try_from(nanos).ok().and_then(fraction);
+        match &fraction.and_then(|(fraction, unit)| Iso::instant(seconds, fraction, unit, true)) {
+            Some(text) => show(text.as_bytes(), body, self.sink).map(|()| true),
+            None => Ok(false),
+        }
     }
 
     /// Paths are written in camel case, if each would come back from that as it is.
@@ -149,6 +158,13 @@ impl<S: Sink> Reader<'_, '_, S> {
         }
         self.sink.value(content, Coding::Bytes, Value::Bytes(self.scan.cursor.bytes(content)));
     }
+}
+
+/// The text that stands for the message in `body`.
+#[inline]
+fn show(text: &[u8], body: Span, sink: &mut impl Sink) -> Flow {
+    sink.mark(body.start.saturating_sub(1), Mark::Note, format_args!("{}", text.escape_ascii()));
+    Ok(sink.text(body, text)?)
 }
 
 /// Nanoseconds in the coarsest unit that holds them; no unit if there are none.

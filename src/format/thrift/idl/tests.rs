@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::format::thrift::{Requiredness, Schema, Struct, Type};
+use crate::format::thrift::schema::{Requiredness, Schema, Struct, Type};
 use crate::format::{Bundle, Diagnostic, Source, TypeId};
 use crate::system::threads;
 use crate::testing::seeded;
