@@ -1,6 +1,5 @@
 //! `wirelens diff`
 
-use std::io::{ErrorKind, Write as _};
 use std::path::PathBuf;
 
 use anyhow::Context as _;
@@ -11,6 +10,7 @@ use crate::compat::{Gate, Mode, RuleSet, Sides, Waivers};
 use crate::registry;
 use crate::render::diff::{self, Medium};
 use crate::render::message;
+use crate::render::report::print;
 
 /// Check that a new schema is compatible with older ones, and prove each break
 #[derive(clap::Args)]
@@ -99,11 +99,6 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let (new, old) = args.sides.split_last().context("name the old schema and the new one")?;
     let report = gate.check(old, new)?;
     report.doubts.iter().for_each(message::warning);
-    let mut text = Vec::new();
-    diff::write(&mut text, args.report, &report)?;
-    match anstream::stdout().write_all(&text) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        // A gate's verdict stands, whether or not anyone reads the report to its end.
-        _ => Ok(Outcome::fine_if(report.is_compatible())),
-    }
+    print(|out| diff::write(out, args.report, &report))?;
+    Ok(Outcome::fine_if(report.is_compatible()))
 }

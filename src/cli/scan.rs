@@ -10,6 +10,7 @@ use crate::inspect::{Census, Decoder, InspectError, VersionSource};
 use crate::prefix::Side;
 use crate::records::map_in_order;
 use crate::render::census;
+use crate::render::report::print;
 
 /// Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause
 #[derive(clap::Args)]
@@ -66,10 +67,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     map_in_order(&mut input, |batch| Census::of(&decoder, batch), add)?;
     say_warnings([&decoder.values]);
-    let mut out = anstream::stdout().lock();
-    match args.report {
-        Report::Text => census::text(&mut out, &whole, &args.expect_version)?,
-        Report::Json => writeln!(out, "{}", census::json(&whole, &args.expect_version))?,
-    }
+    print(|out| match args.report {
+        Report::Text => census::text(out, &whole, &args.expect_version),
+        Report::Json => writeln!(out, "{}", census::json(&whole, &args.expect_version)),
+    })?;
     Ok(Outcome::fine_if(!whole.groups.keys().any(|group| group.is_finding(&args.expect_version))))
 }

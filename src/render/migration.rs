@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::palette::{BAD, GOOD, STRONG};
+use super::report::print;
 use super::text::printable;
 use super::{message, progress, table};
 use crate::migrate::{Action, Applied, Finding, Migration, Plan, Row, Sample, Tick, Verification};
@@ -90,16 +91,6 @@ impl Account {
         errors.iter().for_each(message::error);
         self.json["errors"] = json!(errors);
         if self.is_json { print(|out| writeln!(out, "{}", self.json)) } else { Ok(()) }
-    }
-}
-
-/// A reader that has left, such as `head`, must not end a migration halfway, nor hide its exit code.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let mut text = Vec::new();
-    write(&mut text)?;
-    match anstream::stdout().write_all(&text) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        outcome => outcome,
     }
 }
 

@@ -9,5 +9,6 @@ pub mod migration;
 pub mod palette;
 pub mod progress;
 pub mod registry;
+pub mod report;
 pub mod table;
 pub mod text;

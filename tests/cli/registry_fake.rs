@@ -34,6 +34,7 @@ fn essence(body: &Value) -> Value {
     body
 }
 
+/// The recording is of Karapace 6.2.0 (Aiven, Apache-2.0), in one run from an empty server.
 #[test]
 fn it_answers_as_the_recorded_karapace_did() {
     let transcript = std::fs::read_to_string(fixture("registry/karapace-6.2.0.jsonl")).unwrap();

@@ -76,6 +76,11 @@ impl Schema {
         self.find(url.rsplit('/').next()?)
     }
 
+    /// Every message of every file, map entries included.
+    pub fn messages(&self) -> impl Iterator<Item = (TypeId, &Message)> {
+        self.model.messages.iter().enumerate().map(|(id, message)| (TypeId(id), message))
+    }
+
     /// The file's own top-level messages, in order of declaration.
     pub fn top_messages(&self) -> Vec<TypeId> {
         self.own().flat_map(|file| &file.messages).copied().collect()

@@ -34,6 +34,18 @@ fn a_closed_pipe_ends_quietly() {
     }
 }
 
+#[test]
+fn a_verdict_outlives_a_closed_pipe() {
+    let scratch = Scratch::new();
+    scratch.write("old.avsc", r#""int""#).write("new.avsc", r#""string""#).write("dump", "80\n");
+    let scan = ["scan", "-s", "old.avsc", "--read", "hex", "dump"];
+    for args in [&["diff", "old.avsc", "new.avsc"][..], &scan] {
+        let (_, unread) = std::io::pipe().unwrap();
+        let ended = scratch.command(args).stdout(unread).status().unwrap();
+        assert_eq!(ended.code(), Some(1), "{args:?}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_device_is_an_error_however_little_is_written() {

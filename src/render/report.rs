@@ -1,0 +1,13 @@
+//! A report on standard output, whose verdict stands whether or not anyone reads it to its end.
+
+use std::io::{self, Write};
+
+/// A reader that has left, such as `head`, must neither stop the work nor hide its exit code.
+pub fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
+    let mut text = Vec::new();
+    write(&mut text)?;
+    match anstream::stdout().write_all(&text) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}
