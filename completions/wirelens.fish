@@ -34,10 +34,10 @@ complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "annotate" -d 'Sho
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "decode" -d 'Turn payloads into JSON Lines'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "encode" -d 'Turn JSON into payloads'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
-complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "diff"
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
-complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "migrate"
-complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "registry"
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "registry" -d 'Look into a registry'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "manual" -d 'Write a manual page for each command'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -71,7 +71,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l since -d 
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l last -d 'Start this many offsets before the end of each partition' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l count -d 'Stop after this many records in all' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
@@ -79,7 +79,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -135,7 +135,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l since -d 'S
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l last -d 'Start this many offsets before the end of each partition' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l count -d 'Stop after this many records in all' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
@@ -143,7 +143,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -159,6 +159,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l key-schema 
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-include -d 'Where the imports and named types of --reader-schema are found [default: as for -I]' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s X -l property -d 'One client property; it wins over the environment and the file' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
@@ -206,7 +207,7 @@ zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-property -d 'One client property for the topic of -o' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
@@ -214,7 +215,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -281,7 +282,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l since -d 'Sta
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l last -d 'Start this many offsets before the end of each partition' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l count -d 'Stop after this many records in all' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
@@ -289,7 +290,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -303,6 +304,7 @@ azure\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-include -d 'Where the imports and named types of --reader-schema are found [default: as for -I]' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s X -l property -d 'One client property; it wins over the environment and the file' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
@@ -312,10 +314,30 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l limit -d 'Cha
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l mode -d 'Who must read whom: backward (NEW reads OLD), forward, full, none, or one of the first three with -transitive [default: the subject\'s level, or backward]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l rules -d 'The questions to ask [default: data, and registry if OLD is a subject]' -r -f -a "data\t'Would a reader refuse a payload, or drop or alter a value of a field that it knows?'
+registry\t'Would Confluent\'s registry refuse the schema?'
+json\t'Would readers of ProtoJSON break?'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l waivers -d 'A file of findings that are accepted, each with its reason' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l report -d 'The form of the report' -r -f -a "text\t''
+json\t''
+github\t'Annotations for GitHub Actions'
+gitlab\t'A GitLab code quality report'
+junit\t''
+markdown\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l exclude -d 'Leave out the files of a folder whose path within it matches' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s I -l include -d 'Where imports and named types are found, besides each schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s t -l type -d 'Compare only this type and what it holds [default: every type]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s r -l registry -d 'The registry that has the subjects' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s X -l property -d 'One client property; it wins over the environment and the file' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l strict -d 'Fail on warnings too'
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l lenient -d 'Give the registry\'s verdict on JSON Schema under its lenient policy'
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l allow-new -d 'Pass if OLD does not exist, as for a schema\'s first version'
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -377,7 +399,7 @@ zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-property -d 'One client property for the topic of -o' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
@@ -385,7 +407,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -470,7 +492,7 @@ zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-property -d 'One client property for the topic of -o' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
@@ -478,7 +500,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -564,7 +586,7 @@ zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-property -d 'One client property for the topic of -o' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
@@ -572,7 +594,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -599,16 +621,90 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "add" -d 'Put a prefix before bare payloads'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l ids -d 'Whether schemas keep their IDs and version numbers' -r -f -a "keep\t'Old records stay readable as they are'
+remap\t'The target chooses, and old records need `wirelens prefix rewrite`'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l id-map -d 'Where the map from old IDs to new is written [default with --ids remap: wirelens-ids.json]' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l allow-loss -d 'Accept losing these, where the target cannot hold them' -r -f -a "schemas\t'Whole versions that the target cannot hold; records that have their IDs become unreadable'
+deleted\t'The mark of a soft-deleted version, which arrives as a live one'
+order\t'The order of a subject\'s versions, where the target has later ones already'
+metadata\t'Confluent\'s metadata, or Pulsar\'s properties'
+rules\t'Confluent\'s rule sets'
+level\t'A compatibility level that the target cannot set'
+settings\t'The rest of a subject\'s config'
+guids\t'Confluent\'s GUIDs, where the target has others or none, and no ID map is written'
+extras\t'What wirelens carries nowhere, such as descriptions and labels'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l journal -d 'Where modes are saved during a run [default: wirelens-journal-*.json, in this folder]' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l concurrency -d 'The most requests in flight' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l report -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l subject -d 'Move only these subjects, and those that they refer to' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l exclude -d 'Leave these out, unless another refers to them' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l subject-format -d 'Their names on the target, from {subject}, {topic} (without -value) and {context}' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l rename -d 'One subject\'s name on the target' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l source-context -d 'Move only this context; . is the default one [default: all]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l target-context -d 'Put every subject in this context [default: its own]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l sample -d 'Also decode these records through both registries: a file, - or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l read -d 'How records lie in the sample [default: raw]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l count -d 'Of a topic, stop after this many records' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l source-config -d 'A file of client properties for the source, in place of -F, -X and the environment' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l target-config -d 'The same for the target' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l apply -d 'Carry out the plan, then verify'
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l verify -d 'Only compare the two registries'
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry" -l limit -d 'Change a limit on input, such as record-size=1G' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -f -a "list" -d 'List the subjects, or the versions of one'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s r -l registry -d 'http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY, pulsar+http(s)://HOST/TENANT/NAMESPACE, or a folder [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -l report -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -l deleted -d 'Include what is soft-deleted'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l id -d 'The schema with this ID or GUID' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s r -l registry -d 'http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY, pulsar+http(s)://HOST/TENANT/NAMESPACE, or a folder [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l report -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l raw -d 'Print only the schema\'s text, to save as a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the subjects, or the versions of one'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from help" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c wirelens -n "__fish_wirelens_using_subcommand completions" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -623,13 +719,15 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_s
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "decode" -d 'Turn payloads into JSON Lines'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "encode" -d 'Turn JSON into payloads'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "diff"
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "migrate"
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "registry"
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "registry" -d 'Look into a registry'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "manual" -d 'Write a manual page for each command'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "strip" -d 'Remove the prefix, or the ID\'s header. It needs the format: pass -f, -s or -r'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "add" -d 'Put a prefix before bare payloads'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "list" -d 'List the subjects, or the versions of one'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
