@@ -102,7 +102,8 @@ class Trials:
             yield Row(f"{name}: wirelens / its Protobuf", ours.cpu, protobuf.cpu, most=1)
 
     def cores(self) -> Iterator[Row]:
-        for file in ("avro.container", "avro.len32", "protobuf.delimited", "avro.hex", "avro.base64"):
+        files = ["avro.container", "avro.len32", "protobuf.delimited", "avro.hex", "avro.base64"]
+        for file in files:
             form = file.split(".")[1]
             one, two = race(3 * self.rounds, *(self.decode(file, form, cores=n) for n in (1, 2)))
             yield Row(f"{form}: one core / two, wall", one.wall, two.wall, least=1.7)
