@@ -106,10 +106,16 @@ fn records(
     view: &mut dyn View,
 ) -> anyhow::Result<Outcome> {
     let (mut is_sound, mut last) = (true, 0);
-    while let Some(batch) = input.next_batch()? {
+    // Damage that was passed over, and may have held the wanted record.
+    let mut suspect = None;
+    'input: while let Some(batch) = input.next_batch()? {
         let reader = &*reader.prepare(&batch);
         for record in batch.iter() {
             last = record.map_or_else(|damage| damage.place().number, |record| record.place.number);
+            if only.is_some_and(|only| only < last) {
+                break 'input;
+            }
+            suspect = None;
             let is_wanted = only.is_none_or(|only| only == last);
             match record {
                 Ok(record) if is_wanted => {
@@ -127,7 +133,8 @@ fn records(
                     message::error(damage);
                     is_sound = false;
                 }
-                _ => {}
+                Err(damage) => suspect = Some(damage.to_string()),
+                Ok(_) => {}
             }
             if only == Some(last) {
                 return Ok(Outcome::fine_if(is_sound));
@@ -135,6 +142,11 @@ fn records(
         }
     }
     match only {
+        Some(only) if suspect.is_some() || !is_sound => {
+            suspect.iter().for_each(message::error);
+            message::note(format_args!("if there is a record {only}, it lies in that damage"));
+            return Ok(Outcome::Finding);
+        }
         Some(only) => bail!("there is no record {only}: the input has {}", count(last, "record")),
         None if last == 0 => message::note("the input has no records"),
         None => {}

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::flags::{ClientFlags, Outcome, Report};
-use super::io::InputFlags;
+use super::io::{InputFlags, address};
 use super::schemas::{ConsumerFlags, KeyFlags, SchemaFlags, say_warnings};
-use crate::format::Style;
 use crate::format::avro::DEFAULT_PLACEHOLDER;
+use crate::format::{Style, json};
 use crate::inspect::{Decoded, Decoder, VersionSource, View};
 use crate::prefix::Side;
 use crate::records::{Destination, map_in_order};
@@ -89,6 +89,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if args.output.as_deref().is_some_and(|output| args.input.has_file(output)) {
         bail!("-o names an input, whose bad records would be lost with it; name another file");
     }
+    if args.output.as_deref().and_then(address).is_some() {
+        bail!(
+            "decode writes to a file; for a topic, pipe it to `wirelens encode -f json -o kafka://…`"
+        );
+    }
     let mut input = args.input.open(&properties, decoder.values.measure())?;
     decoder.values.expect(input.form())?;
     decoder.values.require_schema(input.form())?;
@@ -100,7 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         for change in &decoded.changes {
             match args.report {
                 Report::Text => out.write_all(changes::text(change, is_coloured).as_bytes())?,
-                Report::Json => writeln!(out, "{}", changes::json(change))?,
+                Report::Json => writeln!(out, "{}", json::print(&changes::json(change)))?,
             }
         }
         out.flush()?;

@@ -60,8 +60,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     let encoder = Encoder { plan, style: args.json, null: args.null, target };
     let mut input = args.input.or_form(Form::Json).open(&properties, None)?;
-    let container_schema = choices.container_schema().filter(|_| target.is_none());
-    let output = args.output.create(Form::Raw, &properties, container_schema)?;
+    let form = if input.form() == Form::Json { Form::Raw } else { input.form().default_output() };
+    let output = args.output.create(form, &properties, choices.container_schema())?;
+    if output.form() == Form::Container && target.is_some() {
+        bail!("a container holds its schema, and its records have no prefix; leave out --id");
+    }
     if output.form() == Form::Concat && plan.format() == Some(Format::Protobuf) {
         bail!("Protobuf messages back to back read as one; use --write delimited or len32");
     }

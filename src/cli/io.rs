@@ -192,6 +192,9 @@ impl InputFlags {
             "--read is for files; leave it out for a topic"
         );
         let selection = Selection { uncommitted, group, ..self.selection.selection() };
+        if let Some((from, to)) = selection.from_offset.zip(selection.to_offset) {
+            ensure!(from <= to, "--from-offset {from} lies behind --to-offset {to}");
+        }
         Ok(Input::topic(&address, &selection, properties, Arc::new(watcher))?)
     }
 
@@ -293,7 +296,7 @@ impl OutputFlags {
     }
 }
 
-fn address(name: &Path) -> Option<anyhow::Result<Address>> {
+pub fn address(name: &Path) -> Option<anyhow::Result<Address>> {
     Address::parse(name.to_str()?).map(|parsed| Ok(parsed?))
 }
 

@@ -158,6 +158,9 @@ pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
 fn job(action: &Action, choices: &mut Choices) -> anyhow::Result<Job> {
     Ok(match action {
         Action::Strip(_) => Job::Strip,
+        Action::Add { common: Common { part: Part::Both, .. }, .. } => {
+            bail!("keys and values have an ID each; run `prefix add` once for each --part")
+        }
         Action::Add { target, to, common } => {
             let target = target.resolve(to.or(choices.prefix.kind()), &common.schemas, choices)?;
             Job::Add(target.context("say which ID to add with --id")?)

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use super::flags::{ClientFlags, Outcome, Report};
 use super::io::InputFlags;
 use super::schemas::{ConsumerFlags, KeyFlags, SchemaFlags, say_warnings};
+use crate::format::json;
 use crate::inspect::{Census, Decoder, InspectError, VersionSource};
 use crate::prefix::Side;
 use crate::records::map_in_order;
@@ -55,6 +56,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         versions: args.version_from.map(|source| (source, Vec::new())),
         ..args.schemas.decoder(args.part, &KeyFlags::default(), &args.consumer, &properties)?
     };
+    // Where a registry is in use, a value without an ID is what its consumers fail on.
+    decoder.values.choices.expects_ids = args.part == Side::Value;
     let mut input = args.input.open_with_progress(&properties, decoder.values.measure())?;
     decoder.values.expect(input.form())?;
     if decoder.consumer.is_some() {
@@ -69,7 +72,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     say_warnings([&decoder.values]);
     print(|out| match args.report {
         Report::Text => census::text(out, &whole, &args.expect_version),
-        Report::Json => writeln!(out, "{}", census::json(&whole, &args.expect_version)),
+        Report::Json => {
+            writeln!(out, "{}", json::print(&census::json(&whole, &args.expect_version)))
+        }
     })?;
     Ok(Outcome::fine_if(!whole.groups.keys().any(|group| group.is_finding(&args.expect_version))))
 }

@@ -6,6 +6,7 @@ use super::schemas::SchemaFlags;
 use crate::format::Schema;
 use crate::inspect::{Choices, Target};
 use crate::prefix::{Kind, Layout, Placement, SchemaId};
+use crate::render::message;
 
 #[derive(Clone, clap::Args)]
 pub struct TargetFlags {
@@ -19,8 +20,8 @@ pub struct TargetFlags {
 }
 
 impl TargetFlags {
-    /// The prefix that the flags ask for, if any. Where `choices` has no schema, it gets the one
-    /// that a registry has under the ID.
+    /// The prefix that the flags ask for, if any. `choices` gets the schema that a registry has
+    /// under the ID.
     pub fn resolve(
         &self,
         kind: Option<Kind>,
@@ -28,7 +29,8 @@ impl TargetFlags {
         choices: &mut Choices,
     ) -> anyhow::Result<Option<Target>> {
         let (kind, id) = match (kind, self.id) {
-            (None, None) => return Ok(None),
+            (None, None) if self.place == Placement::Prefix => return Ok(None),
+            (None, None) => bail!("--place says where the schema ID goes: pass it with --id"),
             (Some(kind), Some(id)) => (kind, id),
             (None, Some(id @ SchemaId::Number(_))) => (Kind::Confluent, id),
             (None, Some(id)) => (
@@ -45,13 +47,21 @@ impl TargetFlags {
         let layout = Layout::choose(kind, self.place, id, None).map_err(anyhow::Error::msg)?;
         let catalog = choices.catalog.clone();
         match (catalog.find(layout.adopt(id))?, &choices.schema) {
-            (Some(entry), None) => schemas.adopt((*entry.schema).clone(), choices)?,
-            (Some(entry), Some(given)) => ensure!(
-                given.format() == entry.schema.format()
-                    && given.fingerprint() == entry.schema.fingerprint(),
-                "the registry's schema with ID {id} is not the one given with -s, so no consumer \
-                 could read these records; leave out -s, or check --id"
-            ),
+            (Some(entry), given) => {
+                if let Some(given) = given {
+                    ensure!(
+                        given.format() == entry.schema.format()
+                            && given.fingerprint() == entry.schema.fingerprint(),
+                        "the registry's schema with ID {id} is not the one given with -s, so no \
+                         consumer could read these records; leave out -s, or check --id"
+                    );
+                    // Fingerprints miss a decimal's scale, and only Avro has them.
+                    message::warning(format_args!(
+                        "-s is not used: consumers will read with the registry's schema of ID {id}"
+                    ));
+                }
+                schemas.adopt((*entry.schema).clone(), choices)?
+            }
             (None, _) if !catalog.is_empty() => bail!("no registry has the schema ID {id}"),
             (None, Some(given)) if let SchemaId::Fingerprint(stated) = layout.adopt(id) => ensure!(
                 given.fingerprint().is_none_or(|own| own == stated),

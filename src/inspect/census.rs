@@ -9,7 +9,6 @@ use super::problem::Problem;
 use super::reader::Reader;
 use super::reading::{Label, Obstacle};
 use crate::format::{Format, Plan, Schema};
-use crate::prefix::Side;
 use crate::records::{Batch, Meta, Place, Record};
 
 /// What a record is counted under. A record is in one of the first three, and maybe in others.
@@ -148,14 +147,17 @@ fn count<'b>(
     let place = (record.place, record.meta);
     let Some(payload) = reader.payload(record) else {
         counts.add(Group::Tombstone, place, Vec::new);
+        let version = decoder.versions.as_ref().and_then(|(source, _)| source.find(record, None));
+        if version.is_some() {
+            counts.add(Group::Version(version), place, Vec::new);
+        }
         return Ok(());
     };
     let found = decoder.value(reader, record, payload, json)?;
     let (reading, catalog) = (&found.reading, &reader.choices.catalog);
     let schema_version = record.meta.schema_version;
     let has_id = reading.prefix.is_some() || schema_version.is_some();
-    // Where a registry is in use, a value without an ID is what its consumers fail on.
-    let lacks_an_id = !has_id && !catalog.is_empty() && reader.choices.side == Side::Value;
+    let lacks_an_id = !has_id && !catalog.is_empty() && reader.choices.expects_ids;
     let format = |plan: Plan<'_>| plan.format().map_or("pulsar", Format::name);
     let status = match reading.plan {
         _ if has_id && reading.entry.is_none() && !catalog.is_empty() => Status::Missing,

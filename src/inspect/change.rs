@@ -21,6 +21,8 @@ pub struct Change {
     pub operation: &'static str,
     pub table: Option<String>,
     pub key: Value,
+    /// In place of a key that cannot be read.
+    pub key_base64: Option<String>,
     /// Those that changed, or may have: name, before, after.
     pub columns: Vec<(String, Cell, Cell)>,
     /// The old row is missing, or seems to hold only the key.
@@ -41,7 +43,15 @@ pub enum Cell {
 }
 
 impl Change {
-    pub(super) fn of(record: &Record<'_>, key: Value, value: &Value, placeholder: &str) -> Self {
+    /// `wrapper` has the key as `--meta` gives it.
+    pub(super) fn of(
+        record: &Record<'_>,
+        wrapper: &Value,
+        value: &Value,
+        placeholder: &str,
+    ) -> Self {
+        let key = wrapper["key"].clone();
+        let key_base64 = wrapper["key_base64"].as_str().map(str::to_owned);
         let operation = match value["op"].as_str() {
             _ if record.value.is_none() => "tombstone",
             Some("c") => "insert",
@@ -107,7 +117,7 @@ impl Change {
         };
         let is_partial = has_old_row && (before.is_none() || is_filled);
         let (place, other) = (record.place.to_string(), other.cloned());
-        Self { place, operation, table, key, columns, is_partial, other }
+        Self { place, operation, table, key, key_base64, columns, is_partial, other }
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Choices {
     pub format: Option<Format>,
     pub prefix: PrefixChoice,
     pub catalog: Arc<Catalog>,
+    /// Every record should have an ID, whatever the first one has.
+    pub expects_ids: bool,
     /// The format that the input's first records read as without a schema, to be guessed first.
     pub(super) usual_format: OnceLock<Option<Format>>,
     fingerprints: OnceLock<Vec<(u64, TypeId)>>,
@@ -39,6 +41,7 @@ impl Choices {
             format: None,
             prefix: PrefixChoice::Auto,
             catalog,
+            expects_ids: false,
             usual_format: OnceLock::new(),
             fingerprints: OnceLock::new(),
         }

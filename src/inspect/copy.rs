@@ -204,21 +204,21 @@ impl Display for Summary {
                 count(sound + self.failures() - 1, "record")
             );
         }
-        write!(
-            f,
-            "{}: {} {}",
-            count(sound + self.failures(), "record"),
-            self.converted,
-            self.verb
-        )?;
+        let records = count(sound + self.unmapped + self.unframed, "record");
+        write!(f, "{records}: {} {}", self.converted, self.verb)?;
         let fate = if self.on_error == OnError::Keep { "kept" } else { "dropped" };
         let others = [
             (self.tombstones, count(self.tombstones, "tombstone").to_string()),
             (self.empty, format!("{} empty", self.empty)),
             (self.unmapped, format!("{} unmapped and {fate}", self.unmapped)),
             (self.unframed, format!("{} unframed and {fate}", self.unframed)),
-            (self.damaged, format!("{} damaged and dropped", self.damaged)),
         ];
-        others.iter().filter(|(n, _)| *n > 0).try_for_each(|(_, text)| write!(f, ", {text}"))
+        others.iter().filter(|(n, _)| *n > 0).try_for_each(|(_, text)| write!(f, ", {text}"))?;
+        // One place may be a batch of any number of records, and its own count cannot be trusted.
+        if self.damaged > 0 {
+            let places = count(self.damaged, "place");
+            write!(f, "; input damaged in {places} was dropped, with all the records there")?;
+        }
+        Ok(())
     }
 }

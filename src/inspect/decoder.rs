@@ -121,13 +121,13 @@ impl Decoder {
         let mut wrapper = self.wrapper(record, &mut out.problems)?;
         if let View::Changes { placeholder } = &self.view {
             let value = json::parse_keeping_last(&value).unwrap_or_default();
-            out.changes.push(Change::of(record, wrapper["key"].take(), &value, placeholder));
+            out.changes.push(Change::of(record, &wrapper, &value, placeholder));
             return Ok(());
         }
         wrapper["prefix"] = prefix.map(|prefix| prefix.kind().name()).into();
         wrapper["schema_id"] = prefix.map(|prefix| prefix.id.to_json()).into();
         wrapper["tombstone"] = record.value.is_none().into();
-        let head = wrapper.to_string();
+        let head = json::print(&wrapper);
         let head = head.strip_suffix('}').unwrap_or(&head);
         out.json.extend([head.as_bytes(), b",\"value\":", &value, b"}\n"].concat());
         Ok(())
@@ -175,7 +175,9 @@ impl Decoder {
         if matches!(source, VersionSource::Pointer(_)) {
             decoded?;
         }
-        Some(source.find(record, decoded).is_some_and(|version| wanted.contains(&version)))
+        // A tombstone without a version deletes its key in all of them.
+        let version = source.find(record, decoded);
+        Some(version.map_or(record.value.is_none(), |version| wanted.contains(&version)))
     }
 
     /// The record's position, headers and key.

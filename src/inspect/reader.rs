@@ -9,7 +9,7 @@ use super::error::InspectError;
 use super::reading::Reading;
 use super::search::{Attempt, Found, Query, check};
 use crate::format::{Format, Model, Plan, Schema, Style, avro, thrift};
-use crate::prefix::{Prefix, Side};
+use crate::prefix::{Placement, Prefix, Side};
 use crate::records::{Batch, Form, Measure, Meta, Record};
 use crate::wire::{Fault, Skim, Span};
 
@@ -24,8 +24,8 @@ pub struct Reader {
 
 #[derive(Default)]
 struct Memory {
-    /// Whether the first record that read only one way had a prefix.
-    precedent: OnceLock<bool>,
+    /// Where the first record that read only one way had its ID, if it had one.
+    precedent: OnceLock<Option<Placement>>,
     warnings: Mutex<Warnings>,
 }
 
@@ -71,11 +71,11 @@ impl Reader {
                 let Ok(found) = self.query(record.meta, payload).search(check) else {
                     return Some(None);
                 };
-                let is_framed = found.reading.prefix.is_some_and(|prefix| prefix.len() > 0);
-                (found.fault.is_none() && !found.is_ambiguous).then_some(Some(is_framed))
+                let placement = found.reading.prefix.map(|prefix| prefix.layout.placement());
+                (found.fault.is_none() && !found.is_ambiguous).then_some(Some(placement))
             });
-            if let Some(is_framed) = precedent.flatten() {
-                let _ = self.memory.precedent.set(is_framed);
+            if let Some(placement) = precedent.flatten() {
+                let _ = self.memory.precedent.set(placement);
             }
         }
         Cow::Borrowed(self)
@@ -136,8 +136,15 @@ impl Reader {
 
     #[inline]
     pub(super) fn query<'a>(&'a self, meta: &'a Meta, payload: &'a [u8]) -> Query<'a> {
-        let (choices, prefers_prefix) = (&self.choices, self.memory.precedent.get() == Some(&true));
-        Query { choices, prefix: choices.prefix, prefers_prefix, meta, payload }
+        let (choices, precedent) = (&self.choices, self.precedent());
+        let prefers_prefix = precedent == Some(Placement::Prefix);
+        let expects_id = choices.expects_ids || precedent.is_some();
+        Query { choices, prefix: choices.prefix, prefers_prefix, expects_id, meta, payload }
+    }
+
+    #[inline]
+    fn precedent(&self) -> Option<Placement> {
+        self.memory.precedent.get().copied().flatten()
     }
 
     /// The reading of `payload`, with whatever warning it calls for.
@@ -171,7 +178,7 @@ impl Reader {
             return Ok(());
         };
         let needs_type = match schema.model {
-            Model::Avro(_) | Model::Protobuf(_) => self.memory.precedent.get() != Some(&true),
+            Model::Avro(_) | Model::Protobuf(_) => self.precedent() != Some(Placement::Prefix),
             Model::Thrift(_) => {
                 found.fault.is_some() && thrift::protocol_by_magic(reading.payload).is_none()
             }

@@ -11,8 +11,11 @@ use super::reader::Reader;
 use super::reading::{Obstacle, Reading};
 use super::search::{Query, check};
 use crate::format::{Format, Plan, Schema, json};
-use crate::prefix::{IdMap, Kind, Layout, Mapped, Placement, Prefix, Selector, Selects};
+use crate::prefix::{IdMap, Kind, Layout, Mapped, Placement, Prefix, Selector, Selects, Side};
 use crate::records::{Meta, Record};
+
+const OTHER_FORMAT: &str = "the schema does not read it, so its format and where its body starts \
+                            are in doubt; -f FORMAT settles that";
 
 pub enum Job {
     Strip,
@@ -162,8 +165,9 @@ impl<'a> Part<'a> {
                 Ok(Fate::Unmapped(self.say(format_args!("no registry has the ID {id}"))))
             }
             (None, _) if found.reading.schema.is_none() && may_have_selector(prefix) => {
-                Err(needs_format())
+                Err(self.needs_format())
             }
+            _ if self.doubts_schema(prefix, None)? => Ok(self.unframed(OTHER_FORMAT)),
             _ => self.convert(prefix, format, None, draft),
         }
     }
@@ -234,7 +238,10 @@ impl<'a> Part<'a> {
             && may_have_selector(prefix)
             && self.open(prefix, Some(Format::Protobuf))?.1
         {
-            return Err(needs_format());
+            return Err(self.needs_format());
+        }
+        if self.doubts_schema(prefix, new.format)? {
+            return Ok(self.unframed(OTHER_FORMAT));
         }
         self.convert(prefix, format, Some(Target { kind, placement, id: new.id }), draft)
     }
@@ -265,13 +272,33 @@ impl<'a> Part<'a> {
         mapped: Option<Format>,
     ) -> Result<Option<Format>, InspectError> {
         let choices = &self.reader.choices;
-        let registered = choices.catalog.find(prefix.id)?.and_then(|entry| entry.schema.format());
+        let given = choices.schema.as_ref().and_then(Schema::format).or(choices.format);
+        Ok(self.own_format(prefix)?.or(mapped).or(given))
+    }
+
+    /// The format that the prefix or its registry states.
+    fn own_format(self, prefix: Prefix<'_>) -> Result<Option<Format>, InspectError> {
+        let entry = self.reader.choices.catalog.find(prefix.id)?;
         let has_index = prefix.layout.selects == Selects::ByPath
             && prefix.header_rest.is_some_and(|rest| !rest.is_empty());
-        Ok((prefix.layout.format.or(registered).or(mapped))
-            .or(has_index.then_some(Format::Protobuf))
-            .or(choices.schema.as_ref().and_then(Schema::format))
-            .or(choices.format))
+        let registered = entry.and_then(|entry| entry.schema.format());
+        Ok(prefix.layout.format.or(registered).or(has_index.then_some(Format::Protobuf)))
+    }
+
+    /// Whether only `-s` tells where the body starts, and the body speaks against it.
+    fn doubts_schema(
+        self,
+        prefix: Prefix<'a>,
+        mapped: Option<Format>,
+    ) -> Result<bool, InspectError> {
+        let choices = &self.reader.choices;
+        let is_stated = self.own_format(prefix)?.or(mapped).or(choices.format).is_some();
+        if choices.schema.is_none() || is_stated || !may_have_selector(prefix) {
+            return Ok(false);
+        }
+        let format = self.format(prefix, mapped)?;
+        Ok(check(&self.open(prefix, format)?.0).is_err()
+            && (format == Some(Format::Protobuf) || self.open(prefix, Some(Format::Protobuf))?.1))
     }
 
     /// The reading behind `prefix`, and whether it is sound. A damaged body is still carried over.
@@ -320,6 +347,16 @@ impl<'a> Part<'a> {
     fn unframed(self, why: impl std::fmt::Display) -> Fate {
         Fate::Unframed(self.say(why))
     }
+
+    fn needs_format(self) -> InspectError {
+        let side = self.reader.choices.side;
+        let keys_flag = if side == Side::Key { " (--key-schema beside values)" } else { "" };
+        InspectError::Usage(format!(
+            "a Protobuf prefix is longer than others, and nothing says which format the {}s have: \
+             pass -f FORMAT, a schema with -s{keys_flag}, or a registry with -r",
+            side.name()
+        ))
+    }
 }
 
 /// Whether the payload may name a Protobuf message before its body.
@@ -329,12 +366,4 @@ fn may_have_selector(prefix: Prefix<'_>) -> bool {
         Selects::ByPath => prefix.layout.placement() == Placement::Prefix,
         Selects::ByRank | Selects::ByName => true,
     }
-}
-
-fn needs_format() -> InspectError {
-    InspectError::Usage(
-        "a Protobuf prefix is longer than others, and nothing says which format this is: \
-         pass -f FORMAT, a schema with -s, or a registry with -r"
-            .to_owned(),
-    )
 }

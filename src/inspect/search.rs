@@ -18,6 +18,8 @@ pub struct Query<'a> {
     pub prefix: PrefixChoice,
     /// Whether a payload that reads both bare and prefixed counts as prefixed.
     pub prefers_prefix: bool,
+    /// Whether other records have an ID, in a prefix or a header.
+    pub expects_id: bool,
     pub meta: &'a Meta,
     pub payload: &'a [u8],
 }
@@ -121,10 +123,10 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
 
     /// Among records that a registry explains, one that only a guess could is a mistake.
     fn is_stray(&self) -> bool {
-        let Query { choices, prefers_prefix, payload, .. } = self.query;
+        let Query { choices, expects_id, payload, .. } = self.query;
         let has_only_registries =
             choices.schema.is_none() && choices.format.is_none() && !choices.catalog.is_empty();
-        prefers_prefix && has_only_registries && !json::opens(payload)
+        expects_id && has_only_registries && !json::opens(payload)
     }
 
     /// Reads by an ID that lies outside the payload, and so is beyond doubt.

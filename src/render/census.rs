@@ -12,8 +12,13 @@ use crate::wire::count;
 
 pub fn text(out: &mut dyn Write, census: &Census, expected: &[String]) -> io::Result<()> {
     let tombstones = total(census, |group| *group == Group::Tombstone);
-    let (records, bad) = (count(census.records, "record"), total(census, is_bad));
-    writeln!(out, "{STRONG}{records}: {}, {bad} bad{STRONG:#}", count(tombstones, "tombstone"))?;
+    let bad = total(census, |group| matches!(group, Group::Bad { .. }));
+    let damage = match total(census, |group| *group == Group::Damaged) {
+        0 => String::new(),
+        places => format!("; input damaged in {} is not counted", count(places, "place")),
+    };
+    let (records, tombstones) = (count(census.records, "record"), count(tombstones, "tombstone"));
+    writeln!(out, "{STRONG}{records}: {tombstones}, {bad} bad{damage}{STRONG:#}")?;
     let header = ["PREFIX", "ID", "SUBJECT", "FORMAT", "RECORDS", "FIRST", "LAST"];
     section(out, census, &header, |group, tally| {
         let Group::Schema { prefix, schema_version, status } = group else { return None };
@@ -49,7 +54,7 @@ pub fn text(out: &mut dyn Write, census: &Census, expected: &[String]) -> io::Re
         writeln!(
             out,
             "\n{BAD}{what}{at}:{BAD:#} {}, first {first}, last {last}",
-            count(tally.count, "record")
+            count(tally.count, if *group == Group::Damaged { "place" } else { "record" })
         )?;
         tally
             .details
@@ -91,10 +96,6 @@ fn short(position: &Position) -> String {
         (Some(partition), Some(offset)) => format!("{partition}@{offset}"),
         _ => format!("#{}", position.record),
     }
-}
-
-fn is_bad(group: &Group) -> bool {
-    matches!(group, Group::Bad { .. } | Group::Damaged)
 }
 
 fn total(census: &Census, is_counted: impl Fn(&Group) -> bool) -> u64 {

@@ -17,7 +17,7 @@ pub fn text(change: &Change, is_coloured: bool) -> String {
         _ => STRONG,
     };
     let key = match &change.key {
-        Value::Null => None,
+        Value::Null => change.key_base64.as_ref().map(|key| format!("key in base64: {key}")),
         Value::Object(columns) => Some(
             columns
                 .iter()
@@ -35,7 +35,7 @@ pub fn text(change: &Change, is_coloured: bool) -> String {
     let width = change.columns.iter().map(|(name, ..)| printable(name).width()).max().unwrap_or(0);
     for (name, before, after) in &change.columns {
         let cells = match (before, after) {
-            (_, Cell::Unavailable) => cell(after),
+            (_, Cell::Unavailable) => Some("(unchanged, not sent)".to_owned()),
             _ => [before, after]
                 .into_iter()
                 .filter_map(cell)
@@ -60,8 +60,7 @@ fn cell(cell: &Cell) -> Option<String> {
     match cell {
         Cell::Value(value) => Some(value.to_string()),
         Cell::NoRow => None,
-        Cell::Unknown => Some("?".to_owned()),
-        Cell::Unavailable => Some("(unchanged, not sent)".to_owned()),
+        Cell::Unknown | Cell::Unavailable => Some("?".to_owned()),
     }
 }
 
@@ -83,7 +82,7 @@ pub fn json(change: &Change) -> Value {
     }
     json!({
         "place": change.place, "operation": change.operation, "table": change.table,
-        "key": change.key, "columns": columns, "unavailable": unavailable,
-        "partial": change.is_partial, "value": change.other,
+        "key": change.key, "key_base64": change.key_base64, "columns": columns,
+        "unavailable": unavailable, "partial": change.is_partial, "value": change.other,
     })
 }

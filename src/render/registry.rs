@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::palette::STRONG;
 use super::table;
 use super::text::printable;
+use crate::format::json;
 use crate::registry::{Definition, Description, Reference, SchemaType, Version};
 
 pub struct Printer {
@@ -17,7 +18,7 @@ impl Printer {
     pub fn subjects(&self, subjects: &[String]) -> io::Result<()> {
         let out = &mut anstream::stdout().lock();
         if self.is_json {
-            return writeln!(out, "{}", json!(subjects));
+            return writeln!(out, "{}", json::print(&json!(subjects)));
         }
         table::write(out, &["SUBJECT"], subjects.iter().map(|subject| vec![subject.clone()]))
     }
@@ -35,7 +36,7 @@ impl Printer {
                     "references": version.definition.references,
                 })
             };
-            return writeln!(out, "{}", versions.iter().map(describe).collect::<Value>());
+            return writeln!(out, "{}", json::print(&versions.iter().map(describe).collect()));
         }
         let cells = |Version { number, id, definition, deleted, .. }: &Version| {
             let state = if *deleted { "deleted" } else { "live" };
@@ -77,7 +78,7 @@ impl Printer {
                 "rule_set": rule_set,
                 "schema": *definition.text,
             });
-            return writeln!(out, "{whole}");
+            return writeln!(out, "{}", json::print(&whole));
         }
         let reference = |Reference { name, subject, version }: &Reference| {
             format!("{name} = {subject}@{version}")

@@ -48,7 +48,7 @@ impl KeyWatch {
     pub fn add(&mut self, key: Identity<'_>) {
         let fingerprint = key.fingerprint();
         if self.count < self.first.len() {
-            self.has_repeat |= self.first[..self.count].iter().any(|&seen| seen == fingerprint);
+            self.has_repeat |= self.first[..self.count].contains(&fingerprint);
             self.first[self.count] = fingerprint;
             self.count += 1;
         } else {

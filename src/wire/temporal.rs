@@ -152,6 +152,7 @@ impl Temporal {
     /// The ticks that `text` stands for. The error says why it does not fit; nothing is rounded.
     pub fn parse(self, text: &str) -> Result<i64, String> {
         let unlike = || format!("expected {}, found {text:?}", self.example());
+        check_seconds(text)?;
         let (since_zero, unit) = match self {
             Self::Date => {
                 let pieces = Pieces::parse(text).ok().filter(|pieces| pieces.time().is_none());
@@ -160,7 +161,8 @@ impl Temporal {
             }
             Self::Time(unit) => {
                 let bare = text.bytes().all(|byte| byte.is_ascii_digit() || b":.".contains(&byte));
-                let time = text.parse::<Time>().ok().filter(|_| bare).ok_or_else(unlike)?;
+                let time = text.parse::<Time>().ok().filter(|_| bare && text.contains(':'));
+                let time = time.ok_or_else(unlike)?;
                 (time.duration_since(Time::midnight()), unit)
             }
             Self::Timestamp(unit) | Self::LocalTimestamp(unit) => {
@@ -192,6 +194,18 @@ impl Temporal {
                 "a timestamp without a zone, such as \"2024-01-02T03:04:05.678\""
             }
         }
+    }
+}
+
+/// Refuses what parsers of times and durations would round: a leap second, and a tenth digit.
+pub fn check_seconds(text: &str) -> Result<(), String> {
+    if text.split(':').nth(2).is_some_and(|seconds| seconds.starts_with("60")) {
+        return Err(format!("{text:?} is a leap second, which a count of ticks cannot hold"));
+    }
+    let fraction = text.split_once('.').map_or("", |(_, fraction)| fraction);
+    match fraction.bytes().take_while(u8::is_ascii_digit).count() {
+        0..=9 => Ok(()),
+        _ => Err(format!("{text:?} has more than 9 digits of a second")),
     }
 }
 

@@ -243,3 +243,35 @@ fn a_chosen_placeholder_is_found_in_decimals_and_bit_strings() {
     let change = Scratch::new().pipe(&args, event.to_string()).exits(0).json();
     assert_eq!(change["unavailable"], json!(["price", "flags"]));
 }
+
+#[test]
+fn encode_refuses_what_it_would_have_to_change() {
+    let scratch = Scratch::new();
+    scratch.write("map.thrift", "struct T { 1: map<double, i32> m }");
+    scratch.write("time.avsc", r#"{"type": "int", "logicalType": "time-millis"}"#);
+    let time = "syntax = 'proto3'; import 'google/protobuf/timestamp.proto';
+                message T { google.protobuf.Timestamp t = 1; }";
+    scratch.write("time.proto", time);
+    for (flags, value, why) in [
+        (
+            &["map.thrift", "-f", "thrift-compact"][..],
+            r#"{"m":{"1":1,"1.0":2}}"#,
+            "this key already",
+        ),
+        (&["time.avsc"], r#""23:59:60""#, "leap second"),
+        (&["time.avsc"], r#""1234""#, "expected a time"),
+        (&["time.proto"], r#"{"t":"2016-12-31T23:59:60Z"}"#, "leap second"),
+        (&["time.proto"], r#"{"t":"2024-01-02T03:04:05.1234567891Z"}"#, "more than 9 digits"),
+    ] {
+        scratch
+            .pipe(&[&["encode", "--write", "hex", "-s"], flags].concat(), value)
+            .exits(1)
+            .says(why);
+    }
+}
+
+#[test]
+fn a_change_keeps_a_key_that_cannot_be_read() {
+    let args = ["decode", "--changes", "--read", "records"];
+    Scratch::new().pipe(&args, r#"{"key":"/wE=","value":null}"#).exits(0).shows("base64: /wE=");
+}

@@ -4,7 +4,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use crate::support::{Run, Scratch};
+use crate::support::{Run, Scratch, fixture};
 
 const UUID: &str = "00112233-4455-4677-8899-aabbccddeeff";
 const UUID_BYTES: &str = "00112233445546778899aabbccddeeff";
@@ -176,7 +176,7 @@ fn nothing_that_is_dropped_is_lost() {
     let run =
         |flags| scratch.pipe(&words(&format!("prefix rewrite --read hex --id 1=5 {flags}")), dump);
     let dropped = run("--on-error drop --rejects rejects").exits(1);
-    let dropped = dropped.says("5 records: 1 rewritten, 1 tombstone, 1 unmapped and dropped, 1 unframed and dropped, 1 damaged");
+    let dropped = dropped.says("4 records: 1 rewritten, 1 tombstone, 1 unmapped and dropped, 1 unframed and dropped; input damaged in 1 place");
     assert_eq!(dropped.text(), "0000000005aa\n-\n");
     assert_eq!(scratch.read("rejects"), b"0000000002bb\nffff\nnot hex\n");
     run("--on-error drop --rejects rejects").exits(2).says("only copy");
@@ -292,4 +292,20 @@ fn encode_neither_loses_an_id_nor_leaves_a_stale_one() {
         (&encoded["headers"], &encoded["value"]),
         (&json!([]), &json!(base64("0000000005046869")))
     );
+}
+
+#[test]
+fn a_schema_of_another_format_cuts_nothing() {
+    for (schema, record) in
+        [("person.proto", "0000000002000200"), ("person.avsc", "0000000001000a03416461")]
+    {
+        let args = ["prefix", "strip", "-s", &fixture(schema), "--hex", record, "--write", "hex"];
+        assert_eq!(Scratch::new().run(&args).exits(1).says("-f FORMAT").text(), "");
+    }
+}
+
+#[test]
+fn one_id_is_not_added_to_both_parts() {
+    let args = ["prefix", "add", "--id", "1", "--part", "both", "--read", "records"];
+    Scratch::new().run(&args).exits(2).says("once for each --part");
 }

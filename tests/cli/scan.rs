@@ -95,3 +95,35 @@ fn names_the_records_that_a_consumer_would_fail_on() {
         json!([["favoriteNumber", 1, 2]])
     );
 }
+
+#[test]
+fn a_tombstone_needs_no_version_but_may_have_one() {
+    let tombstone = |headers| json!({"headers": headers, "key": "aw==", "value": null});
+    let dump = format!(
+        "{}\n{}\n",
+        tombstone(json!([])),
+        tombstone(json!([{"key": "v", "value": "OQ=="}]))
+    );
+    let run = |args: &[&str]| {
+        Scratch::new()
+            .pipe(&[args, &["--read", "records", "--version-from", "header:v"]].concat(), &dump)
+    };
+    run(&["scan", "--expect-version", "9"]).exits(0);
+    run(&["scan", "--expect-version", "1"]).exits(1);
+    assert_eq!(run(&["decode", "--select-version", "1"]).exits(0).text(), "null\n");
+}
+
+#[test]
+fn no_json_holds_a_control_character() {
+    let key = "eyJrIjoiwpsifQ=="; // {"k":"\u{9b}"}
+    let record = json!({"headers": [{"key": "\u{9b}", "value": ""}], "key": key, "value": key});
+    for args in [
+        &["decode", "--meta"][..],
+        &["decode", "--changes", "--report", "json"],
+        &["scan", "--version-from", "/k", "--report", "json"],
+        &["prefix", "add", "--id", "1", "-f", "json"],
+    ] {
+        let run = Scratch::new().pipe(&[args, &["--read", "records"]].concat(), record.to_string());
+        assert!(!run.exits(0).shows("\\u009b").text().contains('\u{9b}'), "{args:?}");
+    }
+}

@@ -73,3 +73,24 @@ fn encode_writes_an_id_only_before_its_own_schema() {
     encode(&["--id", "2", "-s", &schema]).exits(2).says("is not the one given with -s");
     encode(&["--id", "99"]).exits(2).says("no registry has the schema ID 99");
 }
+
+#[test]
+fn encode_writes_what_the_ids_own_schema_reads_back() {
+    let (server, scratch) = (Server::start(Confluent::new(Manner::Confluent)), Scratch::new());
+    let pay = |a, b| format!("syntax = 'proto3'; message Pay {{ int32 {a} = 1; int32 {b} = 2; }}");
+    let registered = json!({"schemaType": "PROTOBUF", "schema": pay("amount", "fee")});
+    server.call("POST", "/subjects/pay-value/versions", registered);
+    scratch.write("swapped.proto", pay("fee", "amount"));
+    let args = ["encode", "-r", &server.url, "--id", "1", "-s", "swapped.proto", "--write", "hex"];
+    let run = scratch.pipe(&args, r#"{"amount":100,"fee":1}"#).exits(0).says("-s is not used");
+    assert_eq!(run.text(), "00000000010008641001\n");
+}
+
+#[test]
+fn scan_finds_a_value_without_an_id_wherever_it_stands() {
+    let (server, sound) = (registry(), format!("0000000001{AVRO}"));
+    for dump in [format!("{sound}\n0a0141\n"), format!("0a0141\n{sound}\n")] {
+        let args = ["scan", "-r", &server.url, "--read", "hex"];
+        Scratch::new().pipe(&args, dump).exits(1).shows("1 bad");
+    }
+}

@@ -3,6 +3,7 @@
 mod document;
 mod expansion;
 mod outline;
+mod print;
 mod read;
 mod references;
 mod schema;
@@ -15,6 +16,7 @@ mod tests;
 
 pub use document::Document;
 pub use outline::step;
+pub use print::print;
 pub use read::{opens, read};
 pub use references::Place;
 pub use schema::{Schema, Violation, read_valid, write};

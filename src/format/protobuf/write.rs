@@ -9,6 +9,7 @@ use super::model::{EnumId, Field, Kind, NOT_TEXT, Presence, Scalar, Utf8, WellKn
 use super::schema::Schema;
 use crate::format::{Misfit, Style, TypeId, fit};
 use crate::wire::Limit;
+use crate::wire::temporal::check_seconds;
 
 /// Appends `value` as a message: fields in order of number, map entries in the order given.
 pub fn write(
@@ -39,10 +40,12 @@ impl Writer<'_> {
         let message = &self.schema[id];
         let sole = match (message.well_known, value) {
             (Some(WellKnown::Any), _) => return self.any(id, fit::object(value)?),
-            (Some(WellKnown::Timestamp), Value::String(_)) => {
+            (Some(WellKnown::Timestamp), Value::String(text)) => {
+                check_seconds(text).map_err(Misfit::new)?;
                 return self.parsed(id, value, "a timestamp such as \"2024-01-02T03:04:05.678Z\"");
             }
-            (Some(WellKnown::Duration), Value::String(_)) => {
+            (Some(WellKnown::Duration), Value::String(text)) => {
+                check_seconds(text).map_err(Misfit::new)?;
                 return self.parsed(id, value, "a duration such as \"1.500s\"");
             }
             (Some(WellKnown::FieldMask), Value::String(_)) => {

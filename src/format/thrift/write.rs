@@ -1,5 +1,7 @@
 //! Writes plain JSON as Thrift, through Apache's own protocol implementations.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value};
 use thrift::TConfiguration;
 use thrift::protocol::{
@@ -93,11 +95,14 @@ impl Writer<'_> {
         if key_kind.is_scalar() {
             let entries = fit::object(map)?;
             self.out.write_map_begin(&header(entries.len())?)?;
-            for (key, value) in entries {
-                let written = self.value(key_type, &key_value(key_kind, key));
+            let mut seen = HashSet::new();
+            for (text, value) in entries {
+                let key = key_value(key_kind, text);
+                let written = self.note_key(key_type, &key, &mut seen);
                 written
+                    .and_then(|()| self.value(key_type, &key))
                     .and_then(|()| self.value(value_type, value))
-                    .map_err(|it| it.in_member(key))?;
+                    .map_err(|it| it.in_member(text))?;
             }
         } else {
             let pairs = fit::list(map)?;
@@ -107,6 +112,14 @@ impl Writer<'_> {
             }
         }
         Ok(self.out.write_map_end()?)
+    }
+
+    /// `"1"` and `"1.0"` are two members in JSON, but a reader would keep only one of them.
+    fn note_key(&self, id: TypeId, key: &Value, seen: &mut HashSet<Vec<u8>>) -> Written {
+        let mut bytes = Vec::new();
+        write(self.schema, id, Protocol::Binary, key, &mut bytes)?;
+        let repeated = || Misfit::new("the map has this key already, in another spelling");
+        seen.insert(bytes).then_some(()).ok_or_else(repeated)
     }
 
     fn pair(&mut self, key_type: TypeId, value_type: TypeId, pair: &Value) -> Written {

@@ -114,7 +114,9 @@ pub fn message_index(case: &Case<'_>) -> Option<Hint> {
         plans.filter(|&plan| reading.fits(plan)).find_map(Plan::type_name)
     };
     let written = Selector::read(Selects::ByPath, &case.query.payload[prefix.len()..]).next();
-    if let Some((Selector::Path { indexes, unsigned }, length)) = written {
+    if let Some((Selector::Path { indexes, unsigned }, length)) = written
+        && !indexes.iter().eq(indexes.iter().rev())
+    {
         let reversed = Selector::Path { indexes: indexes.into_iter().rev().collect(), unsigned };
         if let Some(name) = fitting(reversed.messages(protobuf), Some((reversed, length))) {
             return Some(Cause::MessageIndex.hint(format_args!(

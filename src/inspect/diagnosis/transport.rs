@@ -118,7 +118,10 @@ pub fn truncated(case: &Case<'_>) -> Option<Hint> {
     };
     let mut marks = case.trace.tokens.iter().flat_map(|token| &token.marks);
     let is_off_course = marks.any(|(mark, _)| matches!(mark, Mark::Unknown | Mark::Overlong));
-    (!is_off_course).then(|| {
+    // Short text starts like some format's first field too often.
+    let is_chance = case.reading.plan.as_ref().is_ok_and(|plan| plan.is_guess())
+        && case.query.payload.iter().all(|byte| (b' '..=b'~').contains(byte));
+    (!is_off_course && !is_chance).then(|| {
         Cause::Truncated.hint(format_args!(
             "All of it reads, but it ends at least {} early. If this is the writer's schema, it was \
              cut: look for a size limit, a split at a newline or a zero byte, or a partial copy.",

@@ -9,6 +9,7 @@ use std::io::{self, Write as _};
 use serde::Deserialize;
 
 use super::base64;
+use crate::format::json;
 use crate::records::batch::{Batch, Details, Piece};
 use crate::records::record::{Header, Meta, Record, Spot};
 use crate::wire::Span;
@@ -87,7 +88,7 @@ pub fn in_line(error: &serde_json::Error) -> String {
 pub fn write(record: &Record<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     let Meta { topic, partition, offset, timestamp, headers, schema_version } = record.meta;
     out.extend_from_slice(b"{\"topic\":");
-    serde_json::to_writer(&mut *out, &topic.as_deref())?;
+    out.extend(json::print(&topic.as_deref().into()).bytes());
     let partition = &partition.map(i64::from);
     for (name, number) in [("partition", partition), ("offset", offset), ("timestamp", timestamp)] {
         write!(out, ",\"{name}\":")?;
@@ -99,7 +100,7 @@ pub fn write(record: &Record<'_>, out: &mut Vec<u8>) -> io::Result<()> {
     out.extend_from_slice(b",\"headers\":[");
     for (index, Header { key, value }) in headers.iter().enumerate() {
         out.extend_from_slice(if index == 0 { b"{\"key\":" } else { b",{\"key\":" });
-        serde_json::to_writer(&mut *out, key)?;
+        out.extend(json::print(&key.as_str().into()).bytes());
         write_bytes(",\"value\":", value.as_deref(), out);
         out.push(b'}');
     }

@@ -46,7 +46,7 @@ pub fn parse_time(text: &str) -> Result<i64, String> {
         let unit = "a bare number is milliseconds since 1970, and this looks like something else";
         return Some(number).filter(|&n| n >= LEAST_MILLISECONDS).ok_or_else(|| unit.to_owned());
     }
-    let utc = || Some(TimeZone::UTC.to_timestamp(text.parse::<civil::DateTime>().ok()?).ok()?);
+    let utc = || TimeZone::UTC.to_timestamp(text.parse::<civil::DateTime>().ok()?).ok();
     let ago = || {
         let days = jiff::SpanRelativeTo::days_are_24_hours();
         let age: SignedDuration = text.parse::<jiff::Span>().ok()?.to_duration(days).ok()?;

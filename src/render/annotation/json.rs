@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::view::View;
-use crate::format::Format;
+use crate::format::{Format, json};
 use crate::inspect::{Heading, Hint};
 use crate::wire::{Token, Trace};
 
@@ -60,14 +60,14 @@ impl<W: Write> View for JsonView<W> {
         head["alternatives"] = heading.alternatives.iter().map(|format| format.name()).collect();
         head["tombstone"] = heading.is_tombstone.into();
         head["place"] = place.into();
-        let head = head.to_string();
+        let head = json::print(&head);
         write!(self.out, "{},\"spans\":[", head.strip_suffix('}').unwrap_or(&head))
     }
 
     fn part(&mut self, base: u64, trace: &Trace) -> io::Result<()> {
         for token in &trace.tokens {
             let comma = if std::mem::replace(&mut self.has_spans, true) { "," } else { "" };
-            let span = self.span(base, trace, token);
+            let span = json::print(&self.span(base, trace, token));
             write!(self.out, "{comma}{span}")?;
         }
         if self.fault.is_null() {
@@ -78,8 +78,9 @@ impl<W: Write> View for JsonView<W> {
 
     fn close(&mut self, hints: &[Hint]) -> io::Result<()> {
         let hint = |hint: &Hint| json!({"cause": hint.cause.name(), "message": hint.message});
-        let hints: Value = hints.iter().map(hint).collect();
-        writeln!(self.out, "],\"fault\":{},\"hints\":{hints}}}", self.fault)?;
+        let (fault, hints) =
+            (json::print(&self.fault), json::print(&hints.iter().map(hint).collect()));
+        writeln!(self.out, "],\"fault\":{fault},\"hints\":{hints}}}")?;
         self.out.flush()
     }
 }

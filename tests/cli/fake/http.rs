@@ -130,8 +130,10 @@ impl Response {
         let mut head = format!("HTTP/1.1 {} -\r\n{framing}\r\n", self.status);
         head.extend(self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")));
         stream.write_all(format!("{head}\r\n{}", self.body).as_bytes())?;
-        while matches!(self.delivery, Delivery::Endless) {
-            stream.write_all(self.body.as_bytes())?;
+        if matches!(self.delivery, Delivery::Endless) {
+            loop {
+                stream.write_all(self.body.as_bytes())?;
+            }
         }
         stream.flush()
     }

@@ -48,6 +48,7 @@ const SECRET_WORDS: [&str; 6] =
     ["password", "passphrase", "secret", "jaas", ".pem", "oauthbearer.config"];
 
 type Pairs = BTreeMap<String, String>;
+type Presets<'a> = [(&'a str, &'a str)];
 
 #[derive(Clone)]
 pub struct Settings {
@@ -60,7 +61,7 @@ impl Settings {
     pub fn new(
         address: &Address,
         properties: &Properties,
-        (defaults, fixed): (&[(&str, &str)], &[(&str, &str)]),
+        (defaults, fixed): (&Presets<'_>, &Presets<'_>),
         watcher: &dyn Watcher,
     ) -> Result<Self, String> {
         let mut given: Pairs = properties
