@@ -8,7 +8,7 @@ use clap::{ArgGroup, value_parser};
 use super::flags::{ClientFlags, Outcome, Report};
 use super::io::{InputFlags, forms};
 use crate::migrate::{
-    Applied, Loss, MigrateError, Migration, Pool, Renaming, Selection, Terms, Verification,
+    Applied, Loss, MigrateError, Migration, Pool, Renaming, Sample, Selection, Terms, Verification,
     parse_format,
 };
 use crate::records::Form;
@@ -172,6 +172,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
     }
     let sample = input.as_mut().map(|input| migration.sample(input, &plan)).transpose()?;
+    sample.iter().filter_map(Sample::warning).for_each(message::warning);
     let verification = Verification::of(&plan, sample);
     account.verification(&verification)?;
     Ok(Outcome::fine_if(verification.is_sound()))

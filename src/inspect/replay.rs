@@ -20,17 +20,28 @@ pub struct Replay<'j> {
 }
 
 pub enum Replayed {
-    /// No schema of the old registry reads it.
+    /// It has no ID that the old registry knows.
     Foreign,
+    /// The old registry has its ID, but that schema does not read it. Says why.
+    Undecodable(String),
     Same,
     /// Says how.
     Different(String),
 }
 
+/// What a registry makes of one side of a record.
+enum Read {
+    Json(Vec<u8>),
+    NoSchema(&'static str),
+    Fault(String),
+}
+
 impl Replay<'_> {
     pub fn record(&self, record: &Record<'_>) -> Result<Replayed, InspectError> {
-        let Ok(before) = read(&self.old, record)? else {
-            return Ok(Replayed::Foreign);
+        let before = match read(&self.old, record)? {
+            Read::Json(before) => before,
+            Read::NoSchema(_) => return Ok(Replayed::Foreign),
+            Read::Fault(why) => return Ok(Replayed::Undecodable(why)),
         };
         let mut draft = Draft::default();
         if let Some(job) = self.rewrite
@@ -43,18 +54,22 @@ impl Replay<'_> {
             let value = json::parse(after).ok();
             after == before || (value.is_some() && value == json::parse(&before).ok())
         };
+        let unread =
+            |why: &str| Replayed::Different(format!("it cannot be read through the target: {why}"));
         Ok(match read(&self.new, &draft.over(record))? {
-            Ok(after) if is_same(&after) => Replayed::Same,
-            Ok(_) => Replayed::Different("it reads as another value through the target".to_owned()),
-            Err(why) => Replayed::Different(format!("it cannot be read through the target: {why}")),
+            Read::Json(after) if is_same(&after) => Replayed::Same,
+            Read::Json(_) => {
+                Replayed::Different("it reads as another value through the target".to_owned())
+            }
+            Read::NoSchema(why) => unread(why),
+            Read::Fault(why) => unread(&why),
         })
     }
 }
 
-/// The JSON of the reader's side, by a schema from its registry, or else why there is none.
-fn read(reader: &Reader, record: &Record<'_>) -> Result<Result<Vec<u8>, String>, InspectError> {
+fn read(reader: &Reader, record: &Record<'_>) -> Result<Read, InspectError> {
     let Some(payload) = reader.payload(record) else {
-        return Ok(Err("it is null".to_owned()));
+        return Ok(Read::NoSchema("it is null"));
     };
     let mut out = Vec::new();
     let found = reader.find(record.meta, payload, |reading: &Reading<'_>| {
@@ -62,8 +77,8 @@ fn read(reader: &Reader, record: &Record<'_>) -> Result<Result<Vec<u8>, String>,
         reading.read(Style::Plain, &mut JsonSink(&mut out))
     })?;
     Ok(match (found.reading.entry, found.fault) {
-        (None, _) => Err("its schema ID is not there".to_owned()),
-        (_, Some(fault)) => Err(fault.to_string()),
-        (_, None) => Ok(out),
+        (None, _) => Read::NoSchema("its schema ID is not there"),
+        (_, Some(fault)) => Read::Fault(fault.to_string()),
+        (_, None) => Read::Json(out),
     })
 }

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::compare::substance;
+use super::compare::{references, substance};
 use super::loss::Loss;
 use super::naming::Renaming;
+use super::survey::Snapshot;
 use crate::format::Model;
 use crate::registry::{Abilities, Definition, Metadata, Resolved, SchemaType, Version, subject};
 
@@ -20,10 +21,25 @@ pub fn name_fault(name: &str, target: &Abilities) -> Option<String> {
     (target.name_fault)(bare).map(|why| format!("{why}; --rename OLD=NEW gives it another"))
 }
 
+/// Says which name stands for two schemas among the references, if one does. Clients differ in
+/// which of the two they take, so nothing tells what a record was written with.
+pub fn ambiguity(resolved: &Resolved, source: &Snapshot) -> Option<String> {
+    let content = |(subject, number): &(String, i64)| {
+        let definition = &source.get(subject)?.version(*number)?.definition;
+        Some((&definition.text, references(definition, subject)))
+    };
+    let (name, [(a, m), (b, n)]) =
+        resolved.rivals.iter().find(|(_, [first, other])| content(first) != content(other))?;
+    Some(format!(
+        "{name} stands for both {a}@{m} and {b}@{n}, and clients differ in which they take"
+    ))
+}
+
 /// The schema with its references inlined if the target has none, or why it cannot be stored.
 pub fn definition(
     definition: &Definition,
     resolved: &Resolved,
+    ambiguity: Option<&str>,
     target: &Abilities,
 ) -> Result<Definition, String> {
     let schema_type = definition.schema_type;
@@ -38,12 +54,16 @@ pub fn definition(
     } else {
         let refusal =
             |why| format!("the target has no references, and these cannot be inlined: {why}");
-        Definition::new(schema_type, inline(definition, resolved).map_err(refusal)?)
+        Definition::new(schema_type, inline(definition, resolved, ambiguity).map_err(refusal)?)
     };
     (target.schema_fault)(schema_type, &fitted.text).map_or(Ok(fitted), |why| Err(why.to_owned()))
 }
 
-fn inline(definition: &Definition, resolved: &Resolved) -> Result<String, String> {
+fn inline(
+    definition: &Definition,
+    resolved: &Resolved,
+    ambiguity: Option<&str>,
+) -> Result<String, String> {
     if definition.schema_type == SchemaType::Protobuf {
         let is_own =
             |path: &&String| !BUNDLED_IMPORTS.iter().any(|folder| path.starts_with(folder));
@@ -52,6 +72,7 @@ fn inline(definition: &Definition, resolved: &Resolved) -> Result<String, String
             None => Ok(definition.text.to_string()),
         };
     }
+    ambiguity.map_or(Ok(()), Err)?;
     let schema = resolved.compile().map_err(|error| error.message)?;
     match (&schema.model, schema.root) {
         (Model::Avro(avro), Some(root)) => Ok(avro.standalone_json(root)),

@@ -172,7 +172,13 @@ impl Goal {
         let resolved =
             Resolved::gather("the source".to_owned(), &item.wanted.definition, name, fetch);
         let resolved = resolved.map_err(|error| error.to_string())?;
-        item.wanted.definition = fit::definition(&item.wanted.definition, &resolved, &self.target)?;
+        let ambiguity = fit::ambiguity(&resolved, source);
+        item.wanted.definition = fit::definition(
+            &item.wanted.definition,
+            &resolved,
+            ambiguity.as_deref(),
+            &self.target,
+        )?;
         fit::rename_references(&mut item.wanted.definition, name, renaming);
         item.imports = resolved.imports;
         for (loss, why) in fit::shed(&mut item.wanted, &self.target, self.terms.keeps_ids) {

@@ -16,8 +16,13 @@ const LISTED: usize = 20;
 pub struct Sample {
     pub same: u64,
     pub different: u64,
-    /// Those that no schema of the source reads, such as tombstones and bare payloads.
+    /// Those with no ID of the source, such as tombstones and bare payloads.
     pub unread: u64,
+    /// Those with an ID of the source whose schema does not read them.
+    pub undecodable: u64,
+    /// The place of the first of those, and its fault.
+    #[serde(skip)]
+    first_undecodable: Option<(String, String)>,
     /// The place of each of the first that differ, and how it does.
     pub differences: Vec<(String, String)>,
 }
@@ -41,32 +46,38 @@ impl Sample {
         let mut sample = Self::default();
         while let Some(batch) = input.next_batch()? {
             for record in batch.iter() {
-                let (mut is_read, mut difference) = (false, None);
+                let (mut is_read, mut fault, mut difference) = (false, None, None);
                 for ((side, replay), record) in
                     sides.iter().filter_map(|it| Some((it, record.ok()?)))
                 {
+                    let placed = |text| Some((record.place.to_string(), format!("{side}{text}")));
                     match replay.record(&record)? {
                         Replayed::Foreign => {}
+                        Replayed::Undecodable(why) => fault = placed(why),
                         Replayed::Same => is_read = true,
-                        Replayed::Different(how) => {
-                            difference = Some((record.place.to_string(), format!("{side}{how}")))
-                        }
+                        Replayed::Different(how) => difference = placed(how),
                     }
                 }
-                sample.count(is_read, difference);
+                match (&difference, &fault, is_read) {
+                    (Some(_), ..) => sample.different += 1,
+                    (None, Some(_), _) => sample.undecodable += 1,
+                    (None, None, true) => sample.same += 1,
+                    (None, None, false) => sample.unread += 1,
+                }
+                let has_room = sample.differences.len() < LISTED;
+                sample.differences.extend(difference.filter(|_| has_room));
+                sample.first_undecodable = sample.first_undecodable.or(fault);
             }
         }
         Ok(sample)
     }
 
-    fn count(&mut self, is_read: bool, difference: Option<(String, String)>) {
-        match (&difference, is_read) {
-            (Some(_), _) => self.different += 1,
-            (None, true) => self.same += 1,
-            (None, false) => self.unread += 1,
-        }
-        let has_room = self.differences.len() < LISTED;
-        self.differences.extend(difference.filter(|_| has_room));
+    pub fn warning(&self) -> Option<String> {
+        let (place, why) = self.first_undecodable.as_ref()?;
+        Some(format!(
+            "the source has the ID of some records but cannot decode them, so they prove nothing; \
+             `wirelens annotate` shows why. The first is {place}: {why}"
+        ))
     }
 
     /// A sample in which nothing could be compared proves nothing.

@@ -1,5 +1,6 @@
 //! A schema together with everything that it refers to.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::error::{RegistryError, Result};
@@ -14,6 +15,8 @@ pub struct Resolved {
     pub source: Source,
     /// Its references, and theirs, under the names that import them.
     pub imports: Bundle,
+    /// Each name that leads to two versions, as subject and number. `imports` has the first.
+    pub rivals: Vec<(String, [(String, i64); 2])>,
     pub subject: Option<String>,
     pub version: Option<i64>,
 }
@@ -30,39 +33,40 @@ impl Resolved {
     }
 
     /// Follows the references of `definition`, which stands in `subject`, by way of `fetch`.
-    /// It goes level by level, so that of two references with one name the nearer wins.
+    /// As in Confluent's server and Java client, it goes depth first, and a name's first use wins.
     pub fn gather(
         name: String,
         definition: &Definition,
         subject: &str,
         fetch: impl Fn(&str, i64) -> Result<Option<Definition>>,
     ) -> Result<Self> {
-        let mut imports = Bundle::default();
-        let mut referrers = vec![(subject.to_owned(), definition.references.clone())];
-        for depth in 1.. {
-            referrers.retain(|(_, references)| !references.is_empty());
-            if referrers.is_empty() {
-                break;
+        let below = |referrer: &str, definition: &Definition, depth| -> Vec<_> {
+            let last_first = definition.references.iter().rev();
+            last_first
+                .map(|it| (it.name.clone(), (it.subject_from(referrer), it.version), depth))
+                .collect()
+        };
+        let (mut imports, mut rivals) = (Bundle::default(), Vec::new());
+        let mut winners: HashMap<String, (String, i64)> = HashMap::new();
+        let mut open = below(subject, definition, 1);
+        while let Some((import, place, depth)) = open.pop() {
+            if let Some(winner) = winners.get(&import) {
+                rivals.extend((*winner != place).then(|| (import, [winner.clone(), place])));
+                continue;
             }
             Limit::ImportDepth.check(depth).map_err(|over| RegistryError::failed(&name, over))?;
-            for (referrer, references) in std::mem::take(&mut referrers) {
-                for reference in references {
-                    if imports.0.contains_key(&reference.name) {
-                        continue;
-                    }
-                    let subject = reference.subject_from(&referrer);
-                    let place = format!("{subject}@{}", reference.version);
-                    let Some(found) = fetch(&subject, reference.version)? else {
-                        let why = format!("it refers to {place}, which the registry does not have");
-                        return Err(RegistryError::failed(name, why));
-                    };
-                    imports.0.insert(reference.name, source(place, &found.text));
-                    referrers.push((subject, found.references));
-                }
-            }
+            let (subject, number) = &place;
+            let Some(found) = fetch(subject, *number)? else {
+                let why =
+                    format!("it refers to {subject}@{number}, which the registry does not have");
+                return Err(RegistryError::failed(name, why));
+            };
+            imports.0.insert(import.clone(), source(format!("{subject}@{number}"), &found.text));
+            open.extend(below(subject, &found, depth + 1));
+            winners.insert(import, place);
         }
         let (schema_type, source) = (definition.schema_type, source(name, &definition.text));
-        Ok(Self { schema_type, source, imports, subject: None, version: None })
+        Ok(Self { schema_type, source, imports, rivals, subject: None, version: None })
     }
 }
 

@@ -213,13 +213,13 @@ fn write_verification(out: &mut dyn Write, verification: &Verification) -> io::R
         &["SUBJECT", "VERSION", "DIFFERENCE"],
         differences.iter().map(|it| finding_cells(it).into()),
     )?;
-    if let Some(Sample { same, different, unread, differences }) = sample {
+    if let Some(Sample { same, different, unread, undecodable, differences, .. }) = sample {
         let rows = differences.iter().map(|(place, how)| vec![place.clone(), how.clone()]);
         section(out, &["RECORD", "DIFFERENCE"], rows)?;
-        let hint = if same + different == 0 { "; is --read right?" } else { "" };
+        let hint = if same + different + undecodable == 0 { "; is --read right?" } else { "" };
         writeln!(
             out,
-            "{STRONG}Sample:{STRONG:#} {} the same, {different} different, {unread} that no schema of the source reads{hint}",
+            "{STRONG}Sample:{STRONG:#} {} the same, {different} different, {undecodable} undecodable, {unread} with no ID of the source{hint}",
             count(*same, "record")
         )?;
     }

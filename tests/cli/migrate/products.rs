@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::world::{Fake, ID_MAP, ORDER, ORDER_JSON, World, estate, metadata, shop};
+use super::world::{Fake, ID_MAP, ORDER, ORDER_JSON, World, diamond, estate, metadata, shop};
 use crate::fake::seed::{confluent, json_schema, record, with};
 use crate::fake::{Apicurio, Confluent, Glue, Manner, Pulsar, Server};
 
@@ -51,6 +51,22 @@ fn glue_takes_inlined_schemas_once_its_checks_have_passed() {
     world.migrate(&format!("{FLAT} --apply")).exits(0);
     let stock = world.target.state().schemas["stock-value"].clone();
     assert_eq!((stock.versions.len(), &*stock.compatibility), (3, "BACKWARD"));
+}
+
+#[test]
+fn a_name_for_two_schemas_is_read_as_java_does_and_never_inlined() {
+    // AbstractSchemaProvider.resolveReferences goes depth first, and keeps a name's first schema.
+    for (order, body, c) in
+        [([0, 1], "0202", json!({ "a": 1 })), ([1, 0], "02040204", json!({ "a": 1, "b": 2 }))]
+    {
+        let world = to::<Glue>(diamond(Manner::Confluent, order));
+        let read = world.run(&format!("decode -r SOURCE --hex 0000000004{body}")).exits(0).json();
+        assert_eq!(read, json!({ "a": { "a": c }, "b": c }));
+        world
+            .is_refused("--ids remap")
+            .shows("shop.C stands for both")
+            .says("--allow-loss schemas");
+    }
 }
 
 #[test]

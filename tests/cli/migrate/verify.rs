@@ -143,7 +143,7 @@ fn a_sample_is_read_through_both_registries() {
         let subjects = "--source-context . --exclude people-value";
         let flags = format!("{subjects} --ids {ids} --sample sample.hex --read hex");
         let run = world.migrate(&format!("{flags} --apply")).exits(0);
-        run.shows("Sample: 4 records the same, 0 different, 1 that no schema");
+        run.shows("Sample: 4 records the same, 0 different, 0 undecodable, 1 with no ID");
 
         let stock = world.target.get("/subjects/stock-value/versions/1")["id"].as_i64().unwrap();
         edit(&mut world.target.state(), stock, r#""a""#, r#""renamed""#);
@@ -171,4 +171,12 @@ fn a_sample_that_proves_nothing_fails() {
     assert_eq!(world.target.take_writes(), [""; 0]);
     world.scratch.write("sample.hex", ORDER);
     world.migrate("--apply --sample sample.hex").exits(1).shows("is --read right?");
+}
+
+#[test]
+fn a_record_that_its_own_schema_does_not_read_is_counted_apart() {
+    let world = World::to(shop(), Manner::Confluent);
+    world.scratch.write("sample.hex", format!("{ORDER}\n{ORDER}00\n-"));
+    let run = world.migrate("--apply --sample sample.hex --read hex").exits(0);
+    run.shows("1 record the same, 0 different, 1 undecodable, 1 with no ID").says("line 2");
 }

@@ -182,6 +182,18 @@ pub fn estate() -> Server<Confluent> {
     registry
 }
 
+/// `shop.C` is c@1 by way of `a`, and c@2 directly. The ID 4 has these references in `order`.
+pub fn diamond(manner: Manner, order: [usize; 2]) -> Server<Confluent> {
+    let references = order.map(|at| [("shop.A", "a", 1), ("shop.C", "c", 2)][at]);
+    let registry = confluent(manner);
+    registry
+        .put("c", 1, 1, record("C", &["int"]))
+        .put("c", 2, 2, record("C", &["int", "int"]))
+        .put("a", 1, 3, referring(record("A", &["C"]), &[("shop.C", "c", 1)]))
+        .put("r", 1, 4, referring(record("R", &["A", "C"]), &references));
+    registry
+}
+
 pub fn metadata() -> Value {
     json!({ "tags": { "**.a": ["PII"] }, "properties": { "owner": "sales" } })
 }
