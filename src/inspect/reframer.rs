@@ -50,6 +50,11 @@ impl Job {
         draft: &mut Draft,
     ) -> Result<Fate, InspectError> {
         draft.reset();
+        if let (Self::Rewrite { map, .. }, [reader], Some(key)) = (self, readers, record.key)
+            && reader.choices.side == Side::Value
+        {
+            warn_of_a_mapped_key(reader, map, record.meta, key);
+        }
         let mut fate = Fate::Tombstone;
         for reader in readers {
             let next = match reader.payload(record) {
@@ -63,6 +68,21 @@ impl Job {
             }
         }
         Ok(fate)
+    }
+}
+
+/// A key that keeps its old ID is lost once the old registry is gone.
+fn warn_of_a_mapped_key(values: &Reader, map: &IdMap, meta: &Meta, key: &[u8]) {
+    let in_header = header::prefix(meta, Side::Key).ok().flatten();
+    let moves = |it: &Prefix<'_>| map.get(it.id).is_some_and(|new| new.id.bare() != it.id.bare());
+    if let Some(prefix) = in_header.into_iter().chain(Prefix::in_payload(key, None)).find(moves) {
+        values.warn("keys", || {
+            format!(
+                "keys are left as they are, yet some have an ID that is in the map, such as {}; \
+                 --part both rewrites them too",
+                prefix.id
+            )
+        });
     }
 }
 

@@ -309,3 +309,15 @@ fn one_id_is_not_added_to_both_parts() {
     let args = ["prefix", "add", "--id", "1", "--part", "both", "--read", "records"];
     Scratch::new().run(&args).exits(2).says("once for each --part");
 }
+
+#[test]
+fn a_key_that_is_left_with_a_mapped_id_gets_a_warning() {
+    let line = json!({"key": base64("000000000102"), "value": base64("000000000204")}).to_string();
+    for (flags, warns) in
+        [("1=7", true), ("1=1", false), ("3=7", false), ("1=7 --part both", false)]
+    {
+        let command = format!("prefix rewrite --read records --id 2=8 --id {flags}");
+        let run = scratch().pipe(&words(&command), &line).exits(0);
+        assert_eq!(run.stderr.contains("keys are left as they are"), warns, "{flags}");
+    }
+}

@@ -6,6 +6,7 @@ import pty
 import re
 import subprocess
 
+import pytest
 from aws_schema_registry import KafkaDeserializer, KafkaSerializer
 from aws_schema_registry import SchemaRegistryClient as GlueClient
 from aws_schema_registry.avro import AvroSchema
@@ -17,12 +18,15 @@ from test_kafka import kcat, produce
 
 CONTEXT = SerializationContext("orders", MessageField.VALUE)
 CITY = {"type": "record", "name": "City", "fields": [{"name": "name", "type": "string"}]}
+KEY = {"type": "record", "name": "Key", "fields": [{"name": "n", "type": "int"}]}
 
 
-def runbook(title, folder, **variables):
+def runbook(title, folder, keyed=True, **variables):
     """Each step as a function that runs its commands, checks their exits and returns the output."""
     page = (ROOT / "docs/migrate.md").read_text()
     section = page.split(f"## Runbook: {title}\n")[1].split("\n## ")[0]
+    if not keyed:
+        section = re.sub(r".*# if keys have schemas\n", "", section)
     env = os.environ | variables | {"PATH": f"{BINARY.parent}:{os.environ['PATH']}"}
 
     def step(script):
@@ -52,19 +56,23 @@ def order(extras):
     return {"to": {"name": "Łódź"}} | {f"extra{n}": n - 1 for n in range(extras)}
 
 
-def send(broker, url, extras):
+def send(broker, url, extras, keyed=True):
     """As a producer with Confluent's serializer does, which registers its schema."""
     client = SchemaRegistryClient({"url": url})
     client.register_schema("city", Schema(json.dumps(CITY), "AVRO"))
     schema = Schema(order_schema(extras), "AVRO", [SchemaReference("City", "city", 1)])
     value = AvroSerializer(client, schema)(order(extras), CONTEXT)
-    produce(broker, "orders", [{"partition": 0, "key": b"plain", "value": value}])
+    key = b"plain"
+    if keyed:
+        context = SerializationContext("orders", MessageField.KEY)
+        key = AvroSerializer(client, json.dumps(KEY))({"n": extras}, context)
+    produce(broker, "orders", [{"partition": 0, "key": key, "value": value}])
 
 
-def with_history(broker, url):
+def with_history(broker, url, keyed=True):
     """Two versions, of which the first is soft-deleted, and a record of each."""
     for extras in [0, 1]:
-        send(broker, url, extras)
+        send(broker, url, extras, keyed)
     SchemaRegistryClient({"url": url}).delete_version("orders-value", 1)
 
 
@@ -84,13 +92,13 @@ def test_confluent_to_confluent(tmp_path, broker, registry):
         title = "Confluent to Confluent, IDs kept"
         plan, copy, catch_up, check = runbook(title, tmp_path, OLD=registry, NEW=new, KAFKA=broker)
         client = SchemaRegistryClient({"url": new})
-        assert "3 versions: 3 create" in plan() and client.get_subjects() == []
-        assert "Applied: 3 versions created, 1 soft-deleted" in copy()
+        assert "4 versions: 4 create" in plan() and client.get_subjects() == []
+        assert "Applied: 4 versions created, 1 soft-deleted" in copy()
         send(broker, registry, 2)
         SchemaRegistryClient({"url": registry}).update_global_mode("READONLY")
         said = catch_up()
         assert "Applied: 1 version created" in said and "3 records the same, 0 different" in said
-        assert "3 records: 0 tombstones, 0 bad" in check()
+        assert check().count("3 records: 0 tombstones, 0 bad") == 2
 
         send(broker, new, 3)
         read = [AvroDeserializer(client)(value, CONTEXT) for value in values(broker, "orders")]
@@ -98,26 +106,37 @@ def test_confluent_to_confluent(tmp_path, broker, registry):
         assert client.get_versions("orders-value") == [2, 3, 4]
 
 
-def test_confluent_to_glue(tmp_path, broker, registry, glue):
-    with_history(broker, registry)
-    steps = runbook("Confluent to Glue", tmp_path, OLD=registry, GLUE=GLUE, KAFKA=broker)
+@pytest.mark.parametrize("part", ["value", "both"])
+def test_confluent_to_glue(tmp_path, broker, registry, glue, part):
+    keyed = part == "both"
+    with_history(broker, registry, keyed)
+    variables = {"OLD": registry, "GLUE": GLUE, "KAFKA": broker, "PART": part}
+    steps = runbook("Confluent to Glue", tmp_path, keyed, **variables)
     plan, migrate, read_both, rewrite, verify = steps
-    assert "3 versions: 3 create" in plan() and glue.list_registries()["Registries"] == []
-    assert "Verified: 3 versions" in migrate()
+    assert f"{3 + keyed} create" in plan() and glue.list_registries()["Registries"] == []
+    assert f"Verified: {3 + keyed} versions" in migrate()
 
+    # One producer registers a version before it moves, and another has moved already.
+    send(broker, registry, 2, keyed)
     client = GlueClient(glue, "events", wait_interval_seconds=0)
-    serializer = KafkaSerializer(client, schema_naming_strategy=lambda topic, *_: topic)
-    value = serializer.serialize("orders", (order(2), AvroSchema(order_schema(2, CITY))))
-    produce(broker, "orders", [{"partition": 0, "key": b"plain", "value": value}])
+
+    def serialize(name, data, schema):
+        serializer = KafkaSerializer(client, schema_naming_strategy=lambda *_: name)
+        return serializer.serialize("orders", (data, AvroSchema(schema)))
+
+    key = serialize("orders-key", {"n": 3}, json.dumps(KEY)) if keyed else b"plain"
+    value = serialize("orders", order(3), order_schema(3, CITY))
+    produce(broker, "orders", [{"partition": 0, "key": key, "value": value}])
     said = read_both()
     assert re.search(r"^confluent .*\n(.*\n)*glue .* orders ", said, re.MULTILINE), said
+    assert "Applied: 1 version created" in said
 
     kcat(broker, "-L", "-t", "orders-glue")
-    assert "3 records: 2 rewritten, 1 unmapped" in rewrite()
-    assert "2 records the same, 0 different" in verify()
+    assert "4 records: 3 rewritten, 1 unmapped" in rewrite()
+    assert "3 records the same, 0 different" in verify()
     deserializer = KafkaDeserializer(client)
     read = [deserializer.deserialize("orders", it).data for it in values(broker, "orders-glue")]
-    assert read == [order(extras) for extras in range(3)]
+    assert read == [order(extras) for extras in range(4)]
 
 
 def test_only_a_terminal_gets_a_progress_bar(wirelens, tmp_path):
