@@ -36,7 +36,8 @@ impl Migration {
         let (target, pool) = (&*self.target, self.pool);
         let id_file = self.id_map.as_deref().map(IdFile::open).transpose()?;
         let abilities = target.abilities()?;
-        let source = survey::source(&*self.source, &self.selection, pool)?;
+        let (chosen, warning) = survey::choose(&*self.source, &self.selection)?;
+        let source = survey::source(&*self.source, chosen, &self.selection, pool)?;
         let goal = Goal::new(&source, &self.renaming, abilities, self.terms.clone());
         let idle = self.renaming.idle(&source.into_keys().collect::<Vec<_>>());
 
@@ -55,6 +56,7 @@ impl Migration {
         {
             plan.refuse(claim, why);
         }
+        plan.warnings.extend(warning);
         plan.warnings
             .extend(idle.iter().map(|old| format!("--rename {old} names no subject that moves")));
         plan.warnings.extend(plan.goal.subjects.is_empty().then(|| {

@@ -28,9 +28,9 @@ impl Pattern {
 
     /// With the subject's context or without it.
     fn matches(&self, subject: &str) -> bool {
-        [subject, subject::split(subject).1].iter().any(|name| {
-            *name == self.text || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
-        })
+        let (context, bare) = subject::split(subject);
+        subject::resolve(context, &self.text) == subject
+            || self.glob.as_ref().is_some_and(|glob| glob.is_match(subject) || glob.is_match(bare))
     }
 }
 
@@ -45,11 +45,22 @@ impl Selection {
         self.context.as_deref()
     }
 
-    /// The subjects, where each is given by name, which takes no list of the registry's.
-    pub(super) fn names(&self) -> Option<Vec<String>> {
+    /// The subjects that are given by name. No list shows one that has only a config.
+    pub(super) fn names(&self) -> Vec<String> {
         let context = self.context().unwrap_or(DEFAULT_CONTEXT);
-        let name = |it: &Pattern| it.glob.is_none().then(|| subject::resolve(context, &it.text));
-        self.include.iter().map(name).collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())
+        let plain = self.include.iter().filter(|it| it.glob.is_none());
+        plain.map(|it| subject::resolve(context, &it.text)).collect()
+    }
+
+    /// Whether it takes only what is given by name.
+    pub(super) fn is_by_name(&self) -> bool {
+        !self.include.is_empty() && self.include.iter().all(|it| it.glob.is_none())
+    }
+
+    /// Whether a name is meant for whichever contexts have it.
+    pub(super) fn spans_contexts(&self) -> bool {
+        let is_bare = |it: &Pattern| subject::split(&it.text).1 == it.text;
+        self.context.is_none() && self.include.iter().any(is_bare)
     }
 
     pub(super) fn takes(&self, subject: &str) -> bool {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::error::Result;
 use super::naming::Selection;
 use super::pool::Pool;
-use crate::registry::{Level, Registry, Settings, Version};
+use crate::registry::{Level, Registry, RegistryError, Settings, Version};
 
 /// All that a registry has under one name.
 #[derive(Default)]
@@ -49,10 +49,34 @@ impl Holding {
     }
 }
 
-/// The chosen subjects, and every subject that they refer to.
-pub fn source(registry: &dyn Registry, selection: &Selection, pool: Pool) -> Result<Snapshot> {
-    let mut names = selection.names().map_or_else(|| registry.subjects(true), Ok)?;
-    names.retain(|name| selection.takes(name));
+/// The names that `selection` takes, and a warning if there may be more.
+pub fn choose(
+    registry: &dyn Registry,
+    selection: &Selection,
+) -> Result<(Vec<String>, Option<String>)> {
+    let (mut names, mut warning) = (BTreeSet::from_iter(selection.names()), None);
+    if !selection.is_by_name() || (selection.spans_contexts() && registry.may_have_contexts()) {
+        match registry.subjects(true) {
+            Err(error @ RegistryError::Refused { status: 401 | 403, .. })
+                if selection.is_by_name() =>
+            {
+                warning = Some(format!(
+                    "only the default context was searched; --source-context names another: {error}"
+                ));
+            }
+            listed => names.extend(listed?),
+        }
+    }
+    Ok((names.into_iter().filter(|name| selection.takes(name)).collect(), warning))
+}
+
+/// The subjects that `selection` has chosen, and every subject that they refer to.
+pub fn source(
+    registry: &dyn Registry,
+    mut names: Vec<String>,
+    selection: &Selection,
+    pool: Pool,
+) -> Result<Snapshot> {
     let mut snapshot = Snapshot::new();
     while !names.is_empty() {
         let holdings = pool.map("reading the source", &names, |name| {

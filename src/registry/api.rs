@@ -19,6 +19,11 @@ pub trait Registry: Send + Sync {
         None
     }
 
+    /// Whether one name may stand in several contexts.
+    fn may_have_contexts(&self) -> bool {
+        true
+    }
+
     /// The subjects with a live version, or with `deleted` all of them.
     fn subjects(&self, deleted: bool) -> Result<Vec<String>>;
 

@@ -97,6 +97,10 @@ impl Registry for Pulsar {
         &self.address
     }
 
+    fn may_have_contexts(&self) -> bool {
+        false
+    }
+
     /// Pulsar has no list of schemas, so this has the topics without one too.
     fn subjects(&self, _deleted: bool) -> Result<Vec<String>> {
         let namespace = &self.namespace;

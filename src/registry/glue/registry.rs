@@ -161,6 +161,10 @@ impl Registry for Glue {
         &self.address
     }
 
+    fn may_have_contexts(&self) -> bool {
+        false
+    }
+
     fn subjects(&self, _deleted: bool) -> Result<Vec<String>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "PascalCase")]

@@ -161,6 +161,21 @@ fn filters_pull_in_what_they_refer_to() {
 }
 
 #[test]
+fn a_plain_name_means_every_context_that_has_it() {
+    let world = World::empty();
+    world.source.put("s", 1, 1, record("R", &[])).put(":.eu:s", 1, 1, record("Eu", &[]));
+    world.migrate("--subject s").exits(0).shows("2 versions");
+    world.source.intercept(|request, serve| {
+        if request.target.starts_with("/subjects?") { Response::text(403, "") } else { serve() }
+    });
+    world.migrate("--subject s").exits(0).shows("1 version").says("only the default context");
+    for flags in ["--subject :.eu:s", "--subject :.:s", "--subject s --source-context eu"] {
+        assert!(!world.migrate(flags).exits(0).shows("1 version").stderr.contains("warning"));
+    }
+    world.migrate("--subject s*").exits(2).says("HTTP 403");
+}
+
+#[test]
 fn a_slip_in_a_name_does_not_pass_in_silence() {
     let world = World::to(shop(), Manner::Confluent);
     world.migrate("--subject order-*").exits(2).says("no subject that matches \"order-*\"");
