@@ -147,6 +147,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let input = sample.map(|name| InputFlags::of(name, read, count).open(&source_properties, None));
     let mut input = input.transpose()?;
     let mut account = Account::new(&migration, args.report == Report::Json);
+    let _locks = args.apply.then(|| migration.lock()).transpose()?;
     if args.apply && migration.recover()? {
         message::note("put back the modes and settings that an earlier run had left");
     }

@@ -1,8 +1,6 @@
 //! The modes and settings that a run may disturb, saved before it does, so that even after
 //! `kill -9` they can be put back.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, Read as _};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -18,8 +16,6 @@ const VERSION: u64 = 1;
 
 pub struct Journal {
     path: PathBuf,
-    /// Held for its lock, which tells a run that is going on from one that was killed.
-    lock: File,
     content: Content,
 }
 
@@ -55,9 +51,6 @@ impl Journal {
     ) -> Result<Self> {
         let (format, address) = (FORMAT.to_owned(), target.address().to_owned());
         let content = Content { format, version: VERSION, target: address, imports, subjects };
-        if path.exists() {
-            return Err(in_use(path));
-        }
         let write = || WholeFile::write_durably(path, &serde_json::to_vec_pretty(&content)?);
         write().map_err(|error| {
             MigrateError::in_file(
@@ -65,7 +58,7 @@ impl Journal {
                 format_args!("cannot write the journal: {error}; --journal names another place"),
             )
         })?;
-        Ok(Self { path: path.to_owned(), lock: lock(path)?, content })
+        Ok(Self { path: path.to_owned(), content })
     }
 
     /// The journal that an earlier run left behind, if there is one.
@@ -73,10 +66,8 @@ impl Journal {
         if !path.exists() {
             return Ok(None);
         }
-        let (mut lock, mut text) = (lock(path)?, String::new());
-        let content = lock
-            .read_to_string(&mut text)
-            .and_then(|_| Ok(serde_json::from_str::<Content>(&text)?));
+        let content = std::fs::read_to_string(path)
+            .and_then(|text| Ok(serde_json::from_str::<Content>(&text)?));
         let fail = |why: String| MigrateError::in_file(path, why);
         let content =
             content.map_err(|error| fail(format!("this is not a migration's journal: {error}")))?;
@@ -86,7 +77,7 @@ impl Journal {
         if content.target != target.address() {
             return Err(fail(format!("this is the journal of a migration to {}", content.target)));
         }
-        Ok(Some(Self { path: path.to_owned(), lock, content }))
+        Ok(Some(Self { path: path.to_owned(), content }))
     }
 
     /// Puts back the subjects that `may_be_disturbed`, and ends the journal if that works for all.
@@ -110,7 +101,6 @@ impl Journal {
                  They are saved in {path}, from which the same command restores them"
             ))
         })?;
-        drop(self.lock);
         std::fs::remove_file(&self.path).map_err(|error| MigrateError::in_file(&self.path, error))
     }
 
@@ -128,17 +118,4 @@ impl Journal {
         }
         settled
     }
-}
-
-fn lock(path: &Path) -> Result<File> {
-    let file = File::open(path).map_err(|error: io::Error| MigrateError::in_file(path, error))?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(in_use(path)),
-        // A file system without locks is no reason to refuse work.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
-    }
-}
-
-fn in_use(path: &Path) -> MigrateError {
-    MigrateError::in_file(path, "another migration to this target is running; wait for it to end")
 }

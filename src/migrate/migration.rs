@@ -1,10 +1,10 @@
 //! A migration's two registries, and the steps that a command takes with them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::apply::{self, Applied};
-use super::error::Result;
+use super::error::{MigrateError, Result};
 use super::goal::Goal;
 use super::id_file::IdFile;
 use super::journal::Journal;
@@ -17,6 +17,7 @@ use super::survey;
 use crate::inspect::Catalog;
 use crate::records::Input;
 use crate::registry::{Registry, subject};
+use crate::system::Lock;
 
 pub struct Migration {
     pub source: Box<dyn Registry>,
@@ -70,6 +71,17 @@ impl Migration {
         Ok(plan)
     }
 
+    /// Keeps other runs from the journal and the ID map. A run that writes takes these first.
+    pub fn lock(&self) -> Result<Vec<Lock>> {
+        let lock = |path: &Path, other: &str| {
+            let why = || format!("another migration {other} is running; wait for it to end");
+            Lock::beside(path).ok_or_else(|| MigrateError::in_file(path, why()))
+        };
+        let mut locks = vec![lock(&self.journal(), "to this target")?];
+        locks.extend(self.id_map.as_deref().map(|it| lock(it, "with this ID map")).transpose()?);
+        Ok(locks)
+    }
+
     /// Puts back the modes and levels that a killed run left, and says whether there was one.
     pub fn recover(&self) -> Result<bool> {
         let Some(journal) = Journal::find(&self.journal(), &*self.target)? else {
@@ -80,6 +92,7 @@ impl Migration {
 
     /// The plan must have no obstacles.
     pub fn apply(&self, plan: &Plan) -> Result<Applied> {
+        let _lock = self.target.reserve()?;
         apply::apply(plan, &*self.target, &self.journal(), self.pool)
     }
 

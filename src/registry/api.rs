@@ -7,6 +7,7 @@ use super::model::{Definition, Found, Registered, Settings, Version};
 use super::resolved::Resolved;
 use super::subject::{self, DEFAULT_CONTEXT};
 use crate::prefix::SchemaId;
+use crate::system::Lock;
 
 /// Subjects are named as lists show them. Every write may be repeated without harm, and none
 /// overwrites or hard-deletes a version.
@@ -55,6 +56,11 @@ pub trait Registry: Send + Sync {
 
     /// Found out by reading alone.
     fn abilities(&self) -> Result<Abilities>;
+
+    /// Keeps other writers out, where no server does. Fails if one has written since it was read.
+    fn reserve(&self) -> Result<Option<Lock>> {
+        Ok(None)
+    }
 
     /// Adds a live version: under its own ID and number with `keep_id`, if the registry obeys.
     fn register(&self, subject: &str, version: &Version, keep_id: bool) -> Result<Registered>;

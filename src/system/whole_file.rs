@@ -80,7 +80,7 @@ impl WholeFile {
 }
 
 /// Through symbolic links, so that a link stays one. The file itself need not exist.
-fn real_path(path: &Path) -> io::Result<PathBuf> {
+pub(super) fn real_path(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|_| {
         let path = std::path::absolute(path)?;
         let folder = fs::canonicalize(path.parent().unwrap_or(&path))?;

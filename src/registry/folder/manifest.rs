@@ -14,14 +14,14 @@ pub const FILE_NAME: &str = "wirelens-registry.json";
 const FORMAT: &str = "wirelens-registry";
 const VERSION: u64 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     format: String,
     version: u64,
     pub subjects: BTreeMap<String, Subject>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Subject {
     #[serde(default, skip_serializing_if = "is_default")]
@@ -30,7 +30,7 @@ pub struct Subject {
     pub versions: Vec<Entry>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Entry {
     pub version: i64,

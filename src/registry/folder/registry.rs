@@ -13,7 +13,7 @@ use crate::registry::error::{RegistryError, Result};
 use crate::registry::level::Level;
 use crate::registry::model::{Found, Registered, SchemaType, Settings, Version};
 use crate::registry::subject;
-use crate::system::WholeFile;
+use crate::system::{Lock, WholeFile};
 
 const ALL_TYPES: &[SchemaType] =
     &[SchemaType::Avro, SchemaType::Protobuf, SchemaType::Json, SchemaType::Pulsar];
@@ -218,6 +218,21 @@ impl Registry for Folder {
             enforces_rules: false,
             ..Abilities::basic("a folder")
         })
+    }
+
+    fn reserve(&self) -> Result<Option<Lock>> {
+        let fail = |why: &str| RegistryError::failed(&self.address, why);
+        std::fs::create_dir_all(&self.root).map_err(|error| fail(&error.to_string()))?;
+        let path = self.root.join(manifest::FILE_NAME);
+        let lock = Lock::beside(&path).ok_or_else(|| {
+            fail("another migration to this folder is running; wait for it to end")
+        })?;
+        if path.exists() && Manifest::read(&path)? != self.state().manifest {
+            return Err(fail(
+                "another migration has changed it since the plan; run this one again",
+            ));
+        }
+        Ok(Some(lock))
     }
 
     fn register(&self, subject: &str, version: &Version, keep_id: bool) -> Result<Registered> {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Barrier, Mutex};
 use super::world::{Fake, ID_MAP, World, shop};
 use crate::fake::seed::{confluent, record};
 use crate::fake::{Apicurio, Confluent, Glue, Manner, Pulsar, Request, Response, Server};
-use crate::support::{fixture, signal};
+use crate::support::{Run, fixture, signal};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Fault {
@@ -211,25 +211,56 @@ fn modes_that_cannot_be_put_back_stay_in_the_journal() {
     assert_eq!(world.target.take_writes(), [""; 0]);
 }
 
-#[test]
-fn a_second_run_does_not_undo_one_that_is_going_on() {
-    let world = World::to(shop(), Manner::Confluent);
-    let (meeting, writes) = (Arc::new(Barrier::new(2)), AtomicUsize::new(0));
+/// Runs `second` while `first` waits for the reply to its first request that has `route` in it.
+fn overlap(
+    world: &World,
+    server: &Server<Confluent>,
+    route: &'static str,
+    lines: [&str; 2],
+) -> [Run; 2] {
+    let (meeting, seen) = (Arc::new(Barrier::new(2)), AtomicUsize::new(0));
     let held = meeting.clone();
-    world.target.intercept(move |request: &Request, serve| {
-        if request.method == "POST" && writes.fetch_add(1, SeqCst) == 0 {
+    server.intercept(move |request: &Request, serve| {
+        if request.target.contains(route) && seen.fetch_add(1, SeqCst) == 0 {
             held.wait();
             held.wait();
         }
         serve()
     });
+    let [first, second] = lines.map(|line| format!("migrate SOURCE {line} --apply"));
     std::thread::scope(|scope| {
-        scope.spawn(|| world.migrate("--apply").exits(0));
+        let first = scope.spawn(|| world.run(&first));
         meeting.wait();
-        let second = world.migrate("--apply");
+        let second = world.run(&second);
         meeting.wait();
+        [first.join().unwrap(), second]
+    })
+}
+
+#[test]
+fn a_second_run_does_not_undo_one_that_is_going_on() {
+    for route in ["/config/", "force=true"] {
+        let world = World::to(shop(), Manner::Confluent);
+        let [first, second] = overlap(&world, &world.target, route, ["TARGET"; 2]);
+        first.exits(0);
         second.exits(2).says("another migration to this target is running");
-    });
+    }
+}
+
+#[test]
+fn overlapping_runs_lose_nothing_of_a_map_or_a_folder() {
+    let world = World::to(shop(), Manner::Karapace);
+    let lines = ["TARGET --ids remap", "TARGET --ids remap --journal other.json"];
+    let [first, second] = overlap(&world, &world.source, "/config/", lines);
+    first.exits(0);
+    second.exits(2).says("another migration with this ID map is running");
+    assert_eq!(world.files(), [ID_MAP]);
+
+    let lines = ["backup --subject stock-value", "backup --subject address --journal other.json"];
+    let [first, second] = overlap(&world, &world.source, "/config/", lines);
+    first.exits(2).says("another migration has changed it");
+    second.exits(0);
+    assert_eq!(world.run("registry list -r backup").exits(0).text(), "SUBJECT\naddress\n");
 }
 
 #[test]
