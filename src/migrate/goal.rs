@@ -115,15 +115,14 @@ impl Goal {
 
     fn add(&mut self, name: &str, holding: &Holding, source: &Snapshot, renaming: &Renaming) {
         let (subject, target) = (self.subjects.len(), renaming.apply(name));
-        let mut extras = holding.extras.clone();
         let mut settings = holding.settings.clone();
         if let Some(alias) = holding.settings.alias() {
-            extras.push(format!("any versions of its own, which its alias for {alias} hides"));
             let renamed = renaming.apply(&subject::resolve(subject::context_of(name), alias));
             settings.other["alias"] =
                 subject::relative(subject::context_of(&target), &renamed).into();
         }
-        self.losses.extend(extras.iter().map(|it| (Loss::Extras, Finding::new(name, None, it))));
+        self.losses
+            .extend(holding.extras.iter().map(|it| (Loss::Extras, Finding::new(name, None, it))));
         self.subjects.push(Subject {
             source: name.to_owned(),
             name_fault: fit::name_fault(&target, &self.target),

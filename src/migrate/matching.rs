@@ -138,22 +138,24 @@ impl<'a> Shelf<'a> {
     }
 
     fn action(&self, item: &Item, found: Option<&Version>) -> Result<Action, String> {
-        match found.map(|found| (found.deleted, item.wanted.deleted, found.number)) {
-            None => self.obstacle(&item.wanted).map_or(Ok(Action::Create), Err),
-            Some((false, true, _)) => Ok(Action::Delete),
+        let action = match found.map(|found| (found.deleted, item.wanted.deleted, found.number)) {
+            None => Action::Create,
+            Some((false, true, _)) => Action::Delete,
             Some((true, false, number)) => {
-                Err(format!("the target's version {number} is soft-deleted"))
+                return Err(format!("the target's version {number} is soft-deleted"));
             }
-            Some(_) => Ok(Action::Same),
+            Some(_) => return Ok(Action::Same),
+        };
+        // A write through an alias would reach the other subject.
+        if let Some(alias) = self.holding.settings.alias() {
+            return Err(format!("on the target, {} is an alias for {alias}", self.name));
         }
+        self.obstacle(&item.wanted).filter(|_| action == Action::Create).map_or(Ok(action), Err)
     }
 
     /// What stands in the way of adding `wanted`, if anything does.
     fn obstacle(&self, wanted: &Version) -> Option<String> {
         let (target, versions) = (&self.goal.target, &self.holding.versions);
-        if let Some(alias) = self.holding.settings.alias() {
-            return Some(format!("on the target, {} is an alias for {alias}", self.name));
-        }
         let held_type = versions.first()?.definition.schema_type;
         if !target.type_changes && held_type != wanted.definition.schema_type {
             return Some(format!(

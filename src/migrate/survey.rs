@@ -28,12 +28,11 @@ impl Holding {
     fn read(registry: &dyn Registry, name: &str) -> Result<Self> {
         let (settings, inherited_level) =
             (registry.settings(name)?, registry.inherited_level(name)?);
-        let mut holding = Self { settings, inherited_level, ..Self::default() };
-        // The versions that an alias shows are another subject's.
-        if holding.settings.alias().is_none() {
-            holding.versions = registry.versions(name, true)?;
-        }
-        Ok(holding)
+        let versions = match settings.alias() {
+            Some(_) => registry.versions_behind_alias(name)?,
+            None => registry.versions(name, true)?,
+        };
+        Ok(Self { versions, settings, inherited_level, ..Self::default() })
     }
 
     pub fn position(&self, number: i64) -> Option<usize> {

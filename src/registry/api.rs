@@ -31,6 +31,11 @@ pub trait Registry: Send + Sync {
     /// Oldest first, and none if there is no such subject. `deleted` adds the soft-deleted.
     fn versions(&self, subject: &str, deleted: bool) -> Result<Vec<Version>>;
 
+    /// All the versions of a subject that is an alias. Those that it shows may be another's.
+    fn versions_behind_alias(&self, subject: &str) -> Result<Vec<Version>> {
+        self.versions(subject, true)
+    }
+
     /// One version, live or not. Its `deleted` may be unset, where that would take a request.
     fn version(&self, subject: &str, number: i64) -> Result<Option<Version>>;
 

@@ -59,7 +59,7 @@ impl Definition {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Reference {
     /// The Avro type, Protobuf import or JSON `$ref` that this stands for.
     pub name: String,

@@ -173,6 +173,23 @@ impl Registry for Confluent {
         numbers.iter().map(fetch).collect()
     }
 
+    /// An alias redirects every route below `/subjects`, but not this search.
+    fn versions_behind_alias(&self, subject: &str) -> Result<Vec<Version>> {
+        let search = |deleted: bool| -> Result<Vec<Version>> {
+            let path = format!("/schemas?subjectPrefix={}&deleted={deleted}", segment(subject));
+            let found: Vec<Stored> = list(&self.http, &path)?;
+            let own = found.into_iter().filter(|it| it.subject.as_deref() == Some(subject));
+            Ok(own.filter_map(Stored::into_version).collect())
+        };
+        let mut versions = search(true)?;
+        if !versions.is_empty() {
+            let live: HashSet<_> = search(false)?.iter().map(|it| it.number).collect();
+            versions.iter_mut().for_each(|it| it.deleted = !live.contains(&it.number));
+            versions.sort_by_key(|it| it.number);
+        }
+        Ok(versions)
+    }
+
     fn version(&self, subject: &str, number: i64) -> Result<Option<Version>> {
         self.stored(subject, &number.to_string(), true)
     }

@@ -15,7 +15,7 @@ use crate::registry::model::{Definition, Found, Reference, SchemaType, Version};
 const MEDIA_TYPE: &str = "application/vnd.schemaregistry.v1+json";
 
 /// The reply to a request for a schema, by ID or by version.
-#[derive(Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Stored {
     pub subject: Option<String>,

@@ -163,6 +163,16 @@ impl Confluent {
         let (context, _) = self.store.locate("", &request.query("subject").unwrap_or_default());
         let id = path.get(1).and_then(|id| id.parse().ok()).unwrap_or(-1);
         match path {
+            [] if self.store.manner.is_confluent() => {
+                let prefix = request.query("subjectPrefix").unwrap_or_default();
+                let found =
+                    self.store.subjects.iter().filter(|(name, _)| name.starts_with(&prefix));
+                let versions = found.flat_map(|(name, subject)| {
+                    let numbers = subject.numbers(request.flag("deleted"));
+                    numbers.into_iter().map(|number| self.version(name, number))
+                });
+                Ok(self.list(request, versions))
+            }
             ["types"] => Ok(json!(["JSON", "AVRO", "PROTOBUF"])),
             ["ids", _] => {
                 self.store.schemas.get(&(context, id)).map(|it| self.with_guid(it)).ok_or(40403)

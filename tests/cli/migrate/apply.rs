@@ -73,6 +73,23 @@ fn one_schema_at_two_versions_keeps_the_soft_deleted_one() {
 }
 
 #[test]
+fn an_alias_arrives_with_the_versions_that_it_hides() {
+    let world = World::to(shop(), Manner::Confluent);
+    world.source.put("stock", 1, 1, record("Old", &[])).put("stock", 3, 2, record("Older", &[]));
+    world.source.soft_delete("stock", 1).state().page = 1;
+    world.source.call("PUT", "/config/stock", json!({ "alias": "stock-value" }));
+    world.run("migrate SOURCE backup --apply").exits(0);
+    world.run("migrate backup TARGET --apply").exits(0);
+    assert_eq!(world.target.state().subjects(), world.source.state().subjects());
+    world.is_finished("");
+
+    world.source.call("PUT", "/config/pure", json!({ "alias": "address" }));
+    world.migrate("--subject pure --apply").exits(0).shows("1 setting changed");
+    world.source.soft_delete("stock", 3);
+    world.migrate("--apply").exits(1).shows("stock is an alias for stock-value");
+}
+
+#[test]
 fn older_servers_that_check_levels_get_all_history_too() {
     for manner in [Manner::Community, Manner::Redpanda] {
         let source = shop();
