@@ -254,7 +254,16 @@ impl Registry for Confluent {
         other.retain(|_, value| !value.is_null());
         let level =
             other.shift_remove("compatibilityLevel").map(serde_json::from_value).transpose();
-        let level = level.map_err(|error| RegistryError::failed(&path, error))?;
+        let mut level = level.map_err(|error| RegistryError::failed(&path, error))?;
+        // Apicurio also says NONE of a subject that has no rule, and so inherits the global one.
+        if level == Some(Level::None)
+            && self.dialect()? == Dialect::Apicurio
+            && self.inherited_level(subject)? != level
+        {
+            let in_force: Option<Config> =
+                find(&self.http, &format!("{path}?defaultToGlobal=true"))?;
+            level = in_force.and_then(|it| it.level).filter(|&it| it == Level::None);
+        }
         Ok(Settings { level, other })
     }
 

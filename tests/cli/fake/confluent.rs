@@ -207,8 +207,9 @@ impl Confluent {
         let inherits = scope.is_empty() || request.flag("defaultToGlobal");
         match request.method.as_str() {
             "GET" if !own.is_empty() => Ok(own.into()),
-            "GET" if inherits || store.manner == Manner::Apicurio => {
-                Ok(json!({ "compatibilityLevel": store.level(scope) }))
+            "GET" if inherits => Ok(json!({ "compatibilityLevel": store.level(scope) })),
+            "GET" if store.manner == Manner::Apicurio => {
+                Ok(json!({ "compatibilityLevel": "NONE" }))
             }
             "GET" if store.manner == Manner::Karapace && store.numbers(scope, true).is_empty() => {
                 Err(40401)
@@ -222,6 +223,11 @@ impl Confluent {
                 if !matches!(base.as_deref(), None | Some("NONE" | "BACKWARD" | "FORWARD" | "FULL"))
                 {
                     return Err(42203);
+                }
+                if store.manner == Manner::Apicurio && base.as_deref() == Some("NONE") {
+                    // There NONE is the lack of a rule, so the global one holds.
+                    store.subject(scope).config.clear();
+                    return Ok(request.json());
                 }
                 given.retain(|_, _| store.manner.is_confluent());
                 given.extend(level.map(|level| ("compatibilityLevel".to_owned(), level)));

@@ -119,6 +119,14 @@ fn every_server_with_this_api_is_a_source() {
 }
 
 #[test]
+fn apicurios_none_for_a_subject_without_a_rule_is_not_its_level() {
+    let world = World::to(confluent(Manner::Apicurio), Manner::Confluent);
+    world.source.set_level("", "FULL").call("POST", "/subjects/s/versions", record("R", &[]));
+    world.migrate("--apply").exits(0);
+    assert_eq!(world.target.state().store.level("s"), "FULL");
+}
+
+#[test]
 fn servers_that_ignore_ids_are_known_before_any_write() {
     for (manner, product) in [(Manner::Karapace, "Karapace"), (Manner::Apicurio, "Apicurio")] {
         let why = format!("{product} chooses IDs itself; use --ids remap");
