@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use super::error::{MigrateError, Result};
 use super::id_file::{self, IdFile};
 use super::journal::{Entry, Journal};
-use super::loss::Loss;
 use super::matching::{Action, Placed};
 use super::plan::Plan;
 use super::pool::Pool;
@@ -244,16 +243,7 @@ impl<'a> Run<'a> {
     fn finish(&self, subject: usize) -> Result<()> {
         let (name, Setup { after, mode, .. }) = (self.open(subject)?, &self.plan.setups[subject]);
         let current = self.target.settings(name)?;
-        match setup::settle(self.target, name, &current, after) {
-            Err(MigrateError::Registry(RegistryError::Unsupported(why))) => {
-                if !self.plan.terms().allow(Loss::Level) {
-                    return Err(MigrateError::NotKept(format!(
-                        "{why}; --allow-loss level goes on without"
-                    )));
-                }
-            }
-            outcome => outcome?,
-        }
+        setup::settle(self.target, name, &current, after)?;
         if self.imports {
             self.target.set_mode(name, mode.as_deref())?;
         }

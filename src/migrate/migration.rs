@@ -13,7 +13,7 @@ use super::naming::{Renaming, Selection};
 use super::plan::Plan;
 use super::pool::Pool;
 use super::sample::Sample;
-use super::survey;
+use super::survey::{self, Holding};
 use crate::inspect::Catalog;
 use crate::records::Input;
 use crate::registry::{Registry, subject};
@@ -42,9 +42,13 @@ impl Migration {
         let goal = Goal::new(&source, &self.renaming, abilities, self.terms.clone());
         let idle = self.renaming.idle(&source.into_keys().collect::<Vec<_>>());
 
-        let names = goal.subjects.iter().map(|it| it.name_fault.is_none().then_some(&*it.target));
-        let holdings =
-            survey::target(target, &names.collect::<Vec<_>>(), abilities.import_mode, pool)?;
+        let holdings = pool.map("reading the target", &goal.subjects, |subject| {
+            if subject.name_fault.is_some() {
+                return Ok(Holding::default());
+            }
+            let level = subject.settings.level.or(subject.inherited_level);
+            survey::target(target, &subject.target, level, abilities.import_mode)
+        })?;
         let mut plan = Plan::new(goal, holdings, id_file);
         if self.source.address() == target.address() {
             plan.protect_source();

@@ -100,7 +100,7 @@ impl Plan {
     pub fn setting_changes(&self) -> impl Iterator<Item = [String; 4]> {
         self.goal.subjects.iter().zip(&self.setups).flat_map(|(subject, setup)| {
             let changes = setup.changes().into_iter();
-            changes.map(|(_, name, old, new)| [subject.target.clone(), name.to_owned(), old, new])
+            changes.map(|(name, old, new)| [subject.target.clone(), name.to_owned(), old, new])
         })
     }
 

@@ -4,7 +4,7 @@ use super::error::Result;
 use super::goal::Subject;
 use super::loss::Loss;
 use super::survey::Holding;
-use crate::registry::{Abilities, Level, Registry, Settings};
+use crate::registry::{Abilities, Level, LevelFault, Registry, Settings};
 
 pub const IMPORT: &str = "IMPORT";
 
@@ -24,7 +24,7 @@ impl Setup {
         has_versions: bool,
         target: &Abilities,
     ) -> (Self, Vec<(Loss, String)>) {
-        let Holding { settings: before, inherited_level, mode, .. } = holding;
+        let Holding { settings: before, inherited_level, mode, level_fault, .. } = holding;
         let (mut after, mut losses) = (before.clone(), Vec::new());
         let Settings { level: own, other } = &subject.settings;
         let takes_config = subject.name_fault.is_none() && target.other_settings;
@@ -37,18 +37,18 @@ impl Setup {
             ));
         }
         // An inherited level stays inherited where the target's is the same.
-        let is_needed =
-            (own.is_some() && target.own_levels) || level != before.level.or(inherited_level);
-        match level.filter(|_| is_needed) {
-            Some(level) if !target.own_levels => {
-                losses.push((
-                    Loss::Level,
-                    format!("{level}, as the target's topic policies are off"),
-                ));
-            }
-            Some(level) if has_versions || takes_config => after.level = Some(level),
-            Some(level) => losses.push((Loss::Level, format!("{level}, as no version arrives"))),
-            None => {}
+        let is_settable = !matches!(level_fault, Some(LevelFault::Unsettable(_)));
+        let is_needed = (own.is_some() && is_settable) || level != before.level.or(inherited_level);
+        let mut lose =
+            |level: Level, why: &str| losses.push((Loss::Level, format!("{level}, as {why}")));
+        match (level.filter(|_| is_needed), level_fault) {
+            (Some(level), Some(LevelFault::Unsettable(why))) => lose(level, why),
+            (Some(level), _) if has_versions || takes_config => after.level = Some(level),
+            (Some(level), _) => lose(level, "no version arrives"),
+            (None, _) => {}
+        }
+        if let (Some(level), Some(LevelFault::StartsAt(first))) = (level, level_fault) {
+            lose(level, &format!("the target checks against no version before its {first}"));
         }
         if takes_config {
             after.other.extend(other.clone());
@@ -59,19 +59,19 @@ impl Setup {
         (Self { before, after, inherited_level, mode }, losses)
     }
 
-    /// What is to change: its kind, its name, and its value before and after.
-    pub fn changes(&self) -> Vec<(Loss, &str, String, String)> {
+    /// What is to change: its name, and its value before and after.
+    pub fn changes(&self) -> Vec<(&str, String, String)> {
         let level = |settings: &Settings| match (settings.level, self.inherited_level) {
             (Some(own), _) => own.to_string(),
             (None, Some(inherited)) => format!("{inherited} (inherited)"),
             (None, None) => "none".to_owned(),
         };
-        let mut changes = vec![(Loss::Level, "level", level(&self.before), level(&self.after))];
+        let mut changes = vec![("level", level(&self.before), level(&self.after))];
         for (name, value) in &self.after.other {
             let old = self.before.other.get(name).map_or("none".to_owned(), ToString::to_string);
-            changes.push((Loss::Settings, name, old, value.to_string()));
+            changes.push((name, old, value.to_string()));
         }
-        changes.retain(|(_, _, old, new)| old != new);
+        changes.retain(|(_, old, new)| old != new);
         changes
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::error::Result;
 use super::naming::Selection;
 use super::pool::Pool;
-use crate::registry::{Level, Registry, RegistryError, Settings, Version};
+use crate::registry::{Level, LevelFault, Registry, RegistryError, Settings, Version};
 
 /// All that a registry has under one name.
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub struct Holding {
     pub is_pulled_in: bool,
     /// Of a target: its own mode.
     pub mode: Option<String>,
+    /// Of a target: why it cannot have the source's level.
+    pub level_fault: Option<LevelFault>,
 }
 
 pub type Snapshot = BTreeMap<String, Holding>;
@@ -96,16 +98,14 @@ pub fn source(
     Ok(snapshot)
 }
 
-/// What the target has under each name. It is never asked for its other subjects.
+/// What the target has under a name that is to get `level`. It is never asked for its other subjects.
 pub fn target(
     registry: &dyn Registry,
-    names: &[Option<&str>],
-    with_modes: bool,
-    pool: Pool,
-) -> Result<Vec<Holding>> {
-    pool.map("reading the target", names, |name| {
-        let Some(name) = name else { return Ok(Holding::default()) };
-        let mode = if with_modes { registry.mode(name)? } else { None };
-        Ok(Holding { mode, ..Holding::read(registry, name)? })
-    })
+    name: &str,
+    level: Option<Level>,
+    with_mode: bool,
+) -> Result<Holding> {
+    let mode = if with_mode { registry.mode(name)? } else { None };
+    let level_fault = level.map_or(Ok(None), |level| registry.level_fault(name, level))?;
+    Ok(Holding { mode, level_fault, ..Holding::read(registry, name)? })
 }

@@ -12,8 +12,8 @@ pub struct Verification {
     pub versions: usize,
     pub ids: usize,
     pub differences: Vec<Finding>,
-    /// How many more differences are losses that the user has allowed.
-    pub allowed_losses: usize,
+    /// What the target cannot hold, and the user has agreed to lose.
+    pub allowed_losses: Vec<(Loss, Finding)>,
     /// What is wrong with the migration as a whole.
     pub faults: Vec<String>,
     pub sample: Option<Sample>,
@@ -31,9 +31,9 @@ impl Verification {
             };
             differences.push(plan.goal.finding(index, message));
         }
-        let losses = plan.losses.iter().cloned().chain(settings(plan));
-        let (allowed, refused): (Vec<_>, Vec<_>) =
-            losses.partition(|&(loss, _)| plan.terms().allow(loss));
+        differences.extend(settings(plan));
+        let (allowed_losses, refused): (Vec<_>, Vec<_>) =
+            plan.losses.iter().cloned().partition(|&(loss, _)| plan.terms().allow(loss));
         for (loss, finding) in refused {
             differences
                 .push(Finding { message: format!("{loss}: {}", finding.message), ..finding });
@@ -44,7 +44,7 @@ impl Verification {
             versions: plan.steps.iter().filter(|step| step.action != Action::Skip).count(),
             ids: plan.goal.ids.iter().filter(|(id, _)| !matches!(id, SchemaId::Guid(_))).count(),
             differences,
-            allowed_losses: allowed.len(),
+            allowed_losses,
             faults: plan.id_obstacle().into_iter().chain(unmapped(plan)).collect(),
             sample,
         }
@@ -57,11 +57,12 @@ impl Verification {
     }
 }
 
-fn settings(plan: &Plan) -> impl Iterator<Item = (Loss, Finding)> {
+/// The target can hold these, so no consent to a loss excuses them.
+fn settings(plan: &Plan) -> impl Iterator<Item = Finding> {
     plan.goal.subjects.iter().zip(&plan.setups).flat_map(|(subject, setup)| {
-        setup.changes().into_iter().map(|(loss, name, found, wanted)| {
+        setup.changes().into_iter().map(|(name, found, wanted)| {
             let message = format!("the target's {name} is {found}, not {wanted}");
-            (loss, Finding::new(&subject.source, None, message))
+            Finding::new(&subject.source, None, message)
         })
     })
 }

@@ -22,8 +22,6 @@ pub struct Abilities {
     pub type_changes: bool,
     pub metadata: Metadata,
     pub rule_sets: bool,
-    /// A subject can have a level of its own.
-    pub own_levels: bool,
     /// Confluent's config beyond the level.
     pub other_settings: bool,
     pub disabled_level: bool,
@@ -72,7 +70,6 @@ impl Abilities {
             type_changes: false,
             metadata: Metadata::None,
             rule_sets: false,
-            own_levels: true,
             other_settings: false,
             disabled_level: false,
             enforces_rules: true,

@@ -2,7 +2,7 @@
 
 use super::abilities::Abilities;
 use super::error::{RegistryError, Result};
-use super::level::Level;
+use super::level::{Level, LevelFault};
 use super::model::{Definition, Found, Registered, Settings, Version};
 use super::resolved::Resolved;
 use super::subject::{self, DEFAULT_CONTEXT};
@@ -53,6 +53,11 @@ pub trait Registry: Send + Sync {
 
     /// The level that `subject` has without one of its own, or `None` if it needs its own.
     fn inherited_level(&self, subject: &str) -> Result<Option<Level>>;
+
+    /// What keeps `subject` from having `level` in full, if anything does.
+    fn level_fault(&self, _subject: &str, _level: Level) -> Result<Option<LevelFault>> {
+        Ok(None)
+    }
 
     /// Describes what `subject` has beyond [`Version`] and [`Settings`], which a copy would lose.
     fn extras(&self, _subject: &str, _versions: &[Version]) -> Result<Vec<String>> {

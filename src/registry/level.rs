@@ -24,7 +24,20 @@ pub enum Level {
     Disabled,
 }
 
+/// Why one subject cannot have a level in full.
+#[derive(Clone, Copy, Debug)]
+pub enum LevelFault {
+    /// It can only inherit one. Says why.
+    Unsettable(&'static str),
+    /// New versions are checked only against this one and those after it.
+    StartsAt(i64),
+}
+
 impl Level {
+    pub const fn is_transitive(self) -> bool {
+        matches!(self, Self::BackwardTransitive | Self::ForwardTransitive | Self::FullTransitive)
+    }
+
     /// As Confluent spells it.
     pub const fn name(self) -> &'static str {
         match self {

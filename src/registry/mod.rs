@@ -21,6 +21,6 @@ pub use address::{configured_address, open, open_target};
 pub use api::Registry;
 pub use browse::Description;
 pub use error::RegistryError;
-pub use level::Level;
+pub use level::{Level, LevelFault};
 pub use model::{Definition, Found, Reference, SchemaType, Settings, Version};
 pub use resolved::Resolved;

@@ -11,7 +11,7 @@ use super::abilities::{Abilities, Metadata};
 use super::api::Registry;
 use super::error::{RegistryError, Result};
 use super::http::{Http, Reply, Request, segment};
-use super::level::Level;
+use super::level::{Level, LevelFault};
 use super::model::{Definition, Found, Registered, SchemaType, Settings, Version};
 use crate::prefix::SchemaId;
 use crate::system::Properties;
@@ -162,11 +162,18 @@ impl Registry for Pulsar {
         Ok(level_in(reply)?.or(Some(Level::Full)))
     }
 
+    fn level_fault(&self, subject: &str, _level: Level) -> Result<Option<LevelFault>> {
+        Ok(match self.get(self.strategy_of(subject))?.status {
+            NO_TOPIC_POLICIES => {
+                Some(LevelFault::Unsettable("the target's topic policies are off"))
+            }
+            404 => Some(LevelFault::Unsettable("the target has no persistent topic of this name")),
+            _ => None,
+        })
+    }
+
     fn abilities(&self) -> Result<Abilities> {
-        // The broker looks at its own settings before it looks for the topic.
-        let probe = self.get(self.strategy_of(EVENTS_TOPIC))?;
         Ok(Abilities {
-            own_levels: probe.status != NO_TOPIC_POLICIES,
             types: &[SchemaType::Avro, SchemaType::Pulsar],
             type_changes: true,
             metadata: Metadata::Properties,

@@ -8,7 +8,9 @@ use super::palette::{BAD, GOOD, STRONG};
 use super::report::print;
 use super::text::printable;
 use super::{message, progress, table};
-use crate::migrate::{Action, Applied, Finding, Migration, Plan, Row, Sample, Tick, Verification};
+use crate::migrate::{
+    Action, Applied, Finding, Loss, Migration, Plan, Row, Sample, Tick, Verification,
+};
 use crate::wire::count;
 
 const ACTIONS: [&str; 6] = ["create", "same", "delete", "merge", "skip", "conflict"];
@@ -74,7 +76,7 @@ impl Account {
                 "versions": versions,
                 "ids": ids,
                 "differences": differences,
-                "allowed_losses": allowed_losses,
+                "allowed_losses": allowed_losses.iter().map(loss_json).collect::<Value>(),
                 "sample": sample,
             });
         } else {
@@ -128,15 +130,25 @@ fn plan_json(plan: &Plan) -> Value {
         })
     };
     let setting = |[subject, name, from, to]: [String; 4]| json!({ "subject": subject, "setting": name, "from": from, "to": to });
-    let losses = plan.losses.iter().map(|(loss, Finding { subject, version, message })| {
-        let is_allowed = plan.terms().allow(*loss);
-        json!({ "subject": subject, "version": version, "loss": loss, "message": message, "allowed": is_allowed })
+    let losses = plan.losses.iter().map(|lost| {
+        let mut described = loss_json(lost);
+        described["allowed"] = plan.terms().allow(lost.0).into();
+        described
     });
     json!({
         "versions": plan.rows().map(version).collect::<Value>(),
         "settings": plan.setting_changes().map(setting).collect::<Value>(),
         "losses": losses.collect::<Value>(),
     })
+}
+
+fn loss_json((loss, Finding { subject, version, message }): &(Loss, Finding)) -> Value {
+    json!({ "subject": subject, "version": version, "loss": loss, "message": message })
+}
+
+fn loss_cells((loss, finding): &(Loss, Finding)) -> Vec<String> {
+    let [subject, version, message] = finding_cells(finding);
+    vec![subject, version, loss.to_string(), message]
 }
 
 fn write_plan(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
@@ -146,11 +158,7 @@ fn write_plan(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
         &["TARGET SUBJECT", "SETTING", "FROM", "TO"],
         plan.setting_changes().map(Vec::from),
     )?;
-    let losses = plan.losses.iter().map(|(loss, finding)| {
-        let [subject, version, message] = finding_cells(finding);
-        vec![subject, version, loss.to_string(), message]
-    });
-    section(out, &["SUBJECT", "VERSION", "LOSS", "WHY"], losses)?;
+    section(out, &["SUBJECT", "VERSION", "LOSS", "WHY"], plan.losses.iter().map(loss_cells))?;
     let tally = |name| (plan.rows().filter(|row| action_name(row.action) == name).count(), name);
     let tallies = ACTIONS.map(tally).into_iter().filter(|&(n, _)| n > 0);
     let tallies: String = tallies.map(|(n, name)| format!(", {n} {name}")).collect();
@@ -208,6 +216,8 @@ fn write_applied(out: &mut dyn Write, applied: Applied, id_map: Option<&str>) ->
 fn write_verification(out: &mut dyn Write, verification: &Verification) -> io::Result<()> {
     let Verification { subjects, versions, ids, differences, allowed_losses, sample, .. } =
         verification;
+    let allowed = allowed_losses.iter().map(loss_cells);
+    section(out, &["SUBJECT", "VERSION", "ALLOWED LOSS", "WHY"], allowed)?;
     section(
         out,
         &["SUBJECT", "VERSION", "DIFFERENCE"],
@@ -228,10 +238,9 @@ fn write_verification(out: &mut dyn Write, verification: &Verification) -> io::R
     let (versions, ids, subjects) =
         (count(*versions, "version"), count(*ids, "ID"), count(*subjects, "subject"));
     let differences = count(differences.len(), "difference");
-    let allowed = if *allowed_losses > 0 {
-        format!(" beyond {allowed_losses} allowed")
-    } else {
-        String::new()
+    let allowed = match allowed_losses.len() {
+        0 => String::new(),
+        n => format!(" beyond {n} allowed"),
     };
     writeln!(
         out,

@@ -14,7 +14,7 @@ use crate::registry::abilities::Abilities;
 use crate::registry::api::Registry;
 use crate::registry::error::{RegistryError, Result};
 use crate::registry::http::{Http, Reply, Request};
-use crate::registry::level::Level;
+use crate::registry::level::{Level, LevelFault};
 use crate::registry::model::{Definition, Found, Registered, SchemaType, Settings, Version};
 use crate::system::Properties;
 
@@ -38,6 +38,8 @@ pub struct Glue {
 #[serde(rename_all = "PascalCase")]
 struct Schema {
     compatibility: Level,
+    /// The oldest version that an `_ALL` level checks against.
+    schema_checkpoint: Option<i64>,
     latest_schema_version: i64,
     next_schema_version: Option<i64>,
     description: Option<String>,
@@ -100,6 +102,10 @@ impl Glue {
             return Ok(None);
         }
         self.find("GetSchema", &json!({ "SchemaId": self.schema_id(subject) }))
+    }
+
+    fn checkpoint(&self, subject: &str) -> Result<i64> {
+        Ok(self.schema(subject)?.and_then(|schema| schema.schema_checkpoint).unwrap_or(1))
     }
 
     /// The version that `input` names, once Glue has checked it, if it passed.
@@ -232,6 +238,11 @@ impl Registry for Glue {
         Ok(None)
     }
 
+    fn level_fault(&self, subject: &str, level: Level) -> Result<Option<LevelFault>> {
+        let checkpoint = if level.is_transitive() { self.checkpoint(subject)? } else { 1 };
+        Ok((checkpoint > 1).then_some(LevelFault::StartsAt(checkpoint)))
+    }
+
     fn extras(&self, subject: &str, versions: &[Version]) -> Result<Vec<String>> {
         let description = self.schema(subject)?.and_then(|schema| schema.description);
         let mut extras = Vec::new();
@@ -286,13 +297,21 @@ impl Registry for Glue {
 
     fn configure(&self, subject: &str, settings: &Settings) -> Result<()> {
         let level = settings.level.unwrap_or(Level::Backward).name().replace("_TRANSITIVE", "_ALL");
-        // Glue wants a checkpoint with every level: the version from which the level holds.
-        let input = json!({
-            "SchemaId": self.schema_id(subject),
-            "Compatibility": level,
-            "SchemaVersionNumber": { "LatestVersion": true },
-        });
-        self.call("UpdateSchema", &input)?.success().map(drop)
+        let update = |checkpoint: Value| {
+            let input = json!({
+                "SchemaId": self.schema_id(subject),
+                "Compatibility": level,
+                "SchemaVersionNumber": checkpoint,
+            });
+            self.call("UpdateSchema", &input)
+        };
+        // Glue wants a checkpoint with every level. A later one would weaken the level, so it moves
+        // only if Glue refuses the one that it has, and then `level_fault` tells.
+        let mut reply = update(json!({ "VersionNumber": self.checkpoint(subject)? }))?;
+        if is(&reply, "InvalidInputException") {
+            reply = update(json!({ "LatestVersion": true }))?;
+        }
+        reply.success().map(drop)
     }
 }
 

@@ -24,6 +24,7 @@ pub struct Glue {
 pub struct Schema {
     format: String,
     pub compatibility: String,
+    pub checkpoint: u64,
     /// The text and the status of each.
     pub versions: Vec<(String, &'static str)>,
 }
@@ -71,22 +72,32 @@ impl Glue {
             }
             "CreateSchema" if schema.is_ok() => Err("AlreadyExists"),
             "CreateSchema" => {
-                let (format, compatibility) = (text(&input["DataFormat"]), text(&input["Compatibility"]));
+                let (format, compatibility) =
+                    (text(&input["DataFormat"]), text(&input["Compatibility"]));
                 schemas::reprint(&format, &definition, &[], false).ok_or("InvalidInput")?;
                 let versions = vec![(definition, "AVAILABLE")];
-                self.schemas.insert(name.clone(), Schema { format, compatibility, versions });
+                self.schemas.insert(
+                    name.clone(),
+                    Schema { format, compatibility, checkpoint: 1, versions },
+                );
                 Ok(json!({ "SchemaVersionId": Self::version_id(&name, 1) }))
             }
             "RegisterSchemaVersion" => {
                 let number = schema?.register(definition)?;
                 Ok(json!({ "SchemaVersionId": Self::version_id(&name, number) }))
             }
-            "GetSchema" => schema.map(|Schema { compatibility, versions, .. }| {
-                json!({ "Compatibility": compatibility, "LatestSchemaVersion": versions.len() })
+            "GetSchema" => schema.map(|Schema { compatibility, checkpoint, versions, .. }| {
+                json!({
+                    "Compatibility": compatibility,
+                    "SchemaCheckpoint": checkpoint,
+                    "LatestSchemaVersion": versions.len(),
+                })
             }),
             "UpdateSchema" if input["SchemaVersionNumber"].is_null() => Err("InvalidInput"),
             "UpdateSchema" => {
-                schema?.compatibility = text(&input["Compatibility"]);
+                let (schema, number) = (schema?, &input["SchemaVersionNumber"]["VersionNumber"]);
+                schema.compatibility = text(&input["Compatibility"]);
+                schema.checkpoint = number.as_u64().unwrap_or(schema.versions.len() as u64);
                 Ok(json!({}))
             }
             "GetSchemaVersion" => {

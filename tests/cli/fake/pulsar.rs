@@ -15,6 +15,8 @@ pub struct Pulsar {
     pub strategies: BTreeMap<String, String>,
     /// A broker without them answers 405.
     pub has_topic_policies: bool,
+    /// Topics that nobody has made. They take schemas, but no policies.
+    pub unmade: Vec<String>,
 }
 
 impl Service for Pulsar {
@@ -49,6 +51,7 @@ impl Pulsar {
                 let topic = topic.to_string();
                 let strategy = match method {
                     _ if !self.has_topic_policies => return Some(Response::text(405, "")),
+                    _ if self.unmade.contains(&topic) => return None,
                     "GET" => self.strategies.get(&topic).cloned(),
                     "PUT" => {
                         self.strategies.insert(topic, request.json().as_str()?.into()).and(None)

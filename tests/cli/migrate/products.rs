@@ -93,6 +93,30 @@ fn what_glue_cannot_hold_is_listed() {
 }
 
 #[test]
+fn glues_checkpoint_stays_or_its_move_is_a_loss() {
+    let flags = "--ids remap --subject stock-value --apply";
+    let source = || {
+        let source = shop();
+        source.set_level("stock-value", "FULL_TRANSITIVE");
+        source
+    };
+    let world = to::<Glue>(source());
+    world.migrate(flags).exits(0);
+    assert_eq!(world.target.state().schemas["stock-value"].checkpoint, 1);
+
+    let world = to::<Glue>(source());
+    world.target.intercept(|request, serve| {
+        let input = request.json();
+        let is_early = input["Compatibility"] == "FULL_ALL"
+            && input["SchemaVersionNumber"]["VersionNumber"] == 1;
+        if is_early { Glue::error("InvalidInput") } else { serve() }
+    });
+    world.migrate(flags).exits(1).shows("checks against no version before its 2");
+    assert_eq!(world.target.state().schemas["stock-value"].compatibility, "FULL_ALL");
+    world.migrate(&format!("{flags} --allow-loss level")).exits(0);
+}
+
+#[test]
 fn glue_is_a_source_through_all_its_pages_without_its_failed_versions() {
     let world = from(filled_glue());
     let mut glue = world.source.state();
@@ -201,6 +225,15 @@ fn a_broker_without_topic_policies_is_known_before_any_write() {
     world
         .is_refused("--ids remap --subject address")
         .shows("BACKWARD, as the target's topic policies are off");
+    world.migrate("--ids remap --subject address --allow-loss level --apply").exits(0);
+}
+
+#[test]
+fn a_topic_that_is_not_there_is_known_before_any_write() {
+    let world = to::<Pulsar>(shop());
+    world.target.state().has_topic_policies = true;
+    world.target.state().unmade.push("address".to_owned());
+    world.is_refused("--ids remap --subject address").shows("no persistent topic of this name");
     world.migrate("--ids remap --subject address --allow-loss level --apply").exits(0);
 }
 

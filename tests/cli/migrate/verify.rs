@@ -89,6 +89,18 @@ fn each_kind_of_difference_is_found_and_nothing_is_written() {
 }
 
 #[test]
+fn consent_to_a_loss_excuses_no_setting_that_the_target_can_hold() {
+    let world = migrated();
+    world.target.call(
+        "PUT",
+        "/config/people-value",
+        json!({ "compatibility": "NONE", "normalize": false }),
+    );
+    let run = world.migrate("--verify --allow-loss level,settings").exits(1);
+    run.shows("level is NONE, not BACKWARD").shows("normalize is false, not true");
+}
+
+#[test]
 fn a_schema_that_is_printed_another_way_is_the_same() {
     let world = migrated();
     edit(
