@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::loss::{Loss, Terms};
 use super::meaning::Meaning;
 use crate::format::Bundle;
-use crate::registry::{Definition, Found, Version};
+use crate::registry::{Abilities, Definition, Found, Version};
 
 /// All that an ID stands for.
 #[derive(Clone, Copy)]
@@ -33,6 +33,9 @@ pub struct Expected<'a> {
     pub version: &'a Version,
     pub imports: &'a Bundle,
     pub terms: &'a Terms,
+    pub target: &'a Abilities,
+    /// The order of its references chooses between two schemas.
+    pub is_ambiguous: bool,
 }
 
 impl Expected<'_> {
@@ -48,7 +51,8 @@ impl Expected<'_> {
             ));
         }
         if ours.text != theirs.text {
-            let [ours, theirs] = [ours, theirs].map(|it| Meaning::of(it, self.imports));
+            let [ours, theirs] =
+                [ours, theirs].map(|it| Meaning::to(self.target, it, self.imports));
             if ours != theirs {
                 let place = ours.difference(&theirs);
                 let at = if place.is_empty() { "" } else { ", differing at " };
@@ -58,25 +62,47 @@ impl Expected<'_> {
         if references(ours, self.subject) != references(theirs, self.subject) {
             return Some("has other references".to_owned());
         }
-        self.annex(Loss::Metadata, "metadata", wanted.metadata, found.metadata)
-            .or_else(|| self.annex(Loss::Rules, "rule set", wanted.rule_set, found.rule_set))
+        // Outside IMPORT mode a target may sort them, which does harm only to an ambiguous schema.
+        let [our_names, their_names] =
+            [ours, theirs].map(|it| it.references.iter().map(|it| &it.name));
+        if (self.terms.keeps_ids || self.is_ambiguous) && our_names.ne(their_names) {
+            return Some("has its references in another order".to_owned());
+        }
+        let mut annexes = self.annexes(found).filter(|_| !self.target.overlooks_annotations);
+        annexes.find_map(|(loss, how, is_missing)| match is_missing {
+            false => Some(how),
+            true if self.terms.allow(loss) => None,
+            true => Some(format!("{how}; --allow-loss {loss} accepts that")),
+        })
     }
 
-    fn annex(
-        &self,
-        loss: Loss,
-        what: &str,
-        ours: &Option<Value>,
-        theirs: &Option<Value>,
-    ) -> Option<String> {
-        let advice = format!("--allow-loss {loss} accepts that");
-        match [ours, theirs].map(|it| it.as_ref().and_then(substance)) {
-            [ours, theirs] if ours == theirs => None,
-            [Some(_), Some(_)] => Some(format!("differs in its {what}")),
-            _ if self.terms.allow(loss) => None,
-            [Some(_), None] => Some(format!("lacks the {what}; {advice}")),
-            [None, _] => Some(format!("has the target's own {what}; {advice}")),
-        }
+    /// What is lost where `found`, which has no [`Self::difference`], stands for the version.
+    pub fn losses(&self, found: &Version) -> Vec<(Loss, String)> {
+        let [ours, theirs] = [self.version, found].map(|it| &it.definition);
+        let has_other_docs = self.target.overlooks_annotations
+            && Meaning::of(ours, self.imports) != Meaning::of(theirs, self.imports);
+        let docs = has_other_docs
+            .then(|| (Loss::Extras, "has other docs, aliases or enum defaults".to_owned()));
+        let all =
+            docs.into_iter().chain(self.annexes(found.into()).map(|(loss, how, _)| (loss, how)));
+        all.map(|(loss, how)| (loss, format!("what stands for it on the target {how}"))).collect()
+    }
+
+    /// How the metadata and the rule set differ, and whether that is because one side has none.
+    fn annexes(&self, found: Content<'_>) -> impl Iterator<Item = (Loss, String, bool)> {
+        let annexes = [
+            (Loss::Metadata, "metadata", [&self.version.metadata, found.metadata]),
+            (Loss::Rules, "rule set", [&self.version.rule_set, found.rule_set]),
+        ];
+        let differences = annexes.map(|(loss, what, pair)| {
+            match pair.map(|it| it.as_ref().and_then(substance)) {
+                [ours, theirs] if ours == theirs => None,
+                [Some(_), Some(_)] => Some((loss, format!("differs in its {what}"), false)),
+                [Some(_), None] => Some((loss, format!("lacks the {what}"), true)),
+                [None, _] => Some((loss, format!("has the target's own {what}"), true)),
+            }
+        });
+        differences.into_iter().flatten()
     }
 }
 

@@ -43,6 +43,8 @@ pub struct Item {
     pub wanted: Version,
     pub was_deleted: bool,
     pub imports: Bundle,
+    /// Among its references, one name stands for two schemas.
+    pub is_ambiguous: bool,
     /// The item that each reference of `wanted` leads to.
     pub needs: Vec<usize>,
     /// Items of one wave wait for none in another subject of that wave.
@@ -78,7 +80,15 @@ impl Goal {
     /// How `version`, which is the item's with the target's numbers, should read back.
     pub fn expected<'a>(&'a self, item: &'a Item, version: &'a Version) -> Expected<'a> {
         let subject = &self.subjects[item.subject].target;
-        Expected { subject, version, imports: &item.imports, terms: &self.terms }
+        let Item { imports, is_ambiguous, .. } = item;
+        Expected {
+            subject,
+            version,
+            imports,
+            terms: &self.terms,
+            target: &self.target,
+            is_ambiguous: *is_ambiguous,
+        }
     }
 
     /// The item's version with its references pointing at where `number_of` says that they are.
@@ -142,6 +152,7 @@ impl Goal {
                 wanted,
                 was_deleted,
                 imports,
+                is_ambiguous: false,
                 needs,
                 wave,
                 fate: Fate::Carried,
@@ -179,7 +190,7 @@ impl Goal {
             &self.target,
         )?;
         fit::rename_references(&mut item.wanted.definition, name, renaming);
-        item.imports = resolved.imports;
+        (item.imports, item.is_ambiguous) = (resolved.imports, ambiguity.is_some());
         for (loss, why) in fit::shed(&mut item.wanted, &self.target, self.terms.keeps_ids) {
             self.lose(index, loss, why);
         }
@@ -230,9 +241,9 @@ impl Goal {
             let needs: Vec<_> = needs.iter().map(|&need| class_of[need]).collect();
             let annexes =
                 [&wanted.metadata, &wanted.rule_set].map(|it| it.as_ref().and_then(substance));
-            let (definition, schema_type) = (&wanted.definition, wanted.definition.schema_type);
-            let identity =
-                (*subject, schema_type, Meaning::of(definition, imports), needs, annexes);
+            let annexes = (!self.target.overlooks_annotations).then_some(annexes);
+            let meaning = Meaning::to(&self.target, &wanted.definition, imports);
+            let identity = (*subject, wanted.definition.schema_type, meaning, needs, annexes);
             let twins: &mut Vec<_> = classes.entry(identity).or_default();
             twins.push(index);
             class_of[index] = twins[0];

@@ -125,7 +125,8 @@ impl<'a> Shelf<'a> {
         else {
             return &[];
         };
-        let meaning = |version: &Version| Meaning::of(&version.definition, &item.imports);
+        let meaning =
+            |version: &Version| Meaning::to(&self.goal.target, &version.definition, &item.imports);
         let by_meaning = group.by_meaning.get_or_init(|| {
             let mut by_meaning: HashMap<_, Vec<_>> = HashMap::new();
             group

@@ -53,6 +53,7 @@ impl Plan {
         let steps = matching::steps(&goal, &holdings);
         let warnings = warnings(&goal, &steps, &holdings);
         let mut losses = std::mem::take(&mut goal.losses);
+        losses.extend(shortfalls(&goal, &steps, &holdings));
         losses.extend(disorder(&goal, &steps).map(|finding| (Loss::Order, finding)));
         if goal.terms.keeps_ids && id_file.is_none() {
             losses.extend(lost_guids(&goal, &steps).map(|finding| (Loss::Guids, finding)));
@@ -244,6 +245,20 @@ fn forestall_inheritance(goal: &mut Goal, holdings: &[Holding]) {
             }
         }
     }
+}
+
+/// What each version loses to the one that stands for it: the target's own, or else its twin.
+fn shortfalls(goal: &Goal, steps: &[Step], holdings: &[Holding]) -> Vec<(Loss, Finding)> {
+    let mut losses = Vec::new();
+    for (index, item) in goal.items.iter().enumerate() {
+        let bearer = goal.bearer(index);
+        let held = steps[bearer].placed.and_then(|it| holdings[item.subject].version(it.number));
+        if let Some(found) = held.or((bearer != index).then(|| &goal.items[bearer].wanted)) {
+            let lost = goal.expected(item, &item.wanted).losses(found);
+            losses.extend(lost.into_iter().map(|(loss, how)| (loss, goal.finding(index, how))));
+        }
+    }
+    losses
 }
 
 /// The versions that end up before an older one, because the target had them first.

@@ -18,6 +18,9 @@ pub struct Abilities {
     pub soft_deletes: bool,
     /// Registering a schema again hard-deletes the soft-deleted versions that had it.
     pub purges_deleted_twins: bool,
+    /// It takes an Avro schema for one that it has, whatever their docs, aliases, enum defaults
+    /// and metadata.
+    pub overlooks_annotations: bool,
     /// The versions of one subject may differ in type.
     pub type_changes: bool,
     pub metadata: Metadata,
@@ -67,6 +70,7 @@ impl Abilities {
             contexts: false,
             soft_deletes: false,
             purges_deleted_twins: false,
+            overlooks_annotations: false,
             type_changes: false,
             metadata: Metadata::None,
             rule_sets: false,

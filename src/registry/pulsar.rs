@@ -175,6 +175,7 @@ impl Registry for Pulsar {
     fn abilities(&self) -> Result<Abilities> {
         Ok(Abilities {
             types: &[SchemaType::Avro, SchemaType::Pulsar],
+            overlooks_annotations: true,
             type_changes: true,
             metadata: Metadata::Properties,
             disabled_level: true,

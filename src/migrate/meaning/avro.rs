@@ -13,6 +13,30 @@ pub fn normalise(mut schema: Value) -> Value {
     schema
 }
 
+/// A normalised schema without what Java's `Schema.equals` overlooks.
+pub fn without_annotations(mut schema: Value) -> Value {
+    let mut open = vec![&mut schema];
+    while let Some(part) = open.pop() {
+        match part {
+            Value::Array(parts) => open.extend(parts),
+            Value::Object(members) => {
+                let is_enum = members.contains_key("symbols");
+                members.retain(|name, _| match name.as_str() {
+                    "doc" | "aliases" => false,
+                    name => !(is_enum && name == "default"),
+                });
+                let holds_types =
+                    |name: &str| matches!(name, "type" | "fields" | "items" | "values");
+                open.extend(
+                    members.iter_mut().filter(|(name, _)| holds_types(name)).map(|(_, it)| it),
+                );
+            }
+            _ => {}
+        }
+    }
+    schema
+}
+
 fn any_type(schema: &mut Value, namespace: &str) {
     match schema {
         Value::String(name) if !PRIMITIVES.contains(&name.as_str()) => qualify(name, namespace),

@@ -6,7 +6,7 @@ mod protobuf;
 use serde_json::Value;
 
 use crate::format::{Bundle, Source, json};
-use crate::registry::{Definition, SchemaType};
+use crate::registry::{Abilities, Definition, SchemaType};
 
 /// Equal for texts that differ only in layout, in the order of members, or in how they spell names
 /// and numbers. Defaults, docs, options and logical types all count.
@@ -16,9 +16,19 @@ pub struct Meaning(String);
 impl Meaning {
     /// `imports` only resolve names. A text that cannot be read means itself.
     pub fn of(definition: &Definition, imports: &Bundle) -> Self {
+        Self::new(definition, imports, true)
+    }
+
+    /// As far as `target` tells one schema from another.
+    pub fn to(target: &Abilities, definition: &Definition, imports: &Bundle) -> Self {
+        Self::new(definition, imports, !target.overlooks_annotations)
+    }
+
+    fn new(definition: &Definition, imports: &Bundle, is_annotated: bool) -> Self {
         let source = Source::new("schema", &*definition.text);
         let read = match definition.schema_type {
-            SchemaType::Avro => parse(&source).map(avro::normalise),
+            SchemaType::Avro if is_annotated => parse(&source).map(avro::normalise),
+            SchemaType::Avro => parse(&source).map(avro::normalise).map(avro::without_annotations),
             SchemaType::Protobuf => protobuf::describe(&source, imports),
             SchemaType::Json => parse(&source),
             SchemaType::Pulsar => parse(&source).map(with_inner_schema),

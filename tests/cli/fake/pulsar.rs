@@ -82,7 +82,9 @@ impl Pulsar {
         }
         let strategy = self.strategies.get(topic).map_or("FULL", String::as_str);
         let versions = self.topics.entry(topic.to_owned()).or_default();
-        let known = versions.iter().position(|it| it["type"] == *kind && it["data"] == text);
+        let is_it =
+            |it: &Value| it["type"] == *kind && gist(it["data"].as_str().unwrap()) == gist(text);
+        let known = versions.iter().position(is_it);
         let number = known.unwrap_or(versions.len());
         if known.is_none() {
             let fits = |old: &Value| {
@@ -98,4 +100,21 @@ impl Pulsar {
         }
         Response::json(200, json!({ "version": { "version": number } }))
     }
+}
+
+/// The broker compares with Avro's `Schema.equals`, to which docs and aliases are nothing.
+fn gist(text: &str) -> Value {
+    fn strip(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(strip),
+            Value::Object(members) => {
+                members.retain(|name, _| name != "doc" && name != "aliases");
+                members.values_mut().for_each(strip);
+            }
+            _ => {}
+        }
+    }
+    let mut schema = text.parse().unwrap_or_else(|_| json!(text));
+    strip(&mut schema);
+    schema
 }

@@ -166,6 +166,9 @@ fn a_rule_set_that_is_dropped_in_silence_needs_consent() {
     let run = world.migrate("--allow-loss guids --apply").exits(1);
     run.says("people@1 was accepted, but what the target stored lacks the rule set");
     world.migrate("--allow-loss guids,rules --apply").exits(0);
+    world.migrate("--allow-loss guids,rules --verify").exits(0).shows("lacks the rule set");
+    let report = world.migrate("--allow-loss guids,rules --verify --report json").json();
+    assert_eq!(report["verification"]["allowed_losses"][0]["loss"], "rules");
 }
 
 #[test]

@@ -220,6 +220,27 @@ fn pulsar_takes_inlined_avro_with_its_properties_and_level() {
 }
 
 #[test]
+fn versions_that_pulsar_takes_for_one_are_a_loss_that_the_plan_lists() {
+    let documented = |doc: &str| {
+        let field = json!({ "name": "a", "type": "int", "doc": doc });
+        json!({ "schema": json!({ "type": "record", "name": "R", "fields": [field] }).to_string() })
+    };
+    let world = to::<Pulsar>(confluent(Manner::Confluent));
+    world.target.state().has_topic_policies = true;
+    world.source.put("t", 1, 1, documented("one")).put("t", 2, 2, documented("two"));
+    world.source.put("t", 3, 3, record("R", &[]));
+    world.is_refused("--ids remap").shows("has other docs").says("--allow-loss extras ");
+    let flags = "--ids remap --allow-loss extras";
+    world.migrate(&format!("{flags} --apply")).exits(0).shows("2 versions created");
+    world.is_finished(flags);
+
+    let owned = with(record("R", &[]), "metadata", json!({ "properties": { "owner": "sales" } }));
+    world.source.put("t", 4, 4, owned);
+    world.migrate(flags).exits(1).shows("lacks the metadata");
+    world.is_finished(&format!("{flags},metadata"));
+}
+
+#[test]
 fn a_broker_without_topic_policies_is_known_before_any_write() {
     let world = to::<Pulsar>(shop());
     world

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::world::{ID_MAP, ORDER, World, estate, shop};
+use super::world::{ID_MAP, ORDER, World, diamond, estate, shop};
 use crate::fake::seed::with;
 use crate::fake::{Confluent, Manner, Response};
 
@@ -98,6 +98,14 @@ fn consent_to_a_loss_excuses_no_setting_that_the_target_can_hold() {
     );
     let run = world.migrate("--verify --allow-loss level,settings").exits(1);
     run.shows("level is NONE, not BACKWARD").shows("normalize is false, not true");
+}
+
+#[test]
+fn references_in_another_order_are_a_difference() {
+    let [source, target] = [[0, 1], [1, 0]].map(|order| diamond(Manner::Community, order));
+    let world = World::new(source, target);
+    world.migrate("--verify").exits(1).shows("has its references in another order");
+    world.migrate("--verify --ids remap").exits(1).shows("the target lacks it");
 }
 
 #[test]
