@@ -104,10 +104,14 @@ impl Registry for Pulsar {
     /// Pulsar has no list of schemas, so this has the topics without one too.
     fn subjects(&self, _deleted: bool) -> Result<Vec<String>> {
         let namespace = &self.namespace;
-        let mut topics: Vec<String> =
-            self.get(format!("/admin/v2/namespaces/{namespace}/topics"))?.json()?;
-        let partitioned = self.get(format!("/admin/v2/persistent/{namespace}/partitioned"))?;
-        topics.extend(partitioned.json::<Vec<String>>()?);
+        let mut topics = Vec::new();
+        for list in [
+            format!("namespaces/{namespace}/topics?mode=ALL"),
+            format!("persistent/{namespace}/partitioned"),
+            format!("non-persistent/{namespace}/partitioned"),
+        ] {
+            topics.extend(self.get(format!("/admin/v2/{list}"))?.json::<Vec<String>>()?);
+        }
         let is_wanted = |name: &&str| {
             let is_pulsars_own = *name == EVENTS_TOPIC || name.starts_with("__transaction_");
             self.topic.as_deref().map_or(!is_pulsars_own, |only| base_name(only) == *name)

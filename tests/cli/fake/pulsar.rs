@@ -17,6 +17,8 @@ pub struct Pulsar {
     pub has_topic_policies: bool,
     /// Topics that nobody has made. They take schemas, but no policies.
     pub unmade: Vec<String>,
+    /// Non-persistent topics, each with whether it is partitioned.
+    pub fleeting: BTreeMap<String, bool>,
 }
 
 impl Service for Pulsar {
@@ -37,15 +39,13 @@ impl Pulsar {
         let body = match (request.method.as_str(), area, path) {
             ("GET", "namespaces", ["topics"]) => {
                 let partitions = |topic| [0, 1].map(|n| format!("{topic}-partition-{n}"));
-                let names =
-                    self.topics.keys().flat_map(partitions).chain(["__change_events".into()]);
-                names.map(|name| format!("persistent://public/default/{name}")).collect()
+                let names = self.persistent().flat_map(partitions);
+                let names = names.chain(["persistent://public/default/__change_events".into()]);
+                let has_all = request.query("mode").as_deref() == Some("ALL");
+                names.chain(self.non_persistent(false).filter(|_| has_all)).collect()
             }
-            ("GET", "persistent", ["partitioned"]) => self
-                .topics
-                .keys()
-                .map(|name| format!("persistent://public/default/{name}"))
-                .collect(),
+            ("GET", "persistent", ["partitioned"]) => self.persistent().collect(),
+            ("GET", "non-persistent", ["partitioned"]) => self.non_persistent(true).collect(),
             ("GET", "namespaces", ["schemaCompatibilityStrategy"]) => json!("UNDEFINED"),
             (method, "persistent", [topic, "schemaCompatibilityStrategy"]) => {
                 let topic = topic.to_string();
@@ -73,6 +73,16 @@ impl Pulsar {
             _ => return None,
         };
         Some(Response::json(200, body))
+    }
+
+    fn persistent(&self) -> impl Iterator<Item = String> {
+        let names = self.topics.keys().filter(|name| !self.fleeting.contains_key(*name));
+        names.map(|name| format!("persistent://public/default/{name}"))
+    }
+
+    fn non_persistent(&self, partitioned: bool) -> impl Iterator<Item = String> {
+        let topics = self.fleeting.iter().filter(move |(_, it)| **it == partitioned);
+        topics.map(|(name, _)| format!("non-persistent://public/default/{name}"))
     }
 
     fn upload(&mut self, topic: &str, body: &Value) -> Response {

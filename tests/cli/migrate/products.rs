@@ -280,3 +280,14 @@ fn pulsar_is_a_source_and_a_folder_keeps_all_its_types() {
     world.run(&restore).exits(0);
     assert_eq!(restored.state().topics, world.source.state().topics);
 }
+
+#[test]
+fn non_persistent_topics_move_too() {
+    let world = from(Server::start(Pulsar::default()));
+    for (topic, is_partitioned) in [("one", false), ("many", true)] {
+        world.source.put(topic, "AVRO", record("R", &[]), json!({}));
+        world.source.state().fleeting.insert(topic.to_owned(), is_partitioned);
+    }
+    world.migrate("--ids remap --apply").exits(0);
+    assert_eq!(world.target.get("/subjects"), json!(["many", "one"]));
+}
