@@ -9,9 +9,6 @@ use super::survey::Snapshot;
 use crate::format::Model;
 use crate::registry::{Abilities, Definition, Metadata, Resolved, SchemaType, Version, subject};
 
-/// The imports that Glue's clients bring with them.
-const BUNDLED_IMPORTS: [&str; 2] = ["google/protobuf/", "google/type/"];
-
 /// Why the target cannot have a subject of this name, if it cannot.
 pub fn name_fault(name: &str, target: &Abilities) -> Option<String> {
     let (context, bare) = subject::split(name);
@@ -56,7 +53,7 @@ pub fn definition(
             |why| format!("the target has no references, and these cannot be inlined: {why}");
         Definition::new(schema_type, inline(definition, resolved, ambiguity).map_err(refusal)?)
     };
-    (target.schema_fault)(schema_type, &fitted.text).map_or(Ok(fitted), |why| Err(why.to_owned()))
+    (target.schema_fault)(&fitted, &resolved.imports).map_or(Ok(fitted), Err)
 }
 
 fn inline(
@@ -64,13 +61,9 @@ fn inline(
     resolved: &Resolved,
     ambiguity: Option<&str>,
 ) -> Result<String, String> {
+    // Its imports stay, and the target's `schema_fault` knows which of them its clients have.
     if definition.schema_type == SchemaType::Protobuf {
-        let is_own =
-            |path: &&String| !BUNDLED_IMPORTS.iter().any(|folder| path.starts_with(folder));
-        return match resolved.imports.0.keys().find(is_own) {
-            Some(path) => Err(format!("it imports {path}")),
-            None => Ok(definition.text.to_string()),
-        };
+        return Ok(definition.text.to_string());
     }
     ambiguity.map_or(Ok(()), Err)?;
     let schema = resolved.compile().map_err(|error| error.message)?;

@@ -1,6 +1,7 @@
 //! What a registry can hold, so that a migration knows its losses before it writes.
 
-use super::model::SchemaType;
+use super::model::{Definition, SchemaType};
+use crate::format::Bundle;
 
 #[derive(Clone, Copy)]
 pub struct Abilities {
@@ -34,8 +35,8 @@ pub struct Abilities {
     pub refusals_leave_traces: bool,
     /// Why a name cannot be a subject's, if it cannot.
     pub name_fault: fn(&str) -> Option<&'static str>,
-    /// Why a schema cannot be stored, if it cannot.
-    pub schema_fault: fn(SchemaType, &str) -> Option<&'static str>,
+    /// Why a schema, which had these imports in the source, cannot be stored, if it cannot.
+    pub schema_fault: fn(&Definition, &Bundle) -> Option<String>,
 }
 
 /// Which IDs and version numbers a writer may choose.

@@ -38,9 +38,23 @@ struct Described {
     content_id: i64,
     artifact_type: String,
     state: Option<String>,
-    #[serde(default)]
-    labels: Value,
+    #[serde(flatten)]
+    notes: Notes,
+}
+
+/// What people write on an artifact or a version.
+#[derive(Deserialize)]
+struct Notes {
+    name: Option<String>,
     description: Option<String>,
+    labels: Option<Map<String, Value>>,
+}
+
+impl Notes {
+    fn exist(&self) -> bool {
+        self.name.iter().chain(&self.description).any(|text| !text.is_empty())
+            || self.labels.as_ref().is_some_and(|labels| !labels.is_empty())
+    }
 }
 
 #[derive(Deserialize)]
@@ -254,10 +268,11 @@ impl Registry for Apicurio {
             self.get(format!("{}/rules", artifact(subject)))?.json_if_found::<Vec<String>>()?;
         let rules = rules.into_iter().flatten().filter(|rule| rule != "COMPATIBILITY");
         let mut extras: Vec<_> = rules.map(|rule| format!("its {rule} rule")).collect();
+        let notes: Option<Notes> = self.get(artifact(subject))?.json_if_found()?;
+        extras.extend(
+            notes.filter(Notes::exist).map(|_| "its title, description or labels".to_owned()),
+        );
         for (number, found) in self.numbered(subject)? {
-            let has_labels = found.labels.as_object().is_some_and(|labels| !labels.is_empty());
-            let is_annotated =
-                has_labels || found.description.as_ref().is_some_and(|text| !text.is_empty());
             let name = &found.version;
             let losses = [
                 (
@@ -273,7 +288,10 @@ impl Registry for Apicurio {
                     number.to_string() != *name,
                     format!("the name of version {name}, which becomes {number}"),
                 ),
-                (is_annotated, format!("the labels or description of version {name}")),
+                (
+                    found.notes.exist(),
+                    format!("the title, description or labels of version {name}"),
+                ),
             ];
             extras.extend(losses.into_iter().filter_map(|(applies, loss)| applies.then_some(loss)));
         }

@@ -1,5 +1,6 @@
 //! AWS Glue's schema registry.
 
+mod limits;
 mod registry;
 mod signing;
 

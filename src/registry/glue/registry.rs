@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use super::limits::{name_fault, schema_fault};
 use super::signing;
 use crate::prefix::SchemaId;
 use crate::registry::abilities::Abilities;
@@ -18,8 +19,6 @@ use crate::registry::level::{Level, LevelFault};
 use crate::registry::model::{Definition, Found, Registered, SchemaType, Settings, Version};
 use crate::system::Properties;
 
-const LONGEST_NAME: usize = 255;
-const LONGEST_DEFINITION: usize = 170_000;
 const HIGHEST_VERSION: i64 = 100_000;
 const PAGE: u32 = 100;
 /// A pending version is asked after at doubling intervals, for about a minute and a half in all.
@@ -37,6 +36,7 @@ pub struct Glue {
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Schema {
+    schema_arn: String,
     compatibility: Level,
     /// The oldest version that an `_ALL` level checks against.
     schema_checkpoint: Option<i64>,
@@ -149,16 +149,10 @@ impl Glue {
         if is(&reply, "AlreadyExistsException") { Ok(None) } else { reply.json().map(Some) }
     }
 
-    fn has_metadata(&self, version: &Version) -> Result<bool> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "PascalCase")]
-        struct Answer {
-            #[serde(default)]
-            metadata_info_map: Map<String, Value>,
-        }
-        let input = json!({ "SchemaVersionId": version.id.to_json() });
-        let answer: Answer = self.call("QuerySchemaVersionMetadata", &input)?.json()?;
-        Ok(!answer.metadata_info_map.is_empty())
+    /// Whether the answer to `operation` has anything in its map `member`.
+    fn has_any(&self, operation: &str, input: &Value, member: &str) -> Result<bool> {
+        let answer: Value = self.call(operation, input)?.json()?;
+        Ok(answer[member].as_object().is_some_and(|map| !map.is_empty()))
     }
 }
 
@@ -244,22 +238,31 @@ impl Registry for Glue {
     }
 
     fn extras(&self, subject: &str, versions: &[Version]) -> Result<Vec<String>> {
-        let description = self.schema(subject)?.and_then(|schema| schema.description);
-        let mut extras = Vec::new();
-        extras.extend(
-            description.filter(|text| !text.is_empty()).map(|_| "its description".to_owned()),
-        );
+        let Some(Schema { schema_arn, description, .. }) = self.schema(subject)? else {
+            return Ok(Vec::new());
+        };
+        let description = description.filter(|text| !text.is_empty());
+        let mut extras = Vec::from_iter(description.map(|_| "its description".to_owned()));
+        // What the credentials may not read could be there all the same.
+        let unread = |what: &str, error| match error {
+            RegistryError::Refused { .. } => {
+                Ok(format!("any {what}, which cannot be read: {error}"))
+            }
+            _ => Err(error),
+        };
+        match self.has_any("GetTags", &json!({ "ResourceArn": schema_arn }), "Tags") {
+            Ok(has_tags) => extras.extend(has_tags.then(|| "its tags".to_owned())),
+            Err(error) => extras.push(unread("tags", error)?),
+        }
         for version in versions {
-            match self.has_metadata(version) {
+            let input = json!({ "SchemaVersionId": version.id.to_json() });
+            match self.has_any("QuerySchemaVersionMetadata", &input, "MetadataInfoMap") {
                 Ok(false) => {}
                 Ok(true) => extras.push(format!("the metadata of version {}", version.number)),
-                Err(error @ RegistryError::Refused { .. }) => {
-                    extras.push(format!(
-                        "any metadata of its versions, which cannot be read: {error}"
-                    ));
+                Err(error) => {
+                    extras.push(unread("metadata of its versions", error)?);
                     break;
                 }
-                Err(error) => return Err(error),
             }
         }
         Ok(extras)
@@ -317,24 +320,4 @@ impl Registry for Glue {
 
 fn is(reply: &Reply, exception: &str) -> bool {
     !reply.is_success() && reply.member("__type").is_some_and(|kind| kind.ends_with(exception))
-}
-
-fn name_fault(name: &str) -> Option<&'static str> {
-    let is_legal = (1..=LONGEST_NAME).contains(&name.len())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_$#.".contains(c));
-    (!is_legal).then_some("a name in Glue has up to 255 letters, digits and - _ $ # .")
-}
-
-fn schema_fault(schema_type: SchemaType, text: &str) -> Option<&'static str> {
-    let has_late_draft = || {
-        let schema: Value = serde_json::from_str(text).unwrap_or_default();
-        schema["$schema"].as_str().is_some_and(|draft| draft.contains("/draft/20"))
-    };
-    if text.chars().count() > LONGEST_DEFINITION {
-        Some("Glue takes schemas of up to 170,000 characters")
-    } else if schema_type == SchemaType::Json && has_late_draft() {
-        Some("Glue takes JSON Schema drafts 4, 6 and 7 only")
-    } else {
-        None
-    }
 }

@@ -19,6 +19,8 @@ pub struct Apicurio {
     contents: Vec<Value>,
     /// Compatibility rules, by the path of their owner.
     pub rules: BTreeMap<String, Value>,
+    /// By artifact. Its versions do not show them.
+    pub labels: BTreeMap<String, Value>,
 }
 
 impl Service for Apicurio {
@@ -61,6 +63,10 @@ impl Apicurio {
                 }
             }
             ("POST", ["groups", group, "artifacts"]) => self.create(group, &request.json()),
+            ("GET", ["groups", group, "artifacts", artifact]) => {
+                self.of(group, artifact).next()?;
+                Response::json(200, json!({ "labels": self.labels.get(*artifact) }))
+            }
             ("GET", ["groups", group, "artifacts", artifact, "versions"]) => {
                 let versions: Vec<_> = self.of(group, artifact).map(|it| it.clone()).collect();
                 (!versions.is_empty()).then(|| list("versions", versions))?

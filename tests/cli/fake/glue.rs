@@ -16,6 +16,8 @@ pub struct Glue {
     pub schemas: BTreeMap<String, Schema>,
     /// How many times a version is reported as pending before its status shows.
     pub polls: u32,
+    /// By the schema's ARN.
+    pub tags: BTreeMap<String, Value>,
     /// By version ID: how many times it was asked after.
     asked: BTreeMap<String, u32>,
 }
@@ -50,6 +52,10 @@ impl Glue {
         Response::json(400, json!({ "__type": format!("{kind}Exception"), "message": kind }))
     }
 
+    pub fn arn(name: &str) -> String {
+        format!("arn:aws:glue:us-east-1:123456789012:schema/events/{name}")
+    }
+
     pub fn version_id(name: &str, number: usize) -> String {
         format!("{:08x}-0000-4000-8000-{number:012x}", crc32c::crc32c(name.as_bytes()))
     }
@@ -63,6 +69,7 @@ impl Glue {
             "CreateRegistry" if std::mem::replace(&mut self.exists, true) => Err("AlreadyExists"),
             "CreateRegistry" | "QuerySchemaVersionMetadata" => Ok(json!({})),
             _ if !self.exists => Err("EntityNotFound"),
+            "GetTags" => Ok(json!({ "Tags": self.tags.get(&text(&input["ResourceArn"])) })),
             "ListSchemas" => {
                 let start = text(&input["NextToken"]).parse().unwrap_or(0);
                 let names = self.schemas.keys().skip(start).take(PAGE);
@@ -88,6 +95,7 @@ impl Glue {
             }
             "GetSchema" => schema.map(|Schema { compatibility, checkpoint, versions, .. }| {
                 json!({
+                    "SchemaArn": Self::arn(&name),
                     "Compatibility": compatibility,
                     "SchemaCheckpoint": checkpoint,
                     "LatestSchemaVersion": versions.len(),
@@ -123,7 +131,7 @@ impl Glue {
             "SchemaVersionId": id,
             "SchemaDefinition": text,
             "DataFormat": schema.format,
-            "SchemaArn": format!("arn:aws:glue:us-east-1:123456789012:schema/events/{name}"),
+            "SchemaArn": Self::arn(name),
             "VersionNumber": number,
             "Status": if *asked <= self.polls { "PENDING" } else { status },
         }))

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::world::{Fake, ID_MAP, ORDER, ORDER_JSON, World, diamond, estate, metadata, shop};
-use crate::fake::seed::{confluent, json_schema, record, with};
+use crate::fake::seed::{confluent, json_schema, proto, record, with};
 use crate::fake::{Apicurio, Confluent, Glue, Manner, Pulsar, Server};
 
 const FLAT: &str = "--ids remap --allow-loss deleted";
@@ -90,6 +90,32 @@ fn what_glue_cannot_hold_is_listed() {
         run = run.shows(why);
     }
     run.says("--allow-loss schemas,deleted,metadata,rules,settings");
+}
+
+#[test]
+fn protobuf_that_glue_cannot_use_is_listed_though_it_has_no_references() {
+    let importing = |path: &str| proto(&format!("import \"{path}.proto\"; message M {{}}"));
+    let proto2 = |body: &str| {
+        let text = format!("syntax = \"proto2\"; message M {{ message N {{ {body} }} }}");
+        with(proto(""), "schema", text.into())
+    };
+    for (body, code, shown) in [
+        (importing("google/type/date"), 0, "1 create"),
+        (importing("confluent/type/decimal"), 1, "it imports confluent/type/decimal.proto"),
+        (proto2("optional group G = 1 {}"), 1, "no Protobuf groups or extensions"),
+        (proto2("extensions 100 to 200;"), 1, "no Protobuf groups or extensions"),
+    ] {
+        let world = to::<Glue>(confluent(Manner::Confluent));
+        world.source.put("p", 1, 1, body);
+        world.migrate("--ids remap").exits(code).shows(shown);
+    }
+}
+
+#[test]
+fn glues_tags_are_listed() {
+    let world = from(filled_glue());
+    world.source.state().tags.insert(Glue::arn("address"), json!({ "owner": "sales" }));
+    world.is_refused("--ids remap").shows("its tags").says("--allow-loss extras");
 }
 
 #[test]
@@ -197,8 +223,10 @@ fn what_only_apicurio_has_is_listed() {
         record("R", &["int"]),
     );
     world.source.state().versions[2]["state"] = "DRAFT".into();
+    world.source.state().labels.insert("s".to_owned(), json!({ "owner": "sales" }));
     let run =
         world.is_refused("").says("--allow-loss extras").shows("all of this OPENAPI artifact");
+    let run = run.shows("its title, description or labels");
     run.shows("the name of version 1.0.0, which becomes 1").shows("all of the draft 2.0.0");
     world.migrate("--allow-loss extras --apply").exits(0).shows("1 version created");
 }
