@@ -1,6 +1,6 @@
 //! Carries out a plan: all versions, then the soft deletes, then each subject's settings and mode.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -32,8 +32,6 @@ struct Run<'a> {
     plan: &'a Plan,
     target: &'a dyn Registry,
     pool: Pool,
-    /// Whether subjects go into IMPORT mode.
-    imports: bool,
     /// For each item, where this run has put it.
     placed: Vec<OnceLock<Placed>>,
     /// The subjects that have been begun and not finished.
@@ -49,7 +47,6 @@ pub fn apply(plan: &Plan, target: &dyn Registry, journal: &Path, pool: Pool) -> 
         plan,
         target,
         pool,
-        imports: plan.terms().keeps_ids && plan.goal.target.import_mode,
         placed: plan.steps.iter().map(|_| OnceLock::new()).collect(),
         open: Mutex::default(),
         id_file: Mutex::new((plan.id_file.clone(), Instant::now())),
@@ -58,10 +55,7 @@ pub fn apply(plan: &Plan, target: &dyn Registry, journal: &Path, pool: Pool) -> 
         run.items(|action, _| *action == Action::Create),
         run.items(|action, deleted| deleted && matches!(action, Action::Create | Action::Delete)),
     );
-    let written = creations.iter().chain(&deletions).map(|&index| plan.goal.items[index].subject);
-    let to_set =
-        (0..plan.setups.len()).filter(|&at| plan.setups[at].before != plan.setups[at].after);
-    let subjects = Vec::from_iter(written.chain(to_set).collect::<BTreeSet<_>>());
+    let subjects = Vec::from_iter(plan.written());
     // A map that cannot be written should stop the run before it has begun.
     if let Some(file) = plan.id_file.as_ref().filter(|it| !it.path.exists()) {
         file.save()?;
@@ -71,7 +65,7 @@ pub fn apply(plan: &Plan, target: &dyn Registry, journal: &Path, pool: Pool) -> 
         Entry { name: run.name(at).to_owned(), mode: mode.clone(), settings: before.clone() }
     });
     let needs_journal = plan.goal.target.enforces_rules && !subjects.is_empty();
-    let begin = || Journal::begin(journal, target, run.imports, entries.collect());
+    let begin = || Journal::begin(journal, target, plan.imports(), entries.collect());
     let journal = needs_journal.then(begin).transpose()?;
 
     let done = run.write(&creations, &deletions, &subjects);
@@ -144,7 +138,7 @@ impl<'a> Run<'a> {
         }
         let name = self.name(subject);
         let is_first = lock(&self.open).insert(name);
-        if is_first && self.imports {
+        if is_first && self.plan.imports() {
             self.target.set_mode(name, Some(IMPORT)).map_err(|error| match error {
                 RegistryError::Refused { status: 404 | 405 | 422 | 501, .. } => {
                     MigrateError::NotKept(format!("{error}\nWithout IMPORT mode {REMAP}"))
@@ -182,6 +176,10 @@ impl<'a> Run<'a> {
                 }
                 stopped => stopped.and_then(|()| register()),
             },
+            Err(RegistryError::SecondId(refusal)) => {
+                let advice = "this registry keeps each schema to one ID; use --ids remap";
+                return Err(MigrateError::NotKept(format!("{refusal}; {advice}")));
+            }
             outcome => outcome,
         }?;
         let found = self.read_back(name, made.number)?;
@@ -244,7 +242,7 @@ impl<'a> Run<'a> {
         let (name, Setup { after, mode, .. }) = (self.open(subject)?, &self.plan.setups[subject]);
         let current = self.target.settings(name)?;
         setup::settle(self.target, name, &current, after)?;
-        if self.imports {
+        if self.plan.imports() {
             self.target.set_mode(name, mode.as_deref())?;
         }
         lock(&self.open).remove(name);

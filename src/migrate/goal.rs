@@ -2,6 +2,8 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 
+use serde_json::{Map, Value};
+
 use super::compare::{Expected, substance};
 use super::fit;
 use super::layers::{in_order, layers};
@@ -24,6 +26,8 @@ pub struct Goal {
     /// Each ID and GUID of the source, with the first item that has it.
     pub ids: Vec<(SchemaId, usize)>,
     pub losses: Vec<(Loss, Finding)>,
+    /// Those of subjects that have no version to mark with one.
+    pub conflicts: Vec<String>,
 }
 
 pub struct Subject {
@@ -34,6 +38,7 @@ pub struct Subject {
     pub is_pulled_in: bool,
     pub settings: Settings,
     pub inherited_level: Option<Level>,
+    pub inherited_others: Map<String, Value>,
 }
 
 /// One version of the source.
@@ -63,8 +68,8 @@ pub enum Fate {
 
 impl Goal {
     pub fn new(source: &Snapshot, renaming: &Renaming, target: Abilities, terms: Terms) -> Self {
-        let (subjects, items, order, ids, losses) = Default::default();
-        let mut goal = Self { terms, target, subjects, items, order, ids, losses };
+        let (subjects, items, order, ids, losses, conflicts) = Default::default();
+        let mut goal = Self { terms, target, subjects, items, order, ids, losses, conflicts };
         source.iter().for_each(|(name, holding)| goal.add(name, holding, source, renaming));
         let by_reference = goal.link(source);
         if !goal.terms.keeps_ids {
@@ -140,6 +145,7 @@ impl Goal {
             is_pulled_in: holding.is_pulled_in,
             settings,
             inherited_level: holding.inherited_level,
+            inherited_others: holding.inherited_others.clone(),
         });
         let latest = holding.versions.iter().rfind(|it| !it.deleted).or(holding.versions.last());
         let only_type =
@@ -312,15 +318,21 @@ impl Goal {
 
     fn check_names(&mut self) {
         let mut owners = HashMap::new();
-        for (index, subject) in self.subjects.iter().enumerate() {
-            owners.entry(&subject.target).or_insert(index);
-        }
-        for item in self.items.iter_mut().filter(|item| item.fate != Fate::Lost) {
-            let target = &self.subjects[item.subject].target;
-            if owners[target] != item.subject {
-                let other = &self.subjects[owners[target]].source;
-                item.fate = Fate::Conflict(format!("{other} also becomes {target}"));
+        for (index, Subject { source, target, .. }) in self.subjects.iter().enumerate() {
+            let owner = *owners.entry(target).or_insert(source);
+            if owner == source {
+                continue;
             }
+            let is_own = |item: &&mut Item| item.subject == index && item.fate != Fate::Lost;
+            let mut items = self.items.iter_mut().filter(is_own).peekable();
+            if items.peek().is_none() {
+                self.conflicts.push(format!(
+                    "{owner} and {source} both become {target}; --rename parts them"
+                ));
+            }
+            items.for_each(|item| {
+                item.fate = Fate::Conflict(format!("{owner} also becomes {target}"))
+            });
         }
     }
 

@@ -23,6 +23,7 @@ mod sample;
 mod setup;
 mod survey;
 mod verify;
+mod warnings;
 
 pub use apply::Applied;
 pub use error::MigrateError;

@@ -8,8 +8,9 @@ use super::goal::{Goal, Item};
 use super::id_file::{self, IdFile};
 use super::loss::{Finding, Loss, Terms};
 use super::matching::{self, Action, Placed, Step};
-use super::setup::{IMPORT, Setup};
+use super::setup::{IMPORT, OVERRIDE, READONLY, Setup};
 use super::survey::Holding;
+use super::warnings;
 use crate::prefix::{IdMap, SchemaId};
 use crate::registry::{Found, Ids, Version};
 
@@ -51,7 +52,7 @@ impl Plan {
             forestall_inheritance(&mut goal, &holdings);
         }
         let steps = matching::steps(&goal, &holdings);
-        let warnings = warnings(&goal, &steps, &holdings);
+        let warnings = warnings::of_holdings(&goal, &steps, &holdings);
         let mut losses = std::mem::take(&mut goal.losses);
         losses.extend(shortfalls(&goal, &steps, &holdings));
         losses.extend(disorder(&goal, &steps).map(|finding| (Loss::Order, finding)));
@@ -74,7 +75,9 @@ impl Plan {
             setups.push(setup);
         }
         losses.sort_by(|(_, a), (_, b)| (&a.subject, a.version).cmp(&(&b.subject, b.version)));
-        Self { goal, steps, setups, id_file, losses, warnings }
+        let mut plan = Self { goal, steps, setups, id_file, losses, warnings };
+        plan.warnings.extend(warnings::of_writes(&plan));
+        plan
     }
 
     pub const fn terms(&self) -> &Terms {
@@ -107,7 +110,8 @@ impl Plan {
 
     /// Why the plan cannot be applied; nothing, if it can.
     pub fn obstacles(&self) -> Vec<String> {
-        let mut obstacles = Vec::from_iter(self.id_obstacle());
+        let mut obstacles = Vec::from_iter(self.id_obstacle().or_else(|| self.mode_obstacle()));
+        obstacles.extend_from_slice(&self.goal.conflicts);
         if self.steps.iter().any(|step| matches!(step.action, Action::Conflict(_))) {
             let ways =
                 if self.terms().keeps_ids { "--ids remap, --target-context" } else { "--rename" };
@@ -142,6 +146,42 @@ impl Plan {
         Some(format!("the IDs cannot be kept, since {} {why}; use --ids remap", target.product))
     }
 
+    /// Whether subjects go into IMPORT mode.
+    pub(super) const fn imports(&self) -> bool {
+        self.terms().keeps_ids && self.goal.target.import_mode
+    }
+
+    /// The subjects that have a step of which `is_wanted` holds.
+    fn subjects_with(&self, is_wanted: impl Fn(&Action) -> bool) -> BTreeSet<usize> {
+        let pairs = self.goal.items.iter().zip(&self.steps);
+        pairs.filter(|(_, step)| is_wanted(&step.action)).map(|(item, _)| item.subject).collect()
+    }
+
+    /// The subjects that get a write of any kind.
+    pub(super) fn written(&self) -> BTreeSet<usize> {
+        let mut all =
+            self.subjects_with(|action| matches!(action, Action::Create | Action::Delete));
+        all.extend(
+            (0..self.setups.len()).filter(|&at| self.setups[at].before != self.setups[at].after),
+        );
+        all
+    }
+
+    fn mode_obstacle(&self) -> Option<String> {
+        let growing = self.subjects_with(|action| *action == Action::Create);
+        let refuses = |&at: &usize| match self.setups[at].mode_in_force() {
+            Some(OVERRIDE) => true,
+            Some(READONLY) => !self.imports(),
+            Some(IMPORT) => !self.imports() && growing.contains(&at),
+            _ => false,
+        };
+        let at = self.written().into_iter().find(refuses)?;
+        let (name, mode) = (&self.goal.subjects[at].target, self.setups[at].mode_in_force()?);
+        Some(format!(
+            "on the target, {name} has the mode {mode}, which refuses these writes; set READWRITE"
+        ))
+    }
+
     /// Marks what would be written to a subject that is also being read.
     pub(super) fn protect_source(&mut self) {
         let sources: BTreeSet<_> = self.goal.subjects.iter().map(|it| &it.source).collect();
@@ -151,6 +191,11 @@ impl Plan {
                 step.action = Action::Conflict(format!("{target} is a subject of the source"));
             }
         }
+        let names = self.written().into_iter().map(|at| &self.goal.subjects[at].target);
+        let set = names.filter(|name| sources.contains(name));
+        self.goal.conflicts.extend(set.map(|name| {
+            format!("{name} is a subject of the source, so its settings cannot change")
+        }));
     }
 
     pub(super) fn place_of(&self, index: usize) -> Option<Placed> {
@@ -291,27 +336,4 @@ fn lost_guids<'g>(goal: &'g Goal, steps: &'g [Step]) -> impl Iterator<Item = Fin
         };
         Some(goal.finding(index, format_args!("{why}; --id-map FILE maps them instead")))
     })
-}
-
-fn warnings(goal: &Goal, steps: &[Step], holdings: &[Holding]) -> Vec<String> {
-    let placed = goal
-        .items
-        .iter()
-        .zip(steps)
-        .filter_map(|(it, step)| Some((it.subject, step.placed?.number)));
-    let placed: BTreeSet<_> = placed.collect();
-    let has_its_own =
-        |at: usize| holdings[at].versions.iter().any(|it| !placed.contains(&(at, it.number)));
-    let imports = |at: usize| holdings[at].mode.as_deref() == Some(IMPORT);
-    let warn = |applies: &dyn Fn(usize) -> bool, what: &str| {
-        let mut all = (0..holdings.len()).filter(|&at| applies(at));
-        let first = &goal.subjects[all.next()?].target;
-        Some(match all.count() {
-            0 => format!("on the target, {first} has {what}"),
-            more => format!("on the target, {first} and {more} more have {what}"),
-        })
-    };
-    let own = warn(&has_its_own, "versions that the source lacks; they are left alone");
-    let mode = warn(&imports, "the mode IMPORT, in which no producer can register a schema");
-    own.into_iter().chain(mode).collect()
 }

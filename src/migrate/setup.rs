@@ -7,6 +7,9 @@ use super::survey::Holding;
 use crate::registry::{Abilities, Level, LevelFault, Registry, Settings};
 
 pub const IMPORT: &str = "IMPORT";
+pub const READONLY: &str = "READONLY";
+/// Read-only, whatever a subject's own mode.
+pub const OVERRIDE: &str = "READONLY_OVERRIDE";
 
 pub struct Setup {
     pub before: Settings,
@@ -14,6 +17,7 @@ pub struct Setup {
     pub inherited_level: Option<Level>,
     /// Its own mode before the migration, and after it.
     pub mode: Option<String>,
+    pub inherited_mode: Option<String>,
 }
 
 impl Setup {
@@ -24,7 +28,9 @@ impl Setup {
         has_versions: bool,
         target: &Abilities,
     ) -> (Self, Vec<(Loss, String)>) {
-        let Holding { settings: before, inherited_level, mode, level_fault, .. } = holding;
+        let Holding {
+            settings: before, inherited_level, mode, inherited_mode, level_fault, ..
+        } = holding;
         let (mut after, mut losses) = (before.clone(), Vec::new());
         let Settings { level: own, other } = &subject.settings;
         let takes_config = subject.name_fault.is_none() && target.other_settings;
@@ -56,7 +62,12 @@ impl Setup {
             let lost = |name| (Loss::Settings, format!("the target has no setting {name}"));
             losses.extend(other.keys().map(lost));
         }
-        (Self { before, after, inherited_level, mode }, losses)
+        (Self { before, after, inherited_level, mode, inherited_mode }, losses)
+    }
+
+    pub fn mode_in_force(&self) -> Option<&str> {
+        let inherited = self.inherited_mode.as_deref();
+        inherited.filter(|&mode| mode == OVERRIDE).or(self.mode.as_deref()).or(inherited)
     }
 
     /// What is to change: its name, and its value before and after.

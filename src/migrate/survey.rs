@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::{Map, Value};
+
 use super::error::Result;
 use super::naming::Selection;
 use super::pool::Pool;
@@ -14,12 +16,14 @@ pub struct Holding {
     pub versions: Vec<Version>,
     pub settings: Settings,
     pub inherited_level: Option<Level>,
+    pub inherited_others: Map<String, Value>,
     /// Of a source: what no copy has, in words.
     pub extras: Vec<String>,
     /// Of a source: no filter chose it, but a chosen version refers to it.
     pub is_pulled_in: bool,
-    /// Of a target: its own mode.
+    /// Of a target: its own mode, and the one that it has without.
     pub mode: Option<String>,
+    pub inherited_mode: Option<String>,
     /// Of a target: why it cannot have the source's level.
     pub level_fault: Option<LevelFault>,
 }
@@ -34,7 +38,8 @@ impl Holding {
             Some(_) => registry.versions_behind_alias(name)?,
             None => registry.versions(name, true)?,
         };
-        Ok(Self { versions, settings, inherited_level, ..Self::default() })
+        let inherited_others = registry.inherited_others(name)?;
+        Ok(Self { versions, settings, inherited_level, inherited_others, ..Self::default() })
     }
 
     pub fn position(&self, number: i64) -> Option<usize> {
@@ -105,7 +110,11 @@ pub fn target(
     level: Option<Level>,
     with_mode: bool,
 ) -> Result<Holding> {
-    let mode = if with_mode { registry.mode(name)? } else { None };
+    let (mode, inherited_mode) = if with_mode {
+        (registry.mode(name)?, registry.inherited_mode(name)?)
+    } else {
+        (None, None)
+    };
     let level_fault = level.map_or(Ok(None), |level| registry.level_fault(name, level))?;
-    Ok(Holding { mode, level_fault, ..Holding::read(registry, name)? })
+    Ok(Holding { mode, inherited_mode, level_fault, ..Holding::read(registry, name)? })
 }

@@ -12,6 +12,8 @@ pub struct Abilities {
     pub import_mode: bool,
     /// A schema has one of Confluent's GUIDs beside its ID.
     pub guids: bool,
+    /// It may be of a release that keeps each schema to one ID.
+    pub may_refuse_second_ids: bool,
     pub types: &'static [SchemaType],
     /// The types whose schemas may refer to other subjects.
     pub references: &'static [SchemaType],
@@ -66,6 +68,7 @@ impl Abilities {
             ids: Ids::Assigned,
             import_mode: false,
             guids: false,
+            may_refuse_second_ids: false,
             types: Self::COMMON_TYPES,
             references: &[],
             contexts: false,

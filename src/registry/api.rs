@@ -1,5 +1,7 @@
 //! The one trait that every registry implements, and the look-ups built on it.
 
+use serde_json::{Map, Value};
+
 use super::abilities::Abilities;
 use super::error::{RegistryError, Result};
 use super::level::{Level, LevelFault};
@@ -54,6 +56,11 @@ pub trait Registry: Send + Sync {
     /// The level that `subject` has without one of its own, or `None` if it needs its own.
     fn inherited_level(&self, subject: &str) -> Result<Option<Level>>;
 
+    /// The rest of the config that `subject` inherits, as in [`Settings::other`].
+    fn inherited_others(&self, _subject: &str) -> Result<Map<String, Value>> {
+        Ok(Map::new())
+    }
+
     /// What keeps `subject` from having `level` in full, if anything does.
     fn level_fault(&self, _subject: &str, _level: Level) -> Result<Option<LevelFault>> {
         Ok(None)
@@ -84,6 +91,11 @@ pub trait Registry: Send + Sync {
 
     /// The subject's own mode, where there are modes.
     fn mode(&self, _subject: &str) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// The mode that `subject` has without one of its own, if that can be known.
+    fn inherited_mode(&self, _subject: &str) -> Result<Option<String>> {
         Ok(None)
     }
 

@@ -15,6 +15,9 @@ pub enum RegistryError {
     /// A new version broke the subject's compatibility level.
     #[error("{0}")]
     Incompatible(String),
+    /// A chosen ID was refused, as the schema has another.
+    #[error("{0}")]
+    SecondId(String),
     /// The server is set up without what was asked of it.
     #[error("{0}")]
     Unsupported(String),

@@ -1,5 +1,6 @@
 //! The registry trait over Confluent's routes.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -15,13 +16,14 @@ use crate::prefix::SchemaId;
 use crate::registry::abilities::Abilities;
 use crate::registry::api::Registry;
 use crate::registry::error::{RegistryError, Result};
-use crate::registry::http::{Http, Request, segment};
+use crate::registry::http::{Http, Reply, Request, segment};
 use crate::registry::level::Level;
 use crate::registry::model::{Found, Registered, Settings, Version};
 use crate::registry::subject::{self, DEFAULT_CONTEXT};
 use crate::system::Properties;
 
 const INVALID_MODE: u32 = 42204;
+const ID_REFUSED: u32 = 42207;
 const ALREADY_SOFT_DELETED: u32 = 40406;
 /// Apicurio lists no more versions than this, whatever the paging.
 const APICURIO_VERSIONS: usize = 500;
@@ -34,13 +36,28 @@ pub struct Confluent {
     address: String,
     context: Option<String>,
     dialect: OnceLock<Result<Dialect>>,
-    levels_by_context: Mutex<HashMap<String, Level>>,
+    settings_by_context: Mutex<HashMap<String, Settings>>,
+    modes_by_context: Mutex<HashMap<String, Option<String>>>,
 }
 
 #[derive(Deserialize)]
 struct Config {
     #[serde(rename = "compatibilityLevel")]
     level: Option<Level>,
+    #[serde(flatten)]
+    other: Map<String, Value>,
+}
+
+impl From<Config> for Settings {
+    fn from(Config { level, mut other }: Config) -> Self {
+        other.retain(|_, value| !value.is_null());
+        Self { level, other }
+    }
+}
+
+#[derive(Deserialize)]
+struct Mode {
+    mode: String,
 }
 
 impl Confluent {
@@ -61,7 +78,8 @@ impl Confluent {
             address,
             context,
             dialect: OnceLock::new(),
-            levels_by_context: Mutex::default(),
+            settings_by_context: Mutex::default(),
+            modes_by_context: Mutex::default(),
         })
     }
 
@@ -129,11 +147,43 @@ impl Confluent {
         fits.then(|| (format!("/schemas/ids/{number}"), scope))
     }
 
+    /// What the context of `subject` has in force at `route`.
+    fn in_force(&self, route: &str, subject: &str) -> Result<Reply> {
+        // On recent servers, the plain route is the default context's and does not reach the others.
+        let scope = subject::join(subject::context_of(subject), "");
+        if !scope.is_empty() {
+            let path = format!("{route}/{}?defaultToGlobal=true", segment(&scope));
+            let reply = send(&self.http, Request::get(path))?;
+            if !is_miss(&reply) {
+                return Ok(reply);
+            }
+        }
+        send(&self.http, Request::get(route))
+    }
+
+    fn inherited_settings(&self, subject: &str) -> Result<Settings> {
+        once_a_context(&self.settings_by_context, subject, || {
+            Ok(self.in_force("/config", subject)?.json::<Config>()?.into())
+        })
+    }
+
     /// Sends a write that may find its work done already.
     fn undo(&self, path: String) -> Result<()> {
         let reply = send(&self.http, Request::delete(path))?;
         if is_miss(&reply) { Ok(()) } else { reply.success().map(drop) }
     }
+}
+
+fn once_a_context<T: Clone>(
+    known: &Mutex<HashMap<String, T>>,
+    subject: &str,
+    ask: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+    Ok(match known.entry(subject::context_of(subject).to_owned()) {
+        Entry::Occupied(answer) => answer.get().clone(),
+        Entry::Vacant(free) => free.insert(ask()?).clone(),
+    })
 }
 
 impl Registry for Confluent {
@@ -250,11 +300,8 @@ impl Registry for Confluent {
 
     fn settings(&self, subject: &str) -> Result<Settings> {
         let path = format!("/config/{}", segment(subject));
-        let mut other: Map<String, Value> = find(&self.http, &path)?.unwrap_or_default();
-        other.retain(|_, value| !value.is_null());
-        let level =
-            other.shift_remove("compatibilityLevel").map(serde_json::from_value).transpose();
-        let mut level = level.map_err(|error| RegistryError::failed(&path, error))?;
+        let own: Option<Config> = find(&self.http, &path)?;
+        let Settings { mut level, other } = own.map(Settings::from).unwrap_or_default();
         // Apicurio also says NONE of a subject that has no rule, and so inherits the global one.
         if level == Some(Level::None)
             && self.dialect()? == Dialect::Apicurio
@@ -268,32 +315,20 @@ impl Registry for Confluent {
     }
 
     fn inherited_level(&self, subject: &str) -> Result<Option<Level>> {
-        let context = subject::context_of(subject);
-        let mut known = self.levels_by_context.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&level) = known.get(context) {
-            return Ok(Some(level));
-        }
-        // On recent servers, plain /config is the default context's and does not reach the others.
-        let of_context: Option<Config> = if context == DEFAULT_CONTEXT {
-            None
-        } else {
-            let scope = subject::join(context, "");
-            find(&self.http, &format!("/config/{}?defaultToGlobal=true", segment(&scope)))?
-        };
-        let config = match of_context {
-            Some(config) => config,
-            None => send(&self.http, Request::get("/config"))?.json()?,
-        };
-        let level = config.level.unwrap_or(Level::Backward);
-        known.insert(context.to_owned(), level);
-        Ok(Some(level))
+        Ok(self.inherited_settings(subject)?.level.or(Some(Level::Backward)))
+    }
+
+    fn inherited_others(&self, subject: &str) -> Result<Map<String, Value>> {
+        Ok(self.inherited_settings(subject)?.other)
     }
 
     fn abilities(&self) -> Result<Abilities> {
         let abilities = self.dialect()?.abilities();
         // A server that has GUIDs misses this one. Any other lacks the route.
         let reply = send(&self.http, Request::get(format!("/schemas/guids/{}", Uuid::nil())))?;
-        Ok(Abilities { guids: is_miss(&settled(reply)?), ..abilities })
+        let guids = is_miss(&settled(reply)?);
+        // Confluent has allowed them since 7.2, but only the GUIDs of 8.0 show its age.
+        Ok(Abilities { guids, may_refuse_second_ids: !guids, ..abilities })
     }
 
     fn register(&self, subject: &str, version: &Version, keep_id: bool) -> Result<Registered> {
@@ -308,14 +343,23 @@ impl Registry for Confluent {
             body["id"] = version.id.to_json();
             body["version"] = version.number.into();
         }
-        let post = |path: String| {
-            send(&self.http, Request::post(path, &body))?.compatible()?.json::<Answer>()
-        };
-        let answer = post(format!("{route}/versions"))?;
+        let post = |path: &str, body: &Value| send(&self.http, Request::post(path, body));
+        let versions = format!("{route}/versions");
+        let mut reply = post(&versions, &body)?;
+        if keep_id && error_code(&reply) == Some(ID_REFUSED) {
+            if self.by_id(version.id.bare(), subject)?.is_none() {
+                return Err(RegistryError::SecondId(reply.refusal().to_string()));
+            }
+            // Older Redpanda refuses an ID that it has, yet gives it to the same schema unasked.
+            let mut unasked = routes::submission(version);
+            unasked["version"] = version.number.into();
+            reply = post(&versions, &unasked)?;
+        }
+        let answer: Answer = reply.compatible()?.json()?;
         let number = match answer.version {
             Some(number) => Some(number),
             None if keep_id => Some(version.number),
-            None => post(route)?.version,
+            None => post(&route, &body)?.json::<Answer>()?.version,
         };
         let unnumbered =
             || RegistryError::failed(&self.address, "a reply lacks the version number");
@@ -343,12 +387,15 @@ impl Registry for Confluent {
     }
 
     fn mode(&self, subject: &str) -> Result<Option<String>> {
-        #[derive(Deserialize)]
-        struct Mode {
-            mode: String,
-        }
         let reply = send(&self.http, Request::get(format!("/mode/{}", segment(subject))))?;
         Ok(reply.json_if_found::<Mode>()?.map(|found| found.mode))
+    }
+
+    /// Credentials that are good for some subjects may not be allowed to read this.
+    fn inherited_mode(&self, subject: &str) -> Result<Option<String>> {
+        once_a_context(&self.modes_by_context, subject, || {
+            Ok(settled(self.in_force("/mode", subject)?)?.json::<Mode>().ok().map(|it| it.mode))
+        })
     }
 
     fn set_mode(&self, subject: &str, mode: Option<&str>) -> Result<()> {

@@ -16,7 +16,7 @@ pub enum Manner {
     /// Release 7.2 as to compatibility, which IMPORT does not skip, and 7.7 otherwise: no GUIDs,
     /// rule sets dropped in silence, and a subject's config and mode gone with its last version.
     Community,
-    /// Before 25.3: no IMPORT mode, yet chosen IDs are honoured.
+    /// Before 25.3: no IMPORT mode, yet a chosen ID is honoured, if it and its schema are new.
     Redpanda,
     /// Answers 200 and ignores a chosen ID.
     Karapace,
@@ -180,6 +180,12 @@ impl Store {
         self.writable(name)?;
         if is_confluent && imports != id.is_some() {
             return Err(42205);
+        }
+        if let Some(id) = id.filter(|_| self.manner == Manner::Redpanda)
+            && (self.schemas.contains_key(&(context.clone(), id))
+                || self.ids.contains_key(&(context.clone(), content.clone())))
+        {
+            return Err(42207);
         }
         if !imports || self.manner == Manner::Community {
             previous.map_or(Ok(()), |previous| self.check(name, &previous, &content))?;

@@ -105,6 +105,20 @@ fn older_servers_that_check_levels_get_all_history_too() {
 }
 
 #[test]
+fn a_schema_with_two_ids_is_warned_of_where_it_may_be_refused() {
+    let source = || {
+        let source = confluent(Manner::Community);
+        source.put("a", 1, 1, record("R", &[])).put("b", 1, 2, record("R", &[]));
+        source
+    };
+    assert_eq!(World::to(source(), Manner::Confluent).migrate("--apply").exits(0).stderr, "");
+    let world = World::to(source(), Manner::Redpanda);
+    world.migrate("").exits(0).says("the IDs 1 and 2 have one schema");
+    world.migrate("--apply").exits(1).says("keeps each schema to one ID; use --ids remap");
+    world.migrate("--apply --ids remap").exits(0);
+}
+
+#[test]
 fn every_server_with_this_api_is_a_source() {
     for manner in [Manner::Community, Manner::Redpanda, Manner::Karapace, Manner::Apicurio] {
         let world = World::to(confluent(manner), Manner::Confluent);

@@ -220,3 +220,40 @@ fn an_address_may_name_the_context() {
     world.run("migrate SOURCE/contexts/.eu TARGET/contexts/.us --apply").exits(0);
     assert_eq!(world.target.get("/subjects"), json!([":.us:orders-value"]));
 }
+
+#[test]
+fn a_name_that_has_only_a_config_clashes_too() {
+    let world = World::to(shop(), Manner::Confluent);
+    world.source.set_level("bare", "NONE");
+    let flags = "--subject address --subject bare --rename bare=address";
+    world.is_refused(flags).says("address and bare both become address");
+}
+
+#[test]
+fn config_that_only_one_side_has_gets_a_warning() {
+    let world = World::to(shop(), Manner::Confluent);
+    world.source.call("PUT", "/config", json!({ "normalize": true, "validateFields": false }));
+    world.target.call("PUT", "/config/address", json!({ "compatibilityGroup": "major" }));
+    let run = world.migrate("--apply").exits(0).says("the target's differs in normalize\n");
+    run.says("address has settings that the source lacks (compatibilityGroup)");
+    world.target.call("PUT", "/config", json!({ "normalize": true }));
+    assert!(!world.migrate("--verify").exits(0).stderr.contains("normalize"));
+}
+
+#[test]
+fn a_mode_that_is_lifted_or_in_the_way_is_named() {
+    for scope in ["", "address"] {
+        let world = World::to(shop(), Manner::Confluent);
+        world.target.set_mode(scope, "READONLY");
+        world
+            .migrate("--subject address")
+            .exits(0)
+            .says("address has the mode READONLY, which --apply lifts");
+        for mode in ["READONLY", "IMPORT"] {
+            world.target.set_mode(scope, mode);
+            world
+                .is_refused("--ids remap")
+                .says(&format!("address has the mode {mode}, which refuses"));
+        }
+    }
+}
