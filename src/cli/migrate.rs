@@ -140,29 +140,37 @@ struct SampleFlags {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let mut account = Account::new(args.report == Report::Json);
+    let outcome = migrate(args, &mut account);
+    let ended = account.end(outcome.as_ref().err().map(|error| format!("{error:#}")));
+    outcome.and_then(|outcome| Ok(ended.map(|()| outcome)?))
+}
+
+fn migrate(args: Args, account: &mut Account) -> anyhow::Result<Outcome> {
     let [source_properties, target_properties] = args.properties()?;
     let migration = args.migration(&source_properties, &target_properties)?;
+    account.begin(&migration);
     let SampleFlags { sample, read, count } = args.sample;
     // Opened first, so that a slip in its name shows before anything is written.
     let input = sample.map(|name| InputFlags::of(name, read, count).open(&source_properties, None));
     let mut input = input.transpose()?;
-    let mut account = Account::new(&migration, args.report == Report::Json);
     let _locks = args.apply.then(|| migration.lock()).transpose()?;
     if args.apply && migration.recover()? {
         message::note("put back the modes and settings that an earlier run had left");
     }
     let mut plan = migration.plan()?;
-    plan.warnings.iter().for_each(message::warning);
+    plan.warnings.drain(..).for_each(|warning| account.warn(warning));
     if !args.verify {
         account.plan(&plan)?;
         let obstacles = plan.obstacles();
         if !args.apply || !obstacles.is_empty() {
-            account.stop(&obstacles)?;
+            account.stop(&obstacles);
             return Ok(Outcome::fine_if(obstacles.is_empty()));
         }
         let applied = match migration.apply(&plan) {
             Err(MigrateError::NotKept(why)) => {
-                return Ok(account.fail(&why).map(|()| Outcome::Finding)?);
+                account.fail(&[why]);
+                return Ok(Outcome::Finding);
             }
             outcome => outcome?,
         };
@@ -173,7 +181,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
     }
     let sample = input.as_mut().map(|input| migration.sample(input, &plan)).transpose()?;
-    sample.iter().filter_map(Sample::warning).for_each(message::warning);
+    sample.iter().filter_map(Sample::warning).for_each(|warning| account.warn(warning));
     let verification = Verification::of(&plan, sample);
     account.verification(&verification)?;
     Ok(Outcome::fine_if(verification.is_sound()))

@@ -50,7 +50,7 @@ impl Migration {
             survey::target(target, &subject.target, level, abilities.import_mode)
         })?;
         let mut plan = Plan::new(goal, holdings, id_file);
-        if self.source.address() == target.address() {
+        if self.source.identity() == target.identity() {
             plan.protect_source();
         }
         let claims = plan.claims();

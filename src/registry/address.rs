@@ -56,10 +56,14 @@ fn open_with(
     })
 }
 
-/// `HOST:PORT` and its like, but not `C:\schemas` or `./backup-12:30`.
+/// `HOST:PORT`, anything with `USER:PASSWORD@` and their like, but not `C:\schemas` or
+/// `./backup-12:30`.
 fn names_a_server(address: &str) -> bool {
     let authority = address.split(['/', '\\']).next().unwrap_or_default();
+    let past_a_drive =
+        if authority.len() == 2 && authority.ends_with(':') { &address[2..] } else { address };
     authority.split_once(':').is_some_and(|(host, _)| host.len() != 1)
+        || past_a_drive.split_once(':').is_some_and(|(_, rest)| rest.contains('@'))
 }
 
 /// The error leaves the address out, as it may hold a password.

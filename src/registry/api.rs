@@ -17,6 +17,11 @@ pub trait Registry: Send + Sync {
     /// For messages: it holds no secret.
     fn address(&self) -> &str;
 
+    /// The same for two addresses of one registry, as far as they show it.
+    fn identity(&self) -> String {
+        self.address().to_owned()
+    }
+
     /// The context that the address names, if it names one.
     fn context(&self) -> Option<&str> {
         None

@@ -97,6 +97,10 @@ impl Registry for Pulsar {
         &self.address
     }
 
+    fn identity(&self) -> String {
+        format!("{}/{}", self.http.base(), self.namespace)
+    }
+
     fn may_have_contexts(&self) -> bool {
         false
     }

@@ -24,21 +24,27 @@ pub struct Account {
     is_json: bool,
     json: Value,
     applied: Option<Applied>,
+    warnings: Vec<String>,
 }
 
 impl Account {
-    pub fn new(migration: &Migration, is_json: bool) -> Self {
-        let json = json!({
-            "source": migration.source.address(),
-            "target": migration.target.address(),
-            "ids": if migration.terms.keeps_ids { "keep" } else { "remap" },
-            "id_map": migration.id_map.as_ref().map(|path| path.to_string_lossy()),
-            "plan": null,
-            "errors": [],
-            "applied": null,
-            "verification": null,
-        });
-        Self { is_json, json, applied: None }
+    pub fn new(is_json: bool) -> Self {
+        let members = ["source", "target", "ids", "id_map", "plan", "applied", "verification"];
+        let mut json: Value = members.into_iter().map(|name| (name, Value::Null)).collect();
+        json["errors"] = json!([]);
+        Self { is_json, json, applied: None, warnings: Vec::new() }
+    }
+
+    pub fn begin(&mut self, migration: &Migration) {
+        self.json["source"] = migration.source.address().into();
+        self.json["target"] = migration.target.address().into();
+        self.json["ids"] = if migration.terms.keeps_ids { "keep" } else { "remap" }.into();
+        self.json["id_map"] = migration.id_map.as_ref().map(|path| path.to_string_lossy()).into();
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        message::warning(&warning);
+        self.warnings.push(warning);
     }
 
     pub fn plan(&mut self, plan: &Plan) -> io::Result<()> {
@@ -49,24 +55,23 @@ impl Account {
         print(|out| write_plan(out, plan))
     }
 
-    /// Ends with the plan, which can be applied if there are no `obstacles`.
-    pub fn stop(self, obstacles: &[String]) -> io::Result<()> {
-        self.end(obstacles)?;
+    /// The run goes no further than the plan, which can be applied if there are no `obstacles`.
+    pub fn stop(&mut self, obstacles: &[String]) {
+        self.fail(obstacles);
         let next = if obstacles.is_empty() { "; --apply carries out the plan" } else { "" };
         message::note(format_args!("nothing was written{next}"));
-        Ok(())
     }
 
-    /// Ends in the middle of applying.
-    pub fn fail(self, why: &str) -> io::Result<()> {
-        self.end(&[why.to_owned()])
+    pub fn fail(&mut self, errors: &[String]) {
+        errors.iter().for_each(message::error);
+        self.json["errors"] = json!(errors);
     }
 
     pub fn applied(&mut self, applied: Applied) {
         (self.json["applied"], self.applied) = (json!(applied), Some(applied));
     }
 
-    pub fn verification(mut self, verification: &Verification) -> io::Result<()> {
+    pub fn verification(&mut self, verification: &Verification) -> io::Result<()> {
         let Verification { subjects, versions, ids, differences, allowed_losses, faults, sample } =
             verification;
         if self.is_json {
@@ -86,12 +91,16 @@ impl Account {
                 write_verification(out, verification)
             })?;
         }
-        self.end(faults)
+        self.fail(faults);
+        Ok(())
     }
 
-    fn end(mut self, errors: &[String]) -> io::Result<()> {
-        errors.iter().for_each(message::error);
-        self.json["errors"] = json!(errors);
+    /// Prints the JSON object. `failure` is why the job could not be done; the caller says that.
+    pub fn end(mut self, failure: Option<String>) -> io::Result<()> {
+        if let Some(failure) = failure {
+            self.json["errors"] = json!([failure]);
+        }
+        self.json["warnings"] = self.warnings.into();
         if self.is_json { print(|out| writeln!(out, "{}", self.json)) } else { Ok(()) }
     }
 }

@@ -191,6 +191,10 @@ impl Registry for Confluent {
         &self.address
     }
 
+    fn identity(&self) -> String {
+        self.http.base().to_owned()
+    }
+
     fn context(&self) -> Option<&str> {
         self.context.as_deref()
     }

@@ -153,6 +153,10 @@ impl Registry for Folder {
         &self.address
     }
 
+    fn identity(&self) -> String {
+        self.root.canonicalize().as_ref().unwrap_or(&self.root).display().to_string()
+    }
+
     fn subjects(&self, deleted: bool) -> Result<Vec<String>> {
         let state = self.state();
         let is_wanted =

@@ -114,7 +114,11 @@ fn an_alias_on_the_target_is_not_written_through() {
 fn a_subject_that_is_read_is_never_written() {
     let world = World::to(shop(), Manner::Confluent);
     let swap = "--rename address=stock-value --rename stock-value=address --ids remap";
-    world.run(&format!("migrate SOURCE SOURCE {swap} --apply")).exits(1).shows("of the source");
+    world.run("migrate SOURCE backup --apply").exits(0);
+    for both in ["SOURCE SOURCE", "SOURCE SOURCE/contexts/default/", "backup ./backup/"] {
+        let flags = format!("{swap} --target-context . --apply");
+        world.run(&format!("migrate {both} {flags}")).exits(1).shows("of the source");
+    }
     assert_eq!(world.source.take_writes(), [""; 0]);
 }
 
@@ -256,4 +260,28 @@ fn a_mode_that_is_lifted_or_in_the_way_is_named() {
                 .says(&format!("address has the mode {mode}, which refuses"));
         }
     }
+}
+
+#[test]
+fn a_mistyped_address_with_a_password_is_no_folder_and_is_not_shown() {
+    let world = World::to(shop(), Manner::Confluent);
+    for address in ["u:SECRET@127.0.0.1:1", "http//user:SECRET@127.0.0.1:1"] {
+        for both in [format!("{address} TARGET"), format!("SOURCE {address}")] {
+            let run = world.run(&format!("migrate {both} --apply --report json")).exits(2);
+            assert!(!(run.text().to_owned() + &run.stderr).contains("SECRET"));
+            run.says("has no scheme");
+        }
+    }
+    assert_eq!(world.files(), [""; 0]);
+}
+
+#[test]
+fn the_json_report_has_the_warnings_and_what_stopped_the_run() {
+    let world = World::to(shop(), Manner::Confluent);
+    world.target.set_mode("address", "IMPORT");
+    let report = world.migrate("--apply --report json").exits(0).json();
+    assert!(report["warnings"][0].as_str().unwrap().contains("the mode IMPORT"), "{report}");
+    world.target.intercept(|_, _| Response::text(401, ""));
+    let report = world.migrate("--report json").exits(2).json();
+    assert!(report["errors"][0].as_str().unwrap().contains("HTTP 401"), "{report}");
 }
