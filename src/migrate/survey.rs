@@ -103,7 +103,7 @@ pub fn source(
     Ok(snapshot)
 }
 
-/// What the target has under a name that is to get `level`. It is never asked for its other subjects.
+/// What the target has under a name that is to get `level`. Its other subjects are never read.
 pub fn target(
     registry: &dyn Registry,
     name: &str,

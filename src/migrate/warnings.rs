@@ -35,7 +35,8 @@ pub fn of_holdings(goal: &Goal, steps: &[Step], holdings: &[Holding]) -> Vec<Str
     let what = format!("settings that the source lacks ({names}); they are left alone");
     warnings.extend(of(goal, surplus.iter().map(|&(at, _)| at).collect::<BTreeSet<_>>(), &what));
     warnings.extend((!unshared.is_empty()).then(|| {
-        format!("the source's global or context-wide config is not carried, and the target's differs in {}", list(unshared))
+        let names = list(unshared);
+        format!("the source's global config is not carried, and the target's differs in {names}")
     }));
     warnings
 }
