@@ -1,17 +1,21 @@
-//! The gate: which schemas to compare, and which of the findings count.
+//! The gate: what is asked, and which schemas are compared with which.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::change::{Change, Effect, Rollout, Site};
+use super::entry::{Entry, Version};
 use super::folder::Folder;
-use super::judge::{Judgement, Pair, Questions, judge};
-use super::mode::{Direction, Mode};
-use super::report::{Comparison, RegistryVerdict, Report};
-use super::rule::{Rule, RuleSet, Severity};
-use super::side::{Entry, Side, SideError, Sides};
+use super::includes::Includes;
+use super::judge::Questions;
+use super::mode::Mode;
+use super::moves::Moves;
+use super::report::Report;
+use super::rule::RuleSet;
+use super::run::{Reported, Run};
+use super::scope::Scope;
+use super::side::{Side, SideError, Sides};
 use super::waiver::Waivers;
-use crate::format::{Diagnostic, Location, Schema};
+use crate::format::ChoiceError;
 use crate::wire::count;
 
 type Result<T> = std::result::Result<T, SideError>;
@@ -34,10 +38,12 @@ pub struct Gate<'a> {
 impl Gate<'_> {
     /// `old` has the earliest version first.
     pub fn check(self, old: &[String], new: &str) -> Result<Report> {
+        let includes =
+            Includes::new(self.sides.include, old.iter().map(String::as_str).chain([new]));
         let mut notes = Vec::new();
         let mut baselines = Vec::new();
         for spec in old {
-            match self.sides.open(spec, true)? {
+            match self.sides.open(spec, true, &includes)? {
                 Side::Missing(what) if self.allow_new => {
                     notes.push(format!("No baseline: {what}."))
                 }
@@ -55,7 +61,7 @@ impl Gate<'_> {
                 "Left out {ignored}: only a transitive mode checks more than the last."
             ));
         }
-        let new = self.sides.open(new, false)?;
+        let new = self.sides.open(new, false, &includes)?;
         let uses_registry =
             baselines.iter().chain([&new]).any(|it| matches!(it, Side::Subject(..)));
         let registry = self.sides.registry.filter(|_| uses_registry);
@@ -68,11 +74,16 @@ impl Gate<'_> {
             doubts: Vec::new(),
             registry: registry.map(|it| it.address().to_owned()),
         };
-        let (waivers, root) = (self.waivers, self.root);
-        let mut run = Run { report, waivers, root, answered: HashSet::new(), unanswered: vec![] };
+        let mut run = Run::new(report, self.waivers);
         match new {
-            Side::Folder(new) => run.folders(&baselines, &new, self.sides.include)?,
-            new => run.versions(baselines, &new.into_single()?)?,
+            Side::Folder(new) => {
+                let old = comparable(&mut run, &baselines, &new)?;
+                match self.root {
+                    Some(name) => one_type(&mut run, &old, &new, name)?,
+                    None => folders(&mut run, &old, &new)?,
+                }
+            }
+            new => versions(&mut run, baselines, &new.into_single()?, self.root)?,
         }
         run.finish()
     }
@@ -101,204 +112,122 @@ impl Gate<'_> {
     }
 }
 
-struct Run<'a> {
-    report: Report,
-    waivers: Waivers,
-    root: Option<&'a str>,
-    /// The rule sets asked for that some pair had rules in, and those that a language had none in.
-    answered: HashSet<RuleSet>,
-    unanswered: Vec<(RuleSet, &'static str)>,
+fn versions(run: &mut Run, baselines: Vec<Side>, new: &Entry, root: Option<&str>) -> Result<()> {
+    let mut entries = Vec::new();
+    for side in baselines {
+        match side {
+            Side::Subject(_, all) if run.report.questions.mode.transitive => entries.extend(all),
+            side => entries.push(side.into_single()?),
+        }
+    }
+    let compile = |entry| root.into_iter().try_fold(Entry::compile(entry)?, Version::with_type);
+    let new = compile(new)?;
+    run.report.doubts.extend_from_slice(new.schema.warnings());
+    if entries.is_empty() {
+        run.added(&new);
+    }
+    let scope = if root.is_some() { Scope::Roots } else { Scope::Whole };
+    entries.iter().try_for_each(|old| run.pair((&compile(old)?, &new), scope, &mut Reported::new()))
 }
 
-struct Version<'e> {
-    entry: &'e Entry,
-    schema: Schema,
-    file: Location,
+/// The old sides as folders. Notes what is left out, unless another side has schemas there, which
+/// would then pass for added or removed.
+fn comparable<'f>(run: &mut Run, baselines: &'f [Side], new: &Folder) -> Result<Vec<&'f Folder>> {
+    let folder = |side: &'f Side| match side {
+        Side::Folder(folder) => Ok(folder),
+        _ => Err(SideError::Unusable(format!(
+            "{} is a folder, so each old side must be one too",
+            new.name
+        ))),
+    };
+    let old = baselines.iter().map(folder).collect::<Result<Vec<_>>>()?;
+    let notes = &mut run.report.notes;
+    notes.extend(new.skipped.iter().map(|name| format!("Left out {name}, which is no schema.")));
+    let all = || old.iter().copied().chain([new]);
+    for folder in all() {
+        for (path, what) in &folder.unentered {
+            let name = format!("{} in {}", path.display(), folder.name);
+            let is_needed = all().flat_map(|it| it.files.keys()).any(|it| it.starts_with(path));
+            if is_needed || all().all(|it| it.files.is_empty()) {
+                let advice = "compare it on its own, and leave it out here with --exclude";
+                return Err(SideError::Unusable(format!("{name} is {what}; {advice}")));
+            }
+            notes.push(format!("Left out {name}, which is {what}."));
+        }
+    }
+    Ok(old)
 }
 
-/// The changes listed so far, with what each does. One change in a file that many import is
-/// listed once, and again only for a file that it harms in another way.
-type Reported = HashSet<(Site, Vec<(Rule, Direction)>)>;
-
-impl Run<'_> {
-    fn versions(&mut self, baselines: Vec<Side>, new: &Entry) -> Result<()> {
-        let mut entries = Vec::new();
-        for side in baselines {
-            match side {
-                Side::Subject(_, all) if self.report.questions.mode.transitive => {
-                    entries.extend(all)
-                }
-                side => entries.push(side.into_single()?),
+fn folders(run: &mut Run, baselines: &[&Folder], new: &Folder) -> Result<()> {
+    let mut olds = Vec::new();
+    for &old in baselines {
+        olds.push((old, Moves::between(old, new)?, Reported::new()));
+    }
+    let all = baselines.iter().copied().chain([new]);
+    for path in all.flat_map(|folder| folder.files.keys()).collect::<BTreeSet<_>>() {
+        let latest = new.compile(path)?;
+        run.report.doubts.extend(latest.iter().flat_map(|it| it.schema.warnings()).cloned());
+        for (folder, moves, reported) in &mut olds {
+            let Some(old) = folder.compile(path)? else { continue };
+            let departure = moves.departure(path);
+            if let Some(latest) = &latest {
+                run.pair((&old, latest), Scope::AllBut(&moves.past(path, path)), reported)?;
+            } else if let Some(to) = departure.and_then(|it| it.successor)
+                && let Some(successor) = new.compile(to)?
+            {
+                run.pair((&old, &successor), Scope::AllBut(&moves.past(path, to)), reported)?;
+                run.note_move(&old, &successor);
+            } else {
+                run.removed(&old, departure.is_some_and(|it| it.is_complete));
+            }
+            for (to, keys) in departure.iter().flat_map(|it| &it.heirs) {
+                let Some(heir) = new.compile(to)? else { continue };
+                run.pair((&old, &heir), Scope::Only(keys), reported)?;
             }
         }
-        let new = self.compile(new)?;
-        self.report.doubts.extend_from_slice(new.schema.warnings());
-        if entries.is_empty() {
-            self.lone(&new, Rule::Added);
-        }
-        for entry in &entries {
-            self.pair(&self.compile(entry)?, &new, &mut HashSet::new())?;
-        }
-        Ok(())
+        let is_known = olds
+            .iter()
+            .any(|(old, moves, _)| old.files.contains_key(path) || moves.is_successor(path));
+        latest.iter().filter(|_| !is_known).for_each(|latest| run.added(latest));
     }
+    Ok(())
+}
 
-    fn folders(&mut self, baselines: &[Side], new: &Folder, include: &[PathBuf]) -> Result<()> {
-        let mut folders = Vec::new();
-        for side in baselines {
-            let Side::Folder(folder) = side else {
-                let message = format!("{} is a folder, so each old side must be one too", new.name);
-                return Err(SideError::Unusable(message));
-            };
-            folders.push((folder, HashSet::new()));
+/// Compares only the files that have the type. Where the new file of that path has lost it, the
+/// first that has it stands in.
+fn one_type(run: &mut Run, baselines: &[&Folder], new: &Folder, name: &str) -> Result<()> {
+    let holders = with_type(new, name)?;
+    let Some(first) = holders.values().next() else {
+        let problem = format!(
+            "no schema in {} has a type {name:?}; check the name that --type gives",
+            new.name
+        );
+        return Err(SideError::Unusable(problem));
+    };
+    run.report.doubts.extend(holders.values().flat_map(|it| it.schema.warnings()).cloned());
+    for folder in baselines {
+        let mut reported = Reported::new();
+        for (path, old) in with_type(folder, name)? {
+            run.pair((&old, holders.get(path).unwrap_or(first)), Scope::Roots, &mut reported)?;
         }
-        let skipped =
-            new.skipped.iter().map(|name| format!("Left out {name}, which is no schema."));
-        self.report.notes.extend(skipped);
-        let all = folders.iter().map(|(folder, _)| *folder).chain([new]);
-        for path in all.flat_map(|folder| folder.files.keys()).collect::<BTreeSet<_>>() {
-            let entry = |folder: &Folder| {
-                let (source, imports) = folder.files.get(path)?.clone();
-                let is_implied = include.is_empty() && path.iter().count() == 1;
-                let root = (!is_implied).then(|| folder.root.clone());
-                Some(Entry::File(source, imports, root.iter().chain(include).cloned().collect()))
-            };
-            let latest = entry(new);
-            let new = latest.as_ref().map(|entry| self.compile(entry)).transpose()?;
-            self.report.doubts.extend(new.iter().flat_map(|new| new.schema.warnings()).cloned());
-            let mut is_new = true;
-            for (folder, reported) in &mut folders {
-                let Some(old) = entry(folder) else { continue };
-                is_new = false;
-                match (self.compile(&old)?, &new) {
-                    (old, Some(new)) => self.pair(&old, new, reported)?,
-                    (old, None) => self.lone(&old, Rule::Removed),
-                }
-            }
-            new.iter().filter(|_| is_new).for_each(|new| self.lone(new, Rule::Added));
-        }
-        Ok(())
     }
+    if run.report.comparisons.is_empty() {
+        run.report.notes.push(format!("No baseline: no old schema has a type {name:?}."));
+        run.added(first);
+    }
+    Ok(())
+}
 
-    fn compile<'e>(&self, entry: &'e Entry) -> Result<Version<'e>> {
-        let mut schema = entry.compile()?;
-        if let Some(name) = self.root {
-            schema =
-                schema.with_type(name).map_err(|why| Diagnostic::in_file(entry.name(), why))?;
+fn with_type<'f>(folder: &'f Folder, name: &str) -> Result<BTreeMap<&'f PathBuf, Version<'f>>> {
+    let mut holders = BTreeMap::new();
+    for path in folder.files.keys() {
+        let Some(version) = folder.compile(path)? else { continue };
+        // A schema that names no types would answer to any name, even a mistyped one.
+        let lacks_it = version.schema.types().is_empty()
+            || matches!(version.schema.clone().with_type(name), Err(ChoiceError::NoSuchType(..)));
+        if !lacks_it {
+            holders.insert(path, version.with_type(name)?);
         }
-        Ok(Version { entry, schema, file: Location { file: entry.name().into(), line: 0 } })
     }
-
-    /// A file on one side only. `kind` is [`Rule::Added`] or [`Rule::Removed`].
-    fn lone(&mut self, version: &Version, kind: Rule) {
-        let [old, new] =
-            [Rule::Removed, Rule::Added].map(|it| (kind == it).then(|| version.file.clone()));
-        let name = |place: &Option<Location>| place.as_ref().map(ToString::to_string);
-        let (path, summary) = ("(file)".to_owned(), format!("file {}", kind.id()));
-        let consequence = "Nothing checks the records that were written with it.";
-        let directions = self.report.questions.mode.directions.iter().filter(|_| new.is_none());
-        let effects =
-            directions.map(|&it| Effect::new(Rule::DefinitionRemoved, it, consequence)).collect();
-        let change =
-            self.weigh(Site { path, summary, kind, old: old.clone(), new: new.clone() }, effects);
-        self.report.comparisons.push(Comparison {
-            old: name(&old),
-            new: name(&new),
-            includes: Default::default(),
-            language: version.schema.title(),
-            is_compatible: !self.report.fails_at(change.severity()),
-            changes: vec![change],
-            registry: RegistryVerdict::NotAsked,
-        });
-    }
-
-    fn pair(&mut self, old: &Version, new: &Version, reported: &mut Reported) -> Result<()> {
-        let pair = Pair {
-            old: &old.schema,
-            new: &new.schema,
-            files: (&old.file, &new.file),
-            roots_only: self.root.is_some()
-                || old.entry.names_its_root()
-                || new.entry.names_its_root(),
-        };
-        let Judgement { mut changes, refusals, applicable } = judge(&pair, &self.report.questions)
-            .map_err(|over| Diagnostic::in_file(new.entry.name(), over))?;
-        let language = new.schema.title();
-        for &set in &self.report.questions.rules {
-            if applicable.contains(&set) {
-                self.answered.insert(set);
-            } else if !self.unanswered.contains(&(set, language)) {
-                self.unanswered.push((set, language));
-            }
-        }
-        if self.report.questions.rules.contains(&RuleSet::Registry) {
-            refusals.iter().for_each(|refusal| changes.join(&refusal.site, refusal.effect()));
-        }
-        let mut changes: Vec<_> = changes
-            .into_vec()
-            .into_iter()
-            .map(|(site, effects)| self.weigh(site, effects))
-            .collect();
-        let is_compatible = !changes.iter().any(|it| self.report.fails_at(it.severity()));
-        changes.retain(|Change { site, effects, .. }| {
-            let harms = effects.iter().map(|effect| (effect.rule, effect.direction));
-            reported.insert((site.clone(), harms.collect()))
-        });
-        changes.sort_by_key(Change::severity);
-        let registry = match refusals.is_empty() {
-            _ if !applicable.contains(&RuleSet::Registry) => RegistryVerdict::NoRules,
-            true => RegistryVerdict::Accepts,
-            false => {
-                let (reasons, mut seen) =
-                    (refusals.into_iter().map(|it| (it.code, it.site.path)), HashSet::new());
-                RegistryVerdict::Refuses(reasons.filter(|it| seen.insert(it.clone())).collect())
-            }
-        };
-        self.report.comparisons.push(Comparison {
-            old: Some(old.entry.name().to_owned()),
-            new: Some(new.entry.name().to_owned()),
-            includes: (old.entry.include().to_vec(), new.entry.include().to_vec()),
-            language,
-            is_compatible,
-            changes,
-            registry,
-        });
-        Ok(())
-    }
-
-    /// Keeps the effects that were asked about, and marks those that are waived.
-    fn weigh(&mut self, site: Site, mut effects: Vec<Effect>) -> Change {
-        let Questions { mode, rules, .. } = &self.report.questions;
-        let is_refusal = |effect: &Effect| effect.rule == Rule::RegistryRefusal;
-        // The registry's verdict says nothing of deployment.
-        let practical = if rules.contains(&RuleSet::Json) { rules } else { &[RuleSet::Data][..] };
-        let rollout =
-            Rollout::after(effects.iter().filter(|it| it.rule.is_in(practical) && !is_refusal(it)));
-        effects.retain(|effect| effect.rule.is_in(rules) && mode.checks(effect.direction));
-        for effect in &mut effects {
-            effect.waiver = self.waivers.reason(effect.rule, &site);
-        }
-        // One change is one finding: where it fails anyway, the registry's refusal adds nothing.
-        let fails = |it: &&Effect| it.rule.severity() == Severity::Breaking && it.waiver.is_none();
-        let failing = effects.iter().filter(fails).filter(|it| !is_refusal(it));
-        let failing: Vec<_> = failing.map(|effect| effect.direction).collect();
-        effects.retain(|effect| !(is_refusal(effect) && failing.contains(&effect.direction)));
-        effects.sort_by_key(|effect| (effect.rule.severity(), effect.direction));
-        Change { site, effects, rollout }
-    }
-
-    fn finish(mut self) -> Result<Report> {
-        let lacking = self.unanswered.iter().map(|(set, language)| match set {
-            RuleSet::Registry => format!("Confluent's registry has no rules for {language}"),
-            _ => format!("The {} rules are for Protobuf, and not for {language}", set.name()),
-        });
-        let lacking: Vec<_> = lacking.collect();
-        if self.answered.is_empty() && !lacking.is_empty() {
-            let advice = "nothing was checked; use --rules data";
-            return Err(SideError::Unusable(format!("{}, so {advice}", lacking.join(". "))));
-        }
-        self.report.notes.extend(lacking.into_iter().map(|note| note + "."));
-        let mut said = HashSet::new();
-        self.report.doubts.retain(|doubt| said.insert(doubt.to_string()));
-        Ok(Report { stale: self.waivers.into_stale(), ..self.report })
-    }
+    Ok(holders)
 }

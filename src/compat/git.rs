@@ -19,24 +19,45 @@ pub struct Revision {
     /// One `git cat-file` serves every read, so that a thousand files cost one process.
     batch: RefCell<(Child, BufReader<ChildStdout>)>,
     objects: RefCell<HashMap<PathBuf, Object>>,
-    listings: RefCell<HashMap<PathBuf, Vec<PathBuf>>>,
+    listings: RefCell<HashMap<PathBuf, Vec<Item>>>,
 }
 
 #[derive(Clone)]
 pub enum Object {
     File(Source),
-    Folder,
+    /// With the id of its tree.
+    Folder(String),
+    /// Behind a link that leads out of the repository.
+    Outside,
     Missing,
+}
+
+/// Something below a folder, other than a folder.
+#[derive(Clone)]
+pub struct Item {
+    pub path: PathBuf,
+    pub kind: ItemKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ItemKind {
+    File,
+    LinkToFolder,
+    Submodule,
 }
 
 impl Revision {
     /// The revision and the path that `git:REV:PATH` names; `None` for any other text.
-    pub fn parse(spec: &str) -> Option<Result<(Self, PathBuf), Diagnostic>> {
+    /// It names nothing if REV is `HEAD` and the first commit is still to come.
+    pub fn parse(spec: &str) -> Option<Result<Option<(Self, PathBuf)>, Diagnostic>> {
         let rest = spec.strip_prefix("git:")?;
         let opened = match rest.split_once(':') {
-            Some((revision, path)) if !revision.is_empty() => Self::open(revision)
-                .map_err(|cause| Diagnostic::in_file(spec, cause))
-                .and_then(|revision| revision.locate(Path::new(path)).map(|path| (revision, path))),
+            Some(("HEAD", _)) if is_unborn() => Ok(None),
+            Some((revision, path)) if !revision.is_empty() => {
+                Self::open(revision).map_err(|cause| Diagnostic::in_file(spec, cause)).and_then(
+                    |revision| revision.locate(Path::new(path)).map(|path| Some((revision, path))),
+                )
+            }
             _ => Err(Diagnostic::in_file(spec, "expected git:REV:PATH, such as git:main:a.proto")),
         };
         Some(opened)
@@ -76,6 +97,7 @@ impl Revision {
                 return Ok(reading.clone());
             }
         }
+        readings.iter().flatten().try_for_each(|reading| self.check_reach(reading))?;
         let first = readings.into_iter().flatten().next();
         first.ok_or_else(|| self.failure(path, "this path lies outside the repository"))
     }
@@ -107,6 +129,13 @@ impl Revision {
         Ok(object)
     }
 
+    pub fn file(&self, path: &Path) -> Result<Option<Source>, Diagnostic> {
+        Ok(match normal(path).map(|path| self.get(&path)).transpose()? {
+            Some(Object::File(source)) => Some(source),
+            _ => None,
+        })
+    }
+
     fn ask(&self, path: &Path) -> io::Result<Object> {
         let request = format!("{}:{}", self.commit, slashed(path));
         if request.contains(['\n', '\0']) {
@@ -128,46 +157,73 @@ impl Revision {
         replies.read_exact(&mut [0])?;
         Ok(match kind {
             Some("blob") => Object::File(Source::new(self.name(path), content)),
-            Some("tree") => Object::Folder,
+            Some("tree") => Object::Folder(words.next().unwrap_or_default().to_owned()),
+            Some("symlink") => Object::Outside,
             _ => Object::Missing,
         })
     }
 
-    /// Every file below `folder`, relative to it.
-    pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    /// Fails if `path` only seems to be missing, because its content is kept somewhere else.
+    pub fn check_reach(&self, path: &Path) -> Result<(), Diagnostic> {
+        if matches!(self.get(path)?, Object::Outside) {
+            let cause = "a link leads out of the repository, so git has no earlier version; compare with a copy on the disk";
+            return Err(self.failure(path, cause));
+        }
+        let holds_it = |it: &Item| it.kind == ItemKind::Submodule && path.starts_with(&it.path);
+        match self.list(Path::new(""))?.into_iter().find(holds_it) {
+            Some(it) => Err(self.failure(
+                path,
+                format_args!(
+                    "{} is a submodule; run wirelens inside it, with one of its own revisions",
+                    slashed(&it.path)
+                ),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Everything below `folder`, relative to it.
+    pub fn list(&self, folder: &Path) -> Result<Vec<Item>, Diagnostic> {
         if let Some(known) = self.listings.borrow().get(folder) {
             return Ok(known.clone());
         }
-        let tree = format!("{}:{}", self.commit, slashed(folder));
-        let names = git(&["ls-tree", "-r", "-z", "--name-only", "--full-tree", &tree]);
-        let names = names.map_err(|cause| self.failure(folder, cause))?;
-        let paths: Vec<_> = names.split_terminator('\0').map(PathBuf::from).collect();
-        self.listings.borrow_mut().insert(folder.to_owned(), paths.clone());
-        Ok(paths)
+        let Object::Folder(tree) = self.get(folder)? else { return Ok(Vec::new()) };
+        let rows = git(&["ls-tree", "-r", "-z", "--full-tree", &tree]);
+        let rows = rows.map_err(|cause| self.failure(folder, cause))?;
+        let mut items = Vec::new();
+        for (about, path) in rows.split_terminator('\0').filter_map(|row| row.split_once('\t')) {
+            let kind = match about.split(' ').next() {
+                Some("160000") => ItemKind::Submodule,
+                Some("120000") if matches!(self.get(&folder.join(path))?, Object::Folder(_)) => {
+                    ItemKind::LinkToFolder
+                }
+                _ => ItemKind::File,
+            };
+            items.push(Item { path: path.into(), kind });
+        }
+        self.listings.borrow_mut().insert(folder.to_owned(), items.clone());
+        Ok(items)
     }
 
-    /// Imports from `root`, then `include`, then the file's `own` folder, all at this revision.
-    /// Only include folders that the revision does not have are read from the disk.
+    /// Imports from `include`, which are paths on the disk, and then from the folder of `file`, all
+    /// at this revision. Only the folders that the revision does not have are read from the disk.
     pub fn imports(
         self: &Rc<Self>,
-        root: Option<&Path>,
+        file: &Path,
         include: &[PathBuf],
-        own: Option<&Path>,
     ) -> Result<impl Imports + use<>, Diagnostic> {
-        let (mut folders, mut untracked) = (Vec::from_iter(root.map(Path::to_owned)), Vec::new());
+        let mut folders = Vec::new();
         for folder in include {
-            match self.inside(folder) {
-                Some(inside) if matches!(self.get(&inside)?, Object::Folder) => {
-                    folders.push(inside)
+            folders.push(match self.inside(folder) {
+                Some(inside) if matches!(self.get(&inside)?, Object::Folder(_)) => {
+                    Searched::Tracked(inside)
                 }
-                _ => untracked.push(folder.clone()),
-            }
+                _ => Searched::OnDisk(folder.clone()),
+            });
         }
-        folders.extend(own.map(Path::to_owned));
-        folders.dedup();
-        // The empty path has no folder of its own to add.
-        let disk = Folders::for_schema(Path::new(""), &untracked);
-        Ok(AtRevision { revision: self.clone(), folders, disk })
+        let own = file.parent().map(|own| Searched::Tracked(own.to_owned()));
+        folders.extend(own.filter(|own| !folders.contains(own)));
+        Ok(AtRevision { revision: self.clone(), folders })
     }
 
     fn failure(&self, path: &Path, cause: impl Display) -> Diagnostic {
@@ -184,39 +240,71 @@ impl Drop for Revision {
 
 struct AtRevision {
     revision: Rc<Revision>,
-    folders: Vec<PathBuf>,
-    disk: Folders,
+    folders: Vec<Searched>,
+}
+
+#[derive(PartialEq, Eq)]
+enum Searched {
+    Tracked(PathBuf),
+    OnDisk(PathBuf),
 }
 
 impl Imports for AtRevision {
     fn open(&self, path: &str, from: &str) -> Result<Option<Source>, Diagnostic> {
-        let importer = from.strip_prefix(&self.revision.prefix).map(Path::new);
-        let folders = self.folders.iter().map(PathBuf::as_path);
-        for folder in folders.chain(importer.and_then(Path::parent)) {
-            if let Some(path) = normal(&folder.join(path))
-                && let Object::File(source) = self.revision.get(&path)?
-            {
-                return Ok(Some(source));
+        let beside_importer = match from.strip_prefix(&self.revision.prefix) {
+            Some(tracked) => Path::new(tracked).parent().map(|it| Searched::Tracked(it.into())),
+            None => Path::new(from).parent().map(|it| Searched::OnDisk(it.into())),
+        };
+        for folder in self.folders.iter().chain(&beside_importer) {
+            let found = match folder {
+                Searched::Tracked(folder) => self.revision.file(&folder.join(path))?,
+                Searched::OnDisk(folder) => Folders::only(folder).open(path, "")?,
+            };
+            if found.is_some() {
+                return Ok(found);
             }
         }
-        self.disk.open(path, if importer.is_some() { "" } else { from })
+        Ok(None)
     }
 
     fn all(&self, extension: &str) -> Result<Vec<Source>, Diagnostic> {
         let mut sources = Vec::new();
         for folder in &self.folders {
-            for name in self.revision.list(folder)? {
-                if name.components().count() == 1
-                    && name.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension))
-                    && let Object::File(source) = self.revision.get(&folder.join(name))?
-                {
-                    sources.push(source);
+            match folder {
+                Searched::OnDisk(folder) => sources.extend(Folders::only(folder).all(extension)?),
+                Searched::Tracked(folder) => {
+                    for Item { path, .. } in self.revision.list(folder)? {
+                        if path.components().count() == 1
+                            && path.extension().is_some_and(|e| e.eq_ignore_ascii_case(extension))
+                        {
+                            sources.extend(self.revision.file(&folder.join(path))?);
+                        }
+                    }
                 }
             }
         }
-        sources.extend(self.disk.all(extension)?);
         Ok(sources)
     }
+}
+
+/// The path from the top of the repository around the working folder, which is how a forge knows a
+/// file. The name of anything that lies elsewhere stays as it is.
+pub fn path_in_repository(name: &str) -> String {
+    if let Some((_, path)) = name.strip_prefix("git:").and_then(|rest| rest.split_once(':')) {
+        return path.to_owned();
+    }
+    let from_top = || {
+        let here = Path::new(".").canonicalize().ok()?;
+        let top = here.ancestors().find(|folder| folder.join(".git").exists())?;
+        Some(slashed(Path::new(name).canonicalize().ok()?.strip_prefix(top).ok()?))
+    };
+    from_top().unwrap_or_else(|| name.trim_start_matches("./").to_owned())
+}
+
+/// Whether `HEAD` names a branch that has no commit yet.
+fn is_unborn() -> bool {
+    git(&["rev-parse", "--verify", "--quiet", "HEAD"]).is_err()
+        && git(&["symbolic-ref", "--quiet", "HEAD"]).is_ok()
 }
 
 fn git(args: &[&str]) -> Result<String, String> {

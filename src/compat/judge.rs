@@ -8,6 +8,7 @@ use super::confluent::{self, Refusal};
 use super::evidence::Evidence;
 use super::mode::{Direction, Mode};
 use super::rule::{Rule, RuleSet};
+use super::scope::Scope;
 use super::{avro, json_schema, numbered, pulsar};
 use crate::format::{Format, Location, Model, Schema};
 
@@ -25,8 +26,7 @@ pub struct Pair<'a> {
     pub new: &'a Schema,
     /// The old and the new file as a whole.
     pub files: (&'a Location, &'a Location),
-    /// Only the schemas' roots can be payloads, not every type in them.
-    pub roots_only: bool,
+    pub scope: Scope<'a>,
 }
 
 #[derive(Default)]
@@ -41,10 +41,9 @@ pub struct Judgement {
 
 pub fn judge(pair: &Pair, questions: &Questions) -> Result<Judgement, Box<dyn Error>> {
     use RuleSet::{Data, Json, Registry};
-    let Pair { old, new, files, roots_only } = *pair;
+    let Pair { old, new, files, scope } = *pair;
     let directions = questions.mode.directions;
     let evidence = Evidence::new((old, new), questions.mode, &questions.rules);
-    let roots = old.root.zip(new.root).filter(|_| roots_only);
     let (mut changes, mut refusals) = (Changes::default(), Vec::new());
     let applicable = match (&old.model, &new.model) {
         (Model::Connect(_), Model::Connect(_) | Model::Avro(_))
@@ -55,29 +54,36 @@ pub fn judge(pair: &Pair, questions: &Questions) -> Result<Judgement, Box<dyn Er
         }
         (Model::Avro(before), Model::Avro(after)) if old.format() == new.format() => {
             let schemas = (&**before, &**after);
-            let pairs = roots.map_or_else(|| avro::roots(before, after), |roots| vec![roots]);
-            avro::judge(schemas, &pairs, &evidence, &mut changes);
-            if roots.is_none() {
-                avro::unpaired(schemas, &pairs, files, &mut changes);
-            }
+            let is_declared = before.declared_root().and(after.declared_root()).is_some();
+            let scope = match scope {
+                Scope::Whole | Scope::AllBut(_) if is_declared => Scope::Roots,
+                _ => scope,
+            };
+            let parts = scope.parts((old, new), files, &mut changes);
+            let pairs = avro::roots(schemas, &parts);
+            let is_json = old.format() == Some(Format::Json);
+            avro::judge(schemas, &pairs, is_json, &evidence, &mut changes);
+            avro::unpaired(schemas, (&parts, &pairs), files, &mut changes);
             for &direction in directions {
                 refusals.extend(confluent::avro::refusals(schemas, &pairs, direction)?);
             }
             vec![Data, Registry]
         }
         (Model::Protobuf(before), Model::Protobuf(after)) => {
-            let models = [(before, files.0), (after, files.1)];
-            let [from, to] = models.map(|(it, file)| numbered::Model::of_protobuf(it, file));
-            numbered::judge((&from, &to), roots, &evidence, &mut changes);
+            let [from, to] = scope.parts((old, new), files, &mut changes);
+            let from = numbered::Model::of_protobuf(before, &from, files.0);
+            let to = numbered::Model::of_protobuf(after, &to, files.1);
+            numbered::judge((&from, &to), &evidence, &mut changes)?;
             for &direction in directions {
                 refusals.extend(confluent::protobuf::refusals((before, after), direction));
             }
             vec![Data, Registry, Json]
         }
         (Model::Thrift(before), Model::Thrift(after)) => {
-            let models = [(before, files.0), (after, files.1)];
-            let [from, to] = models.map(|(it, file)| numbered::Model::of_thrift(it, file));
-            numbered::judge((&from, &to), roots, &evidence, &mut changes);
+            let [from, to] = scope.parts((old, new), files, &mut changes);
+            let from = numbered::Model::of_thrift(before, &from, files.0);
+            let to = numbered::Model::of_thrift(after, &to, files.1);
+            numbered::judge((&from, &to), &evidence, &mut changes)?;
             vec![Data]
         }
         (Model::Json(before), Model::Json(after)) => {

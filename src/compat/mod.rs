@@ -7,17 +7,23 @@
 mod avro;
 mod change;
 mod confluent;
+mod entry;
 mod evidence;
 mod folder;
 mod gate;
 mod git;
+mod includes;
 mod json_schema;
 mod judge;
 mod mode;
+mod moves;
+mod neighbours;
 mod numbered;
 mod pulsar;
 mod report;
 mod rule;
+mod run;
+mod scope;
 mod side;
 mod waiver;
 
@@ -26,7 +32,7 @@ mod tests;
 
 pub use change::{Change, Rollout, Route};
 pub use gate::Gate;
-
+pub use git::path_in_repository;
 pub use mode::{Direction, Mode};
 pub use report::{Comparison, Finding, RegistryVerdict, Report};
 pub use rule::{RuleSet, Severity};

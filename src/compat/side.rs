@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use globset::GlobSet;
 
+use super::entry::Entry;
 use super::folder::Folder;
 use super::git::{Object, Revision};
-use crate::format::{Diagnostic, Folders, Imports, Language, Schema, Source};
-use crate::registry::{Registry, RegistryError, Resolved, SchemaType};
+use super::includes::Includes;
+use crate::format::{Diagnostic, Folders, Schema, Source};
+use crate::registry::{Registry, RegistryError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SideError {
@@ -37,26 +39,21 @@ pub enum Side {
     Missing(String),
 }
 
-/// One schema, not yet compiled.
-pub enum Entry {
-    /// With the `-I` folders by which another command finds the same imports.
-    File(Source, Rc<dyn Imports>, Vec<PathBuf>),
-    Registered(Resolved),
-}
-
 impl Sides<'_> {
     /// A subject without a version is its latest, or with `history` every live one.
-    pub fn open(&self, spec: &str, history: bool) -> Result<Side, SideError> {
+    pub fn open(&self, spec: &str, history: bool, includes: &Includes) -> Result<Side, SideError> {
         if let Some(located) = Revision::parse(spec) {
-            let (revision, path) = located?;
-            return self.at_revision(&Rc::new(revision), &path);
+            return match located? {
+                Some((revision, path)) => self.at_revision(&Rc::new(revision), &path, includes),
+                None => Ok(Side::Missing(format!("there is no commit yet for {spec}"))),
+            };
         }
         let path = Path::new(spec);
         match self.registry {
-            _ if path.is_dir() => Ok(Folder::on_disk(path, self.include, &self.exclude)?.into()),
+            _ if path.is_dir() => Ok(Folder::on_disk(path, includes, &self.exclude)?.into()),
             // What cannot even be looked at is not missing: reading it says why.
             _ if path.try_exists().unwrap_or(true) || path.is_symlink() => {
-                let include = nearest_first(path, self.include);
+                let include = includes.for_file(path);
                 let imports = Rc::new(Folders::for_schema(path, &include));
                 Ok(Side::File(Entry::File(Source::read(path)?, imports, include)))
             }
@@ -67,37 +64,32 @@ impl Sides<'_> {
 
     /// For the other commands: a file, `git:REV:PATH`, or `SUBJECT@VERSION`.
     pub fn schema(&self, path: &Path) -> Result<Schema, SideError> {
+        let includes = Includes::new(self.include, []);
         Ok(match path.to_str().filter(|spec| spec.starts_with("git:") || spec.contains('@')) {
-            Some(spec) => self.open(spec, false)?.into_single()?.compile()?,
+            Some(spec) => self.open(spec, false, &includes)?.into_single()?.compile()?.schema,
             None => Schema::load(path, self.include)?,
         })
     }
 
-    fn at_revision(&self, revision: &Rc<Revision>, path: &Path) -> Result<Side, SideError> {
+    fn at_revision(
+        &self,
+        revision: &Rc<Revision>,
+        path: &Path,
+        includes: &Includes,
+    ) -> Result<Side, SideError> {
         Ok(match revision.get(path)? {
             Object::File(source) => {
-                let imports = revision.imports(None, self.include, path.parent())?;
-                Side::File(Entry::File(source, Rc::new(imports), self.include.to_vec()))
+                let include = includes.for_file(&revision.on_disk(path));
+                let imports = revision.imports(path, &include)?;
+                Side::File(Entry::File(source, Rc::new(imports), include))
             }
-            Object::Folder => Folder::in_git(revision, path, self.include, &self.exclude)?.into(),
-            Object::Missing => {
+            Object::Folder(_) => Folder::in_git(revision, path, includes, &self.exclude)?.into(),
+            Object::Missing | Object::Outside => {
+                revision.check_reach(path)?;
                 Side::Missing(format!("there is nothing at {}", revision.name(path)))
             }
         })
     }
-}
-
-/// Both sides get the same `-I` folders. Those that hold `file` come first, and then its own, or
-/// one side would be compiled with the other's imports and a change to them would go unseen.
-fn nearest_first(file: &Path, include: &[PathBuf]) -> Vec<PathBuf> {
-    let own = file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let real = own.canonicalize().unwrap_or_default();
-    let holds_it = |folder: &PathBuf| folder.canonicalize().is_ok_and(|it| real.starts_with(it));
-    let (mut near, far): (Vec<_>, Vec<_>) = include.iter().cloned().partition(holds_it);
-    if !far.is_empty() {
-        near.push(own.to_owned());
-    }
-    [near, far].concat()
 }
 
 fn subject(registry: &dyn Registry, spec: &str, history: bool) -> Result<Side, SideError> {
@@ -141,41 +133,9 @@ impl Side {
 
 impl From<Folder> for Side {
     fn from(folder: Folder) -> Self {
-        match folder.files.is_empty() {
+        match folder.files.is_empty() && folder.unentered.is_empty() {
             true => Self::Missing(format!("there is no schema in {}", folder.name)),
             false => Self::Folder(folder),
-        }
-    }
-}
-
-impl Entry {
-    /// As `--schema` takes it.
-    pub fn name(&self) -> &str {
-        match self {
-            Self::File(source, ..) => &source.name,
-            Self::Registered(resolved) => &resolved.source.name,
-        }
-    }
-
-    pub fn include(&self) -> &[PathBuf] {
-        match self {
-            Self::File(.., include) => include,
-            Self::Registered(_) => &[],
-        }
-    }
-
-    pub fn compile(&self) -> Result<Schema, Diagnostic> {
-        match self {
-            Self::File(source, imports, _) => Schema::compile(source, &**imports),
-            Self::Registered(resolved) => resolved.compile(),
-        }
-    }
-
-    /// Pulsar's schemas say which message a payload is.
-    pub fn names_its_root(&self) -> bool {
-        match self {
-            Self::File(source, ..) => Language::of(source) == Ok(Language::Pulsar),
-            Self::Registered(resolved) => resolved.schema_type == SchemaType::Pulsar,
         }
     }
 }

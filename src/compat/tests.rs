@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::judge::{Pair, Questions, judge};
 use super::mode::{Direction, Mode};
 use super::rule::{Rule, RuleSet};
+use super::scope::Scope;
 use crate::format::avro::Resolution;
 use crate::format::{Bundle, Location, Model, Plan, Schema, Source, Style, fit, json};
 use crate::testing::seeded;
@@ -124,7 +125,7 @@ proptest! {
             Schema::compile(&source, &Bundle::default()).unwrap().with_type("R").unwrap()
         });
         let file = Location { file: name.into(), line: 0 };
-        let pair = Pair { old: &old, new: &new, files: (&file, &file), roots_only: false };
+        let pair = Pair { old: &old, new: &new, files: (&file, &file), scope: Scope::Whole };
         let questions = Questions { mode: Mode::BACKWARD, rules: vec![RuleSet::Data], lenient: false };
         let changes = judge(&pair, &questions).unwrap().changes.into_vec();
         let mut effects = changes.iter().flat_map(|(_, effects)| effects);

@@ -20,16 +20,56 @@ pub enum Language {
     Pulsar,
 }
 
+/// The extensions of schema files. Only the content tells the language of a `.json` file.
+const EXTENSIONS: [(&str, Option<Language>); 10] = [
+    ("avsc", Some(Language::Avro)),
+    ("avpr", Some(Language::Avro)),
+    ("avdl", Some(Language::Avro)),
+    ("proto", Some(Language::Protobuf)),
+    ("desc", Some(Language::Protobuf)),
+    ("protoset", Some(Language::Protobuf)),
+    ("binpb", Some(Language::Protobuf)),
+    ("pb", Some(Language::Protobuf)),
+    ("thrift", Some(Language::Thrift)),
+    ("json", None),
+];
+
 impl Language {
     /// By the name's extension, or else by the content.
     pub fn of(source: &Source) -> Result<Self, Diagnostic> {
-        let extension = Path::new(&source.name).extension().unwrap_or_default();
-        match extension.to_ascii_lowercase().to_str().unwrap_or_default() {
-            "avsc" | "avdl" => Ok(Self::Avro),
-            "proto" | "desc" | "protoset" | "binpb" | "pb" => Ok(Self::Protobuf),
-            "thrift" => Ok(Self::Thrift),
-            "json" => Self::of_json(source),
-            _ => Self::of_content(source),
+        match Self::of_extension(Path::new(&source.name)) {
+            Some(Some(language)) => Ok(language),
+            Some(None) => Self::of_json(source),
+            None => Self::of_content(source),
+        }
+    }
+
+    /// `None` if schemas have no such extension, and `Some(None)` if several languages share it.
+    pub fn of_extension(path: &Path) -> Option<Option<Self>> {
+        let extension = path.extension()?;
+        EXTENSIONS.iter().find(|(it, _)| extension.eq_ignore_ascii_case(it)).map(|row| row.1)
+    }
+
+    /// Whether JSON that nobody has called a schema looks like one, if only a broken one.
+    pub fn is_like_a_schema(document: &Value) -> bool {
+        const MEMBERS: &str = "$schema $ref $defs definitions properties required items enum \
+                               const allOf anyOf oneOf schema schemaInfo fields symbols";
+        const TYPES: &str = "null boolean int long float double bytes string record error enum \
+                             fixed array map object number integer";
+        match document {
+            Value::Bool(_) => true,
+            Value::String(name) => TYPES.split(' ').any(|it| it == name),
+            Value::Array(branches) => {
+                branches.iter().any(|it| !it.is_boolean() && Self::is_like_a_schema(it))
+            }
+            Value::Object(members) => {
+                MEMBERS.split(' ').any(|it| members.contains_key(it))
+                    || members.get("type").is_some_and(Self::is_like_a_schema)
+                    || is_protocol(document)
+                    || pulsar::recognises(document)
+                    || connect::recognises(document)
+            }
+            _ => false,
         }
     }
 
@@ -75,9 +115,18 @@ impl Language {
             let message = "this is a registry's reply; take the schema out with `jq -r .schema`";
             Err(Diagnostic::in_file(&source.name, message))
         } else {
-            Ok(if is_avro(&document) { Self::Avro } else { Self::JsonSchema })
+            Ok(if is_avro(&document) || is_protocol(&document) {
+                Self::Avro
+            } else {
+                Self::JsonSchema
+            })
         }
     }
+}
+
+fn is_protocol(document: &Value) -> bool {
+    document["protocol"].is_string()
+        && (document["types"].is_array() || document["messages"].is_object())
 }
 
 /// What both languages could mean, such as `{"type":"string"}`, counts as JSON Schema.

@@ -21,4 +21,4 @@ pub use kind::{Format, Style, TypeId};
 pub use language::Language;
 pub use plan::Plan;
 pub use schema::{ChoiceError, Model, Schema};
-pub use source::{Bundle, Folders, Imports, Source};
+pub use source::{Bundle, Folders, Imports, Origin, Source};

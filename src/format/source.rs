@@ -38,6 +38,18 @@ impl Source {
     }
 }
 
+/// How a file, and what it declares, comes to be in a schema.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The user named it.
+    Own,
+    /// In a descriptor set, where another file imports it.
+    Bundled,
+    /// Imported, and offered to users as if it were the schema's own.
+    Exported,
+    Imported,
+}
+
 /// Finds the files that a schema refers to.
 pub trait Imports {
     /// The file that the source named `from` imports as `path`, or `None` if there is none.
@@ -57,6 +69,10 @@ impl Folders {
     /// `include`, and then the folder of `schema`.
     pub fn for_schema(schema: &Path, include: &[PathBuf]) -> Self {
         Self(include.iter().cloned().chain(schema.parent().map(Path::to_owned)).collect())
+    }
+
+    pub fn only(folder: &Path) -> Self {
+        Self(vec![folder.to_owned()])
     }
 }
 

@@ -35,8 +35,9 @@ pub fn judge<'a>(
     let is_as_written = |field: &Field| {
         written.iter().any(|it| it.name == field.name && it.aliases == field.aliases)
     };
+    let feeds = if walk.is_json { feeds_by_name(written, read) } else { feeds(written, read) };
     let mut records = Records { walk, at, nodes, written };
-    for (index, (field, feed)) in read.iter().zip(feeds(written, read)).enumerate() {
+    for (index, (field, feed)) in read.iter().zip(feeds).enumerate() {
         let partner = partners.get(&index).copied();
         let site = records.arrival(partner, field);
         match (feed, partner) {
@@ -64,8 +65,16 @@ pub fn judge<'a>(
     }
 }
 
+fn feeds_by_name(written: &[Field], read: &[Field]) -> Vec<Feed> {
+    let places: HashMap<_, _> = written.iter().map(|it| it.name.as_str()).zip(0..).collect();
+    read.iter()
+        .map(|it| places.get(it.name.as_str()).map_or(Feed::None, |&at| Feed::One(at)))
+        .collect()
+}
+
 /// The old and the new index of fields that are meant to be one, whether or not a reader can tell:
-/// by name, by an alias on either side, or as the only ones of their type that are left.
+/// by name, by an alias on either side, as the only ones of their type that are left, or as
+/// those at one position whose types are one promotion apart.
 fn partners(old: (&Schema, &[Field]), new: (&Schema, &[Field])) -> Vec<(usize, usize)> {
     fn names((_, field): (&Schema, &Field), with_aliases: bool) -> Vec<String> {
         let aliases = field.aliases.iter().filter(|_| with_aliases).cloned();
@@ -76,12 +85,22 @@ fn partners(old: (&Schema, &[Field]), new: (&Schema, &[Field])) -> Vec<(usize, u
             schema.branches(&field.ty).iter().filter(|&&id| !matches!(schema[id].kind, Kind::Null));
         values.map(|&id| describe(schema, id)).collect()
     }
+    fn family((schema, field): (&Schema, &Field)) -> String {
+        let values = schema.branches(&field.ty).iter().map(|&id| match schema[id].kind {
+            Kind::Null => String::new(),
+            Kind::Int | Kind::Long | Kind::Float | Kind::Double => "number".to_owned(),
+            Kind::String | Kind::Bytes => "bytes".to_owned(),
+            _ => describe(schema, id),
+        });
+        values.collect()
+    }
     type Keys = fn(usize, (&Schema, &Field)) -> Vec<String>;
-    let rounds: [Keys; 4] = [
+    let rounds: [Keys; 5] = [
         |_, field| names(field, false),
         |_, field| names(field, true),
         |index, field| vec![format!("{index} {}", types(field))],
         |_, field| vec![types(field)],
+        |index, field| vec![format!("{index} {}", family(field))],
     ];
     let mut taken = [vec![false; old.1.len()], vec![false; new.1.len()]];
     let mut pairs = Vec::new();
@@ -181,6 +200,10 @@ impl<'a> Records<'_, 'a, '_> {
     fn unfed(&mut self, site: &Site, partner: Option<&Field>, field: &'a Field) {
         let (name, direction) = (field.name.as_str(), self.walk.direction);
         let fix = match partner {
+            Some(partner) if self.walk.is_json => {
+                let old = direction.pick(partner.name.as_str(), name);
+                format!("Readers of JSON know no aliases: keep the name {old}.")
+            }
             Some(partner) => direction.pick(
                 format!("If it is the same field, add \"aliases\": [\"{}\"] to it.", partner.name),
                 format!("Old readers have no alias for it: keep the name {name}."),

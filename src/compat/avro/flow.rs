@@ -38,6 +38,7 @@ pub struct Reached {
 pub struct Flow<'a> {
     writer: &'a Schema,
     reader: &'a Schema,
+    is_json: bool,
     within: Vec<Within>,
     pub harms: Vec<Harm>,
     pub reached: Vec<Reached>,
@@ -47,9 +48,10 @@ impl<'a> Flow<'a> {
     pub fn of(
         (writer, written): (&'a Schema, TypeId),
         (reader, read): (&'a Schema, TypeId),
+        is_json: bool,
     ) -> Self {
         let (within, harms, reached) = (Vec::new(), Vec::new(), Vec::new());
-        let mut flow = Self { writer, reader, within, harms, reached };
+        let mut flow = Self { writer, reader, is_json, within, harms, reached };
         flow.any(written, read);
         flow
     }
@@ -138,6 +140,10 @@ impl<'a> Flow<'a> {
                     format!("cannot read {from} as {to}"),
                 );
             }
+            (Kind::String, Kind::Bytes) | (Kind::Bytes, Kind::String) if self.is_json => {
+                let predicate = "refuse or misread the value, as JSON holds bytes in base64";
+                return self.harm(Rule::TypeMismatch, written, predicate);
+            }
             (Kind::Bytes, Kind::String) => {
                 self.harm(Rule::BytesToText, written, "refuse or garble bytes that are not UTF-8");
             }
@@ -177,6 +183,10 @@ fn change_of_meaning(from: &Node, to: &Node) -> Option<(Rule, String)> {
             return Some((Rule::MeaningChanged, predicate));
         }
         _ if is_about_time(from) && is_about_time(to) => Rule::UnitChanged,
+        // Plain bytes may have held such numbers all along. Text has not.
+        (_, Some(_)) if matches!((&from.kind, &to.kind), (Kind::String, Kind::Bytes)) => {
+            Rule::UnitChanged
+        }
         (Some(Bits { .. }), Some(Bits { .. })) | (None, _) | (_, None) => Rule::MeaningChanged,
         _ => Rule::UnitChanged,
     };

@@ -8,34 +8,53 @@ use crate::compat::change::{Changes, Site};
 use crate::compat::evidence::Evidence;
 use crate::compat::mode::Direction;
 use crate::compat::rule::Rule;
+use crate::compat::scope::Part;
 use crate::format::avro::{Kind, Schema};
 use crate::format::{Location, TypeId};
 
-/// The old and new types of payloads: each file's own. A protocol may have none, and then any of
-/// its types may be one.
-pub fn roots(old: &Schema, new: &Schema) -> Vec<(TypeId, TypeId)> {
-    if let Some(roots) = old.default_type().zip(new.default_type()) {
+/// The old and new types of payloads. In a protocol, any type may be one.
+pub fn roots((old, new): (&Schema, &Schema), parts: &[Part; 2]) -> Vec<(TypeId, TypeId)> {
+    if let Some(roots) = parts[0].root().zip(parts[1].root()) {
         return vec![roots];
     }
     let mut by_name = HashMap::new();
-    for id in new.types() {
+    for id in types(new, &parts[1]) {
         by_name.entry(new[id].short_name()).or_insert(id);
         by_name.extend(new[id].aliases.iter().map(|alias| (alias.as_str(), id)));
         by_name.insert(new.type_name(id), id);
     }
     let successor =
         |id: TypeId| by_name.get(old.type_name(id)).or(by_name.get(old[id].short_name()));
-    old.types().into_iter().filter_map(|id| Some((id, *successor(id)?))).collect()
+    let mut pairs: Vec<_> =
+        types(old, &parts[0]).filter_map(|id| Some((id, *successor(id)?))).collect();
+    // The outermost types stand for each other too, where their names say nothing else.
+    if let Some((before, after)) = old.default_type().zip(new.default_type()) {
+        let is_free = parts[0].has(old.type_name(before))
+            && parts[1].has(new.type_name(after))
+            && pairs.iter().all(|pair| pair.0 != before && pair.1 != after);
+        if is_free || old[before].is_named() != new[after].is_named() {
+            pairs.push((before, after));
+        }
+    }
+    // From the outermost, so that a witness is a whole payload.
+    pairs.sort_by_key(|pair| Some(pair.0) != old.default_type());
+    pairs
 }
 
+fn types<'a>(schema: &'a Schema, part: &'a Part) -> impl Iterator<Item = TypeId> + 'a {
+    schema.types().into_iter().filter(|&id| part.has(schema.type_name(id)))
+}
+
+/// With `is_json`, payloads are plain JSON that these schemas describe, as in Pulsar.
 pub fn judge(
     (old, new): (&Schema, &Schema),
     roots: &[(TypeId, TypeId)],
+    is_json: bool,
     evidence: &Evidence,
     changes: &mut Changes,
 ) {
     for direction in Direction::BOTH {
-        let mut walk = Walk::new((old, new), direction, evidence, changes);
+        let mut walk = Walk::new((old, new), direction, is_json, evidence, changes);
         for &(before, after) in roots {
             let (written, read) = direction.orient(before, after);
             let places = (&old[before].location, &new[after].location);
@@ -53,18 +72,16 @@ pub fn judge(
 /// Lists the types of a protocol that came or went. `files` are the places of the files as a whole.
 pub fn unpaired(
     (old, new): (&Schema, &Schema),
-    roots: &[(TypeId, TypeId)],
+    (parts, roots): (&[Part; 2], &[(TypeId, TypeId)]),
     files: (&Location, &Location),
     changes: &mut Changes,
 ) {
-    if old.default_type().and(new.default_type()).is_none() {
-        let (kept, known): (HashSet<_>, HashSet<_>) = roots.iter().copied().unzip();
-        for id in old.types().into_iter().filter(|id| !kept.contains(id)) {
-            changes.type_removed(old[id].short_name(), (&old[id].location, files.1), true);
-        }
-        for id in new.types().into_iter().filter(|id| !known.contains(id)) {
-            changes.type_added(new[id].short_name(), (files.0, &new[id].location));
-        }
+    let (kept, known): (HashSet<_>, HashSet<_>) = roots.iter().copied().unzip();
+    for id in types(old, &parts[0]).filter(|id| !kept.contains(id)) {
+        changes.type_removed(old[id].short_name(), (&old[id].location, files.1), true);
+    }
+    for id in types(new, &parts[1]).filter(|id| !known.contains(id)) {
+        changes.type_added(new[id].short_name(), (files.0, &new[id].location));
     }
 }
 

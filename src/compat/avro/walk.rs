@@ -34,6 +34,8 @@ pub struct Walk<'a, 'c> {
     pub writer: &'a Schema,
     pub reader: &'a Schema,
     pub direction: Direction,
+    /// Payloads are plain JSON, whose readers know no aliases and keep bytes apart from text.
+    pub is_json: bool,
     pub visits: Vec<Visit<'a>>,
     seen: HashSet<(TypeId, TypeId, bool)>,
     evidence: &'a Evidence<'a>,
@@ -44,11 +46,21 @@ impl<'a, 'c> Walk<'a, 'c> {
     pub fn new(
         (old, new): (&'a Schema, &'a Schema),
         direction: Direction,
+        is_json: bool,
         evidence: &'a Evidence<'a>,
         changes: &'c mut Changes,
     ) -> Self {
         let (writer, reader) = direction.orient(old, new);
-        Self { writer, reader, direction, visits: vec![], seen: HashSet::new(), evidence, changes }
+        Self {
+            writer,
+            reader,
+            direction,
+            is_json,
+            visits: vec![],
+            seen: HashSet::new(),
+            evidence,
+            changes,
+        }
     }
 
     pub fn effect(&self, rule: Rule, predicate: impl Display) -> Effect {
@@ -62,7 +74,8 @@ impl<'a, 'c> Walk<'a, 'c> {
             Place::Root(written, read) => (written, read),
             Place::Field { written, read, .. } => (written.ty, read.ty),
         };
-        let Flow { harms, reached, .. } = Flow::of((self.writer, written), (self.reader, read));
+        let Flow { harms, reached, .. } =
+            Flow::of((self.writer, written), (self.reader, read), self.is_json);
         let (from, to) = (describe(self.writer, written), describe(self.reader, read));
         // A type that only has another name has a finding of its own.
         let as_renamed = reached.iter().fold(from.clone(), |text, pair| {

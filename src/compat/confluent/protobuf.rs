@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::refusal::Refusal;
 use crate::compat::mode::Direction;
 use crate::format::protobuf::{Field, Kind, Label, Message, Scalar, Schema, Syntax};
-use crate::format::{Location, TypeId};
+use crate::format::{Location, Origin, TypeId};
 
 struct Checker<'a> {
     writer: &'a Schema,
@@ -24,13 +24,23 @@ pub fn refusals((old, new): (&Schema, &Schema), direction: Direction) -> Vec<Ref
     if writer.package() != reader.package() {
         checker.refuse("PACKAGE_CHANGED", "package", (&files.0, &files.1));
     }
-    checker.siblings(&writer.top_messages(), &reader.top_messages(), &files.1);
+    let offered = top_messages(reader, &[Origin::Own, Origin::Bundled]);
+    checker.siblings(&top_messages(writer, &[Origin::Own]), &offered, &files.1);
+    // The other side may be source, which imports the files that a descriptor set holds.
+    for id in top_messages(writer, &[Origin::Bundled]) {
+        checker.siblings(&[id], reader.find(&writer[id].full_name).as_slice(), &files.1);
+    }
     let mut at = 0;
     while let Some(&(written, read)) = checker.pairs.get(at) {
         checker.message(&writer[written], &reader[read]);
         at += 1;
     }
     checker.refusals
+}
+
+fn top_messages(schema: &Schema, origins: &[Origin]) -> Vec<TypeId> {
+    let files = schema.declarations().filter(|(origin, _)| origins.contains(origin));
+    files.flat_map(|(_, file)| &file.messages).copied().collect()
 }
 
 impl Checker<'_> {
@@ -46,10 +56,14 @@ impl Checker<'_> {
 
     fn siblings(&mut self, written: &[TypeId], read: &[TypeId], parent: &Location) {
         let (writer, reader) = (self.writer, self.reader);
-        let by_name: HashMap<_, _> = read.iter().map(|&id| (local_name(&reader[id]), id)).collect();
+        // A descriptor set may have one name in several packages.
+        let names = |&id: &TypeId| {
+            [((false, local_name(&reader[id])), id), ((true, &*reader[id].full_name), id)]
+        };
+        let by_name: HashMap<_, _> = read.iter().flat_map(names).collect();
         for &id in written.iter().filter(|&&id| !writer[id].is_map_entry) {
             let name = local_name(&writer[id]);
-            match by_name.get(name) {
+            match by_name.get(&(true, &*writer[id].full_name)).or(by_name.get(&(false, name))) {
                 Some(&other) => self.enqueue(id, other),
                 None => self.refuse("MESSAGE_REMOVED", name, (&writer[id].location, parent)),
             }

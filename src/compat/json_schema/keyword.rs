@@ -113,7 +113,8 @@ impl Draft {
             }
             "const" => (Self::Six, Types::ANY),
             "if" | "then" | "else" => (Self::Seven, Types::ANY),
-            "minLength" | "maxLength" | "pattern" | "format" => (Self::Four, Types::STRING),
+            "minLength" | "maxLength" | "pattern" => (Self::Four, Types::STRING),
+            "format" => (Self::Four, Types::STRING | Types::NUMBER),
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => {
                 (Self::Four, Types::NUMBER)
             }
@@ -176,6 +177,15 @@ fn aligned(a: &Value, b: &Value) -> Option<(BigInt, BigInt)> {
 /// Exact, however many digits they have.
 pub fn order(a: &Value, b: &Value) -> Option<Ordering> {
     aligned(a, b).map(|(a, b)| a.cmp(&b))
+}
+
+/// The least integer above `limit`, or not below it. With `Ordering::Less` the number line is
+/// mirrored, so that a greater result is always a tighter bound.
+pub fn whole_bound((limit, is_exclusive): (&Value, bool), tighter: Ordering) -> Option<BigInt> {
+    let (number, unit) = aligned(limit, &json!(1))?;
+    let least = if tighter == Ordering::Less { -number } else { number } + u8::from(is_exclusive);
+    // Division rounds towards zero.
+    Some(if least > BigInt::ZERO { (least + &unit - 1) / unit } else { least / unit })
 }
 
 pub fn divides(divisor: &Value, number: &Value) -> bool {

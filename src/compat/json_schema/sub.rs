@@ -17,6 +17,8 @@ pub struct Sub<'a> {
     place: Place,
     pub value: &'a Value,
     pub draft: Draft,
+    /// Whether the keywords beside a `$ref` count although the draft is taken to be 7.
+    heeds_siblings: bool,
 }
 
 impl PartialEq for Sub<'_> {
@@ -37,7 +39,22 @@ impl<'a> Sub<'a> {
     pub fn root(schema: &'a Schema) -> Self {
         let value = schema.get(&Place::default()).unwrap_or(&Value::Null);
         let draft = Draft::declared_by(value).unwrap_or(Draft::Seven);
-        Self { schema, place: Place::default(), value, draft }
+        Self { schema, place: Place::default(), value, draft, heeds_siblings: false }
+    }
+
+    /// This root as validators read it that take a schema without `$schema` for a later draft.
+    pub fn heeding_siblings(&self) -> Self {
+        Self { heeds_siblings: Draft::declared_by(self.value).is_none(), ..self.clone() }
+    }
+
+    /// The schema's own document, and those that it refers to.
+    pub fn documents(&self) -> impl Iterator<Item = &'a Value> + use<'a> {
+        let schema = self.schema;
+        (0..).map_while(|document| schema.get(&Place { document, pointer: String::new() }))
+    }
+
+    pub fn is_beside(&self, other: &Self) -> bool {
+        other.is_in(self.schema)
     }
 
     pub fn is_in(&self, schema: &Schema) -> bool {
@@ -106,15 +123,23 @@ impl<'a> Sub<'a> {
         let place = self.schema.resolve(&self.place, self.get("$ref")?.as_str()?)?;
         let document =
             self.schema.get(&Place { document: place.document, pointer: String::new() })?;
-        let draft = Draft::declared_by(document).unwrap_or(self.draft);
-        Some(Self { schema: self.schema, value: self.schema.get(&place)?, place, draft })
+        let declared = Draft::declared_by(document);
+        let draft = declared.unwrap_or(self.draft);
+        let heeds_siblings = self.heeds_siblings && declared.is_none();
+        Some(Self {
+            schema: self.schema,
+            value: self.schema.get(&place)?,
+            place,
+            draft,
+            heeds_siblings,
+        })
     }
 
     /// Past the references that stand for their target alone. Up to draft 7, all do.
     pub fn resolved(&self) -> Self {
         let (mut sub, mut seen) = (self.clone(), HashSet::new());
         while sub.get("$ref").is_some()
-            && (sub.draft < Draft::Y2019
+            && ((sub.draft < Draft::Y2019 && !sub.heeds_siblings)
                 || sub.keywords().all(|(keyword, _)| keyword == "$ref" || is_inert(keyword)))
             && seen.insert(sub.clone())
             && let Some(target) = sub.target()

@@ -151,7 +151,8 @@ impl<'a> Records<'_, 'a, '_> {
             None => return,
         };
         let site = self.note(Rule::Changed, (old, new), summary);
-        if let Some(harm) = flow.harms.into_iter().min_by_key(|harm| harm.rule.severity()) {
+        // Each rule has an effect of its own, or a waiver of one would hide the others.
+        for harm in flow.harms {
             let mut effect = self.walk.effect(harm.rule, &harm.predicate);
             if harm.rule.needs_new_field() && before != after {
                 let name = old.name();

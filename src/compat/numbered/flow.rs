@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::integer::Integer;
-use super::model::{Field, Id, Model, Record, Shape};
+use super::model::{Field, Id, JsonForm, Model, Record, Shape};
 use super::sample::{Sampler, Within};
 use crate::compat::rule::Rule;
 use crate::format::protobuf::Utf8;
@@ -147,6 +147,11 @@ impl<'a> Flow<'a> {
                 self.inside(Within::Key(key, value), key, read_key);
                 self.inside(Within::Value(key), value, read_value);
             }
+            (Record(a), Record(b)) if mean_other_things(a, b) => {
+                let predicate = format!("take a {} for a {}", from.name, to.name);
+                self.harm(Rule::MeaningChanged, predicate, striking);
+                self.reached.push((written, read, self.within.clone()));
+            }
             (Record(_), Record(_)) | (Enum(_), Enum(_)) => {
                 self.reached.push((written, read, self.within.clone()));
             }
@@ -214,6 +219,14 @@ impl<'a> Flow<'a> {
             }
         }
     }
+}
+
+/// Each well-known type has a meaning of its own, but for the wrappers, which mean what they hold.
+fn mean_other_things(written: &Record, read: &Record) -> bool {
+    let [from, to] =
+        [written, read].map(|it| it.definition.full_name.strip_prefix("google.protobuf."));
+    from.zip(to).is_some_and(|(from, to)| from != to)
+        && !matches!((&written.json, &read.json), (JsonForm::Wrapped, JsonForm::Wrapped))
 }
 
 fn numbered(record: &Record, number: i64) -> Option<&Field> {

@@ -7,23 +7,30 @@ use crate::compat::change::{Changes, Site};
 use crate::compat::evidence::Evidence;
 use crate::compat::mode::Direction;
 use crate::compat::rule::Rule;
-use crate::format::TypeId;
 
-/// With `roots`, only these types can be payloads; without, every type of the files can.
+/// Without a root, every type that the files declare can be a payload.
 pub fn judge(
     (old, new): (&Model, &Model),
-    roots: Option<(TypeId, TypeId)>,
     evidence: &Evidence,
     changes: &mut Changes,
-) {
-    if let Some(roots) = roots.and_then(|roots| old.find(roots.0).zip(new.find(roots.1))) {
-        for direction in Direction::BOTH {
-            visit_from(&mut Walk::new((old, new), direction, evidence, changes), &[roots]);
+) -> Result<(), &'static str> {
+    match (old.root, new.root) {
+        (None, None) => every_type((old, new), evidence, changes),
+        (Some(before), Some(after)) => {
+            for direction in Direction::BOTH {
+                let mut walk = Walk::new((old, new), direction, evidence, changes);
+                visit_from(&mut walk, &[(before, after)]);
+            }
         }
-        return;
+        _ => return Err("--type names a service on one side only; name a struct, or leave it out"),
     }
+    Ok(())
+}
+
+fn every_type((old, new): (&Model, &Model), evidence: &Evidence, changes: &mut Changes) {
     let namesakes = outline::namesakes((old, &old.declared), (new, &new.declared));
     let borrowed = outline::namesakes((old, &old.borrowed), (new, &new.borrowed));
+    let calls = outline::calls(old, new);
     let (mut records, enums): (Vec<_>, Vec<_>) =
         namesakes.iter().copied().partition(|&(id, _)| old.record(id).is_some());
     // From the outermost, so that a witness is a whole payload.
@@ -44,6 +51,7 @@ pub fn judge(
         visit_from(&mut walk, renamed);
         visit_from(&mut walk, &exported);
         visit_from(&mut walk, &borrowed);
+        visit_from(&mut walk, &calls);
         paired.extend(walk.visits.iter().map(|visit| (visit.old, visit.new)));
     }
     outline::unpaired(old, new, &paired, changes);

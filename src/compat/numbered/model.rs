@@ -16,6 +16,8 @@ pub struct Model {
     /// Otherwise Thrift.
     pub is_protobuf: bool,
     pub types: Vec<Type>,
+    /// The one type that payloads have, if that is known. Nothing is declared then.
+    pub root: Option<Id>,
     /// The records and enums of the file itself.
     pub declared: Vec<Id>,
     /// The records that its services carry or that it extends, wherever they are declared.
@@ -60,8 +62,8 @@ pub struct Definition {
 
 pub struct Record {
     pub definition: Definition,
-    /// In the format's own schema.
-    pub type_id: TypeId,
+    /// In the format's own schema. `None` if `--type` cannot name it, so no witness starts here.
+    pub type_id: Option<TypeId>,
     /// In order of number.
     pub fields: Vec<Field>,
     /// Thrift's: all its fields are then in one unnamed oneof.
@@ -113,10 +115,12 @@ pub enum Presence {
     Unlabelled,
 }
 
-/// Something outside the payload that is compared by its description alone.
+/// Something outside the payload that is compared by its description.
 pub struct Described {
     pub name: String,
     pub description: String,
+    /// The records of a Thrift method's arguments and of its result.
+    pub records: Vec<Id>,
     pub location: Location,
 }
 
@@ -131,10 +135,6 @@ impl Index<Id> for Model {
 impl Model {
     pub fn record(&self, id: Id) -> Option<&Record> {
         if let Shape::Record(record) = &self[id].shape { Some(record) } else { None }
-    }
-
-    pub fn find(&self, type_id: TypeId) -> Option<Id> {
-        (0..self.types.len()).find(|&id| self.record(id).is_some_and(|it| it.type_id == type_id))
     }
 
     pub fn enumeration(&self, id: Id) -> Option<&Enum> {

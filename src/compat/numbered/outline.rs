@@ -11,17 +11,28 @@ const RIVALS: usize = 8;
 
 /// Types of one kind and one name: the full name, or else the name without its package.
 pub fn namesakes((old, before): (&Model, &[Id]), (new, after): (&Model, &[Id])) -> Vec<(Id, Id)> {
+    let known: HashSet<_> =
+        before.iter().filter_map(|&id| Some(&old.definition(id)?.full_name)).collect();
     let mut named = HashMap::new();
     for &id in after.iter().rev() {
-        named.insert((false, new[id].name.as_str()), id);
-        named.extend(new.definition(id).map(|it| ((true, it.full_name.as_str()), id)));
+        let Some(it) = new.definition(id) else { continue };
+        let is_exact = known.contains(&it.full_name);
+        named.insert((is_exact, if is_exact { &it.full_name } else { &new[id].name }), id);
     }
     let namesake = |&id: &Id| {
-        let exact = named.get(&(true, old.definition(id)?.full_name.as_str()));
-        let &other = exact.or(named.get(&(false, old[id].name.as_str())))?;
+        let exact = named.get(&(true, &old.definition(id)?.full_name));
+        let &other = exact.or(named.get(&(false, &old[id].name)))?;
         (old[id].wire == new[other].wire).then_some((id, other))
     };
     before.iter().filter_map(namesake).collect()
+}
+
+/// The arguments, and the results, of the methods that both sides have.
+pub fn calls(old: &Model, new: &Model) -> Vec<(Id, Id)> {
+    let by_name: HashMap<_, _> = new.methods.iter().map(|it| (&it.name, &it.records)).collect();
+    let kept =
+        old.methods.iter().filter_map(|it| Some(it.records.iter().zip(*by_name.get(&it.name)?)));
+    kept.flatten().map(|(&old, &new)| (old, new)).collect()
 }
 
 /// The types that the fields of other types hold.
@@ -89,7 +100,7 @@ pub fn surroundings(old: &Model, new: &Model, changes: &mut Changes) {
     ];
     for (before, after, rule, consequence) in groups {
         let mut remaining: HashMap<_, &Described> = after.iter().map(|it| (&it.name, it)).collect();
-        for Described { name, description, location } in before {
+        for Described { name, description, location, .. } in before {
             let site = match remaining.remove(name) {
                 Some(now) if now.description == *description => continue,
                 Some(now) => {

@@ -8,18 +8,25 @@ use super::integer::Integer;
 use super::model::{
     Definition, Described, Enum, Field, Id, JsonForm, Member, Model, Presence, Record, Shape, Type,
 };
-use crate::format::protobuf::{self as proto, Kind, Scalar, Schema, Utf8};
+use crate::compat::scope::Part;
+use crate::format::protobuf::{self as proto, Kind, Scalar, Schema, Service, Utf8};
 use crate::format::{Location, TypeId};
 
 const VARINT: &str = "varint";
 const LENGTH: &str = "length-delimited";
 
 impl Model {
-    pub fn of_protobuf(schema: &Schema, file: &Location) -> Self {
+    pub fn of_protobuf(schema: &Schema, part: &Part, file: &Location) -> Self {
         let mut restater =
             Restater { schema, types: Vec::new(), ids: HashMap::new(), todo: vec![] };
-        let mut kinds: Vec<_> = schema.top_messages().into_iter().map(Kind::Message).collect();
-        kinds.extend(schema.top_enums().into_iter().map(Kind::Enum));
+        let root = part.root().map(|id| restater.named(Kind::Message(id)));
+        let files: Vec<_> = schema.declarations().map(|(_, file)| file).collect();
+        let messages = files.iter().flat_map(|it| &it.messages).copied().map(Kind::Message);
+        let enums = files.iter().flat_map(|it| &it.enums).copied().map(Kind::Enum);
+        let mut kinds: Vec<_> =
+            messages.chain(enums).filter(|&it| part.has(schema.kind_name(it))).collect();
+        let services = files.iter().flat_map(|it| &it.services);
+        let services: Vec<_> = services.filter(|it| part.has(&it.full_name)).collect();
         let mut declared = Vec::new();
         while let Some(&kind) = kinds.get(declared.len()) {
             declared.push(restater.named(kind));
@@ -29,7 +36,8 @@ impl Model {
                 kinds.extend(schema[id].nested_enums.iter().copied().map(Kind::Enum));
             }
         }
-        let borrowed = borrowed(schema, file).map(|id| restater.named(Kind::Message(id))).collect();
+        let borrowed =
+            borrowed(schema, &services, file).map(|id| restater.named(Kind::Message(id))).collect();
         while let Some((id, message)) = restater.todo.pop() {
             restater.types[id].shape = Shape::Record(restater.record(message));
         }
@@ -37,22 +45,28 @@ impl Model {
             Some(schema.package()).filter(|name| !name.is_empty()).map(|name| Described {
                 name: "package".to_owned(),
                 description: name.to_owned(),
+                records: Vec::new(),
                 location: schema.package_location(),
             });
         Self {
             is_protobuf: true,
             types: restater.types,
+            root,
             declared,
             borrowed,
             packages: package.into_iter().collect(),
-            methods: methods(schema),
+            methods: methods(schema, &services),
             location: file.clone(),
         }
     }
 }
 
-fn borrowed<'s>(schema: &'s Schema, file: &'s Location) -> impl Iterator<Item = TypeId> + 's {
-    let methods = schema.services().flat_map(|service| &service.methods);
+fn borrowed<'s>(
+    schema: &'s Schema,
+    services: &'s [&Service],
+    file: &'s Location,
+) -> impl Iterator<Item = TypeId> + 's {
+    let methods = services.iter().flat_map(|service| &service.methods);
     let is_extended = |message: &proto::Message| {
         message.fields.iter().any(|field| field.is_extension && field.location.file == file.file)
     };
@@ -139,7 +153,7 @@ impl Restater<'_> {
         Record {
             fields: fields.collect(),
             definition: definition(&message.full_name, &message.location, &message.reserved),
-            type_id,
+            type_id: Some(type_id),
             is_union: false,
             json: json_form(&message.full_name),
         }
@@ -221,12 +235,12 @@ fn json_form(full_name: &str) -> JsonForm {
     })
 }
 
-fn methods(schema: &Schema) -> Vec<Described> {
+fn methods(schema: &Schema, services: &[&Service]) -> Vec<Described> {
     let message = |id: TypeId, streaming: bool| {
         let name = local_name(&schema[id].full_name, &schema[id].package);
         format!("({}{name})", if streaming { "stream " } else { "" })
     };
-    let methods = schema.services().flat_map(|service| {
+    let methods = services.iter().flat_map(|service| {
         service.methods.iter().map(move |method| Described {
             name: format!("{}.{}", local_name(&service.full_name, schema.package()), method.name),
             description: format!(
@@ -238,6 +252,7 @@ fn methods(schema: &Schema) -> Vec<Described> {
                     level => format!(" [{level}]"),
                 }
             ),
+            records: Vec::new(),
             location: method.location.clone(),
         })
     });

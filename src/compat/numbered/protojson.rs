@@ -90,6 +90,8 @@ fn fits((writer, from): (&Model, Id), (reader, to): (&Model, Id)) -> bool {
     match (&writer[from].shape, &reader[to].shape) {
         (&Shape::Integer(from), &Shape::Integer(to)) => holds(to, from),
         (&Shape::Integer(from), Shape::Enum(it)) => !it.closed && holds(Integer::ENUM, from),
+        // ProtoJSON writes a 64-bit integer as a string.
+        (Shape::Integer(from), Shape::Text(_)) => *from.range().end() > u32::MAX.into(),
         (Shape::Float { bits: from }, Shape::Float { bits: to }) => from <= to,
         (Shape::Record(from), Shape::Record(to)) => {
             matches!((&from.json, &to.json), (JsonForm::Object, JsonForm::Object))

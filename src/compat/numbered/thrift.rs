@@ -6,23 +6,23 @@ use super::integer::Integer;
 use super::model::{
     Definition, Described, Enum, Field, Id, JsonForm, Member, Model, Presence, Record, Shape, Type,
 };
+use crate::compat::scope::Part;
 use crate::format::protobuf::Utf8;
 use crate::format::thrift::{self, Requiredness, Schema, StructKind};
 use crate::format::{Location, TypeId};
 
 impl Model {
-    pub fn of_thrift(schema: &Schema, file: &Location) -> Self {
+    pub fn of_thrift(schema: &Schema, part: &Part, file: &Location) -> Self {
         let mut restater = Restater { schema, ids: HashMap::new(), sources: Vec::new() };
-        let own = || schema.own().iter();
-        let is_data =
-            |id| matches!(schema.get(id), thrift::Type::Struct(_) | thrift::Type::Enum(_));
-        let declared = own().filter(|&&id| is_data(id)).map(|&id| restater.id(id)).collect();
-        let mut calls = Vec::new();
-        for &service in own() {
-            for function in schema.functions(service) {
-                let parts = [function.arguments, function.result].map(|id| restater.id(id));
-                calls.push((service, function, parts));
-            }
+        let is_service = |id: &TypeId| schema.as_service(*id).is_some();
+        let chosen = schema.declared().iter().copied().filter(|&id| part.has(schema.type_name(id)));
+        let (mut services, data): (Vec<_>, Vec<_>) = chosen.partition(is_service);
+        services.extend(part.root().filter(is_service));
+        let root = part.root().filter(|id| !is_service(id)).map(|id| (id, restater.id(id)));
+        let declared = data.into_iter().map(|id| restater.id(id)).collect();
+        let mut methods = Vec::new();
+        for service in services {
+            methods.extend(schema.functions(service).map(|it| restater.method(service, it)));
         }
         let mut types = Vec::new();
         while let Some(&source) = restater.sources.get(types.len()) {
@@ -31,39 +31,72 @@ impl Model {
         let packages = schema.namespaces().iter().map(|namespace| Described {
             name: format!("namespace {}", namespace.scope),
             description: namespace.name.clone(),
+            records: Vec::new(),
             location: namespace.location.clone(),
         });
         let mut model = Self {
             is_protobuf: false,
             types,
+            root: None,
             declared,
             borrowed: Vec::new(),
             packages: packages.collect(),
             methods: Vec::new(),
             location: file.clone(),
         };
-        for (service, function, [arguments, result]) in calls {
-            let carried = [arguments, result].map(|call| model.held_by(call, &mut HashSet::new()));
-            let records = carried.into_iter().flatten().filter(|&id| model.record(id).is_some());
-            model.borrowed.extend(records.collect::<Vec<_>>());
-            let (arguments, result) = (model.signature(arguments), model.signature(result));
-            let reply = if function.oneway { "oneway" } else { &format!("returns {result}") };
-            model.methods.push(Described {
-                name: format!("{}.{}", schema.type_name(service), function.name),
-                description: format!("{arguments} {reply}"),
-                location: function.location.clone(),
-            });
-        }
+        model.root = root.map(|(source, id)| {
+            model.as_record(id, schema.type_name(source), schema.location(source))
+        });
+        methods.into_iter().for_each(|method| model.add_method(method));
         model
     }
 
-    fn signature(&self, id: Id) -> String {
-        let fields = self.record(id).into_iter().flat_map(|record| &record.fields);
-        let parts = fields.map(|field| {
-            let label = if field.is_required() { "required " } else { "" };
-            format!("{}: {label}{}", field.member.number, self.describe(field.ty))
+    fn add_method(&mut self, method: Described) {
+        for &call in &method.records {
+            let mut carried = self.held_by(call, &mut HashSet::new());
+            carried.retain(|&id| self.record(id).is_some());
+            self.borrowed.extend(carried);
+            self.types[call].name.clone_from(&method.name);
+            if let Shape::Record(record) = &mut self.types[call].shape {
+                record.type_id = None;
+            }
+        }
+        self.methods.push(method);
+    }
+
+    /// A payload that is a container is judged as the only field of a record.
+    fn as_record(&mut self, id: Id, name: &str, location: &Location) -> Id {
+        if self.record(id).is_some() {
+            return id;
+        }
+        let field = Field {
+            member: Member { name: "value".to_owned(), number: 1, location: location.clone() },
+            json_name: String::new(),
+            ty: id,
+            presence: Presence::Required,
+            oneof: None,
+            delimited: false,
+            default: None,
+            implicit_number: false,
+        };
+        let (definition, json) = (definition(name, location), JsonForm::Wrapped);
+        let record =
+            Record { definition, type_id: None, fields: vec![field], is_union: false, json };
+        self.types.push(Type {
+            name: name.to_owned(),
+            wire: "struct",
+            shape: Shape::Record(record),
         });
-        format!("({})", parts.collect::<Vec<_>>().join(", "))
+        self.types.len() - 1
+    }
+}
+
+fn definition(full_name: &str, location: &Location) -> Definition {
+    Definition {
+        full_name: full_name.to_owned(),
+        location: location.clone(),
+        reserved_numbers: Vec::new(),
+        reserved_names: Vec::new(),
     }
 }
 
@@ -83,18 +116,36 @@ impl Restater<'_> {
         })
     }
 
+    /// The description has what the fields' rules miss: a caller must know each kind of reply.
+    fn method(&mut self, service: TypeId, function: &thrift::Function) -> Described {
+        let replies = self.schema.as_struct(function.result).into_iter().flat_map(|it| &it.fields);
+        let (values, thrown): (Vec<_>, Vec<_>) = replies.map(|it| it.id).partition(|&id| id == 0);
+        let kind = match values[..] {
+            _ if function.oneway => "a oneway method",
+            [] => "a void method",
+            _ => "a method with a result",
+        };
+        let throws = if thrown.is_empty() {
+            String::new()
+        } else {
+            format!(" that throws under the ids {thrown:?}")
+        };
+        let service = self.schema.type_name(service);
+        Described {
+            name: format!("{}.{}", service.rsplit('.').next().unwrap_or(service), function.name),
+            description: format!("{kind}{throws}"),
+            records: vec![self.id(function.arguments), self.id(function.result)],
+            location: function.location.clone(),
+        }
+    }
+
     fn restate(&mut self, source: TypeId) -> Type {
         use thrift::Type as T;
         let schema = self.schema;
         let full_name = schema.type_name(source);
         // An include's prefix is its file name, which says nothing about the type.
         let short_name = full_name.rsplit('.').next().unwrap_or(full_name);
-        let definition = || Definition {
-            full_name: full_name.to_owned(),
-            location: schema.location(source).clone(),
-            reserved_numbers: Vec::new(),
-            reserved_names: Vec::new(),
-        };
+        let definition = || definition(full_name, schema.location(source));
         let integer = |name, integer| (name, name, Shape::Integer(integer));
         let (name, wire, shape) = match schema.get(source) {
             T::Bool => integer("bool", Integer::BOOL),
@@ -123,7 +174,7 @@ impl Restater<'_> {
                 let is_union = it.kind == StructKind::Union;
                 let fields = it.fields.iter().map(|field| self.field(field, is_union)).collect();
                 let (definition, json) = (definition(), JsonForm::Object);
-                let record = Record { definition, type_id: source, fields, is_union, json };
+                let record = Record { definition, type_id: Some(source), fields, is_union, json };
                 (short_name, "struct", Shape::Record(record))
             }
         };

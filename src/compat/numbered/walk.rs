@@ -169,7 +169,7 @@ impl<'a, 'c> Walk<'a, 'c> {
             }
             trail.reverse();
             let (written, read) = self.direction.orient(visit.old, visit.new);
-            let roots = (writer.record(written)?.type_id, reader.record(read)?.type_id);
+            let roots = (writer.record(written)?.type_id?, reader.record(read)?.type_id?);
             Some(Probe { roots, value, trail, accomplice })
         });
         self.changes.add(site, effect);

@@ -34,7 +34,7 @@ pub fn draft<'a>(
         builder.bind(definition)?;
     }
     if let Some(json) = names::main_type(&document.root) {
-        builder.draft.schema.default_type = Some(builder.any(Place { document, json }, "")?);
+        builder.draft.schema.declared_root = Some(builder.any(Place { document, json }, "")?);
     }
     while let Some(id) = builder.queue.pop_front() {
         builder.define(id)?;

@@ -41,7 +41,9 @@ impl Schema {
             }
         }
         form::measure(&mut self.nodes);
-        self.default_type = self.default_type.or_else(|| self.sole_unused_record());
+        if self.declared_root.is_none() {
+            self.guessed_root = self.sole_unused_record();
+        }
     }
 
     fn sole_unused_record(&self) -> Option<TypeId> {

@@ -14,7 +14,8 @@ use crate::wire::temporal::{Temporal, Unit};
 pub struct Schema {
     pub(super) nodes: Vec<Node>,
     pub(super) named: Vec<TypeId>,
-    pub(super) default_type: Option<TypeId>,
+    pub(super) declared_root: Option<TypeId>,
+    pub(super) guessed_root: Option<TypeId>,
     pub(super) warnings: Vec<Diagnostic>,
 }
 
@@ -155,7 +156,12 @@ impl Schema {
     /// The file's top-level type, which may be a union. A protocol has one only if a single
     /// record is used by no other type.
     pub fn default_type(&self) -> Option<TypeId> {
-        self.default_type
+        self.declared_root.or(self.guessed_root)
+    }
+
+    /// The top-level type, if the file itself says which that is. A protocol does not.
+    pub fn declared_root(&self) -> Option<TypeId> {
+        self.declared_root
     }
 
     pub fn type_name(&self, id: TypeId) -> &str {

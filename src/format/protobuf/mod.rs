@@ -10,7 +10,9 @@ mod schema;
 mod tests;
 mod write;
 
-pub use model::{Enum, Field, Kind, Label, Message, Presence, Reserved, Scalar, Syntax, Utf8};
+pub use model::{
+    Enum, Field, Kind, Label, Message, Presence, Reserved, Scalar, Service, Syntax, Utf8,
+};
 pub use read::{guess, read};
 pub use schema::Schema;
 pub use write::write;

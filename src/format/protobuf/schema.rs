@@ -8,8 +8,8 @@ use prost_reflect::FileDescriptor;
 
 use super::compile::{self, Declared, Files, Model};
 use super::layout::Layouts;
-use super::model::{Enum, EnumId, Kind, Message, Service, Syntax};
-use crate::format::{Diagnostic, Imports, Location, Source, TypeId};
+use super::model::{Enum, EnumId, Kind, Message, Syntax};
+use crate::format::{Diagnostic, Imports, Location, Origin, Source, TypeId};
 
 /// Index it with a [`TypeId`] for a message, or an [`EnumId`] for an enum.
 #[derive(Debug)]
@@ -81,19 +81,22 @@ impl Schema {
         self.model.messages.iter().enumerate().map(|(id, message)| (TypeId(id), message))
     }
 
-    /// The file's own top-level messages, in order of declaration.
-    pub fn top_messages(&self) -> Vec<TypeId> {
-        self.own().flat_map(|file| &file.messages).copied().collect()
-    }
-
-    /// The file's own top-level enums, in order of declaration.
-    pub fn top_enums(&self) -> Vec<EnumId> {
-        self.own().flat_map(|file| &file.enums).copied().collect()
-    }
-
-    /// The file's own services.
-    pub fn services(&self) -> impl Iterator<Item = &Service> {
-        self.own().flat_map(|file| &file.services)
+    /// What each file declares, and how the file comes to be in the schema.
+    pub fn declarations(&self) -> impl Iterator<Item = (Origin, &Declared)> {
+        let files = &self.files.all;
+        let mut origins = vec![Origin::Imported; files.len()];
+        // Each file stands after those that it imports.
+        for (at, file) in files.iter().enumerate().rev() {
+            if file.is_own {
+                origins[at] = Origin::Own;
+            } else if file.is_bundled {
+                origins[at] = Origin::Bundled;
+            }
+            if origins[at] != Origin::Imported {
+                file.public_imports.iter().for_each(|&it| origins[it] = Origin::Exported);
+            }
+        }
+        origins.into_iter().zip(&self.model.files)
     }
 
     /// Empty if the file has none.

@@ -19,5 +19,5 @@ mod tests;
 
 pub use payload::{protocol_by_magic, read_payload};
 pub use protocol::Protocol;
-pub use schema::{Field, Requiredness, Schema, StructKind, Type};
+pub use schema::{Field, Function, Requiredness, Schema, StructKind, Type};
 pub use write::write;

@@ -15,7 +15,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         };
         write!(out, "::{level} ")?;
         if let Some((file, line)) = finding.place().map(words::in_repository) {
-            write!(out, "file={},line={line},", property(file))?;
+            write!(out, "file={},line={line},", property(&file))?;
         }
         let lines: Vec<_> = words::paragraph(report, &finding).iter().map(|it| data(it)).collect();
         writeln!(out, "title={}::{}", property(finding.rule_id()), lines.join("%0A"))?;

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::words;
-use crate::compat::Report;
+use crate::compat::{Report, path_in_repository};
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let mut entries = Vec::new();
@@ -14,7 +14,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     // and of several with one fingerprint it shows only the first.
     let mut uses: HashMap<String, usize> = HashMap::new();
     let mut add =
-        |(rule, path): (&str, &str), description: String, severity, (file, line): (&str, u32)| {
+        |(rule, path): (&str, &str), description: String, severity, (file, line): (String, u32)| {
             let identity = format!("{rule} {path} {file}");
             let repeat = uses.entry(identity.clone()).and_modify(|n| *n += 1).or_default();
             entries.push(json!({
@@ -36,7 +36,12 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         add((finding.rule_id(), &finding.change.site.path), description, severity, place);
     }
     for waiver in &report.stale {
-        add(("stale-waiver", &waiver.path), words::stale(waiver), "info", (&waiver.origin, 1));
+        add(
+            ("stale-waiver", &waiver.path),
+            words::stale(waiver),
+            "info",
+            (path_in_repository(&waiver.origin), 1),
+        );
     }
     writeln!(out, "{}", Value::Array(entries))
 }

@@ -3,6 +3,7 @@
 use super::command;
 use crate::compat::{
     Comparison, Finding, RegistryVerdict, Report, Rollout, RuleSet, Severity, Waiver,
+    path_in_repository,
 };
 use crate::format::Location;
 use crate::wire::count;
@@ -40,10 +41,8 @@ pub fn places(finding: &Finding) -> String {
 }
 
 /// The file as a repository knows it, and a line that exists.
-pub fn in_repository(place: &Location) -> (&str, u32) {
-    let at_revision = place.file.strip_prefix("git:").and_then(|rest| rest.split_once(':'));
-    let file = at_revision.map_or(&*place.file, |(_, path)| path);
-    (file.trim_start_matches("./"), place.line.max(1))
+pub fn in_repository(place: &Location) -> (String, u32) {
+    (path_in_repository(&place.file), place.line.max(1))
 }
 
 pub const fn rollout(rollout: Rollout) -> Option<&'static str> {

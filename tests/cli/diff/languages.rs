@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{brief, findings, pair, proto3, record};
+use super::{brief, findings, harms, pair, proto3, record};
 use crate::support::{Scratch, fixture};
 
 /// The backward findings that are not safe must be these, and each break must have a witness.
@@ -219,4 +219,148 @@ fn a_type_narrows_the_comparison_to_what_it_holds() {
     let passes =
         |name| scratch.diff(&format!("old.proto new.proto -t {name}"))["compatible"].take();
     assert_eq!(["A", "B"].map(passes), [true, false].map(Value::Bool));
+}
+
+#[test]
+fn a_type_may_be_one_that_is_only_imported() {
+    let scratch = Scratch::new();
+    for (side, bits) in [("old", 64), ("new", 32)] {
+        let write = |name: &str, text: &str| scratch.write(&format!("{side}/{name}"), text);
+        write("c.proto", &proto3(&format!("message Order {{ int{bits} n = 1; }}")));
+        write("private.proto", &proto3("import \"c.proto\";"));
+        write("public.proto", &proto3("import public \"c.proto\";"));
+        write(
+            "c.thrift",
+            &format!(
+                "struct Order {{ 1: i{bits} n }} typedef list<i{bits}> Ids service S {{ void f(1: i{bits} n) }}"
+            ),
+        );
+        write("all.thrift", "include \"c.thrift\"");
+    }
+    finds_in(&scratch, "old/private.proto new/private.proto", &[]);
+    finds_in(&scratch, "old/private.proto new/private.proto -t Order", &["integer-range Order.n"]);
+    finds_in(&scratch, "old/public.proto new/public.proto", &["integer-range Order.n"]);
+    for (name, path) in [("c.Order", "Order.n"), ("c.Ids", "c.Ids.value"), ("c.S", "S.f.n")] {
+        let report = scratch.diff(&format!("old/all.thrift new/all.thrift -t {name}"));
+        assert_eq!(brief(&report), [format!("type-mismatch {path}")]);
+    }
+}
+
+#[test]
+fn every_file_of_a_descriptor_set_is_compared() {
+    use prost::Message as _;
+    let scratch = Scratch::new();
+    for (side, bits) in [("old", 64), ("new", 32)] {
+        let sources = [
+            ("a.proto", format!("package a; message Order {{ int{bits} n = 1; }}")),
+            (
+                "b.proto",
+                "package b; import \"a.proto\"; message Order { string n = 1; }".to_owned(),
+            ),
+        ];
+        let file = sources.map(|(name, text)| protox_parse::parse(name, &proto3(&text)).unwrap());
+        let set = prost_types::FileDescriptorSet { file: file.into() };
+        scratch.write(&format!("{side}/api.pb"), set.encode_to_vec());
+    }
+    finds_in(&scratch, "old new --rules data,registry", &["integer-range Order.n"]);
+}
+
+#[test]
+fn the_arguments_and_results_of_thrift_methods() {
+    let changed = |old: &str, new: &str| {
+        let [old, new] = [old, new].map(|it| format!("exception E {{}} service Bank {{ {it} }}"));
+        harms(&pair("thrift", old, new).diff("old.thrift new.thrift --mode full"))
+    };
+    let pay = "void pay(1: i64 src, 2: i64 dst)";
+    assert_eq!(changed(pay, "void pay(1: i64 dst, 2: i64 src)"), ["number-moved Bank.pay.src"; 2]);
+    assert_eq!(changed(pay, "void pay(1: i64 src, 2: i64 dst, 3: bool now)"), [""; 0]);
+    assert_eq!(changed("i32 get()", "i64 get()"), ["type-mismatch Bank.get.success"; 2]);
+    for other in ["i32 get()", "oneway void get()", "void get() throws (1: E e)"] {
+        assert_eq!(changed("void get()", other), ["service-changed Bank.get"]);
+    }
+}
+
+#[test]
+fn one_field_can_break_in_two_ways() {
+    let with = |ty| proto3(&format!("message A {{ {ty} m = 1; }}"));
+    let report = pair("proto", with("map<int64, bytes>"), with("map<int32, string>"))
+        .diff("old.proto new.proto");
+    assert_eq!(brief(&report), ["integer-range A.m", "bytes-to-text A.m"]);
+}
+
+#[test]
+fn well_known_types_mean_different_things() {
+    let imports = ["timestamp", "duration", "wrappers"]
+        .map(|it| format!("import \"google/protobuf/{it}.proto\";"));
+    let with =
+        |ty| proto3(&format!("{} message A {{ google.protobuf.{ty} t = 1; }}", imports.concat()));
+    finds("proto", with("Timestamp"), with("Duration"), &["meaning-changed A.t"]);
+    finds("proto", with("Int32Value"), with("Int64Value"), &[]);
+}
+
+#[test]
+fn protojson_writes_only_64_bit_integers_as_strings() {
+    let to_text = |ty| {
+        harms(
+            &pair("proto", super::order(ty), super::order("string"))
+                .diff("old.proto new.proto --rules json"),
+        )
+    };
+    assert_eq!(to_text("int64"), [""; 0]);
+    assert_eq!(to_text("uint32"), ["json-form-changed Order.amount"]);
+}
+
+#[test]
+fn every_type_of_an_avro_protocol_is_a_payload() {
+    let with = |types: &str| format!("protocol P {{ record Order {{ long id; }} {types} }}");
+    finds("avdl", with(""), with("record Envelope { Order order; }"), &[]);
+    finds("avdl", with("enum E { A, B }"), with("enum E { A }"), &["enum-value-refused E.B"]);
+    let renamed = pair("avdl", with(""), with("").replace("Order", "Sale"));
+    assert_eq!(harms(&renamed.diff("old.avdl new.avdl")), ["name-mismatch Sale"]);
+    let protocol = |ty| json!({"protocol": "P", "types": [record("R", "f", json!(ty))]});
+    for extension in ["avpr", "json"] {
+        let scratch = Scratch::new();
+        scratch.write(&format!("old/p.{extension}"), protocol("long").to_string());
+        scratch.write(&format!("new/p.{extension}"), protocol("int").to_string());
+        finds_in(&scratch, "old new", &["type-mismatch R.f"]);
+    }
+}
+
+#[test]
+fn avro_text_is_no_decimal() {
+    let decimal = record(
+        "R",
+        "f",
+        json!({"type": "bytes", "logicalType": "decimal", "precision": 10, "scale": 2}),
+    );
+    finds("avsc", record("R", "f", json!("string")), &decimal, &["unit-changed R.f"]);
+    finds("avsc", record("R", "f", json!("bytes")), &decimal, &["meaning-changed R.f"]);
+}
+
+#[test]
+fn an_avro_field_that_is_renamed_and_promoted_at_once() {
+    let with = |field| format!("schema R; record R {{ long id; {field}; }}");
+    finds("avdl", with("int qty"), with("long quantity = 0"), &["probable-rename R.quantity"]);
+    finds("avdl", with("int qty"), with("boolean paid = false"), &[]);
+}
+
+#[test]
+fn pulsars_json_has_no_aliases_and_no_promotion_to_bytes() {
+    let under = |encoding: &str, field: &Value| {
+        let [old, new] = [&json!({"name": "mail", "type": "string"}), field].map(|field| {
+            let schema = json!({"type": "record", "name": "R", "fields": [field]});
+            json!({"type": encoding, "schema": schema.to_string(), "properties": {}})
+        });
+        harms(&pair("json", old, new).diff("old.json new.json"))
+    };
+    for (field, finding) in [
+        (
+            json!({"name": "email", "aliases": ["mail"], "type": "string"}),
+            "required-field-missing R.email",
+        ),
+        (json!({"name": "mail", "type": "bytes"}), "type-mismatch R.mail"),
+    ] {
+        assert_eq!(under("JSON", &field), [finding]);
+        assert_eq!(under("AVRO", &field), [""; 0]);
+    }
 }

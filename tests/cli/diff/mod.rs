@@ -1,7 +1,9 @@
 //! `diff`
 
+mod json_schema;
 mod languages;
 mod modes;
+mod moves;
 mod reports;
 mod rules;
 mod scale;
@@ -66,6 +68,12 @@ fn findings(report: &Value) -> &[Value] {
 fn brief(report: &Value) -> Vec<String> {
     let line = |it: &Value| ["rule", "path"].map(|key| it[key].as_str().unwrap()).join(" ");
     findings(report).iter().map(line).collect()
+}
+
+/// The findings that are not safe, each as its rule and path.
+fn harms(report: &Value) -> Vec<String> {
+    let open = findings(report).iter().filter(|it| it["severity"] != "safe");
+    brief(&json!({"findings": open.collect::<Vec<_>>()}))
 }
 
 /// A folder with `old.EXTENSION` and `new.EXTENSION`.

@@ -77,9 +77,13 @@ fn each_side_takes_the_imports_that_are_nearest_to_it() {
     write_tree(&scratch, "old", 64);
     write_tree(&scratch, "new", 32);
     scratch.sh("cp old/a/order.proto old && cp new/a/order.proto new").exits(0);
+    scratch.sh("for s in old new; do mkdir $s/lib && cp $s/money.proto $s/lib; done").exits(0);
     for args in [
         "old/a/order.proto new/a/order.proto -I old -I new",
         "old/order.proto new/order.proto -I new",
+        "old/a new/a -I old -I new --exclude '*.avsc'",
+        "old/a new/a -I old/lib -I new/lib --exclude '*.avsc'",
+        "old/a/order.proto new/a/order.proto -I new/lib -I old/lib",
     ] {
         let report = scratch.diff(args);
         assert_eq!(brief(&report), ["integer-range Money.cents"], "{args}");
@@ -135,4 +139,81 @@ fn the_jobs_and_the_hook_in_the_docs_stop_a_break() {
             scratch.sh(&format!("{variables}; {command}")).exits(code);
         }
     }
+}
+
+#[test]
+fn a_revision_searches_for_imports_in_the_same_order_as_the_disk() {
+    let scratch = Scratch::new();
+    write_tree(&scratch, "app", 64);
+    write_tree(&scratch, "vendor", 32);
+    scratch.sh("cp app/a/order.proto app").exits(0);
+    commit(&scratch);
+    let args = "git:HEAD:app/order.proto app/order.proto -I vendor";
+    assert_eq!(brief(&scratch.diff(&format!("{args} --mode full"))), [""; 0]);
+    write_tree(&scratch, "app", 32);
+    assert_eq!(brief(&scratch.diff(args)), ["integer-range Money.cents"]);
+    assert_eq!(scratch.reproduces(&scratch.diff(&format!("{args} --mode full"))), 1);
+}
+
+#[test]
+fn the_first_commit_has_no_baseline() {
+    let scratch = Scratch::new();
+    scratch.write("schemas/order.proto", order("int64")).sh("git init -q").exits(0);
+    scratch.sh("wirelens diff git:HEAD:schemas schemas").exits(2).says("--allow-new");
+    assert_eq!(brief(&scratch.diff("git:HEAD:schemas schemas --allow-new")), ["added (file)"]);
+}
+
+#[test]
+fn a_submodule_is_not_a_missing_baseline() {
+    let scratch = Scratch::new();
+    scratch.write("schemas/order.proto", order("int64")).write("top.proto", order("int64"));
+    let inner = "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a";
+    scratch.sh(&format!("cd schemas && {inner}")).exits(0);
+    commit(&scratch);
+    for path in ["schemas", "schemas/order.proto", "."] {
+        let run = scratch.sh(&format!("wirelens diff git:HEAD:{path} {path} --allow-new"));
+        run.exits(2).says("is a submodule");
+    }
+    scratch.sh("wirelens diff git:HEAD:. . --exclude schemas").exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_folder_is_followed_as_a_side_and_noted_within_one() {
+    let scratch = Scratch::new();
+    scratch.write("real/order.proto", order("int64")).write("shared/a.proto", order("int64"));
+    scratch.sh("ln -s real schemas && ln -s ../shared real/shared && ln -s .. out").exits(0);
+    commit(&scratch);
+    scratch.write("real/order.proto", order("int32"));
+    let report = scratch.diff("git:HEAD:schemas schemas");
+    assert_eq!(brief(&report), ["integer-range Order.amount"]);
+    assert_eq!(report["notes"][1], "Left out shared in schemas, which is a link to a folder.");
+    scratch
+        .sh("wirelens diff git:HEAD:out real --allow-new")
+        .exits(2)
+        .says("out of the repository");
+}
+
+#[test]
+fn json_that_is_data_is_left_out_and_a_broken_schema_is_not() {
+    let scratch = Scratch::new();
+    scratch.write("s/order.proto", order("int64"));
+    for data in [json!({"type": "order.created"}), json!([{"id": 1}]), json!(["a"]), json!(7)] {
+        scratch.write("s/e.json", data.to_string());
+        assert_eq!(scratch.diff("s s")["notes"], json!(["Left out s/e.json, which is no schema."]));
+    }
+    scratch.write("s/e.json", json!({"type": "recrod", "name": "R", "fields": []}).to_string());
+    scratch.sh("wirelens diff s s").exits(2).says("--exclude");
+}
+
+#[test]
+fn a_forge_gets_paths_from_the_top_of_the_repository() {
+    let scratch = Scratch::new();
+    scratch.write("schemas/order.proto", order("int64"));
+    commit(&scratch);
+    scratch.write("schemas/order.proto", order("int32"));
+    let run =
+        |report| scratch.sh(&format!("cd schemas && wirelens diff git:HEAD:. . --report {report}"));
+    run("github").shows("file=schemas/order.proto,");
+    assert_eq!(run("gitlab").json()[0]["location"]["path"], "schemas/order.proto");
 }

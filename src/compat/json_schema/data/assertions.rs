@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::gap::{Gap, Lead, Topic, Verdict};
 use super::writer::Writer;
-use crate::compat::json_schema::keyword::{Types, assertion, divides, order};
+use crate::compat::json_schema::keyword::{Types, assertion, divides, order, whole_bound};
 use crate::compat::json_schema::sub::Sub;
 use crate::compat::rule::Rule;
 
@@ -15,6 +15,9 @@ const BOUNDS: [([&str; 2], Ordering); 2] = [
     (["minimum", "exclusiveMinimum"], Ordering::Greater),
     (["maximum", "exclusiveMaximum"], Ordering::Less),
 ];
+
+/// OpenAPI's formats of numbers, each with one that holds all its values.
+const WIDENINGS: [(&str, &str); 2] = [("int32", "int64"), ("float", "double")];
 
 pub fn judge<'a>(writer: &Writer<'a>, part: &Sub<'a>, verdict: &mut Verdict<'a>) {
     for (keyword, value) in part.keywords() {
@@ -43,7 +46,10 @@ fn follows(writer: &Writer, part: &Sub, keyword: &str, value: &Value) -> bool {
     let limit = value.as_f64().map_or(0, |number| number as u64);
     match keyword {
         "type" => writer.types & Types::named(value) == writer.types,
-        "enum" | "const" | "pattern" | "format" => writer.all(keyword).any(|it| it == value),
+        "enum" | "const" | "pattern" => writer.all(keyword).any(|it| it == value),
+        "format" => writer.all(keyword).any(|it| {
+            it == value || WIDENINGS.iter().any(|(narrow, wide)| it == narrow && value == wide)
+        }),
         "uniqueItems" => {
             *value == false
                 || writer.all(keyword).any(|it| *it == true)
@@ -54,7 +60,11 @@ fn follows(writer: &Writer, part: &Sub, keyword: &str, value: &Value) -> bool {
             writer.size("Properties").0 >= limit
                 || writer.parts.iter().any(|it| it.names("required").count() as u64 >= limit)
         }
-        "maxLength" | "maxItems" | "maxProperties" => writer.size(&keyword[3..]).1 <= limit,
+        "maxLength" | "maxItems" => writer.size(&keyword[3..]).1 <= limit,
+        "maxProperties" => {
+            writer.size("Properties").1 <= limit
+                || writer.parts.iter().filter_map(closed_size).any(|size| size <= limit)
+        }
         "multipleOf" => {
             let unit = (!writer.types.meets(Types::FRACTION)).then(|| json!(1));
             unit.is_some_and(|unit| divides(value, &unit))
@@ -70,6 +80,11 @@ fn follows(writer: &Writer, part: &Sub, keyword: &str, value: &Value) -> bool {
                     .iter()
                     .flat_map(|it| keywords.map(|keyword| bound(it, keyword, keywords)))
                     .flatten();
+                if !writer.types.meets(Types::FRACTION)
+                    && let Some(limit) = whole_bound((limit, is_exclusive), tighter)
+                {
+                    return known.filter_map(|it| whole_bound(it, tighter)).any(|it| it >= limit);
+                }
                 known.any(|(known, excludes)| match order(known, limit) {
                     Some(Ordering::Equal) => excludes || !is_exclusive,
                     other => other == Some(tighter),
@@ -77,6 +92,13 @@ fn follows(writer: &Writer, part: &Sub, keyword: &str, value: &Value) -> bool {
             },
         ),
     }
+}
+
+/// How many properties an object can have, if it may have none but those that it declares.
+fn closed_size(part: &Sub) -> Option<u64> {
+    let is_closed =
+        *part.get("additionalProperties")? == false && part.members("patternProperties").is_empty();
+    is_closed.then(|| part.members("properties").len() as u64)
 }
 
 /// A limit, and whether it is exclusive. In draft 4 a boolean beside it says so.

@@ -2,8 +2,8 @@
 
 use super::gap::{Gap, Lead, Step, Topic, Verdict};
 use super::writer::{Writer, conjuncts};
-use super::{arrays, assertions, branches, objects};
-use crate::compat::json_schema::keyword::{DESCRIPTIVE, Patterns, Types, is_inert};
+use super::{arrays, assertions, branches, connect, objects, opaque};
+use crate::compat::json_schema::keyword::{DESCRIPTIVE, Patterns, Types};
 use crate::compat::json_schema::search::{Id, Result, Rules, Search};
 use crate::compat::json_schema::sub::Sub;
 use crate::compat::rule::Rule;
@@ -40,16 +40,7 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         assertions::judge(writer, part, verdict);
-        let is_opaque = |keyword| {
-            part.draft.scope(keyword).is_none() || (keyword == "$ref" && part.target().is_none())
-        };
-        for (keyword, value) in part.keywords().filter(|&(it, _)| !is_inert(it) && is_opaque(it)) {
-            if !writer.parts.iter().any(|it| it.value.get(keyword) == Some(value)) {
-                verdict.fail(
-                    Gap::new(Rule::NotJudged, part, Topic::Foreign(keyword)).led_by(Lead::None),
-                );
-            }
-        }
+        opaque::judge(writer, part, verdict);
         if writer.types.meets(Types::OBJECT) {
             objects::judge(self, &writer.within(Types::OBJECT), part, verdict)?;
         }
@@ -72,7 +63,14 @@ impl<'a> Checker<'a> {
         for sum in &writer.sums {
             let mut verdict = Verdict::default();
             for case in writer.cases(sum) {
-                verdict.include(Step::Same, self.fit(case, reader)?);
+                let taken = reader.get("type").map_or(Types::ANY, Types::named);
+                if case.types == Types::NONE || case.types.meets(taken) {
+                    verdict.include(Step::Same, self.fit(case, reader)?);
+                } else {
+                    // It is the choice that came or went: no type became another.
+                    let gap = Gap::new(Rule::TypeMismatch, reader, Topic::Keyword(sum.1));
+                    verdict.fail(gap.led_by(Lead::Case(case)));
+                }
             }
             if verdict.holds {
                 return Ok(Some(verdict));
@@ -110,6 +108,7 @@ impl<'a> Rules for Checker<'a> {
         for sum in &sums {
             verdict.merge(branches::choice(self, writer, sum)?);
         }
+        verdict.findings.extend(connect::change_of_meaning(writer, reader));
         for keyword in DESCRIPTIVE {
             if writer.parts.first().is_some_and(|it| {
                 it.path() == reader.path() && it.value.get(keyword) != reader.value.get(keyword)

@@ -6,11 +6,12 @@ use serde_json::Value;
 
 use super::checker::Checker;
 use super::gap::{Gap, Topic};
+use super::roots::{has_siblings, roots};
 use super::witness::Trial;
 use super::writer::Writer;
-use crate::compat::change::{Changes, Effect, Site};
+use crate::compat::change::{Changes, Effect, Site, Witness};
 use crate::compat::evidence::{Evidence, quote};
-use crate::compat::json_schema::keyword::is_inert;
+use crate::compat::json_schema::keyword::Draft;
 use crate::compat::json_schema::search::{Result, Rules as _};
 use crate::compat::json_schema::sub::Sub;
 use crate::compat::mode::Direction;
@@ -23,65 +24,84 @@ pub fn judge(
     evidence: &Evidence,
     changes: &mut Changes,
 ) -> Result<()> {
-    let roots = roots(&Sub::root(old), &Sub::root(new));
+    let tops = [old, new].map(Sub::root);
+    let mut readings = vec![roots(&tops[0], &tops[1], changes)];
+    // Without `$schema`, what stands beside a `$ref` counts for some validators only.
+    if tops
+        .iter()
+        .any(|top| Draft::declared_by(top.value).is_none() && top.documents().any(has_siblings))
+    {
+        readings.push(roots(&tops[0].heeding_siblings(), &tops[1].heeding_siblings(), changes));
+    }
     for direction in Direction::BOTH {
-        let mut checker = Checker::default();
-        for (before, after) in &roots {
-            let (written, read) = direction.orient(before, after);
-            let (root, _) = checker.settle(&(Writer::of([written.clone()]), read.resolved()))?;
-            let (pairs, visits) = (&checker.search.pairs, checker.search.visits(root));
-            for visit in &visits {
-                let ((writer, _), verdict) = &pairs[visit.id];
-                for gap in &verdict.findings {
-                    let site = site(
-                        gap,
-                        counterpart(gap, writer, direction.pick(old, new)).unwrap_or(written),
-                        direction,
-                    );
-                    changes.note(&site);
+        let mut harmed = HashSet::new();
+        for (roots, is_certain) in readings.iter().zip([true, false]) {
+            each_gap((old, new), roots, direction, |gap, site, trial| {
+                let is_first =
+                    gap.rule.severity() != Severity::Safe && harmed.insert(site.path.clone());
+                if is_certain {
+                    changes.note(site);
+                    record((gap, site), direction, (evidence, trial), changes);
+                } else if is_first {
+                    let predicate =
+                        "may refuse values, if their validator applies the keywords beside a $ref";
+                    let effect = Effect::on_readers(Rule::NotJudged, direction, predicate);
+                    changes.add(site, effect.fixed_by("Name the draft in \"$schema\"."));
+                }
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// Calls `found` with each gap, its site, and the means to look for its witness.
+fn each_gap<'a>(
+    (old, new): (&'a Schema, &'a Schema),
+    roots: &[(Sub<'a>, Sub<'a>)],
+    direction: Direction,
+    mut found: impl FnMut(&Gap<'a>, &Site, &dyn Fn() -> Option<Witness>),
+) -> Result<()> {
+    let mut checker = Checker::default();
+    for (before, after) in roots {
+        let (written, read) = direction.orient(before, after);
+        let (root, _) = checker.settle(&(Writer::of([written.clone()]), read.resolved()))?;
+        let (pairs, visits) = (&checker.search.pairs, checker.search.visits(root));
+        for visit in &visits {
+            let ((writer, _), verdict) = &pairs[visit.id];
+            for gap in &verdict.findings {
+                let counterpart = counterpart(gap, writer, direction.pick(old, new));
+                found(gap, &site(gap, counterpart.unwrap_or(written), direction), &|| {
                     let way = std::iter::successors(visit.via, |&(at, _)| visits[at].via);
-                    let trial = || Trial {
+                    let trial = Trial {
                         schemas: direction.orient(old, new),
                         patterns: &checker.patterns,
                         writer,
                         holders: way.map(|(at, step)| (&pairs[visits[at].id].0.0, step)).collect(),
                     };
-                    record((gap, &site), direction, (evidence, trial), changes);
-                }
+                    trial.witness(gap)
+                });
             }
         }
     }
     Ok(())
 }
 
-/// The schemas themselves; and in files that hold nothing but definitions, each of those.
-fn roots<'a>(old: &Sub<'a>, new: &Sub<'a>) -> Vec<(Sub<'a>, Sub<'a>)> {
-    let mut roots = vec![(old.clone(), new.clone())];
-    let definitions = |sub: &Sub<'a>| sub.at("$defs").or_else(|| sub.at("definitions"));
-    if old.keywords().all(|(keyword, _)| is_inert(keyword))
-        && let Some((before, after)) = definitions(old).zip(definitions(new))
-    {
-        roots.extend(before.keywords().filter_map(|(name, _)| before.at(name).zip(after.at(name))));
-    }
-    roots
-}
-
-fn record<'t, 'a: 't>(
-    (gap, site): (&Gap<'a>, &Site),
+fn record(
+    (gap, site): (&Gap, &Site),
     direction: Direction,
-    (evidence, trial): (&Evidence, impl FnOnce() -> Trial<'t, 'a>),
+    (evidence, trial): (&Evidence, &dyn Fn() -> Option<Witness>),
     changes: &mut Changes,
 ) {
     match gap.topic {
         _ if gap.rule.severity() == Severity::Safe => {}
         Topic::Foreign(keyword) => {
             let consequence =
-                format!("This draft does not define {keyword}, so its effect cannot be judged.");
+                format!("No rule covers {keyword} in this draft, so its effect cannot be judged.");
             changes.caution(site, Rule::NotJudged, &consequence, None);
         }
         _ => {
             let effect = effect(gap.rule, gap, direction);
-            let witness = evidence.wants(&effect).then(|| trial().witness(gap)).flatten();
+            let witness = evidence.wants(&effect).then(trial).flatten();
             let is_doubtful = gap.is_suspicion && witness.is_none();
             changes.add(
                 site,
@@ -108,6 +128,9 @@ fn effect(rule: Rule, gap: &Gap, direction: Direction) -> Effect {
         (Rule::NotJudged, _) => {
             format!("may refuse values: this change to {name} cannot be judged")
         }
+        (Rule::UnitChanged | Rule::MeaningChanged, _) => {
+            "take the value for another logical type of Kafka Connect".to_owned()
+        }
         (Rule::RequiredFieldMissing, _) => format!("refuse a document that lacks {name}"),
         (Rule::PropertyInOpenObject, _) => {
             format!("refuse a document that uses the name {name} for something else")
@@ -131,7 +154,8 @@ fn effect(rule: Rule, gap: &Gap, direction: Direction) -> Effect {
         (Rule::RequiredFieldMissing, Direction::Backward) => effect.fixed_by(format_args!(
             "Leave {name} out of \"required\"; validators do not fill in a default."
         )),
-        (Rule::NotJudged | Rule::OneOfOverlap, _) | (_, Direction::Backward) => effect,
+        (Rule::NotJudged | Rule::OneOfOverlap | Rule::UnitChanged | Rule::MeaningChanged, _)
+        | (_, Direction::Backward) => effect,
         _ => effect.fixed_by(
             "Give every reader the new schema before any writer makes use of the change.",
         ),

@@ -7,7 +7,7 @@ use super::gap::{Gap, Lead, Step, Topic, Verdict};
 use super::pattern;
 use super::sample::OTHER_NAME;
 use super::writer::{Rest, Writer, conjuncts, in_place};
-use crate::compat::json_schema::keyword::Types;
+use crate::compat::json_schema::keyword::{Draft, Types};
 use crate::compat::json_schema::search::Result;
 use crate::compat::json_schema::sub::{Sub, strings};
 use crate::compat::rule::Rule;
@@ -186,13 +186,23 @@ impl<'a> Objects<'_, 'a> {
         const KEYWORDS: [&str; 3] = ["dependencies", "dependentRequired", "dependentSchemas"];
         for keyword in KEYWORDS {
             for (name, read) in self.part.members(keyword) {
-                let known = self
-                    .writer
-                    .parts
-                    .iter()
-                    .flat_map(|part| KEYWORDS.map(|it| part.member(it, name)));
+                let (mut known, mut is_doubtful) = (Vec::new(), false);
+                for (part, written) in
+                    self.writer.parts.iter().flat_map(|part| KEYWORDS.map(|it| (part, it)))
+                {
+                    let promise = part.member(written, name);
+                    // 2019-09 retired `dependencies`, and only some validators still apply it.
+                    if written == "dependencies"
+                        && part.draft >= Draft::Y2019
+                        && (written != keyword || self.part.draft < Draft::Y2019)
+                    {
+                        is_doubtful |= promise.is_some();
+                    } else {
+                        known.extend(promise);
+                    }
+                }
                 let (lists, schemas): (Vec<_>, Vec<_>) =
-                    known.flatten().partition(|it| it.value.is_array());
+                    known.into_iter().partition(|it| it.value.is_array());
                 let holds = match read.value.is_array() {
                     _ if self.written(name).types == Types::NONE => true,
                     true => {
@@ -209,7 +219,8 @@ impl<'a> Objects<'_, 'a> {
                     }
                 };
                 if !holds {
-                    self.verdict.fail(Gap::tightened(self.part, keyword).led_by(inside(name)));
+                    let gap = Gap::tightened(self.part, keyword).led_by(inside(name));
+                    self.verdict.fail(if is_doubtful { gap.suspected() } else { gap });
                 }
             }
         }

@@ -92,6 +92,7 @@ fn implied(sub: &Sub, (keyword, value): (&str, &Value)) -> Option<Types> {
         "format" if is_modern => None,
         "properties" if is_modern && value.as_object().is_some_and(|it| it.is_empty()) => None,
         "prefixItems" if is_modern => Some(Types::ARRAY),
+        "format" => Some(Types::STRING),
         _ => sub.draft.scope(keyword),
     }
 }

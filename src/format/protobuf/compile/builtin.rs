@@ -144,3 +144,7 @@ pub fn of_registries(path: &str) -> Option<Result<File, Diagnostic>> {
     let text = format!("syntax = \"proto3\"; package {package}; {declarations}");
     Some(File::parse(path, &Source::new(path, text)))
 }
+
+pub fn has(path: &str) -> bool {
+    path.starts_with("google/protobuf/") || DECLARATIONS.iter().any(|(known, _)| *known == path)
+}

@@ -37,6 +37,8 @@ pub struct File {
     pub syntax: Syntax,
     /// What the user asked for, as opposed to an import.
     pub is_own: bool,
+    /// It came in the descriptor set that the user named, and no compiler supplies it.
+    pub is_bundled: bool,
     /// Whether its messages are worth listing as types of payloads.
     pub is_offered: bool,
     pub has_custom_option: bool,
@@ -87,6 +89,7 @@ impl File {
             proto,
             syntax,
             is_own: false,
+            is_bundled: false,
             has_custom_option: false,
             option_imports: Vec::new(),
             public_imports: Vec::new(),

@@ -35,7 +35,11 @@ impl Files {
             // They import each other, which loading them reports.
             own = inner;
         }
-        let given = given.into_iter().map(|file| (file.proto.name().to_owned(), file)).collect();
+        let by_path = |mut file: File| {
+            file.is_bundled = !builtin::has(file.proto.name());
+            (file.proto.name().to_owned(), file)
+        };
+        let given = given.into_iter().map(by_path).collect();
         let mut loader = Loader {
             imports,
             given,

@@ -1,0 +1,116 @@
+//! JSON Schema where drafts, validators and converters differ.
+
+use serde_json::{Value, json};
+
+use super::{brief, findings, harms, pair};
+
+const DRAFT_7: &str = "http://json-schema.org/draft-07/schema#";
+const DRAFT_2020: &str = "https://json-schema.org/draft/2020-12/schema";
+
+fn diff(old: Value, new: Value) -> Value {
+    pair("json", old, new).diff("old.json new.json")
+}
+
+#[test]
+fn a_keyword_that_is_not_judged_changes_with_what_it_refers_to() {
+    let dynamic = |ty| {
+        json!({"$schema": DRAFT_2020, "properties": {"k": {"$dynamicRef": "#a"}},
+        "$defs": {"a": {"$dynamicAnchor": "a", "type": ty}}})
+    };
+    assert_eq!(
+        harms(&diff(dynamic("number"), dynamic("string"))),
+        ["not-judged #/properties/k/$dynamicRef"]
+    );
+    assert_eq!(harms(&diff(dynamic("number"), dynamic("number"))), [""; 0]);
+    let tuple = |ty, most| {
+        json!({"prefixItems": [{"$ref": "#/$defs/a"}], "maxItems": most,
+        "$defs": {"a": {"$ref": "#/$defs/b"}, "b": {"type": ty}}})
+    };
+    assert_eq!(harms(&diff(tuple("number", 1), tuple("string", 1))), ["not-judged #/prefixItems"]);
+    assert_eq!(harms(&diff(tuple("number", 1), tuple("number", 2))), [""; 0]);
+}
+
+#[test]
+fn a_keyword_beside_a_reference_is_ignored_only_where_the_draft_says_so() {
+    let under = |draft: Option<&str>, limits: [u32; 2]| {
+        let [old, new] = limits.map(|most| {
+            let mut schema = json!({"items": {"$ref": "#/$defs/a", "maxLength": most},
+                "$defs": {"a": {"type": "string"}}});
+            if let Some(draft) = draft {
+                schema["$schema"] = draft.into();
+            }
+            schema
+        });
+        harms(&diff(old, new))
+    };
+    assert_eq!(under(None, [4, 3]), ["not-judged #/items/maxLength"]);
+    assert_eq!(under(None, [3, 4]), [""; 0]);
+    assert_eq!(under(Some(DRAFT_7), [4, 3]), [""; 0]);
+    assert_eq!(under(Some(DRAFT_2020), [4, 3]), ["constraint-tightened #/items/maxLength"]);
+}
+
+#[test]
+fn dependencies_promise_nothing_once_retired() {
+    let schema = |draft, keyword: &str| json!({"$schema": draft, keyword: {"a": ["b"]}});
+    let from = |draft| {
+        harms(&diff(schema(draft, "dependencies"), schema(DRAFT_2020, "dependentRequired")))
+    };
+    assert_eq!(from(DRAFT_2020), ["not-judged #/dependentRequired"]);
+    assert_eq!(from(DRAFT_7), [""; 0]);
+}
+
+#[test]
+fn the_format_of_a_number_counts() {
+    let integer = |format| json!({"type": "integer", "format": format});
+    assert_eq!(brief(&diff(integer("int64"), integer("int32"))), ["not-judged #/format"]);
+    assert_eq!(brief(&diff(integer("int32"), integer("int64"))), ["changed #/format"]);
+}
+
+#[test]
+fn each_definition_of_a_library_is_a_payload() {
+    let old = json!({"type": "object", "definitions": {"Money": {"type": "number"}, "Id": {}}});
+    let new = json!({"type": "object", "definitions": {"Money": {"type": "string"}, "Key": {}}});
+    let expected = [
+        "type-mismatch #/definitions/Money/type",
+        "definition-removed #/definitions/Id",
+        "added #/definitions/Key",
+    ];
+    assert_eq!(brief(&diff(old, new)), expected);
+}
+
+#[test]
+fn a_title_that_names_a_logical_type_of_connect_is_a_unit() {
+    let titled = |title| json!({"type": "integer", "title": title});
+    let [millis, micros] =
+        ["io.debezium.time.Timestamp", "io.debezium.time.MicroTimestamp"].map(titled);
+    let nullable = |schema: &Value| json!({"oneOf": [{"type": "null"}, schema]});
+    assert_eq!(brief(&diff(millis.clone(), micros.clone())), ["unit-changed #/title"]);
+    assert_eq!(harms(&diff(millis.clone(), nullable(&micros))), ["unit-changed #/oneOf/1/title"]);
+    assert_eq!(harms(&diff(millis.clone(), nullable(&millis))), [""; 0]);
+    assert_eq!(brief(&diff(titled("Time"), millis)), ["meaning-changed #/title"]);
+}
+
+#[test]
+fn a_limit_that_rules_out_nothing_passes() {
+    let passes = |ty, (old, from): (&str, f64), (new, to): (&str, f64)| {
+        diff(json!({"type": ty, old: from}), json!({"type": ty, new: to}))["compatible"] == true
+    };
+    assert!(passes("integer", ("exclusiveMinimum", 0.0), ("minimum", 1.0)));
+    assert!(passes("integer", ("minimum", -1.5), ("exclusiveMinimum", -1.25)));
+    assert!(passes("integer", ("exclusiveMaximum", 10.0), ("maximum", 9.0)));
+    assert!(!passes("integer", ("exclusiveMaximum", 10.5), ("maximum", 9.5)));
+    assert!(!passes("integer", ("minimum", -1.0), ("exclusiveMinimum", -1.0)));
+    assert!(!passes("number", ("exclusiveMinimum", 0.0), ("minimum", 1.0)));
+    let closed = |most| json!({"properties": {"a": {}, "b": {}}, "additionalProperties": false, "maxProperties": most});
+    assert_eq!(harms(&diff(closed(9), closed(2))), [""; 0]);
+    assert_eq!(harms(&diff(closed(9), closed(1))), ["constraint-tightened #/maxProperties"]);
+}
+
+#[test]
+fn a_type_that_becomes_nullable_gains_a_choice() {
+    let text = json!({"type": "string"});
+    let scratch = pair("json", &text, json!({"anyOf": [text, {"type": "null"}]}));
+    assert_eq!(brief(&scratch.diff("old.json new.json")), ["added #/anyOf"]);
+    let report = scratch.diff("old.json new.json --mode forward");
+    assert_eq!(findings(&report)[0]["witness"]["hex"], hex::encode("null"));
+}
