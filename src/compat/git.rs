@@ -166,7 +166,7 @@ impl Revision {
     /// Fails if `path` only seems to be missing, because its content is kept somewhere else.
     pub fn check_reach(&self, path: &Path) -> Result<(), Diagnostic> {
         if matches!(self.get(path)?, Object::Outside) {
-            let cause = "a link leads out of the repository, so git has no earlier version; compare with a copy on the disk";
+            let cause = "this link leads out of the repository; compare with a copy on the disk";
             return Err(self.failure(path, cause));
         }
         let holds_it = |it: &Item| it.kind == ItemKind::Submodule && path.starts_with(&it.path);

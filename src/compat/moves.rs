@@ -69,7 +69,7 @@ impl<'f> Moves<'f> {
         let mut moves = Self::default();
         for (&path, (before, after)) in &changed {
             let mut departure = Departure::of(path, (before, after), &gains);
-            // A file stands for another if each has the other's first type, which in Avro is the root.
+            // Each must have the other's first type, which in Avro is the root.
             let stands_for_it = |heir: &Path, keys: &Keys| {
                 let leads = |it: &Outline| {
                     it.is_indivisible || it.keys.first().is_some_and(|key| keys.contains(key))

@@ -101,9 +101,18 @@ fn a_limit_that_rules_out_nothing_passes() {
     assert!(!passes("integer", ("exclusiveMaximum", 10.5), ("maximum", 9.5)));
     assert!(!passes("integer", ("minimum", -1.0), ("exclusiveMinimum", -1.0)));
     assert!(!passes("number", ("exclusiveMinimum", 0.0), ("minimum", 1.0)));
-    let closed = |most| json!({"properties": {"a": {}, "b": {}}, "additionalProperties": false, "maxProperties": most});
+    let closed = |most| {
+        json!({"properties": {"a": {}, "b": {}}, "additionalProperties": false,
+            "maxProperties": most})
+    };
     assert_eq!(harms(&diff(closed(9), closed(2))), [""; 0]);
     assert_eq!(harms(&diff(closed(9), closed(1))), ["constraint-tightened #/maxProperties"]);
+    let named = |pattern| {
+        let mut schema = closed(9);
+        schema["propertyNames"] = json!({"pattern": pattern});
+        diff(closed(9), schema)["compatible"] == true
+    };
+    assert_eq!(["^[a-z]+$", "^a$"].map(named), [true, false]);
 }
 
 #[test]

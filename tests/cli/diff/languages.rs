@@ -232,7 +232,8 @@ fn a_type_may_be_one_that_is_only_imported() {
         write(
             "c.thrift",
             &format!(
-                "struct Order {{ 1: i{bits} n }} typedef list<i{bits}> Ids service S {{ void f(1: i{bits} n) }}"
+                "struct Order {{ 1: i{bits} n }} typedef list<i{bits}> Ids
+                 service S {{ void f(1: i{bits} n) }}"
             ),
         );
         write("all.thrift", "include \"c.thrift\"");

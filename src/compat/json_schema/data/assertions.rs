@@ -63,7 +63,7 @@ fn follows(writer: &Writer, part: &Sub, keyword: &str, value: &Value) -> bool {
         "maxLength" | "maxItems" => writer.size(&keyword[3..]).1 <= limit,
         "maxProperties" => {
             writer.size("Properties").1 <= limit
-                || writer.parts.iter().filter_map(closed_size).any(|size| size <= limit)
+                || writer.names().is_some_and(|names| names.len() as u64 <= limit)
         }
         "multipleOf" => {
             let unit = (!writer.types.meets(Types::FRACTION)).then(|| json!(1));
@@ -92,13 +92,6 @@ fn follows(writer: &Writer, part: &Sub, keyword: &str, value: &Value) -> bool {
             },
         ),
     }
-}
-
-/// How many properties an object can have, if it may have none but those that it declares.
-fn closed_size(part: &Sub) -> Option<u64> {
-    let is_closed =
-        *part.get("additionalProperties")? == false && part.members("patternProperties").is_empty();
-    is_closed.then(|| part.members("properties").len() as u64)
 }
 
 /// A limit, and whether it is exclusive. In draft 4 a boolean beside it says so.

@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
+use serde_json::json;
+
 use super::checker::Checker;
 use super::gap::{Gap, Lead, Step, Topic, Verdict};
 use super::pattern;
 use super::sample::OTHER_NAME;
 use super::writer::{Rest, Writer, conjuncts, in_place};
-use crate::compat::json_schema::keyword::{Draft, Types};
+use crate::compat::json_schema::keyword::{Draft, Types, assertion};
 use crate::compat::json_schema::search::Result;
 use crate::compat::json_schema::sub::{Sub, strings};
 use crate::compat::rule::Rule;
@@ -41,6 +43,16 @@ pub fn judge<'a>(
 
 fn inside<'a>(name: &str) -> Lead<'a> {
     Lead::Inside(Step::Member(name.to_owned()))
+}
+
+/// False too where `schema` has a keyword that cannot be tried on its own.
+fn takes_each(schema: &Sub, names: &[&str]) -> bool {
+    schema.value.is_object()
+        && schema.keywords().all(|(keyword, value)| {
+            ["type", "enum", "const", "pattern", "minLength", "maxLength"].contains(&keyword)
+                && assertion(keyword, value)
+                    .is_some_and(|it| names.iter().all(|name| it.is_valid(&json!(name))))
+        })
 }
 
 impl<'a> Objects<'_, 'a> {
@@ -229,6 +241,9 @@ impl<'a> Objects<'_, 'a> {
 
     fn names(&mut self) -> Result<()> {
         let Some(read) = self.part.child("propertyNames") else { return Ok(()) };
+        if self.writer.names().is_some_and(|names| takes_each(&read, &names)) {
+            return Ok(());
+        }
         let written = Writer::of(self.writer.children("propertyNames")).within(Types::STRING);
         if !self.checker.fit(written.clone(), &read)?.1 {
             self.verdict.fail(

@@ -103,6 +103,17 @@ impl<'a> Writer<'a> {
         )
     }
 
+    /// Every name that its objects can have, if they are closed.
+    pub fn names(&self) -> Option<Vec<&'a str>> {
+        let is_closed = |part: &&Sub| {
+            part.get("additionalProperties").is_some_and(|it| *it == false)
+                && part.members("patternProperties").is_empty()
+        };
+        let names =
+            |part: &Sub<'a>| part.members("properties").into_iter().map(|it| it.0).collect();
+        self.parts.iter().filter(is_closed).map(names).min_by_key(Vec::len)
+    }
+
     pub fn required(&self) -> impl Iterator<Item = &'a str> {
         self.parts.iter().flat_map(|part| part.names("required"))
     }
