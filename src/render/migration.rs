@@ -8,6 +8,7 @@ use super::palette::{BAD, GOOD, STRONG};
 use super::report::print;
 use super::text::printable;
 use super::{message, progress, table};
+use crate::format::json;
 use crate::migrate::{
     Action, Applied, Finding, Loss, Migration, Plan, Row, Sample, Tick, Verification,
 };
@@ -101,7 +102,11 @@ impl Account {
             self.json["errors"] = json!([failure]);
         }
         self.json["warnings"] = self.warnings.into();
-        if self.is_json { print(|out| writeln!(out, "{}", self.json)) } else { Ok(()) }
+        if self.is_json {
+            print(|out| writeln!(out, "{}", json::print(&self.json)))
+        } else {
+            Ok(())
+        }
     }
 }
 

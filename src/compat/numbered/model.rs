@@ -18,6 +18,8 @@ pub struct Model {
     pub types: Vec<Type>,
     /// The one type that payloads have, if that is known. Nothing is declared then.
     pub root: Option<Id>,
+    /// The user named a service as the root.
+    pub calls_are_payloads: bool,
     /// The records and enums of the file itself.
     pub declared: Vec<Id>,
     /// The records that its services carry or that it extends, wherever they are declared.

@@ -52,6 +52,7 @@ impl Model {
             is_protobuf: true,
             types: restater.types,
             root,
+            calls_are_payloads: false,
             declared,
             borrowed,
             packages: package.into_iter().collect(),

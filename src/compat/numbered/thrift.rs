@@ -38,6 +38,7 @@ impl Model {
             is_protobuf: false,
             types,
             root: None,
+            calls_are_payloads: part.root().as_ref().is_some_and(is_service),
             declared,
             borrowed: Vec::new(),
             packages: packages.collect(),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::model::{Definition, Field, Id, Member, Model};
+use super::model::{Definition, Described, Field, Id, Member, Model};
 use super::sample::{Sampler, Within};
 use crate::compat::change::{Changes, Effect, Site};
 use crate::compat::evidence::{Evidence, Probe};
@@ -154,6 +154,12 @@ impl<'a, 'c> Walk<'a, 'c> {
         (field, accomplice): (Option<(&str, &str)>, Option<&str>),
         value: impl FnOnce(&Sampler) -> Option<Value>,
     ) {
+        // A method's arguments and result are in no payload, so they get a service's warning.
+        let is_call = |method: &Described| method.records.contains(&self.visits[at].new);
+        if !self.new.calls_are_payloads && self.new.methods.iter().any(is_call) {
+            let warning = Effect::new(Rule::ServiceChanged, effect.direction, effect.consequence);
+            return self.changes.add(site, warning);
+        }
         let effect = self.evidence.prove(effect, || {
             let (writer, reader) = self.models();
             let sampler = Sampler::new(writer);

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::words;
 use crate::compat::{Report, path_in_repository};
+use crate::format::json;
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let mut entries = Vec::new();
@@ -43,5 +44,5 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             (path_in_repository(&waiver.origin), 1),
         );
     }
-    writeln!(out, "{}", Value::Array(entries))
+    writeln!(out, "{}", json::print(&entries.into()))
 }

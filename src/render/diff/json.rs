@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::command;
 use crate::compat::{Comparison, Direction, Finding, RegistryVerdict, Report, Rollout};
-use crate::format::Location;
+use crate::format::{Location, json};
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let findings: Vec<_> = report.findings().map(|it| finding(report, &it)).collect();
@@ -19,7 +19,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         "stale_waivers": report.stale,
         "notes": report.notes,
     });
-    writeln!(out, "{document}")
+    writeln!(out, "{}", json::print(&document))
 }
 
 fn finding(report: &Report, finding: &Finding) -> Value {

@@ -273,9 +273,12 @@ fn the_arguments_and_results_of_thrift_methods() {
         harms(&pair("thrift", old, new).diff("old.thrift new.thrift --mode full"))
     };
     let pay = "void pay(1: i64 src, 2: i64 dst)";
-    assert_eq!(changed(pay, "void pay(1: i64 dst, 2: i64 src)"), ["number-moved Bank.pay.src"; 2]);
+    assert_eq!(
+        changed(pay, "void pay(1: i64 dst, 2: i64 src)"),
+        ["service-changed Bank.pay.src"; 2]
+    );
     assert_eq!(changed(pay, "void pay(1: i64 src, 2: i64 dst, 3: bool now)"), [""; 0]);
-    assert_eq!(changed("i32 get()", "i64 get()"), ["type-mismatch Bank.get.success"; 2]);
+    assert_eq!(changed("i32 get()", "i64 get()"), ["service-changed Bank.get.success"; 2]);
     for other in ["i32 get()", "oneway void get()", "void get() throws (1: E e)"] {
         assert_eq!(changed("void get()", other), ["service-changed Bank.get"]);
     }
