@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::system::WholeFile;
 
-const BUFFER: usize = 128 << 10;
+const BUFFER: usize = 256 << 10;
 
 /// A buffered place for bytes. Its errors name it, and keep their kind.
 ///
@@ -36,7 +36,7 @@ impl Destination {
 
     /// Returns once all that was written to a file is on the disk.
     pub(super) fn sync(&mut self) -> io::Result<()> {
-        self.flush()?;
+        self.drain(self.buffer.len())?;
         self.file.as_ref().map_or(Ok(()), WholeFile::sync).map_err(|why| named(&self.name, &why))
     }
 
@@ -45,7 +45,7 @@ impl Destination {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.flush()?;
+        self.drain(self.buffer.len())?;
         self.file.take().map_or(Ok(()), WholeFile::commit).map_err(|why| named(&self.name, &why))
     }
 
@@ -53,6 +53,14 @@ impl Destination {
     #[inline]
     pub(super) fn drain_if_full(&mut self) -> io::Result<()> {
         if self.buffer.len() < BUFFER { Ok(()) } else { self.flush() }
+    }
+
+    fn drain(&mut self, length: usize) -> io::Result<()> {
+        let mut buffer = std::mem::take(&mut self.buffer);
+        let sent = self.send(&buffer[..length]);
+        buffer.drain(..length);
+        self.buffer = buffer;
+        sent
     }
 
     fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -66,8 +74,8 @@ impl Destination {
 
 impl Write for Destination {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if bytes.len() >= BUFFER / 2 {
-            self.flush()?;
+        if bytes.len() >= BUFFER / 4 {
+            self.drain(self.buffer.len())?;
             self.send(bytes)?;
         } else {
             self.buffer.extend_from_slice(bytes);
@@ -76,12 +84,11 @@ impl Write for Destination {
         Ok(bytes.len())
     }
 
+    /// Nobody reads a draft, so it is written in whole blocks, which the kernel takes faster.
     fn flush(&mut self) -> io::Result<()> {
-        let mut buffer = std::mem::take(&mut self.buffer);
-        let sent = self.send(&buffer);
-        buffer.clear();
-        self.buffer = buffer;
-        sent
+        let is_draft = self.file.as_ref().is_some_and(WholeFile::is_draft);
+        let held_back = if is_draft { self.buffer.len() % BUFFER } else { 0 };
+        self.drain(self.buffer.len() - held_back)
     }
 }
 

@@ -50,6 +50,11 @@ impl WholeFile {
         Ok(Self { file: File::options().append(true).create(true).open(path)?, draft: None })
     }
 
+    /// Whether what is written stays unseen until [`Self::commit`].
+    pub const fn is_draft(&self) -> bool {
+        self.draft.is_some()
+    }
+
     /// Returns once what was written is on the disk. Devices and pipes have no disk to wait for.
     pub fn sync(&self) -> io::Result<()> {
         if self.file.metadata()?.is_file() { self.file.sync_data() } else { Ok(()) }
