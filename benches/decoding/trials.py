@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import re
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -105,8 +106,10 @@ class Trials:
         files = ["avro.container", "avro.len32", "protobuf.delimited", "avro.hex", "avro.base64"]
         for file in files:
             form = file.split(".")[1]
-            one, two = race(3 * self.rounds, *(self.decode(file, form, cores=n) for n in (1, 2)))
+            alone, both = (self.decode(file, form, cores=n) for n in (1, 2))
+            one, two, twins = race(3 * self.rounds, alone, both, side_by_side(alone))
             yield Row(f"{form}: one core / two, wall", one.wall, two.wall, least=1.7)
+            yield Row(f"{form}: two runs in turn / side by side, wall", 2 * one.wall, twins.wall)
 
     def prefixed(self) -> Iterator[Row]:
         for name, schema, form in [("avro", AVRO, "len32"), ("protobuf", PROTO, "delimited")]:
@@ -166,9 +169,12 @@ class Trials:
         file: str,
         form: str = "delimited",
         schema: list[str] | None = None,
-        cores: int | None = None,
+        cores: int = 1,
     ) -> Command:
-        """wirelens, whose every line must be the value that was written."""
+        """wirelens, whose every line must be the value that was written.
+
+        It gets one core, as the peers use one: two busy cores slow each other, and add CPU time.
+        """
         flags, plain = FORMATS[file.split(".")[0]]
 
         def check(output: Iterable[bytes]) -> bool:
@@ -187,7 +193,14 @@ class Trials:
             found = (order_id for line in lines for order_id in ORDER_ID.findall(line))
             return are_equal(found, [order["id"].encode() for order in self.orders] * self.repeats)
 
-        return Command(list(args), check, stdin)
+        return Command(list(args), check, stdin, cores=1)
+
+
+def side_by_side(command: Command) -> Command:
+    """Two runs that share nothing, on a core each: the most that a second core can give."""
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    first, second = (shlex.join(["taskset", "-c", str(core), *command.args]) for core in cores)
+    return Command(["sh", "-c", f"{first} >/dev/null & {second} && wait $!"], command.check)
 
 
 def are_equal(found: Iterable[bytes], wanted: Iterable[bytes]) -> bool:
