@@ -154,4 +154,9 @@ impl Source for Files {
         }
         Ok(None)
     }
+
+    fn is_live(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| current.stream.is_live)
+            || self.waiting.iter().any(|waiting| waiting.origin.is_live())
+    }
 }

@@ -93,6 +93,10 @@ impl Reader {
         self.source.runs_in_step()
     }
 
+    pub fn is_live(&self) -> bool {
+        self.source.is_live()
+    }
+
     /// Puts the next records into `batch`, in place of its own. False at the end.
     pub fn fill(&mut self, batch: &mut Batch) -> Result<bool, InputError> {
         batch.reset(self.next_number);

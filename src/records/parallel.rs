@@ -1,6 +1,7 @@
 //! Work on batches across cores, with the results delivered in input order.
 
 use std::collections::BTreeMap;
+use std::iter::{self, Fuse};
 use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
@@ -57,13 +58,16 @@ fn across_cores<T: Send, E: From<InputError>>(
     for _ in 0..workers + 4 {
         let _ = spare.send(Batch::default());
     }
-    let (job, jobs) = mpsc::channel();
-    let (jobs, dismissal) = (Mutex::new(jobs), Dismissal { job: job.clone(), workers });
-    // Not scoped, as it may be blocked in a read when all else is done.
-    let reading = threads::builder().spawn(move || read_all(reader, &spares, &job));
-    reading.map_err(InputError::Thread)?;
+    // A worker that reads its own batch finds it in its cache, and waits for no other thread.
+    let (jobs, dismissal) = if reader.is_live() {
+        read_ahead(turns(reader, spares)).map(|(jobs, dismissal)| (jobs, Some(dismissal)))?
+    } else {
+        (turns(reader, spares), None)
+    };
+    let jobs = Mutex::new(jobs.fuse());
     thread::scope(|scope| {
-        let _dismissal = dismissal;
+        // However the delivery ends, dropping these ends the workers' wait for a job.
+        let (spare, _dismissal) = (spare, dismissal);
         let (result, results) = mpsc::channel();
         for _ in 0..workers {
             let (jobs, work, result) = (&jobs, &work, result.clone());
@@ -92,37 +96,43 @@ fn across_cores<T: Send, E: From<InputError>>(
 /// A turn, or a panic on its way to the calling thread, which would otherwise wait for ever.
 type Message<B> = thread::Result<Turn<B>>;
 
-/// Ends the workers however the delivery ends. The queue itself stays open while the reader lives.
-struct Dismissal {
-    job: Sender<Option<Message<Batch>>>,
-    workers: usize,
+type Jobs = Box<dyn Iterator<Item = Message<Batch>> + Send>;
+
+/// Fills each spare batch as it is asked for, up to the end or the first failure.
+fn turns(mut reader: Reader, spares: Receiver<Batch>) -> Jobs {
+    let (mut turns, mut goes_on) = (0.., true);
+    Box::new(iter::from_fn(move || {
+        let (turn, mut batch) = (turns.next().filter(|_| goes_on)?, spares.recv().ok()?);
+        let filled = panic::catch_unwind(AssertUnwindSafe(|| reader.fill(&mut batch)));
+        goes_on = matches!(filled, Ok(Ok(true)));
+        Some(filled.map(|filled| (turn, filled.map(|any| any.then_some(batch)))))
+    }))
 }
+
+/// Moves the reading to a thread that is not scoped, as it may be blocked when all else is done.
+fn read_ahead(mut jobs: Jobs) -> Result<(Jobs, Dismissal), InputError> {
+    let (job, queue) = mpsc::channel();
+    let dismissal = Dismissal(job.clone());
+    let forward = move || jobs.all(|next| job.send(Some(next)).is_ok());
+    threads::builder().spawn(forward).map_err(InputError::Thread)?;
+    Ok((Box::new(queue.into_iter().map_while(|job| job)), dismissal))
+}
+
+/// Ends the queue of jobs, which would stay open while the reading thread lives.
+struct Dismissal(Sender<Option<Message<Batch>>>);
 
 impl Drop for Dismissal {
     fn drop(&mut self) {
-        for _ in 0..self.workers {
-            let _ = self.job.send(None);
-        }
-    }
-}
-
-fn read_all(mut reader: Reader, spares: &Receiver<Batch>, job: &Sender<Option<Message<Batch>>>) {
-    for (turn, mut batch) in (0..).zip(spares) {
-        let filled = panic::catch_unwind(AssertUnwindSafe(|| reader.fill(&mut batch)));
-        let goes_on = matches!(filled, Ok(Ok(true)));
-        let message = filled.map(|filled| (turn, filled.map(|any| any.then_some(batch))));
-        if job.send(Some(message)).is_err() || !goes_on {
-            return;
-        }
+        let _ = self.0.send(None);
     }
 }
 
 fn serve<T>(
-    jobs: &Mutex<Receiver<Option<Message<Batch>>>>,
+    jobs: &Mutex<Fuse<Jobs>>,
     work: impl Fn(&Batch) -> T,
     result: &Sender<Message<(Batch, T)>>,
 ) {
-    let next = || jobs.lock().ok()?.recv().ok()?;
+    let next = || jobs.lock().ok()?.next();
     let finish = |mut batch: Batch| {
         batch.finish_unpacking();
         let value = work(&batch);

@@ -21,6 +21,11 @@ pub trait Source: Send {
     fn runs_in_step(&self) -> bool {
         false
     }
+
+    /// Whether a read may wait for input that has yet to come.
+    fn is_live(&self) -> bool {
+        true
+    }
 }
 
 /// Hears what the user should know while records flow, since nothing here prints.

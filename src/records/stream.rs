@@ -123,7 +123,7 @@ pub trait Framing: Send {
 pub struct Stream {
     pub name: Arc<str>,
     reader: Box<dyn Read + Send>,
-    is_live: bool,
+    pub is_live: bool,
     /// Initialised throughout; `pending` is the part that counts.
     buffer: Vec<u8>,
     pending: Span,
