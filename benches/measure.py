@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import IO
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -83,22 +84,18 @@ class Command:
 
 
 @dataclass
-class Best:
-    """The least of several times, since other work on the machine only ever adds to them."""
+class Times:
+    """Medians. On a shared machine the least time favours runs that fit in a quiet spell."""
 
-    cpu: float = math.inf
-    wall: float = math.inf
+    cpu: float
+    wall: float
 
 
-def race(rounds: int, *commands: Command) -> list[Best]:
+def race(rounds: int, *commands: Command) -> list[Times]:
     for command in commands:
         command.verify()
-    results = [Best() for _ in commands]
-    for _ in range(rounds):
-        for command, best in zip(commands, results, strict=True):
-            cpu, wall = command.run()
-            best.cpu, best.wall = min(best.cpu, cpu), min(best.wall, wall)
-    return results
+    by_round = [[command.run() for command in commands] for _ in range(rounds)]
+    return [Times(*map(median, zip(*runs, strict=True))) for runs in zip(*by_round, strict=True)]
 
 
 def footprint(args: list[str], file: str, copies: int) -> tuple[float, float, int]:

@@ -36,7 +36,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
     parser.add_argument("--scale", type=float, default=1, help="of the data; 1 is the full size")
-    parser.add_argument("--rounds", type=int, default=3, help="timed runs of a slow command")
+    parser.add_argument("--rounds", type=int, default=5, help="timed runs of a slow command")
     parser.add_argument("--wirelens", type=Path, help="a binary, instead of a release build")
     options = parser.parse_args()
     if unknown := [name for name in options.parts if name not in PARTS]:

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from measure import ROOT, Bench, Check, Command, Row, build, footprint, race
 
@@ -143,7 +144,7 @@ class Trials:
             one.decode("protobuf.one", "raw"),
             one.peer(*PROTOC, "--decode=kitchen.Order", stdin="protobuf.one"),
         )
-        yield Row("One payload: wirelens / protoc, wall", ours.wall, protoc.wall, most=1)
+        yield Row("One payload, ms: wirelens / protoc", ours.wall * 1e3, protoc.wall * 1e3, most=1)
 
     def memory(self) -> Iterator[Row]:
         for file in ("avro.len32", "protobuf.delimited", "thrift-compact.concat"):
@@ -153,7 +154,7 @@ class Trials:
             if any(10 * short[2] != long[2] or short[2] != self.records for short, long in runs):
                 sys.exit(f"decoding {file} from a pipe lost records")
             short_peak, long_peak = (max(run[n][0] for run in runs) for n in (0, 1))
-            short_cpu, long_cpu = (min(run[n][1] for run in runs) for n in (0, 1))
+            short_cpu, long_cpu = (median(run[n][1] for run in runs) for n in (0, 1))
             yield Row(f"{name}: peak MB / 64", long_peak, 64, most=1)
             yield Row(
                 f"{name}: peak MB, ten times the records / once", long_peak, short_peak, most=1.1
