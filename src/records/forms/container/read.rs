@@ -1,5 +1,6 @@
 //! Reading a container, and finding the next block behind a damaged one.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use clap::ValueEnum as _;
@@ -7,7 +8,7 @@ use clap::ValueEnum as _;
 use super::codec::Codec;
 use super::layout::{self, Embedded, SyncMarker};
 use crate::format::Source;
-use crate::records::batch::{Batch, FULL_RECORDS};
+use crate::records::batch::{Batch, FULL_BYTES, FULL_RECORDS, Piece};
 use crate::records::error::InputError;
 use crate::records::frame::{Payload, Traced};
 use crate::records::record::Spot;
@@ -21,7 +22,7 @@ pub struct Container {
     /// A bad header is damage, not an error, so that `annotate` can show it.
     header: Result<(usize, Arc<Settings>), Fault>,
     /// The large block ahead, as far as it is not yet in a batch.
-    large: Option<Content>,
+    large: Option<Content<'static>>,
     /// The records that the blocks in the current batch claim.
     claimed: u64,
 }
@@ -47,8 +48,8 @@ enum Found {
 }
 
 /// A block's records, decompressed.
-struct Content {
-    bytes: Vec<u8>,
+struct Content<'a> {
+    bytes: Cow<'a, [u8]>,
     position: usize,
     records: u64,
 }
@@ -107,9 +108,13 @@ impl Framing for Container {
                 Cut::Took(size)
             }
             Found::Block { size, .. } => {
-                let open = || settings.open(&ahead.bytes[..size], ahead.spot(), batch);
+                let open = || {
+                    let content = settings.open(&ahead.bytes[..size], ahead.spot(), batch)?;
+                    Some(Content { bytes: content.bytes.into_owned().into(), ..content })
+                };
+                let is_full = |batch: &Batch, size| batch.is_full() || size >= FULL_BYTES;
                 self.large = self.large.take().or_else(open).and_then(|mut content| {
-                    let is_done = content.split(settings, Batch::is_full, ahead.spot(), batch);
+                    let is_done = content.split(settings, is_full, ahead.spot(), batch);
                     (!is_done).then_some(content)
                 });
                 Cut::Took(if self.large.is_some() { 0 } else { size })
@@ -128,7 +133,7 @@ impl Framing for Container {
         batch.unpack = Some(Box::new(move |batch| {
             batch.expand(|batch, spot, block| {
                 if let Some(mut content) = settings.open(block, spot, batch) {
-                    content.split(&settings, |_| false, spot, batch);
+                    content.split(&settings, |_, _| false, spot, batch);
                 }
             });
         }));
@@ -184,11 +189,11 @@ impl Settings {
     }
 
     /// Decompresses a block, or reports it as damage.
-    fn open(&self, block: &[u8], spot: Spot, batch: &mut Batch) -> Option<Content> {
+    fn open<'a>(&self, block: &'a [u8], spot: Spot, batch: &mut Batch) -> Option<Content<'a>> {
         let mut cursor = Cursor::new(block);
         let (records, data) = layout::block_start(&mut cursor, &mut Skim).ok()?;
         match self.codec.inflate(cursor.bytes(data), data) {
-            Ok(bytes) => Some(Content { bytes: bytes.into_owned(), position: 0, records }),
+            Ok(bytes) => Some(Content { bytes, position: 0, records }),
             Err(fault) => {
                 let (records, why) = (count(records, "record"), fault.message());
                 batch.push_damage(spot, format_args!("a block of {records} is lost: {why}"), block);
@@ -207,42 +212,46 @@ impl Settings {
     }
 }
 
-impl Content {
-    /// Moves records into `batch` until it `is_full`. True once the block is done with.
+impl Content<'_> {
+    /// Moves records into `batch` until it `is_full` with so many bytes of them. True once the
+    /// block is done with.
     fn split(
         &mut self,
         settings: &Settings,
-        is_full: impl Fn(&Batch) -> bool,
+        is_full: impl Fn(&Batch, usize) -> bool,
         spot: Spot,
         batch: &mut Batch,
     ) -> bool {
-        let mut cursor = Cursor::at(&self.bytes, self.position);
-        let fault = loop {
+        let (first, mut cursor) = (self.position, Cursor::at(&self.bytes, self.position));
+        // The records are copied together at the end; `start` is where the next will lie.
+        let mut start = batch.made.len();
+        let is_done = loop {
             if self.records == 0 {
-                break cursor.finish().err();
-            } else if is_full(batch) {
-                return false;
+                break cursor.finish().map(|()| true);
+            } else if is_full(batch, start) {
+                break Ok(false);
             } else if let Err(fault) = settings.embedded.read(&mut cursor, &mut Skim) {
-                break Some(fault);
+                break Err(fault);
             }
             let span = cursor.since(self.position);
             if span.is_empty()
                 && let Err(over) = Limit::EmptyItems.check(self.records)
             {
-                break Some(Fault::over_limit(Span::at(span.end), over));
+                break Err(Fault::over_limit(Span::at(span.end), over));
             }
-            let value = batch.keep(Some(cursor.bytes(span)));
-            batch.push(spot, value);
+            batch.push(spot, Piece::Made(Span::new(start, start + span.len())));
+            start += span.len();
             (self.position, self.records) = (span.end, self.records - 1);
         };
-        if let Some(fault) = fault {
+        batch.made.extend_from_slice(&self.bytes[first..self.position]);
+        is_done.unwrap_or_else(|fault| {
             let (why, lost) = (fault.message(), count(self.records, "record"));
             let cause = match self.records {
                 0 => format!("the block holds more than the records that it counts: {why}"),
                 _ => format!("{why}\nThat costs the rest of the block: {lost}. annotate shows it."),
             };
             batch.push_damage(spot, cause, &self.bytes[self.position..]);
-        }
-        true
+            true
+        })
     }
 }
