@@ -129,12 +129,24 @@ const DECLARATIONS: [(&str, &str); 20] = [
 
 /// A file that comes with protoc. The languages' feature files hold only options, so are empty.
 pub fn of_protoc(path: &str) -> Option<File> {
-    let proto = if path.strip_prefix("google/protobuf/")?.ends_with("_features.proto") {
-        FileDescriptorProto { name: Some(path.to_owned()), ..Default::default() }
-    } else {
-        GoogleFileResolver::new().open_file(path).ok()?.file_descriptor_proto().clone()
+    let proto = match path.strip_prefix("google/protobuf/")? {
+        name if name.ends_with("_features.proto") => {
+            FileDescriptorProto { name: Some(path.to_owned()), ..Default::default() }
+        }
+        // The library builds all its files to give one, so the commonest two do without it.
+        "timestamp.proto" => seconds_and_nanos(path, "Timestamp")?,
+        "duration.proto" => seconds_and_nanos(path, "Duration")?,
+        _ => GoogleFileResolver::new().open_file(path).ok()?.file_descriptor_proto().clone(),
     };
     Some(File::new(path, proto, false))
+}
+
+fn seconds_and_nanos(path: &str, message: &str) -> Option<FileDescriptorProto> {
+    let text = format!(
+        "syntax = 'proto3'; package google.protobuf;
+        message {message} {{ int64 seconds = 1; int32 nanos = 2; }}"
+    );
+    protox_parse::parse(path, &text).ok()
 }
 
 /// A file that Confluent's registry knows without a reference.
