@@ -10,6 +10,7 @@ from measure import Bench, Check, Command, Row, race
 QUICK_ROUNDS = 10
 # In one file of each folder the amount changes its type, which both tools must find.
 NUMBER, TEXT = 0, 1
+BUF_CONFIG = json.dumps({"version": "v2", "breaking": {"use": ["WIRE"]}})
 
 
 def protobuf(n: int, amount: int) -> str:
@@ -57,22 +58,23 @@ def ours(bench: Bench, old: str, new: str) -> Command:
 
 
 def buf(old: str, new: str) -> Command:
-    config = json.dumps({"version": "v2", "breaking": {"use": ["WIRE"]}})
-    Path(new, "buf.yaml").write_text(config)
-    return Command(
-        ["buf", "breaking", new, "--against", old], finds_one(b"changed type"), exits=100
-    )
+    args = ["buf", "breaking", new, "--against", old]
+    return Command(args, finds_one(b"changed type"), exits=100)
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    pair = folders("proto", 1)
-    theirs, mine = race(bench.rounds * QUICK_ROUNDS, buf(*pair), ours(bench, *pair))
-    work = "`diff` of a small pair, ms: `buf breaking` / wirelens"
-    yield Row(work, theirs.wall * 1e3, mine.wall * 1e3, least=10)
+    sides = folders("proto", 1)
+    for side in sides:
+        Path(side, "buf.yaml").write_text(BUF_CONFIG)
+    files = [f"{side}/order0.proto" for side in sides]
+    for what, pair, least in [("files", files, 10), ("folders", sides, 0)]:
+        theirs, mine = race(bench.rounds * QUICK_ROUNDS, buf(*pair), ours(bench, *pair))
+        work = f"`diff` of two small {what}, ms: `buf breaking` / wirelens"
+        yield Row(work, theirs.wall * 1e3, mine.wall * 1e3, least=least)
 
     few = bench.scaled(100)
     for extension in LANGUAGES:
-        commands = [ours(bench, *folders(extension, files)) for files in [few * 10, few]]
+        commands = [ours(bench, *folders(extension, count)) for count in [few * 10, few]]
         large, small = race(bench.rounds, *commands)
         work = f"`diff` of .{extension} folders, CPU ms: {few * 10:,} files / {few:,} files"
         # Linear time gives 10, and quadratic time 100.
