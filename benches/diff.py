@@ -67,10 +67,10 @@ def rows(bench: Bench) -> Iterator[Row]:
     for side in sides:
         Path(side, "buf.yaml").write_text(BUF_CONFIG)
     files = [f"{side}/order0.proto" for side in sides]
-    for what, pair, least in [("files", files, 10), ("folders", sides, 0)]:
+    for what, pair in [("files", files), ("folders", sides)]:
         theirs, mine = race(bench.rounds * QUICK_ROUNDS, buf(*pair), ours(bench, *pair))
         work = f"`diff` of two small {what}, ms: `buf breaking` / wirelens"
-        yield Row(work, theirs.wall * 1e3, mine.wall * 1e3, least=least)
+        yield Row(work, theirs.wall * 1e3, mine.wall * 1e3, least=10)
 
     few = bench.scaled(100)
     for extension in LANGUAGES:
