@@ -39,6 +39,17 @@ fn each_container_is_read_with_its_own_schema() {
 }
 
 #[test]
+fn a_block_may_be_larger_than_a_batch() {
+    let texts: Vec<_> = (0..70_000).map(|n| format!("{n}{}", "x".repeat(n % 200))).collect();
+    let schema = apache_avro::Schema::String;
+    let builder = apache_avro::Writer::builder().schema(&schema).writer(Vec::new());
+    let mut writer = builder.block_size(16 << 20).build().unwrap();
+    writer.extend(texts.iter().map(String::as_str)).unwrap();
+    let run = Scratch::new().pipe(&["decode"], writer.into_inner().unwrap()).exits(0);
+    assert!(run.json_lines() == texts);
+}
+
+#[test]
 fn reading_goes_on_behind_a_damaged_block() {
     let damage = [
         ("02 7e 0262", "expected a block of 63 bytes"),

@@ -77,6 +77,18 @@ fn order_survives_batches_and_cores() {
 }
 
 #[test]
+fn a_file_keeps_its_order_and_its_end_on_the_way_to_a_file() {
+    let line = |n: usize| format!("0000000001{n:08x}{}\n", "ab".repeat(n % 53));
+    let lines: String = (0..MANY).map(line).collect();
+    let scratch = Scratch::new();
+    scratch.write("dump", &lines).write("stops", format!("{lines}0000000002aa\n{lines}"));
+    let copy = |input| scratch.run(&[&COPY[..], &["--read", "hex", input, "-o", "out"]].concat());
+    copy("dump").exits(0);
+    copy("stops").exits(1).says(&format!("stopped after {MANY} records"));
+    assert!(scratch.read("out") == lines.as_bytes());
+}
+
+#[test]
 fn a_fault_far_into_the_input_has_its_own_number() {
     let lines = format!("{0}\n7b\n{0}", "7b2261223a317d\n".repeat(MANY));
     let run = Scratch::new().pipe(&["decode", "-f", "json", "--read", "hex"], lines).exits(1);
