@@ -4,6 +4,9 @@
 //! The product is the command line, so [`run`] is the whole public surface. The modules are
 //! layers, and each imports only those below it; `docs/architecture.md` describes them.
 
+// What only topics use is idle without the client. The default build still finds dead code.
+#![cfg_attr(not(feature = "kafka"), allow(dead_code))]
+
 mod cli;
 
 mod render;
