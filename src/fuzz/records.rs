@@ -190,6 +190,8 @@ pub fn seeds() -> Vec<(usize, Vec<u8>)> {
         (Form::Segment, log.repeat(2)),
         (Form::Pulsar, stored.repeat(2)),
         (Form::Pulsar, sent.concat()),
+        // This makes reads of 7 bytes, one of which ends with the frame.
+        (Form::Pulsar, [&stored[..], &[b'x'; 200]].concat()),
     ];
     let (guid, azure) = ([0x44; 16], b"0123456789abcdef0123456789abcdef");
     let prefixes: [&[&[u8]]; 8] = [

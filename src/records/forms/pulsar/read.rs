@@ -82,10 +82,12 @@ fn end_by_checksum(cursor: &mut Cursor<'_>, is_all: bool) -> Option<usize> {
     }
     let stored = u32::from_be_bytes(cursor.array("a checksum").ok()?);
     let rest = Some(cursor.rest()).filter(|_| magic == CHECKSUM_MAGIC)?;
-    let could_start = |&at: &usize| at + 1 == rest.len() || starts_with_magic(&rest[at..]);
+    // Where a read happens to stop is no sign of an end, or the size of reads would matter.
+    let could_start =
+        |&at: &usize| is_all && at + 1 == rest.len() || starts_with_magic(&rest[at..]);
     let starts = memchr::memchr_iter(CHECKSUM_MAGIC[0], rest).filter(could_start);
     let (mut checked, mut computed, mut likely) = (0, 0, Vec::new());
-    for end in starts.chain([rest.len()]) {
+    for end in starts.chain(is_all.then_some(rest.len())) {
         computed = crc32c::crc32c_append(computed, &rest[checked..end]);
         checked = end;
         if computed == stored && end > 0 {
