@@ -1,4 +1,5 @@
 //! Packs the binary's relocations where the loader can read that: it starts sooner.
+//! A binary built with glibc 2.36 or later then needs that, so releases are built with an older one.
 
 use std::env;
 use std::process::Command;

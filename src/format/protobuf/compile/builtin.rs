@@ -146,7 +146,8 @@ fn seconds_and_nanos(path: &str, message: &str) -> Option<FileDescriptorProto> {
         "syntax = 'proto3'; package google.protobuf;
         message {message} {{ int64 seconds = 1; int32 nanos = 2; }}"
     );
-    protox_parse::parse(path, &text).ok()
+    // These lines are not those of the real file, so no message may cite them.
+    Some(FileDescriptorProto { source_code_info: None, ..protox_parse::parse(path, &text).ok()? })
 }
 
 /// A file that Confluent's registry knows without a reference.
