@@ -13,9 +13,15 @@ mod render;
 
 mod migrate;
 
-mod inspect;
+mod rewrite;
+
+mod decode;
+
+mod detect;
 
 mod compat;
+
+mod schemas;
 
 mod registry;
 

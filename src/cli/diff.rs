@@ -6,11 +6,12 @@ use anyhow::Context as _;
 use globset::{Glob, GlobSet};
 
 use super::flags::{ClientFlags, Outcome};
-use crate::compat::{Gate, Mode, RuleSet, Sides, Waivers};
+use crate::compat::{Gate, Mode, RuleSet, Waivers};
 use crate::registry;
 use crate::render::diff::{self, Medium};
 use crate::render::message;
 use crate::render::report::print;
+use crate::schemas::Sides;
 
 /// Check that a new schema is compatible with older ones, and prove each break
 #[derive(clap::Args)]

@@ -6,11 +6,12 @@ use super::flags::{ClientFlags, Outcome};
 use super::io::{InputFlags, OutputFlags};
 use super::schemas::SchemaFlags;
 use super::target::TargetFlags;
+use crate::detect::PrefixChoice;
 use crate::format::{Format, Plan, Style, json};
-use crate::inspect::{Draft, Encoder, NullMeans, Outlet, PrefixChoice};
 use crate::prefix::Side;
 use crate::records::{Form, Record};
 use crate::render::message;
+use crate::rewrite::{Draft, Encoder, NullMeans, Outlet};
 
 /// Turn JSON into payloads
 #[derive(clap::Args)]

@@ -20,7 +20,7 @@ use anyhow::{Context as _, anyhow};
 use clap::{ColorChoice, CommandFactory as _, Parser, Subcommand};
 
 use self::flags::Outcome;
-use crate::inspect::InspectError;
+use crate::detect::InspectError;
 use crate::records::OutputError;
 use crate::render::message;
 use crate::system::{interrupt, threads};

@@ -8,10 +8,11 @@ use super::flags::{ClientFlags, Outcome};
 use super::io::{InputFlags, OutputFlags};
 use super::schemas::{KeyFlags, SchemaFlags, say_warnings};
 use super::target::TargetFlags;
-use crate::inspect::{Choices, Copier, Job, OnError, Outlet, Reader};
+use crate::detect::{Choices, Reader};
 use crate::prefix::{IdMap, Kind, Placement, SchemaId, Side};
 use crate::records::map_in_order;
 use crate::render::message;
+use crate::rewrite::{Copier, Job, OnError, Outlet};
 
 /// Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are
 #[derive(clap::Args)]

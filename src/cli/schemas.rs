@@ -7,12 +7,13 @@ use anyhow::{Context as _, bail};
 use clap::ValueEnum as _;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::compat::Sides;
+use crate::decode::{Consumer, Decoder, View};
+use crate::detect::{Choices, PrefixChoice, Reader};
 use crate::format::{Format, Model, Schema, Style};
-use crate::inspect::{Catalog, Choices, Consumer, Decoder, PrefixChoice, Reader, View};
 use crate::prefix::{Kind, Side};
 use crate::registry;
 use crate::render::message;
+use crate::schemas::{Catalog, Sides};
 use crate::system::Properties;
 
 #[derive(Clone, clap::Args)]

@@ -3,10 +3,11 @@
 use anyhow::{Context as _, bail, ensure};
 
 use super::schemas::SchemaFlags;
+use crate::detect::Choices;
 use crate::format::Schema;
-use crate::inspect::{Choices, Target};
 use crate::prefix::{Kind, Layout, Placement, SchemaId};
 use crate::render::message;
+use crate::rewrite::Target;
 
 #[derive(Clone, clap::Args)]
 pub struct TargetFlags {

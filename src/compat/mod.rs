@@ -4,37 +4,23 @@
 //! its language. These look both ways and know nothing of modes or waivers: the gate keeps what
 //! was asked for.
 
-mod avro;
 mod change;
 mod confluent;
-mod entry;
-mod evidence;
-mod folder;
-mod gate;
-mod git;
-mod includes;
-mod json_schema;
-mod judge;
 mod mode;
-mod moves;
-mod neighbours;
-mod numbered;
-mod pulsar;
+mod pair;
 mod report;
 mod rule;
-mod run;
+mod rules;
 mod scope;
-mod side;
 mod waiver;
+mod witness;
 
 #[cfg(test)]
 mod tests;
 
 pub use change::{Change, Rollout, Route};
-pub use gate::Gate;
-pub use git::path_in_repository;
 pub use mode::{Direction, Mode};
+pub use pair::Gate;
 pub use report::{Comparison, Finding, RegistryVerdict, Report};
 pub use rule::{RuleSet, Severity};
-pub use side::Sides;
 pub use waiver::{Waiver, Waivers};

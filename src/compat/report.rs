@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::change::{Change, Effect};
-use super::judge::Questions;
 use super::mode::Direction;
+use super::pair::judge::Questions;
 use super::rule::{Rule, Severity};
 use super::waiver::Waiver;
 use crate::format::{Diagnostic, Location};

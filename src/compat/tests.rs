@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
-use super::judge::{Pair, Questions, judge};
 use super::mode::{Direction, Mode};
+use super::pair::judge::{Pair, Questions, judge};
 use super::rule::{Rule, RuleSet};
 use super::scope::Scope;
 use crate::format::avro::Resolution;

@@ -3,16 +3,17 @@
 use std::sync::{Arc, LazyLock};
 
 use super::{compile, fixture};
+use crate::decode::{Census, Decoder, Heading, View};
+use crate::detect::{Choices, Reader};
 use crate::format::{Schema, Style};
-use crate::inspect::{
-    Catalog, Census, Choices, Copier, Decoder, Heading, Job, OnError, Outlet, Reader, View,
-};
 use crate::prefix::{IdMap, Kind, Placement, SchemaId, Side};
 use crate::records::{
     Batch, Codec, Damage, FileOptions, Form, Input, Origin, Output, OutputOptions, Record, Watcher,
 };
 use crate::render::annotation::{JsonView, TextOptions, TextView, View as _};
 use crate::render::census;
+use crate::rewrite::{Copier, Job, OnError, Outlet};
+use crate::schemas::Catalog;
 
 /// With none as a fourth choice.
 static SCHEMAS: LazyLock<[Schema; 3]> = LazyLock::new(|| {

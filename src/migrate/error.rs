@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::inspect::InspectError;
+use crate::detect::InspectError;
 use crate::prefix::IdMapError;
 use crate::records::InputError;
 use crate::registry::RegistryError;

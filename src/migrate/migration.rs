@@ -14,9 +14,9 @@ use super::plan::Plan;
 use super::pool::Pool;
 use super::sample::Sample;
 use super::survey::{self, Holding};
-use crate::inspect::Catalog;
 use crate::records::Input;
 use crate::registry::{Registry, subject};
+use crate::schemas::Catalog;
 use crate::system::Lock;
 
 pub struct Migration {

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::error::Result;
 use super::plan::Plan;
-use crate::inspect::{Catalog, Choices, Job, Reader, Replay, Replayed};
+use crate::detect::{Choices, Reader};
 use crate::prefix::Side;
 use crate::records::Input;
+use crate::rewrite::{Job, Replay, Replayed};
+use crate::schemas::Catalog;
 
 /// Past this many, records that differ are only counted.
 const LISTED: usize = 20;

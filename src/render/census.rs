@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::palette::{BAD, DOUBT, STRONG};
 use super::table;
 use super::text::printable;
-use crate::inspect::{Census, Group, Position, Status, Tally};
+use crate::decode::{Census, Group, Position, Status, Tally};
 use crate::wire::count;
 
 pub fn text(out: &mut dyn Write, census: &Census, expected: &[String]) -> io::Result<()> {

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::palette::{BAD, DOUBT, FAINT, GOOD, STRONG};
 use super::text::printable;
-use crate::inspect::{Cell, Change};
+use crate::decode::{Cell, Change};
 
 pub fn text(change: &Change, is_coloured: bool) -> String {
     let style = match change.operation {

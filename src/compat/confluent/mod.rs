@@ -1,7 +1,7 @@
-//! What Confluent's registry would say, right or wrong. Its rules for JSON Schema are with the
-//! data rules that build on them, in `json_schema`.
+//! What Confluent's registry would say, right or wrong.
 
 pub mod avro;
+pub mod json_schema;
 pub mod protobuf;
 mod refusal;
 

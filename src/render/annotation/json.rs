@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::view::View;
+use crate::decode::Heading;
+use crate::detect::Hint;
 use crate::format::{Format, json};
-use crate::inspect::{Heading, Hint};
 use crate::wire::{Token, Trace};
 
 pub struct JsonView<W> {

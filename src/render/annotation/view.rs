@@ -2,7 +2,8 @@
 
 use std::io;
 
-use crate::inspect::{Annotation, Heading, Hint};
+use crate::decode::{Annotation, Heading};
+use crate::detect::Hint;
 use crate::wire::Trace;
 
 /// A report is written in parts, so that a container file of any size takes little memory.

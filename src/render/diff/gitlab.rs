@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::words;
-use crate::compat::{Report, path_in_repository};
+use crate::compat::Report;
 use crate::format::json;
+use crate::schemas::path_in_repository;
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let mut entries = Vec::new();

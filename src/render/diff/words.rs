@@ -3,9 +3,9 @@
 use super::command;
 use crate::compat::{
     Comparison, Finding, RegistryVerdict, Report, Rollout, RuleSet, Severity, Waiver,
-    path_in_repository,
 };
 use crate::format::Location;
+use crate::schemas::path_in_repository;
 use crate::wire::count;
 
 /// How many of the registry's reasons a sentence lists.

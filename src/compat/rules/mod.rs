@@ -1,0 +1,6 @@
+//! What a change does to data, for each schema language.
+
+pub mod avro;
+pub mod json_schema;
+pub mod pulsar;
+pub mod tagged;

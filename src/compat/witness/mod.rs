@@ -1,0 +1,3 @@
+//! Payloads that prove a break.
+
+pub mod evidence;

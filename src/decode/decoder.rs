@@ -1,0 +1,230 @@
+//! Records to JSON Lines.
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
+
+use super::change::Change;
+use super::consumer::Consumer;
+use super::version::VersionSource;
+use crate::detect::{Found, InspectError, Problem, Reader, Reading, as_text};
+use crate::format::{Plan, Style, json};
+use crate::records::{Batch, Header, Record};
+use crate::wire::JsonSink;
+
+pub struct Decoder {
+    pub values: Reader,
+    pub keys: Reader,
+    pub style: Style,
+    pub consumer: Option<Consumer>,
+    pub view: View,
+    /// Where the version is, and which versions to keep: all, if none are listed.
+    pub versions: Option<(VersionSource, Vec<String>)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum View {
+    Values,
+    /// Each value with its position, headers, key and schema ID.
+    Meta,
+    /// Debezium's change events, whose unsent columns hold `placeholder`.
+    Changes {
+        placeholder: String,
+    },
+}
+
+/// What came of one batch.
+#[derive(Default)]
+pub struct Decoded {
+    pub json: Vec<u8>,
+    pub changes: Vec<Change>,
+    pub problems: Vec<Problem>,
+    /// Records left out for their version.
+    pub unselected: u64,
+    /// What stopped the batch, behind all the above.
+    pub error: Option<InspectError>,
+}
+
+impl Decoder {
+    pub fn decode(&self, batch: &Batch) -> Decoded {
+        let values = &*self.values.prepare(batch);
+        if self.view != View::Values {
+            self.keys.prepare(batch);
+        }
+        let size: usize =
+            batch.iter().flatten().filter_map(|record| record.value).map(<[u8]>::len).sum();
+        let mut out = Decoded { json: Vec::with_capacity(3 * size), ..Decoded::default() };
+        for record in batch.iter() {
+            let start = out.json.len();
+            let done = match record {
+                Ok(record) => self.record(values, &record, &mut out),
+                Err(damage) => {
+                    out.problems.push(damage.into());
+                    Ok(())
+                }
+            };
+            if let Err(error) = done {
+                out.json.truncate(start);
+                out.error = Some(error);
+                break;
+            }
+        }
+        out
+    }
+
+    #[inline]
+    fn record(
+        &self,
+        values: &Reader,
+        record: &Record<'_>,
+        out: &mut Decoded,
+    ) -> Result<(), InspectError> {
+        let start = out.json.len();
+        let mut prefix = None;
+        if let Some(payload) = record.value {
+            let found = self.value(values, record, payload, &mut out.json)?;
+            if found.reading.schema.is_none() {
+                values.warn_of_a_guess(&found.reading);
+            }
+            let problem = match found.fault {
+                Some(_) => Some(values.explain(record, &found)),
+                None => self.consume(record, &found.reading, start, &mut out.json),
+            };
+            if let Some(problem) = problem {
+                out.json.truncate(start);
+                if self.is_selected(record, None).unwrap_or(true) {
+                    out.problems.push(problem);
+                } else {
+                    out.unselected += 1;
+                }
+                return Ok(());
+            }
+            prefix = found.reading.prefix;
+        } else {
+            out.json.extend_from_slice(b"null");
+        }
+        if self.is_selected(record, Some(&out.json[start..])) == Some(false) {
+            out.json.truncate(start);
+            out.unselected += 1;
+            return Ok(());
+        }
+        if self.view == View::Values {
+            out.json.push(b'\n');
+            return Ok(());
+        }
+        let value = out.json.split_off(start);
+        let mut wrapper = self.wrapper(record, &mut out.problems)?;
+        if let View::Changes { placeholder } = &self.view {
+            let value = json::parse_keeping_last(&value).unwrap_or_default();
+            out.changes.push(Change::of(record, &wrapper, &value, placeholder));
+            return Ok(());
+        }
+        wrapper["prefix"] = prefix.map(|prefix| prefix.kind().name()).into();
+        wrapper["schema_id"] = prefix.map(|prefix| prefix.id.to_json()).into();
+        wrapper["tombstone"] = record.value.is_none().into();
+        let head = json::print(&wrapper);
+        let head = head.strip_suffix('}').unwrap_or(&head);
+        out.json.extend([head.as_bytes(), b",\"value\":", &value, b"}\n"].concat());
+        Ok(())
+    }
+
+    /// Appends the payload's JSON as its writer meant it. After a fault, what it appended is junk.
+    #[inline]
+    pub fn value<'a>(
+        &self,
+        reader: &'a Reader,
+        record: &Record<'a>,
+        payload: &'a [u8],
+        out: &mut Vec<u8>,
+    ) -> Result<Found<'a>, InspectError> {
+        let start = out.len();
+        let attempt = |reading: &Reading<'a>| {
+            out.truncate(start);
+            reading.read(self.style, &mut JsonSink(out))
+        };
+        reader.find(record.meta, payload, attempt).map_err(|error| error.met_at(record.place))
+    }
+
+    /// Replaces the JSON from `start` on with what the consumer reads, if there is a consumer.
+    #[inline]
+    pub fn consume(
+        &self,
+        record: &Record<'_>,
+        written: &Reading<'_>,
+        start: usize,
+        out: &mut Vec<u8>,
+    ) -> Option<Problem> {
+        self.consumer.as_ref()?.reread(written, |reading| {
+            out.truncate(start);
+            let fault = Some(reading.read(self.style, &mut JsonSink(out)).err()?);
+            let found = Found { reading, fault, is_ambiguous: false };
+            let path = found.reading.trace(false).fault_path();
+            Some(Problem::new(record.place, self.values.choices.side, &found, path, Vec::new()))
+        })
+    }
+
+    /// `None` if there is no selection, or if it takes the value and that could not be read.
+    #[inline]
+    fn is_selected(&self, record: &Record<'_>, decoded: Option<&[u8]>) -> Option<bool> {
+        let (source, wanted) = self.versions.as_ref().filter(|(_, wanted)| !wanted.is_empty())?;
+        if matches!(source, VersionSource::Pointer(_)) {
+            decoded?;
+        }
+        // A tombstone without a version deletes its key in all of them.
+        let version = source.find(record, decoded);
+        Some(version.map_or(record.value.is_none(), |version| wanted.contains(&version)))
+    }
+
+    /// The record's position, headers and key.
+    fn wrapper(
+        &self,
+        record: &Record<'_>,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Value, InspectError> {
+        let meta = record.meta;
+        let mut wrapper = json!({
+            "input": record.place.input,
+            "record": record.place.number,
+            "topic": meta.topic.as_deref(),
+            "partition": meta.partition,
+            "offset": meta.offset,
+            "timestamp": meta.timestamp,
+            "headers": meta.headers.iter().map(header).collect::<Value>(),
+            "key": null,
+        });
+        if let Some(version) = meta.schema_version {
+            wrapper["schema_version"] = version.into();
+        }
+        let Some(key) = record.key else { return Ok(wrapper) };
+        let mut decoded = Vec::new();
+        let found = self.value(&self.keys, record, key, &mut decoded)?;
+        let reading = &found.reading;
+        // A short key reads as Protobuf or Thrift by chance too often for a guess to be of use.
+        let is_known = reading.schema.is_some()
+            || !reading.plan.as_ref().is_ok_and(|plan| Plan::is_guess(*plan));
+        match (&found.fault, as_text(key)) {
+            (None, _) if is_known => {
+                wrapper["key"] = json::parse_keeping_last(&decoded).unwrap_or_default()
+            }
+            (_, Some(text)) if reading.schema.is_none() => wrapper["key"] = text.into(),
+            _ => wrapper["key_base64"] = STANDARD.encode(key).into(),
+        }
+        if let Some(prefix) =
+            reading.prefix.filter(|prefix| reading.schema.is_some() || prefix.is_convincing())
+        {
+            wrapper["key_schema_id"] = prefix.id.to_json();
+        }
+        if found.fault.is_some() && reading.schema.is_some() {
+            problems.push(self.keys.explain(record, &found));
+        }
+        Ok(wrapper)
+    }
+}
+
+/// Text as text, so that dead-letter headers can be read; other bytes under another name.
+fn header(Header { key, value }: &Header) -> Value {
+    match value.as_deref().map(|bytes| as_text(bytes).ok_or(bytes)).transpose() {
+        Ok(text) => json!({"key": key, "value": text}),
+        Err(bytes) => json!({"key": key, "value_base64": STANDARD.encode(bytes)}),
+    }
+}

@@ -1,0 +1,15 @@
+//! What records hold: as JSON, as annotated bytes, as counts, and as Debezium's changes.
+
+mod annotation;
+mod census;
+mod change;
+mod consumer;
+mod decoder;
+mod version;
+
+pub use annotation::{Annotation, Heading};
+pub use census::{Census, Group, Position, Status, Tally};
+pub use change::{Cell, Change};
+pub use consumer::Consumer;
+pub use decoder::{Decoded, Decoder, View};
+pub use version::VersionSource;

@@ -1,0 +1,36 @@
+//! A payload that failed, and the means to try repairs on it.
+
+use crate::detect::reading::Reading;
+use crate::detect::search::{Query, check};
+use crate::format::Plan;
+use crate::wire::{Fault, Trace};
+
+pub struct Case<'a> {
+    pub query: Query<'a>,
+    /// The most likely reading, its fault, and its trace.
+    pub reading: &'a Reading<'a>,
+    pub fault: &'a Fault,
+    pub trace: &'a Trace,
+}
+
+impl Case<'_> {
+    /// Whether `repaired`, in place of the payload, reads cleanly.
+    pub fn reads(&self, repaired: &[u8]) -> bool {
+        !repaired.is_empty() && clean_reading(Query { payload: repaired, ..self.query }).is_some()
+    }
+
+    /// Whether `repaired` reads cleanly with a schema. A guess reads too much to prove a repair
+    /// that only drops or skips bytes.
+    pub fn reads_by_schema(&self, repaired: &[u8]) -> bool {
+        clean_reading(Query { payload: repaired, ..self.query }).is_some_and(|reading| {
+            !reading.body().is_at_end() && !reading.plan.is_ok_and(Plan::is_guess)
+        })
+    }
+}
+
+/// The reading of a query, if it has no fault and [`Reading::fits`].
+pub fn clean_reading(query: Query<'_>) -> Option<Reading<'_>> {
+    let found = query.search(check).ok().filter(|found| found.fault.is_none())?;
+    let plan = *found.reading.plan.as_ref().ok()?;
+    found.reading.fits(plan).then_some(found.reading)
+}

@@ -1,0 +1,131 @@
+//! What happened to the bytes on their way: cut, re-encoded, or passed through text tools.
+
+use base64::Engine as _;
+use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use memchr::memmem;
+
+use super::case::Case;
+use crate::detect::hint::{Cause, Hint};
+use crate::wire::compress::{Compression, InflateError};
+use crate::wire::{FaultKind, Mark, Role, count};
+
+const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
+/// So many hex digits in a row are no payload by chance.
+const UNMISTAKABLE_DIGITS: usize = 16;
+/// A length that asks for more than this beyond the end is likelier misread than cut.
+const CREDIBLY_MISSING: u64 = 1 << 20;
+
+pub fn text_encoded(case: &Case<'_>) -> Option<Hint> {
+    let text = str::from_utf8(case.query.payload).ok()?;
+    let first = text.trim_start_matches('\u{feff}').trim().lines().next()?.trim().trim_matches('"');
+    let digits = first.replace("0x", "").replace("\\x", "").replace([' ', ',', ':'], "");
+    let is_hex = hex::decode(&digits)
+        .is_ok_and(|bytes| digits.len() >= UNMISTAKABLE_DIGITS || case.reads(&bytes));
+    let unpadded = first.trim_end_matches('=');
+    let is_base64 =
+        (STANDARD_NO_PAD.decode(unpadded).or_else(|_| URL_SAFE_NO_PAD.decode(unpadded)))
+            .is_ok_and(|bytes| case.reads(&bytes) || (first.len() >= 8 && first != unpadded));
+    let is_dump = first.starts_with("00000000: ") || first.starts_with("00000000  ");
+    let forms = [(is_dump, "hexdump"), (is_hex, "hex"), (is_base64, "base64")];
+    let (_, form) = forms.into_iter().find(|&(is, _)| is)?;
+    Some(Cause::TextEncoded.hint(format_args!(
+        "This is {form} text, not the bytes that it spells. Pass --read {form}."
+    )))
+}
+
+pub fn compressed(case: &Case<'_>) -> Option<Hint> {
+    let body = case.reading.body().rest();
+    let codec = [case.query.payload, body].into_iter().find_map(|bytes| {
+        match Compression::by_magic(bytes).map(|codec| (codec, codec.inflate(bytes))) {
+            // Only zlib's magic is short enough to turn up by chance.
+            Some((Compression::Zlib, Err(InflateError::Damaged(..)))) => None,
+            Some((codec, _)) => Some(codec),
+            None => Compression::Snappy
+                .inflate(bytes)
+                .is_ok_and(|inflated| case.reads_by_schema(&inflated))
+                .then_some(Compression::Snappy),
+        }
+    })?;
+    let how = match codec {
+        Compression::Gzip => ", for example through `gzip -dc`",
+        Compression::Zstd => ", for example through `zstd -dc`",
+        Compression::Lz4Frame => ", for example through `lz4 -dc`",
+        _ => "",
+    };
+    let name = codec.name();
+    Some(Cause::Compressed.hint(format_args!("This is {name} data. Decompress it first{how}.")))
+}
+
+pub fn trailing_newline(case: &Case<'_>) -> Option<Hint> {
+    let cut = case.query.payload.strip_suffix(b"\n")?;
+    let repairs = [Some(cut), cut.strip_suffix(b"\r")];
+    repairs.into_iter().flatten().any(|repaired| case.reads(repaired)).then(|| {
+        Cause::TrailingNewline.hint(
+            "It reads without the newline at its end, which kcat, echo or an editor may have \
+             added. Dump with kcat -f '%R%s' and pass --read len32, or use kcat -D ''.",
+        )
+    })
+}
+
+pub fn crlf(case: &Case<'_>) -> Option<Hint> {
+    let payload = case.query.payload;
+    let is_inserted = |index: usize| payload[index..].starts_with(b"\r\n");
+    let kept = payload.iter().enumerate().filter(|&(index, _)| !is_inserted(index));
+    let repaired: Vec<u8> = kept.map(|(_, &byte)| byte).collect();
+    let inserted = payload.len() - repaired.len();
+    // kcat's delimiter goes through the same terminal.
+    let reads =
+        || case.reads(&repaired) || repaired.strip_suffix(b"\n").is_some_and(|cut| case.reads(cut));
+    (inserted > 0 && reads()).then(|| {
+        Cause::Crlf.hint(
+            "It reads once each 0d 0a is turned back into 0a: a terminal or a text-mode transfer \
+             was in the pipe. Dump it again without one (no -t for docker, kubectl or ssh).",
+        )
+    })
+}
+
+pub fn utf8_damage(case: &Case<'_>) -> Option<Hint> {
+    let text = str::from_utf8(case.query.payload).ok().filter(|text| !text.is_ascii())?;
+    let latin1: Option<Vec<u8>> = text.chars().map(|c| u8::try_from(c).ok()).collect();
+    if latin1.is_some_and(|repaired| case.reads_by_schema(&repaired)) {
+        return Some(Cause::Utf8Damage.hint(
+            "The bytes were taken for Latin-1 text and saved as UTF-8. \
+             Turn them back with `iconv -f utf-8 -t latin1`.",
+        ));
+    }
+    // A string may hold U+FFFD by right, also one that the fault cuts short.
+    let is_cut = matches!(case.fault.kind(), FaultKind::Truncated { .. });
+    let is_in_text = |offset: usize| {
+        let tokens = &case.trace.tokens;
+        tokens.get(tokens.partition_point(|token| token.span.end <= offset)).is_some_and(|token| {
+            let holds_all = offset + REPLACEMENT_CHARACTER.len() <= token.span.end;
+            let is_text = token.text.starts_with('"') || (is_cut && token.role == Role::Fault);
+            holds_all && is_text
+        })
+    };
+    memmem::find_iter(text.as_bytes(), REPLACEMENT_CHARACTER).any(|at| !is_in_text(at)).then(|| {
+        Cause::Utf8Damage.hint(
+            "ef bf bd is what a text decoder leaves in place of bytes that are not UTF-8, so those \
+             bytes cannot be recovered. Fetch the record again with a binary-safe tool, such as \
+             kcat -f '%R%s', and check that no client or connector treats it as a string.",
+        )
+    })
+}
+
+pub fn truncated(case: &Case<'_>) -> Option<Hint> {
+    let FaultKind::Truncated { missing: missing @ ..=CREDIBLY_MISSING } = case.fault.kind() else {
+        return None;
+    };
+    let mut marks = case.trace.tokens.iter().flat_map(|token| &token.marks);
+    let is_off_course = marks.any(|(mark, _)| matches!(mark, Mark::Unknown | Mark::Overlong));
+    // Short text starts like some format's first field too often.
+    let is_chance = case.reading.plan.as_ref().is_ok_and(|plan| plan.is_guess())
+        && case.query.payload.iter().all(|byte| (b' '..=b'~').contains(byte));
+    (!is_off_course && !is_chance).then(|| {
+        Cause::Truncated.hint(format_args!(
+            "All of it reads, but it ends at least {} early. If this is the writer's schema, it was \
+             cut: look for a size limit, a split at a newline or a zero byte, or a partial copy.",
+            count(missing, "byte")
+        ))
+    })
+}

@@ -1,0 +1,170 @@
+//! Putting a body behind a prefix, or behind none. The body's own bytes are never re-encoded.
+
+use crate::detect::{InspectError, Reading, header};
+use crate::format::{Format, Plan};
+use crate::prefix::{Kind, Layout, Placement, SchemaId, Selector, Selects, Side, Unlengthed};
+use crate::records::{Header, Meta, Record};
+use crate::wire::varint;
+
+/// The prefix that is asked for.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub kind: Kind,
+    pub placement: Placement,
+    pub id: SchemaId,
+}
+
+/// A record being changed. Its buffers serve one record after another.
+#[derive(Default)]
+pub struct Draft {
+    /// The key and the value, each with whether it replaces the record's own.
+    sides: [(Vec<u8>, bool); 2],
+    meta: Option<Meta>,
+}
+
+impl Draft {
+    #[inline]
+    pub fn reset(&mut self) {
+        (self.sides[0].1, self.sides[1].1) = (false, false);
+        self.meta.take();
+    }
+
+    /// An empty buffer, whose content will replace that side.
+    #[inline]
+    pub fn side(&mut self, side: Side) -> &mut Vec<u8> {
+        let (bytes, is_changed) = &mut self.sides[side as usize];
+        *is_changed = true;
+        bytes.clear();
+        bytes
+    }
+
+    /// The headers to change; at first those of `original`.
+    pub fn headers(&mut self, original: &Meta) -> &mut Vec<Header> {
+        &mut self.meta.get_or_insert_with(|| original.clone()).headers
+    }
+
+    /// `original` with the changes.
+    #[inline]
+    pub fn over<'a>(&'a self, original: &Record<'a>) -> Record<'a> {
+        let [key, value] = &self.sides;
+        Record {
+            place: original.place,
+            meta: self.meta.as_ref().unwrap_or(original.meta),
+            key: if key.1 { Some(&key.0) } else { original.key },
+            value: if value.1 { Some(&value.0) } else { original.value },
+        }
+    }
+
+    /// Writes the reading's body as `side`, with `target` in place of the prefix that it has.
+    pub fn frame(
+        &mut self,
+        meta: &Meta,
+        side: Side,
+        reading: &Reading<'_>,
+        format: Option<Format>,
+        target: Option<Target>,
+    ) -> Result<(), InspectError> {
+        if let Some(name) = reading.prefix.and_then(|prefix| prefix.layout.header_name(side)) {
+            // Older headers of that name go too, or the next reader would take one of them.
+            let is_of_the_id = |key: &str| key == name || key == header::message_name_header(side);
+            self.headers(meta).retain(|header| !is_of_the_id(&header.key));
+        }
+        let mut out = std::mem::take(self.side(side));
+        let mut unlengthed = Unlengthed::Nothing;
+        if let Some(Target { kind, placement, id }) = target {
+            let layout =
+                Layout::choose(kind, placement, id, format).map_err(InspectError::Usage)?;
+            let is_protobuf = format == Some(Format::Protobuf);
+            let selector = is_protobuf.then(|| selector(layout, reading)).transpose()?;
+            layout.write(id, &mut out);
+            unlengthed = layout.unlengthed;
+            match (layout.header_name(side), selector) {
+                (None, selector) => selector.iter().for_each(|selector| selector.write(&mut out)),
+                (Some(name), selector) => {
+                    self.move_to_header(meta, side, kind, name, selector, &mut out)
+                }
+            }
+        }
+        write_body(reading, unlengthed, &mut out);
+        *self.side(side) = out;
+        Ok(())
+    }
+
+    /// Moves the ID in `out` to a header, and puts the selector where that kind's readers look.
+    fn move_to_header(
+        &mut self,
+        meta: &Meta,
+        side: Side,
+        kind: Kind,
+        name: &str,
+        selector: Option<Selector>,
+        out: &mut Vec<u8>,
+    ) {
+        let mut value = std::mem::take(out);
+        let mut headers = Vec::new();
+        match &selector {
+            Some(selector @ Selector::Name(message)) => {
+                headers.push((header::message_name_header(side), message.clone().into_bytes()));
+                // Apicurio 3 writes its Ref also in header mode; 2, with its long IDs, does not.
+                if kind == Kind::Apicurio {
+                    selector.write(out);
+                }
+            }
+            Some(selector) => selector.write(&mut value),
+            None => {}
+        }
+        let headers = [(name, value)].into_iter().chain(headers);
+        let headers =
+            headers.map(|(key, value)| Header { key: key.to_owned(), value: Some(value) });
+        self.headers(meta).extend(headers);
+    }
+}
+
+/// How `layout` names the reading's Protobuf message.
+fn selector(layout: &Layout, reading: &Reading<'_>) -> Result<Selector, InspectError> {
+    let kind = layout.kind.name();
+    let old = reading.prefix.zip(reading.selector.as_ref());
+    match (&reading.plan, old) {
+        (_, Some((prefix, (selector, _)))) if prefix.layout.selects == layout.selects => {
+            Ok(selector.clone())
+        }
+        (Ok(Plan::Protobuf(Some((schema, message)))), _) => {
+            Selector::naming(layout.selects, schema, *message).ok_or_else(|| {
+                let name = schema.type_name(*message);
+                InspectError::Usage(format!(
+                    "the {kind} prefix has no way to name the message {name}"
+                ))
+            })
+        }
+        (_, None) if layout.selects == Selects::ByPath => {
+            Ok(Selector::Path { indexes: vec![0], unsigned: false })
+        }
+        _ => Err(InspectError::Usage(format!(
+            "the {kind} prefix names the Protobuf message in its own way, which takes the schema: \
+             pass it with -s, or its registry with -r"
+        ))),
+    }
+}
+
+/// Appends the body, with or without the length of a top-level Avro `bytes` or `string`.
+fn write_body(reading: &Reading<'_>, unlengthed: Unlengthed, out: &mut Vec<u8>) {
+    let drops = |is_text: bool| match unlengthed {
+        Unlengthed::Nothing => false,
+        Unlengthed::Bytes => !is_text,
+        Unlengthed::BytesAndString => true,
+    };
+    let mut body = reading.body().rest();
+    match reading.plan {
+        Ok(Plan::Unlengthed { is_text }) if !drops(is_text) => {
+            varint::write_zigzag(body.len() as i64, out)
+        }
+        Ok(Plan::Avro(schema, root))
+            if (schema.is_bytes(root) && drops(false))
+                || (schema.is_string(root) && drops(true)) =>
+        {
+            body = &body[varint::read(body).map_or(0, |(_, length)| length)..];
+        }
+        _ => {}
+    }
+    out.extend_from_slice(body);
+}

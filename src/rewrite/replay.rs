@@ -1,0 +1,82 @@
+//! One record read through two registries: as it is through the old, rewritten through the new.
+
+use std::borrow::Cow;
+
+use super::framer::Draft;
+use super::reframer::{Fate, Job};
+use crate::detect::{InspectError, Reader, Reading};
+use crate::format::{Style, json};
+use crate::records::Record;
+use crate::wire::JsonSink;
+
+/// For the key or for the value.
+pub struct Replay<'j> {
+    pub old: Reader,
+    pub new: Reader,
+    /// `None` where the IDs stay as they are.
+    pub rewrite: Option<&'j Job>,
+}
+
+pub enum Replayed {
+    /// It has no ID that the old registry knows.
+    Foreign,
+    /// The old registry has its ID, but that schema does not read it. Says why.
+    Undecodable(String),
+    Same,
+    /// Says how.
+    Different(String),
+}
+
+/// What a registry makes of one side of a record.
+enum Read {
+    Json(Vec<u8>),
+    NoSchema(&'static str),
+    Fault(String),
+}
+
+impl Replay<'_> {
+    pub fn record(&self, record: &Record<'_>) -> Result<Replayed, InspectError> {
+        let before = match read(&self.old, record)? {
+            Read::Json(before) => before,
+            Read::NoSchema(_) => return Ok(Replayed::Foreign),
+            Read::Fault(why) => return Ok(Replayed::Undecodable(why)),
+        };
+        let mut draft = Draft::default();
+        if let Some(job) = self.rewrite
+            && let Fate::Unmapped(why) | Fate::Unframed(why) =
+                job.apply(&[Cow::Borrowed(&self.old)], record, &mut draft)?
+        {
+            return Ok(Replayed::Different(why));
+        }
+        let is_same = |after: &[u8]| {
+            let value = json::parse(after).ok();
+            after == before || (value.is_some() && value == json::parse(&before).ok())
+        };
+        let unread =
+            |why: &str| Replayed::Different(format!("it cannot be read through the target: {why}"));
+        Ok(match read(&self.new, &draft.over(record))? {
+            Read::Json(after) if is_same(&after) => Replayed::Same,
+            Read::Json(_) => {
+                Replayed::Different("it reads as another value through the target".to_owned())
+            }
+            Read::NoSchema(why) => unread(why),
+            Read::Fault(why) => unread(&why),
+        })
+    }
+}
+
+fn read(reader: &Reader, record: &Record<'_>) -> Result<Read, InspectError> {
+    let Some(payload) = reader.payload(record) else {
+        return Ok(Read::NoSchema("it is null"));
+    };
+    let mut out = Vec::new();
+    let found = reader.find(record.meta, payload, |reading: &Reading<'_>| {
+        out.clear();
+        reading.read(Style::Plain, &mut JsonSink(&mut out))
+    })?;
+    Ok(match (found.reading.entry, found.fault) {
+        (None, _) => Read::NoSchema("its schema ID is not there"),
+        (_, Some(fault)) => Read::Fault(fault.to_string()),
+        (_, None) => Read::Json(out),
+    })
+}
