@@ -8,8 +8,8 @@ use super::flags::{ClientFlags, Outcome, Report};
 use super::io::InputFlags;
 use super::schemas::{SchemaFlags, say_warnings};
 use crate::decode::Heading;
-use crate::detect::Reader;
-use crate::prefix::Side;
+use crate::detect::Detector;
+use crate::prefix::Part;
 use crate::records::Input;
 use crate::render::annotation::{JsonView, TextOptions, TextView, View};
 use crate::render::message;
@@ -29,7 +29,7 @@ pub struct Args {
 
     /// Which side of each record; the schema flags then describe that side
     #[arg(long, default_value = "value")]
-    part: Side,
+    part: Part,
 
     /// Give each token a row, and show the bits of varints and tags
     #[arg(long)]
@@ -55,8 +55,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let properties = args.client.load()?;
-    let mut reader = Reader::new(args.schemas.choices(args.part, &properties)?);
-    let mut input = args.input.open(&properties, reader.measure())?;
+    let mut detector = Detector::new(args.schemas.choices(args.part, &properties)?);
+    let mut input = args.input.open(&properties, detector.measure())?;
     let out = BufWriter::new(anstream::stdout().lock());
     let mut view: Box<dyn View> = match args.report {
         Report::Text => {
@@ -64,25 +64,25 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
         Report::Json => Box::new(JsonView::new(out)),
     };
-    reader.expect(input.form())?;
-    reader.require_schema(input.form())?;
+    detector.expect(input.form())?;
+    detector.require_schema(input.form())?;
     match Heading::of_framing(input.form()) {
-        Some(heading) if args.record.is_none() && args.part == Side::Value => {
-            frames(&mut input, &reader, &heading, &mut *view)
+        Some(heading) if args.record.is_none() && args.part == Part::Value => {
+            frames(&mut input, &detector, &heading, &mut *view)
         }
-        _ => records(&mut input, &reader, args.record, &mut *view),
+        _ => records(&mut input, &detector, args.record, &mut *view),
     }
 }
 
 /// One report an input, which covers its framing too.
 fn frames(
     input: &mut Input,
-    reader: &Reader,
+    detector: &Detector,
     heading: &Heading,
     view: &mut dyn View,
 ) -> anyhow::Result<Outcome> {
     let (mut is_sound, mut is_open) = (true, false);
-    while let Some(frame) = reader.next_frame(input)? {
+    while let Some(frame) = detector.next_frame(input)? {
         if frame.offset == 0 {
             if std::mem::replace(&mut is_open, true) {
                 view.close(&[])?;
@@ -102,7 +102,7 @@ fn frames(
 
 fn records(
     input: &mut Input,
-    reader: &Reader,
+    detector: &Detector,
     only: Option<u64>,
     view: &mut dyn View,
 ) -> anyhow::Result<Outcome> {
@@ -110,7 +110,7 @@ fn records(
     // Damage that was passed over, and may have held the wanted record.
     let mut suspect = None;
     'input: while let Some(batch) = input.next_batch()? {
-        let reader = &*reader.prepare(&batch);
+        let detector = &*detector.prepare(&batch);
         for record in batch.iter() {
             last = record.map_or_else(|damage| damage.place().number, |record| record.place.number);
             if only.is_some_and(|only| only < last) {
@@ -120,14 +120,14 @@ fn records(
             let is_wanted = only.is_none_or(|only| only == last);
             match record {
                 Ok(record) if is_wanted => {
-                    let annotation = reader.annotate(record.meta, reader.payload(&record))?;
+                    let annotation = detector.annotate(record.meta, detector.payload(&record))?;
                     let is_alone =
                         last == 1 && batch.iter().len() == 1 && record.meta.offset.is_none();
                     view.whole(
                         &annotation,
                         (!is_alone).then(|| record.place.to_string()).as_deref(),
                     )?;
-                    say_warnings([reader]);
+                    say_warnings([detector]);
                     is_sound &= annotation.trace.first_fault().is_none();
                 }
                 Err(damage) if is_wanted || damage.hides_rest => {

@@ -12,8 +12,8 @@ use super::schemas::{ConsumerFlags, KeyFlags, SchemaFlags, say_warnings};
 use crate::decode::{Decoded, Decoder, VersionSource, View};
 use crate::format::avro::DEFAULT_PLACEHOLDER;
 use crate::format::{Style, json};
-use crate::prefix::Side;
-use crate::records::{Destination, map_in_order};
+use crate::prefix::Part;
+use crate::records::{ByteOutput, map_in_order};
 use crate::render::{changes, message, palette};
 use crate::wire::count;
 
@@ -84,7 +84,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             _ => View::Values,
         },
         versions: args.version_from.map(|source| (source, args.select_version)),
-        ..args.schemas.decoder(Side::Value, &args.keys, &args.consumer, &properties)?
+        ..args.schemas.decoder(Part::Value, &args.keys, &args.consumer, &properties)?
     };
     if args.output.as_deref().is_some_and(|output| args.input.has_file(output)) {
         bail!("-o names an input, whose bad records would be lost with it; name another file");
@@ -97,7 +97,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut input = args.input.open(&properties, decoder.values.measure())?;
     decoder.values.expect(input.form())?;
     decoder.values.require_schema(input.form())?;
-    let mut out = Destination::create(args.output.as_deref())?;
+    let mut out = ByteOutput::create(args.output.as_deref())?;
     let is_coloured = args.output.is_none() && palette::is_shown();
     let (mut bad, mut unselected) = (0, 0);
     let deliver = |_: &_, decoded: Decoded| -> anyhow::Result<_> {

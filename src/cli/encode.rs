@@ -8,10 +8,10 @@ use super::schemas::SchemaFlags;
 use super::target::TargetFlags;
 use crate::detect::PrefixChoice;
 use crate::format::{Format, Plan, Style, json};
-use crate::prefix::Side;
+use crate::prefix::Part;
 use crate::records::{Form, Record};
 use crate::render::message;
-use crate::rewrite::{Draft, Encoder, NullMeans, Outlet};
+use crate::rewrite::{Draft, Encoder, GuardedOutput, NullMeans};
 
 /// Turn JSON into payloads
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let properties = args.client.load()?;
-    let mut choices = args.schemas.choices(Side::Value, &properties)?;
+    let mut choices = args.schemas.choices(Part::Value, &properties)?;
     let target = args.target.resolve(choices.prefix.kind(), &args.schemas, &mut choices)?;
     if target.is_some() && choices.prefix == PrefixChoice::None {
         bail!("--id asks for a prefix, and --prefix none for none; leave one of them out");
@@ -69,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if output.form() == Form::Concat && plan.format() == Some(Format::Protobuf) {
         bail!("Protobuf messages back to back read as one; use --write delimited or len32");
     }
-    let mut outlet = Outlet::new(output, message::warning);
+    let mut outlet = GuardedOutput::new(output, message::warning);
     let mut draft = Draft::default();
     while let Some(batch) = input.next_batch()? {
         for record in batch.iter() {

@@ -20,7 +20,7 @@ use anyhow::{Context as _, anyhow};
 use clap::{ColorChoice, CommandFactory as _, Parser, Subcommand};
 
 use self::flags::Outcome;
-use crate::detect::InspectError;
+use crate::detect::RunError;
 use crate::records::OutputError;
 use crate::render::message;
 use crate::system::{interrupt, threads};
@@ -113,7 +113,7 @@ fn on_a_deep_stack(command: Command) -> anyhow::Result<Outcome> {
 /// Only a bare I/O error counts: a broken connection to a server comes wrapped, and is a failure.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let io = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(OutputError::Io(io)), _) | (_, Some(InspectError::Output(OutputError::Io(io)))) => {
+        (Some(OutputError::Io(io)), _) | (_, Some(RunError::Output(OutputError::Io(io)))) => {
             Some(io)
         }
         _ => error.downcast_ref::<std::io::Error>(),

@@ -8,11 +8,11 @@ use super::flags::{ClientFlags, Outcome};
 use super::io::{InputFlags, OutputFlags};
 use super::schemas::{KeyFlags, SchemaFlags, say_warnings};
 use super::target::TargetFlags;
-use crate::detect::{Choices, Reader};
-use crate::prefix::{IdMap, Kind, Placement, SchemaId, Side};
+use crate::detect::{Choices, Detector};
+use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
 use crate::records::map_in_order;
 use crate::render::message;
-use crate::rewrite::{Copier, Job, OnError, Outlet};
+use crate::rewrite::{Conversion, Copier, GuardedOutput, OnError};
 
 /// Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are
 #[derive(clap::Args)]
@@ -71,7 +71,7 @@ enum Action {
 struct Common {
     /// Which side of each record to change
     #[arg(long, default_value = "value")]
-    part: Part,
+    part: Parts,
 
     /// What to do with a record that cannot be converted; with keep or drop the exit is 1
     #[arg(long, value_name = "ACTION", default_value = "stop")]
@@ -98,7 +98,7 @@ struct Common {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Part {
+enum Parts {
     Key,
     Value,
     Both,
@@ -108,16 +108,16 @@ pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
     let (Action::Strip(common) | Action::Add { common, .. } | Action::Rewrite { common, .. }) =
         &action;
     let properties = common.client.load()?;
-    let side = if common.part == Part::Key { Side::Key } else { Side::Value };
-    let mut choices = common.schemas.choices(side, &properties)?;
+    let part = if common.part == Parts::Key { Part::Key } else { Part::Value };
+    let mut choices = common.schemas.choices(part, &properties)?;
     let job = job(&action, &mut choices)?;
-    let mut readers = Vec::new();
-    if common.part == Part::Both {
+    let mut detectors = Vec::new();
+    if common.part == Parts::Both {
         let mut keys = common.schemas.key_choices(&common.keys, &choices)?;
         keys.format = choices.format.filter(|_| keys.schema.is_none());
-        readers.push(Reader::new(keys));
+        detectors.push(Detector::new(keys));
     }
-    if common.part != Part::Value {
+    if common.part != Parts::Value {
         message::warning(
             "partitioning and compaction follow a key's bytes: a changed key may hash to another \
              partition, and no longer replaces or deletes records that have the old one",
@@ -130,24 +130,24 @@ pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
         );
     }
     let given_schema = choices.container_schema();
-    let measure = readers.push_mut(Reader::new(choices)).measure();
+    let measure = detectors.push_mut(Detector::new(choices)).measure();
     let mut input = common.input.open_for_copy(&properties, measure, &common.output)?;
     let container_schema = input.container_schema_text().map(str::to_owned).or(given_schema);
     let output = common.output.create_for_copy(&input, &properties, container_schema)?;
     if let Some(form) =
         [input.form(), output.form()].into_iter().find(|form| !form.keeps_metadata())
-        && common.part != Part::Value
+        && common.part != Parts::Value
     {
         bail!(
             "--part asks to change keys, and the {form} form has none; use the records form or a topic"
         );
     }
     let rejects = common.rejects.as_deref().map(|path| common.output.create_rejects(path, &input));
-    let outlet = Outlet::new(output, message::warning);
-    let mut copier = Copier::new(job, &readers, common.on_error, outlet, rejects.transpose()?);
+    let outlet = GuardedOutput::new(output, message::warning);
+    let mut copier = Copier::new(job, &detectors, common.on_error, outlet, rejects.transpose()?);
     let deliver = |batch: &_, ()| -> anyhow::Result<_> {
         let flow = copier.copy(batch, &mut |problem| message::error(problem))?;
-        say_warnings(&readers);
+        say_warnings(&detectors);
         Ok(flow)
     };
     map_in_order(&mut input, |_| (), deliver)?;
@@ -156,15 +156,15 @@ pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
     Ok(Outcome::fine_if(summary.is_complete()))
 }
 
-fn job(action: &Action, choices: &mut Choices) -> anyhow::Result<Job> {
+fn job(action: &Action, choices: &mut Choices) -> anyhow::Result<Conversion> {
     Ok(match action {
-        Action::Strip(_) => Job::Strip,
-        Action::Add { common: Common { part: Part::Both, .. }, .. } => {
+        Action::Strip(_) => Conversion::Strip,
+        Action::Add { common: Common { part: Parts::Both, .. }, .. } => {
             bail!("keys and values have an ID each; run `prefix add` once for each --part")
         }
         Action::Add { target, to, common } => {
             let target = target.resolve(to.or(choices.prefix.kind()), &common.schemas, choices)?;
-            Job::Add(target.context("say which ID to add with --id")?)
+            Conversion::Add(target.context("say which ID to add with --id")?)
         }
         Action::Rewrite { id, id_map, to, place, .. } => {
             let mut map = id_map.as_deref().map(IdMap::load).transpose()?.unwrap_or_default();
@@ -173,7 +173,7 @@ fn job(action: &Action, choices: &mut Choices) -> anyhow::Result<Job> {
                     bail!("--id: {why}");
                 }
             }
-            Job::Rewrite { map, to: *to, placement: *place }
+            Conversion::Rewrite { map, to: *to, placement: *place }
         }
     })
 }

@@ -7,9 +7,9 @@ use super::flags::{ClientFlags, Outcome, Report};
 use super::io::InputFlags;
 use super::schemas::{ConsumerFlags, KeyFlags, SchemaFlags, say_warnings};
 use crate::decode::{Census, Decoder, VersionSource};
-use crate::detect::InspectError;
+use crate::detect::RunError;
 use crate::format::json;
-use crate::prefix::Side;
+use crate::prefix::Part;
 use crate::records::map_in_order;
 use crate::render::census;
 use crate::render::report::print;
@@ -24,7 +24,7 @@ Examples:
 pub struct Args {
     /// Which side of each record; the schema flags then describe that side
     #[arg(long, default_value = "value")]
-    part: Side,
+    part: Part,
 
     /// Count by version: a JSON pointer such as /version, or header:NAME
     #[arg(long, value_name = "WHERE")]
@@ -58,14 +58,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         ..args.schemas.decoder(args.part, &KeyFlags::default(), &args.consumer, &properties)?
     };
     // Where a registry is in use, a value without an ID is what its consumers fail on.
-    decoder.values.choices.expects_ids = args.part == Side::Value;
+    decoder.values.choices.expects_ids = args.part == Part::Value;
     let mut input = args.input.open_with_progress(&properties, decoder.values.measure())?;
     decoder.values.expect(input.form())?;
     if decoder.consumer.is_some() {
         decoder.values.require_schema(input.form())?;
     }
     let mut whole = Census::default();
-    let add = |_: &_, part: Result<Census, InspectError>| -> anyhow::Result<_> {
+    let add = |_: &_, part: Result<Census, RunError>| -> anyhow::Result<_> {
         whole.extend(part?);
         Ok(ControlFlow::Continue(()))
     };

@@ -8,9 +8,9 @@ use clap::ValueEnum as _;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::decode::{Consumer, Decoder, View};
-use crate::detect::{Choices, PrefixChoice, Reader};
+use crate::detect::{Choices, Detector, PrefixChoice};
 use crate::format::{Format, Model, Schema, Style};
-use crate::prefix::{Kind, Side};
+use crate::prefix::{Kind, Part};
 use crate::registry;
 use crate::render::message;
 use crate::schemas::{Catalog, Sides};
@@ -82,14 +82,14 @@ pub struct ConsumerFlags {
 
 impl SchemaFlags {
     /// The choices for values, and for `--part key` where the command reads nothing else.
-    pub fn choices(&self, side: Side, properties: &Properties) -> anyhow::Result<Choices> {
+    pub fn choices(&self, part: Part, properties: &Properties) -> anyhow::Result<Choices> {
         let configured = registry::configured_address(properties);
         let addresses =
             self.registry.iter().chain(configured.iter().filter(|_| self.registry.is_empty()));
         let addresses = addresses.filter(|address| !address.is_empty());
         let registries = addresses.map(|address| registry::open(address, properties));
         let catalog = Catalog::new(registries.collect::<Result<_, _>>()?, self.topic.clone());
-        let mut choices = Choices::new(side, Arc::new(catalog));
+        let mut choices = Choices::new(part, Arc::new(catalog));
         (choices.format, choices.prefix) = (self.format, self.prefix);
         choices.type_name.clone_from(&self.type_name);
         match &self.schema {
@@ -121,7 +121,7 @@ impl SchemaFlags {
 
     /// The choices for keys beside `values`, with which they share only the registries.
     pub fn key_choices(&self, flags: &KeyFlags, values: &Choices) -> anyhow::Result<Choices> {
-        let mut keys = Choices::new(Side::Key, values.catalog.clone());
+        let mut keys = Choices::new(Part::Key, values.catalog.clone());
         keys.schema = match (&flags.key_schema, &values.schema) {
             (Some(path), _) => Some(self.load(path, values)?),
             (None, Some(shared)) if flags.key_type.is_some() => Some(shared.clone()),
@@ -140,12 +140,12 @@ impl SchemaFlags {
     /// A decoder of plain values, for the command to adjust.
     pub fn decoder(
         &self,
-        side: Side,
+        part: Part,
         keys: &KeyFlags,
         flags: &ConsumerFlags,
         properties: &Properties,
     ) -> anyhow::Result<Decoder> {
-        let mut values = self.choices(side, properties)?;
+        let mut values = self.choices(part, properties)?;
         let reader = match flags.reader_include.is_empty() {
             true => self,
             false => &Self { include: flags.reader_include.clone(), ..self.clone() },
@@ -171,8 +171,8 @@ impl SchemaFlags {
             None => {}
         }
         Ok(Decoder {
-            keys: Reader::new(self.key_choices(keys, &values)?),
-            values: Reader::new(values),
+            keys: Detector::new(self.key_choices(keys, &values)?),
+            values: Detector::new(values),
             style: Style::Plain,
             consumer: consumer.map(|schema| Consumer::new(schema, flags.reader_type.is_some())),
             view: View::Values,
@@ -195,8 +195,8 @@ impl SchemaFlags {
 }
 
 /// Prints what the readers have had to warn of since the last call.
-pub fn say_warnings<'r>(readers: impl IntoIterator<Item = &'r Reader>) {
-    readers.into_iter().flat_map(Reader::take_warnings).for_each(message::warning);
+pub fn say_warnings<'r>(readers: impl IntoIterator<Item = &'r Detector>) {
+    readers.into_iter().flat_map(Detector::take_warnings).for_each(message::warning);
 }
 
 fn prefixes() -> impl TypedValueParser<Value = PrefixChoice> {

@@ -7,7 +7,7 @@ use crate::detect::Choices;
 use crate::format::Schema;
 use crate::prefix::{Kind, Layout, Placement, SchemaId};
 use crate::render::message;
-use crate::rewrite::Target;
+use crate::rewrite::NewPrefix;
 
 #[derive(Clone, clap::Args)]
 pub struct TargetFlags {
@@ -28,7 +28,7 @@ impl TargetFlags {
         kind: Option<Kind>,
         schemas: &SchemaFlags,
         choices: &mut Choices,
-    ) -> anyhow::Result<Option<Target>> {
+    ) -> anyhow::Result<Option<NewPrefix>> {
         let (kind, id) = match (kind, self.id) {
             (None, None) if self.place == Placement::Prefix => return Ok(None),
             (None, None) => bail!("--place says where the schema ID goes: pass it with --id"),
@@ -70,6 +70,6 @@ impl TargetFlags {
             ),
             (None, _) => {}
         }
-        Ok(Some(Target { kind, placement: self.place, id }))
+        Ok(Some(NewPrefix { kind, placement: self.place, id }))
     }
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use super::change::{Change, Effect};
 use super::mode::Direction;
-use super::pair::judge::Questions;
+use super::pair::judge::Criteria;
 use super::rule::{Rule, Severity};
 use super::waiver::Waiver;
 use crate::format::{Diagnostic, Location};
 
 pub struct Report {
-    pub questions: Questions,
+    pub criteria: Criteria,
     /// Warnings fail too.
     pub strict: bool,
     pub comparisons: Vec<Comparison>,

@@ -7,7 +7,7 @@ use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
 use super::mode::{Direction, Mode};
-use super::pair::judge::{Pair, Questions, judge};
+use super::pair::judge::{Criteria, Pair, judge};
 use super::rule::{Rule, RuleSet};
 use super::scope::Scope;
 use crate::format::avro::Resolution;
@@ -126,10 +126,10 @@ proptest! {
         });
         let file = Location { file: name.into(), line: 0 };
         let pair = Pair { old: &old, new: &new, files: (&file, &file), scope: Scope::Whole };
-        let questions = Questions { mode: Mode::BACKWARD, rules: vec![RuleSet::Data], lenient: false };
-        let changes = judge(&pair, &questions).unwrap().changes.into_vec();
+        let criteria = Criteria { mode: Mode::BACKWARD, rules: vec![RuleSet::Data], lenient: false };
+        let changes = judge(&pair, &criteria).unwrap().changes.into_vec();
         let mut effects = changes.iter().flat_map(|(_, effects)| effects);
-        if effects.any(|it| it.direction == Direction::Backward && it.rule.is_in(&questions.rules)) {
+        if effects.any(|it| it.direction == Direction::Backward && it.rule.is_in(&criteria.rules)) {
             return Ok(());
         }
         let resolution = match (&old.model, &new.model) {

@@ -1,7 +1,7 @@
 //! A payload with every byte explained.
 
 use crate::detect::{
-    Case, Found, Hint, InspectError, Label, PrefixChoice, Problem, Query, Reader, Reading, as_text,
+    BadRecord, Case, Detector, Found, Hint, Label, PrefixChoice, Query, Reading, RunError, as_text,
     check, diagnose,
 };
 use crate::format::{Format, Plan, Style};
@@ -49,13 +49,9 @@ impl Heading {
     }
 }
 
-impl Reader {
+impl Detector {
     /// A `payload` of `None` is a tombstone.
-    pub fn annotate(
-        &self,
-        meta: &Meta,
-        payload: Option<&[u8]>,
-    ) -> Result<Annotation, InspectError> {
+    pub fn annotate(&self, meta: &Meta, payload: Option<&[u8]>) -> Result<Annotation, RunError> {
         let headers = meta.headers.iter();
         let headers = headers.map(|h| (h.key.clone(), describe(h.value.as_deref()))).collect();
         let Some(payload) = payload else {
@@ -75,7 +71,7 @@ impl Reader {
             framing: None,
             format: intended.and_then(Plan::format).or(self.choices.format),
             type_name: intended.and_then(Plan::type_name).map(str::to_owned),
-            prefix: reading.prefix.map(|prefix| Label::of(prefix, self.choices.side)),
+            prefix: reading.prefix.map(|prefix| Label::of(prefix, self.choices.part)),
             size: Some(payload.len()),
             is_tombstone: false,
             is_guess: plan.is_some_and(Plan::is_guess),
@@ -86,7 +82,7 @@ impl Reader {
     }
 
     /// The next stretch of `input` with its framing, and the payloads in that annotated.
-    pub fn next_frame(&self, input: &mut Input) -> Result<Option<Frame>, InspectError> {
+    pub fn next_frame(&self, input: &mut Input) -> Result<Option<Frame>, RunError> {
         let mut failure = None;
         let frame = input.next_frame(&mut |meta, cursor, sink| {
             self.annotate_within(meta, cursor, sink).unwrap_or_else(|error| {
@@ -103,7 +99,7 @@ impl Reader {
         meta: &Meta,
         cursor: &mut Cursor<'_>,
         sink: &mut Annotator,
-    ) -> Result<Result<(), Fault>, InspectError> {
+    ) -> Result<Result<(), Fault>, RunError> {
         let query = Query { prefix: PrefixChoice::None, ..self.query(meta, cursor.rest()) };
         Ok(match query.search(check)?.reading.plan {
             Ok(plan) => plan.read(Style::Plain, cursor, sink),
@@ -119,10 +115,10 @@ impl Reader {
 
     /// The fault with its path and its likely causes.
     #[cold]
-    pub fn explain(&self, record: &Record<'_>, found: &Found<'_>) -> Problem {
+    pub fn explain(&self, record: &Record<'_>, found: &Found<'_>) -> BadRecord {
         let trace = found.reading.trace(found.reading.content().0.len() <= WHOLE_TRACE_BYTES);
         let hints = self.hints(record.meta, found, &trace);
-        Problem::new(record.place, self.choices.side, found, trace.fault_path(), hints)
+        BadRecord::new(record.place, self.choices.part, found, trace.fault_path(), hints)
     }
 
     fn hints(&self, meta: &Meta, found: &Found<'_>, trace: &Trace) -> Vec<Hint> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use super::decoder::Decoder;
-use crate::detect::{InspectError, Label, Obstacle, Problem, Reader};
+use crate::detect::{BadRecord, Detector, Label, NoPlan, RunError};
 use crate::format::{Format, Plan, Schema};
 use crate::records::{Batch, Meta, Place, Record};
 
@@ -79,20 +79,20 @@ impl<'b> Counts<'b> {
         (tally.count, tally.last) = (tally.count + 1, place);
     }
 
-    fn add_problem(&mut self, group: Group, place: Spot<'b>, problem: Problem) {
+    fn add_problem(&mut self, group: Group, place: Spot<'b>, problem: BadRecord) {
         let hints = problem.hints.into_iter().map(|hint| hint.message);
         self.add(group, place, || [problem.message].into_iter().chain(hints).collect());
     }
 }
 
 impl Census {
-    pub fn of(decoder: &Decoder, batch: &Batch) -> Result<Self, InspectError> {
-        let reader = &*decoder.values.prepare(batch);
+    pub fn of(decoder: &Decoder, batch: &Batch) -> Result<Self, RunError> {
+        let detector = &*decoder.values.prepare(batch);
         let (mut counts, mut json) = (Counts::default(), Vec::new());
         for record in batch.iter() {
             json.clear();
             match record {
-                Ok(record) => count(decoder, reader, &record, &mut json, &mut counts)?,
+                Ok(record) => count(decoder, detector, &record, &mut json, &mut counts)?,
                 Err(damage) => {
                     counts.add_problem(Group::Damaged, (damage.place(), Meta::NONE), damage.into())
                 }
@@ -136,13 +136,13 @@ impl Group {
 
 fn count<'b>(
     decoder: &Decoder,
-    reader: &Reader,
+    detector: &Detector,
     record: &Record<'b>,
     json: &mut Vec<u8>,
     counts: &mut Counts<'b>,
-) -> Result<(), InspectError> {
+) -> Result<(), RunError> {
     let place = (record.place, record.meta);
-    let Some(payload) = reader.payload(record) else {
+    let Some(payload) = detector.payload(record) else {
         counts.add(Group::Tombstone, place, Vec::new);
         let version = decoder.versions.as_ref().and_then(|(source, _)| source.find(record, None));
         if version.is_some() {
@@ -150,25 +150,25 @@ fn count<'b>(
         }
         return Ok(());
     };
-    let found = decoder.value(reader, record, payload, json)?;
-    let (reading, catalog) = (&found.reading, &reader.choices.catalog);
+    let found = decoder.value(detector, record, payload, json)?;
+    let (reading, catalog) = (&found.reading, &detector.choices.catalog);
     let schema_version = record.meta.schema_version;
     let has_id = reading.prefix.is_some() || schema_version.is_some();
-    let lacks_an_id = !has_id && !catalog.is_empty() && reader.choices.expects_ids;
+    let lacks_an_id = !has_id && !catalog.is_empty() && detector.choices.expects_ids;
     let format = |plan: Plan<'_>| plan.format().map_or("pulsar", Format::name);
     let status = match reading.plan {
         _ if has_id && reading.entry.is_none() && !catalog.is_empty() => Status::Missing,
         Ok(plan) if !plan.is_guess() => Status::Read(format(plan)),
-        Ok(plan) if found.fault.is_none() || reader.choices.format.is_some() => {
+        Ok(plan) if found.fault.is_none() || detector.choices.format.is_some() => {
             Status::Guessed(format(plan))
         }
-        Err(Obstacle::Broken(_)) => {
+        Err(NoPlan::Broken(_)) => {
             Status::Read(reading.schema.and_then(Schema::format).map_or("unknown", Format::name))
         }
         _ if lacks_an_id => Status::Read("unknown"),
         _ => Status::NoSchema,
     };
-    let prefix = reading.prefix.map(|prefix| Label::of(prefix, reader.choices.side));
+    let prefix = reading.prefix.map(|prefix| Label::of(prefix, detector.choices.part));
     let subjects =
         || reading.entry.map(|entry| catalog.subjects(entry).to_vec()).unwrap_or_default();
     counts.add(Group::Schema { prefix, schema_version, status }, place, subjects);
@@ -181,7 +181,7 @@ fn count<'b>(
     let is_untried =
         reading.schema.is_none() && matches!(status, Status::NoSchema | Status::Missing);
     if found.fault.is_some() && !is_untried {
-        let problem = reader.explain(record, &found);
+        let problem = detector.explain(record, &found);
         let group = match problem.hints.first() {
             Some(hint) => Group::Bad { cause: hint.cause.name(), path: String::new() },
             None => Group::Bad { cause: "invalid", path: without_indexes(&problem.path) },

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::detect::{Obstacle, Reading};
+use crate::detect::{NoPlan, Reading};
 use crate::format::{Format, Model, Plan, Schema, TypeId, avro};
 use crate::wire::{Fault, Span};
 
@@ -28,9 +28,9 @@ impl Consumer {
         let plan = match (&resolution, &written.plan) {
             (Some(resolution), _) => Ok(Plan::Resolved(resolution)),
             (None, Ok(plan)) => self.own_plan(*plan).map_err(|why| {
-                Obstacle::Broken(Fault::invalid(Span::at(written.body().offset()), why))
+                NoPlan::Broken(Fault::invalid(Span::at(written.body().offset()), why))
             }),
-            (None, Err(obstacle)) => Err(obstacle.clone()),
+            (None, Err(why)) => Err(why.clone()),
         };
         then(Reading { plan, ..written.clone() })
     }
@@ -67,13 +67,13 @@ impl Consumer {
                 Ok(Plan::Thrift(Some((schema, root().ok())), protocol))
             }
             (Model::Json(schema), Plan::Json(_)) => Ok(Plan::Json(Some(schema))),
-            (Model::Avro(schema), Plan::Unlengthed { .. })
+            (Model::Avro(schema), Plan::WithoutLength { .. })
                 if self
                     .schema
                     .root
                     .is_some_and(|root| schema.is_bytes(root) || schema.is_string(root)) =>
             {
-                Ok(Plan::Unlengthed {
+                Ok(Plan::WithoutLength {
                     is_text: self.schema.root.is_some_and(|root| schema.is_string(root)),
                 })
             }

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use super::change::Change;
 use super::consumer::Consumer;
 use super::version::VersionSource;
-use crate::detect::{Found, InspectError, Problem, Reader, Reading, as_text};
+use crate::detect::{BadRecord, Detector, Found, Reading, RunError, as_text};
 use crate::format::{Plan, Style, json};
 use crate::records::{Batch, Header, Record};
 use crate::wire::JsonSink;
 
 pub struct Decoder {
-    pub values: Reader,
-    pub keys: Reader,
+    pub values: Detector,
+    pub keys: Detector,
     pub style: Style,
     pub consumer: Option<Consumer>,
     pub view: View,
@@ -38,11 +38,11 @@ pub enum View {
 pub struct Decoded {
     pub json: Vec<u8>,
     pub changes: Vec<Change>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<BadRecord>,
     /// Records left out for their version.
     pub unselected: u64,
     /// What stopped the batch, behind all the above.
-    pub error: Option<InspectError>,
+    pub error: Option<RunError>,
 }
 
 impl Decoder {
@@ -75,10 +75,10 @@ impl Decoder {
     #[inline]
     fn record(
         &self,
-        values: &Reader,
+        values: &Detector,
         record: &Record<'_>,
         out: &mut Decoded,
-    ) -> Result<(), InspectError> {
+    ) -> Result<(), RunError> {
         let start = out.json.len();
         let mut prefix = None;
         if let Some(payload) = record.value {
@@ -132,17 +132,17 @@ impl Decoder {
     #[inline]
     pub fn value<'a>(
         &self,
-        reader: &'a Reader,
+        detector: &'a Detector,
         record: &Record<'a>,
         payload: &'a [u8],
         out: &mut Vec<u8>,
-    ) -> Result<Found<'a>, InspectError> {
+    ) -> Result<Found<'a>, RunError> {
         let start = out.len();
         let attempt = |reading: &Reading<'a>| {
             out.truncate(start);
             reading.read(self.style, &mut JsonSink(out))
         };
-        reader.find(record.meta, payload, attempt).map_err(|error| error.met_at(record.place))
+        detector.find(record.meta, payload, attempt).map_err(|error| error.met_at(record.place))
     }
 
     /// Replaces the JSON from `start` on with what the consumer reads, if there is a consumer.
@@ -153,13 +153,13 @@ impl Decoder {
         written: &Reading<'_>,
         start: usize,
         out: &mut Vec<u8>,
-    ) -> Option<Problem> {
+    ) -> Option<BadRecord> {
         self.consumer.as_ref()?.reread(written, |reading| {
             out.truncate(start);
             let fault = Some(reading.read(self.style, &mut JsonSink(out)).err()?);
             let found = Found { reading, fault, is_ambiguous: false };
             let path = found.reading.trace(false).fault_path();
-            Some(Problem::new(record.place, self.values.choices.side, &found, path, Vec::new()))
+            Some(BadRecord::new(record.place, self.values.choices.part, &found, path, Vec::new()))
         })
     }
 
@@ -179,8 +179,8 @@ impl Decoder {
     fn wrapper(
         &self,
         record: &Record<'_>,
-        problems: &mut Vec<Problem>,
-    ) -> Result<Value, InspectError> {
+        problems: &mut Vec<BadRecord>,
+    ) -> Result<Value, RunError> {
         let meta = record.meta;
         let mut wrapper = json!({
             "input": record.place.input,

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::choices::{Choices, PrefixChoice};
 use super::header;
-use super::reading::{Obstacle, Reading};
+use super::reading::{NoPlan, Reading};
 use crate::format::thrift::{self, Protocol};
 use crate::format::{Format, Model, Plan, Schema, TypeId, avro, json, protobuf};
-use crate::prefix::{Kind, Placement, Prefix, SchemaId, Selector, Selects, Unlengthed};
+use crate::prefix::{Kind, Placement, Prefix, SchemaId, Selector, Selects, WithoutLength};
 use crate::records::Meta;
 use crate::wire::compress::{Compression, InflateError};
 use crate::wire::{Fault, Span};
@@ -75,7 +75,7 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
     }
 
     fn refuse_with(&mut self, reading: &mut Reading<'a>, fault: Fault) -> bool {
-        reading.plan = Err(Obstacle::Broken(fault));
+        reading.plan = Err(NoPlan::Broken(fault));
         (self.accept)(reading)
     }
 
@@ -99,12 +99,13 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
         let Some(root) = root else {
             return self.refuse(reading, schema.needs_type());
         };
-        let plan = match reading.prefix.map_or(Unlengthed::Nothing, |p| p.layout.unlengthed) {
-            _ if header::says_json(self.meta, self.choices.side) => Plan::Json(None),
-            Unlengthed::Nothing => Plan::Avro(avro, root),
-            _ if avro.is_bytes(root) => Plan::Unlengthed { is_text: false },
-            Unlengthed::BytesAndString if avro.is_string(root) => {
-                Plan::Unlengthed { is_text: true }
+        let plan = match reading.prefix.map_or(WithoutLength::Nothing, |p| p.layout.without_length)
+        {
+            _ if header::says_json(self.meta, self.choices.part) => Plan::Json(None),
+            WithoutLength::Nothing => Plan::Avro(avro, root),
+            _ if avro.is_bytes(root) => Plan::WithoutLength { is_text: false },
+            WithoutLength::BytesAndString if avro.is_string(root) => {
+                Plan::WithoutLength { is_text: true }
             }
             _ => Plan::Avro(avro, root),
         };
@@ -176,7 +177,7 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
             && prefix.layout.placement() == Placement::Prefix
             && self.prefix_choice == PrefixChoice::Auto;
         (prefix.layout.selects == Selects::ByName && !is_like_confluent).then(|| {
-            let named = header::message_name(self.meta, self.choices.side);
+            let named = header::message_name(self.meta, self.choices.part);
             named.map_or(Selector::First, |name| Selector::Name(name.to_owned()))
         })
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::format::{Format, Model, Plan, Schema, TypeId};
-use crate::prefix::{Kind, Side};
+use crate::prefix::{Kind, Part};
 use crate::schemas::Catalog;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub enum PrefixChoice {
 
 #[derive(Clone)]
 pub struct Choices {
-    pub side: Side,
+    pub part: Part,
     /// For records that no registry has the schema of.
     pub schema: Option<Schema>,
     /// The root as the user named it. In `schema`, it wins over a message index.
@@ -33,9 +33,9 @@ pub struct Choices {
 
 impl Choices {
     /// Nothing chosen: all is left to the registries and the bytes.
-    pub fn new(side: Side, catalog: Arc<Catalog>) -> Self {
+    pub fn new(part: Part, catalog: Arc<Catalog>) -> Self {
         Self {
-            side,
+            part,
             schema: None,
             type_name: None,
             format: None,

@@ -5,7 +5,7 @@ use crate::records::{InputError, OutputError, Place};
 use crate::schemas::LookupError;
 
 #[derive(Debug, thiserror::Error)]
-pub enum InspectError {
+pub enum RunError {
     #[error(transparent)]
     Lookup(#[from] LookupError),
     #[error(transparent)]
@@ -19,7 +19,7 @@ pub enum InspectError {
     Usage(String),
 }
 
-impl InspectError {
+impl RunError {
     /// A schema that one record names is worth finding by that record.
     #[cold]
     pub fn met_at(self, place: Place<'_>) -> Self {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::format::{Plan, Schema, Style};
-use crate::prefix::{Kind, Prefix, SchemaId, Selector, Side};
+use crate::prefix::{Kind, Part, Prefix, SchemaId, Selector};
 use crate::schemas::Registered;
 use crate::wire::{Annotator, Coding, Cursor, Fault, Role, Sink, Span, Step, Trace};
 
@@ -23,12 +23,12 @@ pub struct Reading<'a> {
     pub schema: Option<&'a Schema>,
     /// Set if the schema is a registry's.
     pub entry: Option<&'a Registered>,
-    pub plan: Result<Plan<'a>, Obstacle>,
+    pub plan: Result<Plan<'a>, NoPlan>,
 }
 
 /// Why the body cannot even be tried.
 #[derive(Clone, Debug)]
-pub enum Obstacle {
+pub enum NoPlan {
     NoSchema,
     /// No registry has the ID, and no schema was given.
     UnknownId(SchemaId),
@@ -41,7 +41,7 @@ impl<'a> Reading<'a> {
     /// A reading that has yet to get its schema and plan.
     #[inline]
     pub fn new(payload: &'a [u8], prefix: Option<Prefix<'a>>) -> Self {
-        let plan = Err(Obstacle::NoSchema);
+        let plan = Err(NoPlan::NoSchema);
         Self { payload, prefix, inflated: None, selector: None, schema: None, entry: None, plan }
     }
 
@@ -67,7 +67,7 @@ impl<'a> Reading<'a> {
         let mut body = self.body();
         match &self.plan {
             Ok(plan) => plan.read(style, &mut body, sink),
-            Err(obstacle) => Err(self.explain(obstacle, Span::at(body.offset()))),
+            Err(why) => Err(self.explain(why, Span::at(body.offset()))),
         }
     }
 
@@ -92,21 +92,21 @@ impl<'a> Reading<'a> {
     }
 
     #[cold]
-    fn explain(&self, obstacle: &Obstacle, span: Span) -> Fault {
-        let message = match (obstacle, self.prefix) {
-            (Obstacle::Broken(fault), _) => return fault.clone(),
-            (Obstacle::Unprefixed, _) => "it has no schema ID, unlike the records before it; \
+    fn explain(&self, why: &NoPlan, span: Span) -> Fault {
+        let message = match (why, self.prefix) {
+            (NoPlan::Broken(fault), _) => return fault.clone(),
+            (NoPlan::Unprefixed, _) => "it has no schema ID, unlike the records before it; \
                  to read it all the same, pass its schema with -s or its format with -f"
                 .to_owned(),
-            (Obstacle::UnknownId(id), _) => format!(
+            (NoPlan::UnknownId(id), _) => format!(
                 "no registry has the schema ID {id}; check -r, or pass the writer's schema with -s"
             ),
-            (Obstacle::NoSchema, Some(prefix)) => format!(
+            (NoPlan::NoSchema, Some(prefix)) => format!(
                 "a schema is needed to read this: pass the registry that has ID {} with -r, \
                  or the writer's schema with -s",
                 prefix.id
             ),
-            (Obstacle::NoSchema, None) => "this is not Protobuf, Thrift or JSON. If it is Avro, \
+            (NoPlan::NoSchema, None) => "this is not Protobuf, Thrift or JSON. If it is Avro, \
                  a schema is needed, as Avro's bytes say nothing of it: pass the writer's with -s"
                 .to_owned(),
         };
@@ -122,7 +122,7 @@ impl<'a> Reading<'a> {
         of(self.payload, &|sink| {
             let length = self.prefix.map_or(0, |prefix| prefix.len());
             if let Some(prefix) = self.prefix.filter(|_| length > 0) {
-                let text = format_args!("{}", Label::of(prefix, Side::Value));
+                let text = format_args!("{}", Label::of(prefix, Part::Value));
                 sink.token(Span::new(0, length), Role::Prefix, Coding::Bytes, text);
             }
             let Some(inflated) = &self.inflated else {
@@ -153,8 +153,8 @@ pub struct Label {
 }
 
 impl Label {
-    pub fn of(prefix: Prefix<'_>, side: Side) -> Self {
-        Self { kind: prefix.kind(), id: prefix.id, header: prefix.layout.header_name(side) }
+    pub fn of(prefix: Prefix<'_>, part: Part) -> Self {
+        Self { kind: prefix.kind(), id: prefix.id, header: prefix.layout.header_name(part) }
     }
 }
 

@@ -3,9 +3,9 @@
 
 use super::candidates::Candidates;
 use super::choices::{Choices, PrefixChoice};
-use super::error::InspectError;
+use super::error::RunError;
 use super::header;
-use super::reading::{Obstacle, Reading};
+use super::reading::{NoPlan, Reading};
 use crate::format::{Format, Model, Plan, Style, json};
 use crate::prefix::{Evidence, Kind, Prefix, SchemaId};
 use crate::records::Meta;
@@ -44,7 +44,7 @@ pub fn check(reading: &Reading<'_>) -> Result<(), Fault> {
 
 impl<'a> Query<'a> {
     #[inline]
-    pub fn search(self, attempt: impl Attempt<'a>) -> Result<Found<'a>, InspectError> {
+    pub fn search(self, attempt: impl Attempt<'a>) -> Result<Found<'a>, RunError> {
         let mut search = Search { query: self, attempt, best: None, is_ambiguous: false };
         Ok(match search.run()? {
             Some(reading) => Found { reading, fault: None, is_ambiguous: search.is_ambiguous },
@@ -81,7 +81,7 @@ enum Likelihood {
 
 impl<'a, A: Attempt<'a>> Search<'a, A> {
     #[inline]
-    fn run(&mut self) -> Result<Option<Reading<'a>>, InspectError> {
+    fn run(&mut self) -> Result<Option<Reading<'a>>, RunError> {
         let Query { choices, prefix: choice, meta, payload, .. } = self.query;
         if let Some(version) = meta.schema_version.filter(|_| !choices.catalog.is_empty()) {
             return self.by_id(None, SchemaId::Version(version));
@@ -89,13 +89,13 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         if choice == PrefixChoice::None {
             return Ok(self.local(None));
         }
-        match header::prefix(meta, choices.side) {
+        match header::prefix(meta, choices.part) {
             Ok(Some(found)) if choice.kind().is_none_or(|kind| kind == found.kind()) => {
                 return self.by_id(Some(found), found.id);
             }
             Err(name) if choice == PrefixChoice::Auto => {
                 let why = format!("the header {name} holds no schema ID; --prefix none ignores it");
-                return Ok(self.give_up(None, Obstacle::Broken(Fault::invalid(Span::at(0), why))));
+                return Ok(self.give_up(None, NoPlan::Broken(Fault::invalid(Span::at(0), why))));
             }
             _ => {}
         }
@@ -115,7 +115,7 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
             }
         }
         Ok(match choice {
-            PrefixChoice::Auto if self.is_stray() => self.give_up(None, Obstacle::Unprefixed),
+            PrefixChoice::Auto if self.is_stray() => self.give_up(None, NoPlan::Unprefixed),
             PrefixChoice::Auto => self.local(None),
             _ => None,
         })
@@ -134,7 +134,7 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         &mut self,
         prefix: Option<Prefix<'a>>,
         id: SchemaId,
-    ) -> Result<Option<Reading<'a>>, InspectError> {
+    ) -> Result<Option<Reading<'a>>, RunError> {
         Ok(self.resolved(prefix, id)?.unwrap_or_else(|| self.unresolved(prefix, id)))
     }
 
@@ -144,7 +144,7 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         &mut self,
         prefix: Option<Prefix<'a>>,
         id: SchemaId,
-    ) -> Result<Option<Option<Reading<'a>>>, InspectError> {
+    ) -> Result<Option<Option<Reading<'a>>>, RunError> {
         Ok(self.query.choices.catalog.find(id)?.map(|entry| {
             let (schema, entry) = (Some(&*entry.schema), Some(entry));
             self.offer(Reading { schema, entry, ..Reading::new(self.query.payload, prefix) })
@@ -157,9 +157,9 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         if choices.schema.is_some() {
             self.local(prefix)
         } else if choices.catalog.is_empty() {
-            self.local(prefix).or_else(|| self.give_up(prefix, Obstacle::NoSchema))
+            self.local(prefix).or_else(|| self.give_up(prefix, NoPlan::NoSchema))
         } else {
-            self.give_up(prefix, Obstacle::UnknownId(id))
+            self.give_up(prefix, NoPlan::UnknownId(id))
         }
     }
 
@@ -199,8 +199,8 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         }
     }
 
-    fn give_up(&mut self, prefix: Option<Prefix<'a>>, obstacle: Obstacle) -> Option<Reading<'a>> {
-        let reading = Reading { plan: Err(obstacle), ..Reading::new(self.query.payload, prefix) };
+    fn give_up(&mut self, prefix: Option<Prefix<'a>>, why: NoPlan) -> Option<Reading<'a>> {
+        let reading = Reading { plan: Err(why), ..Reading::new(self.query.payload, prefix) };
         self.remember(&reading, check(&reading).err()?);
         None
     }
@@ -231,15 +231,13 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
             reading.inflated.is_none() && reading.prefix.is_some_and(|p| p.layout.zlib);
         match &reading.plan {
             _ if reading.entry.is_some() => Likelihood::Resolved(read),
-            Err(Obstacle::UnknownId(_)) if is_believed || reading.prefix.is_none() => {
+            Err(NoPlan::UnknownId(_)) if is_believed || reading.prefix.is_none() => {
                 Likelihood::Prefixed(evidence)
             }
             // No schema would help with what does not even decompress.
-            Err(Obstacle::Broken(_)) if is_believed && is_deflated => {
-                Likelihood::Prefixed(evidence)
-            }
-            Err(Obstacle::NoSchema) if is_believed && may_be_avro => Likelihood::Prefixed(evidence),
-            Err(Obstacle::NoSchema | Obstacle::UnknownId(_)) => Likelihood::Baseless,
+            Err(NoPlan::Broken(_)) if is_believed && is_deflated => Likelihood::Prefixed(evidence),
+            Err(NoPlan::NoSchema) if is_believed && may_be_avro => Likelihood::Prefixed(evidence),
+            Err(NoPlan::NoSchema | NoPlan::UnknownId(_)) => Likelihood::Baseless,
             // A body that opens like JSON is JSON; one that half reads as Protobuf may be Avro.
             Ok(Plan::Json(_))
                 if is_unknown
@@ -280,7 +278,7 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         if let Some(kind) = choice.kind() {
             let why = format_args!("expected the {} prefix, as --prefix says", kind.name());
             let fault = Fault::invalid(Span::new(0, payload.len().min(1)), why);
-            reading.plan = Err(Obstacle::Broken(fault));
+            reading.plan = Err(NoPlan::Broken(fault));
         }
         Found { fault: check(&reading).err(), reading, is_ambiguous: false }
     }

@@ -11,13 +11,13 @@ use crate::wire::temporal::Temporal;
 
 /// A JSON value that its schema cannot hold. The path grows as the error travels outwards.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Misfit {
+pub struct EncodeError {
     /// Innermost first.
     steps: Vec<String>,
     pub message: String,
 }
 
-impl Misfit {
+impl EncodeError {
     pub fn new(message: impl Display) -> Self {
         Self { steps: Vec::new(), message: message.to_string() }
     }
@@ -65,45 +65,45 @@ impl Misfit {
     }
 }
 
-impl Display for Misfit {
+impl Display for EncodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path: String = self.steps.iter().rev().map(String::as_str).collect();
         write!(f, "${path}: {}", self.message)
     }
 }
 
-impl std::error::Error for Misfit {}
+impl std::error::Error for EncodeError {}
 
-pub fn object(value: &Value) -> Result<&Map<String, Value>, Misfit> {
-    value.as_object().ok_or_else(|| Misfit::expected("an object", value))
+pub fn object(value: &Value) -> Result<&Map<String, Value>, EncodeError> {
+    value.as_object().ok_or_else(|| EncodeError::expected("an object", value))
 }
 
-pub fn list(value: &Value) -> Result<&[Value], Misfit> {
-    value.as_array().map(Vec::as_slice).ok_or_else(|| Misfit::expected("a list", value))
+pub fn list(value: &Value) -> Result<&[Value], EncodeError> {
+    value.as_array().map(Vec::as_slice).ok_or_else(|| EncodeError::expected("a list", value))
 }
 
-pub fn boolean(value: &Value) -> Result<bool, Misfit> {
-    value.as_bool().ok_or_else(|| Misfit::expected("true or false", value))
+pub fn boolean(value: &Value) -> Result<bool, EncodeError> {
+    value.as_bool().ok_or_else(|| EncodeError::expected("true or false", value))
 }
 
-pub fn text(value: &Value) -> Result<&str, Misfit> {
-    value.as_str().ok_or_else(|| Misfit::expected("a string", value))
+pub fn text(value: &Value) -> Result<&str, EncodeError> {
+    value.as_str().ok_or_else(|| EncodeError::expected("a string", value))
 }
 
 /// A JSON number that is whole and within `T`; `1.0` and `1e3` are whole.
-pub fn integer<T: TryFrom<i128>>(value: &Value) -> Result<T, Misfit> {
+pub fn integer<T: TryFrom<i128>>(value: &Value) -> Result<T, EncodeError> {
     let whole = value.as_number().and_then(|number| {
         let exact = || Decimal::parse(number.as_str()).ok()?.at_scale(0).ok()?.try_into().ok();
         number.as_i128().or_else(exact)
     });
     whole.and_then(|n| T::try_from(n).ok()).ok_or_else(|| {
         let sign = if T::try_from(-1).is_ok() { "a signed" } else { "an unsigned" };
-        Misfit::expected(format_args!("{sign} {}-bit integer", size_of::<T>() * 8), value)
+        EncodeError::expected(format_args!("{sign} {}-bit integer", size_of::<T>() * 8), value)
     })
 }
 
 /// `f32` or `f64`: a number within its range, or `"NaN"`, `"Infinity"` or `"-Infinity"`.
-pub fn float<T: std::str::FromStr + Into<f64> + Copy>(value: &Value) -> Result<T, Misfit> {
+pub fn float<T: std::str::FromStr + Into<f64> + Copy>(value: &Value) -> Result<T, EncodeError> {
     let parsed = match value {
         Value::Number(number) => number.as_str().parse().ok().filter(|&x: &T| x.into().is_finite()),
         Value::String(name) if ["NaN", "Infinity", "-Infinity"].contains(&name.as_str()) => {
@@ -111,31 +111,32 @@ pub fn float<T: std::str::FromStr + Into<f64> + Copy>(value: &Value) -> Result<T
         }
         _ => None,
     };
-    parsed
-        .ok_or_else(|| Misfit::expected(format_args!("a {}-bit float", size_of::<T>() * 8), value))
+    parsed.ok_or_else(|| {
+        EncodeError::expected(format_args!("a {}-bit float", size_of::<T>() * 8), value)
+    })
 }
 
 /// Base64 in either alphabet, padded or not.
-pub fn bytes(value: &Value) -> Result<Vec<u8>, Misfit> {
+pub fn bytes(value: &Value) -> Result<Vec<u8>, EncodeError> {
     let decoded = value.as_str().map(|text| text.trim_end_matches('=')).and_then(|text| {
         STANDARD_NO_PAD.decode(text).or_else(|_| URL_SAFE_NO_PAD.decode(text)).ok()
     });
-    decoded.ok_or_else(|| Misfit::expected("bytes in base64", value))
+    decoded.ok_or_else(|| EncodeError::expected("bytes in base64", value))
 }
 
 /// A decimal in a string, or a JSON number with all its digits.
-pub fn decimal(value: &Value) -> Result<Decimal, Misfit> {
+pub fn decimal(value: &Value) -> Result<Decimal, EncodeError> {
     match value {
-        Value::String(text) => Decimal::parse(text).map_err(Misfit::new),
-        Value::Number(number) => Decimal::parse(number.as_str()).map_err(Misfit::new),
-        _ => Err(Misfit::expected("a decimal such as \"12.50\"", value)),
+        Value::String(text) => Decimal::parse(text).map_err(EncodeError::new),
+        Value::Number(number) => Decimal::parse(number.as_str()).map_err(EncodeError::new),
+        _ => Err(EncodeError::expected("a decimal such as \"12.50\"", value)),
     }
 }
 
 /// ISO 8601 text, or the bare count of ticks.
-pub fn temporal(kind: Temporal, value: &Value) -> Result<i64, Misfit> {
+pub fn temporal(kind: Temporal, value: &Value) -> Result<i64, EncodeError> {
     match value {
-        Value::String(text) => kind.parse(text).map_err(Misfit::new),
+        Value::String(text) => kind.parse(text).map_err(EncodeError::new),
         _ => integer(value),
     }
 }

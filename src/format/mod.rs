@@ -16,7 +16,7 @@ mod source;
 pub mod thrift;
 
 pub use diagnostic::{Diagnostic, Location};
-pub use fit::Misfit;
+pub use fit::EncodeError;
 pub use kind::{Format, Style, TypeId};
 pub use language::Language;
 pub use plan::Plan;

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::fit::Misfit;
+use super::fit::EncodeError;
 use super::kind::{Format, Style, TypeId};
 use super::schema::{ChoiceError, Model, Schema};
 use super::thrift::Protocol;
@@ -16,7 +16,7 @@ pub enum Plan<'s> {
     /// Avro as a reader with another schema sees it.
     Resolved(&'s avro::Resolution),
     /// A top-level Avro `bytes` or `string` without its length, as some serializers write it.
-    Unlengthed {
+    WithoutLength {
         is_text: bool,
     },
     Protobuf(Option<(&'s protobuf::Schema, TypeId)>),
@@ -77,7 +77,7 @@ impl<'s> Plan<'s> {
     /// `None` for Pulsar's own encodings.
     pub const fn format(self) -> Option<Format> {
         match self {
-            Self::Avro(..) | Self::Resolved(_) | Self::Unlengthed { .. } => Some(Format::Avro),
+            Self::Avro(..) | Self::Resolved(_) | Self::WithoutLength { .. } => Some(Format::Avro),
             Self::Protobuf(_) => Some(Format::Protobuf),
             Self::Thrift(_, Protocol::Binary) => Some(Format::ThriftBinary),
             Self::Thrift(_, Protocol::Compact) => Some(Format::ThriftCompact),
@@ -89,7 +89,7 @@ impl<'s> Plan<'s> {
     pub fn type_name(self) -> Option<&'s str> {
         match self {
             Self::Avro(schema, root) => Some(schema.type_name(root)),
-            Self::Unlengthed { is_text } => Some(if is_text { "string" } else { "bytes" }),
+            Self::WithoutLength { is_text } => Some(if is_text { "string" } else { "bytes" }),
             Self::Protobuf(Some((schema, root))) => Some(schema.type_name(root)),
             Self::Thrift(Some((schema, Some(root))), _) => Some(schema.type_name(root)),
             Self::Primitive(primitive) => Some(primitive.name()),
@@ -108,7 +108,7 @@ impl<'s> Plan<'s> {
         match self {
             Self::Avro(schema, root) => avro::read(schema, root, style, cursor, sink),
             Self::Resolved(resolution) => resolution.read(style, cursor, sink),
-            Self::Unlengthed { is_text } => read_unlengthed(is_text, style, cursor, sink),
+            Self::WithoutLength { is_text } => read_unlengthed(is_text, style, cursor, sink),
             Self::Protobuf(Some((schema, root))) => {
                 protobuf::read(schema, root, style, cursor, sink)
             }
@@ -147,7 +147,7 @@ impl<'s> Plan<'s> {
         cursor.finish()
     }
 
-    pub fn write(self, style: Style, value: &Json, out: &mut Vec<u8>) -> Result<(), Misfit> {
+    pub fn write(self, style: Style, value: &Json, out: &mut Vec<u8>) -> Result<(), EncodeError> {
         match self {
             Self::Avro(schema, root) => avro::write(schema, root, style, value, out),
             Self::Protobuf(Some((schema, root))) => {
@@ -163,15 +163,17 @@ impl<'s> Plan<'s> {
             Self::KeyValue(sides) => {
                 let side = |schema| {
                     move |value: &Json, out: &mut Vec<u8>| {
-                        Self::of(schema).map_err(Misfit::new)?.write(style, value, out)
+                        Self::of(schema).map_err(EncodeError::new)?.write(style, value, out)
                     }
                 };
                 pulsar::key_value::write(value, out, side(&sides[0]), side(&sides[1]))
             }
             Self::Resolved(_)
-            | Self::Unlengthed { .. }
+            | Self::WithoutLength { .. }
             | Self::Protobuf(None)
-            | Self::Thrift(..) => Err(Misfit::new("writing this format takes a schema and a type")),
+            | Self::Thrift(..) => {
+                Err(EncodeError::new("writing this format takes a schema and a type"))
+            }
         }
     }
 }

@@ -4,15 +4,16 @@ use std::sync::{Arc, LazyLock};
 
 use super::{compile, fixture};
 use crate::decode::{Census, Decoder, Heading, View};
-use crate::detect::{Choices, Reader};
+use crate::detect::{Choices, Detector};
 use crate::format::{Schema, Style};
-use crate::prefix::{IdMap, Kind, Placement, SchemaId, Side};
+use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
 use crate::records::{
-    Batch, Codec, Damage, FileOptions, Form, Input, Origin, Output, OutputOptions, Record, Watcher,
+    Batch, BrokenInput, Codec, FileOptions, Form, Input, Origin, Output, OutputOptions, Record,
+    Watcher,
 };
 use crate::render::annotation::{JsonView, TextOptions, TextView, View as _};
 use crate::render::census;
-use crate::rewrite::{Copier, Job, OnError, Outlet};
+use crate::rewrite::{Conversion, Copier, GuardedOutput, OnError};
 use crate::schemas::Catalog;
 
 /// With none as a fourth choice.
@@ -26,16 +27,16 @@ impl Watcher for Deaf {
     fn warn(&self, _: &str) {}
 }
 
-fn reader(side: Side, schema: Option<&Schema>) -> Reader {
+fn reader(part: Part, schema: Option<&Schema>) -> Detector {
     static NO_REGISTRY: LazyLock<Arc<Catalog>> =
         LazyLock::new(|| Catalog::new(Vec::new(), None).into());
-    let mut choices = Choices::new(side, NO_REGISTRY.clone());
+    let mut choices = Choices::new(part, NO_REGISTRY.clone());
     choices.schema = schema.cloned();
-    Reader::new(choices)
+    Detector::new(choices)
 }
 
 /// The input as a pipe would give it, `step` bytes a read.
-fn open(form: Form, reader: &Reader, bytes: &[u8], step: usize) -> Option<Input> {
+fn open(form: Form, reader: &Detector, bytes: &[u8], step: usize) -> Option<Input> {
     let origins = vec![Origin::Pieces(bytes.chunks(step).map(Vec::from).collect())];
     let options =
         FileOptions { origins, form: Some(form), measure: reader.measure(), uncommitted: false };
@@ -54,8 +55,8 @@ pub fn check(choice: usize, bytes: &[u8]) {
     let bytes =
         &if form == Form::Segment && choice < 192 { with_checksums(bytes) } else { bytes.to_vec() };
     let decoder = Decoder {
-        values: reader(Side::Value, schema),
-        keys: reader(Side::Key, None),
+        values: reader(Part::Value, schema),
+        keys: reader(Part::Key, None),
         style: Style::Plain,
         consumer: None,
         view: if choice < 128 { View::Meta } else { View::Changes { placeholder: "?".to_owned() } },
@@ -89,7 +90,7 @@ pub fn check(choice: usize, bytes: &[u8]) {
 fn contents(batches: &[Batch]) -> Vec<String> {
     let describe = |record| match record {
         Ok(Record { place, meta, key, value }) => format!("{place} {meta:?} {key:?} {value:?}"),
-        Err(damage) => Damage::place(damage).to_string(),
+        Err(damage) => BrokenInput::place(damage).to_string(),
     };
     batches.iter().flat_map(Batch::iter).map(describe).collect()
 }
@@ -117,14 +118,14 @@ fn inspect(decoder: &Decoder, batch: &Batch) {
     }
 }
 
-fn reframe(reader: &Reader, batch: &Batch) {
+fn reframe(reader: &Detector, batch: &Batch) {
     let rewrite = |to, placement| {
         let mut map = IdMap::default();
         map.insert(SchemaId::Number(1), SchemaId::Number(2), None).unwrap();
-        Job::Rewrite { map, to: Some(to), placement }
+        Conversion::Rewrite { map, to: Some(to), placement }
     };
     let jobs = [
-        Job::Strip,
+        Conversion::Strip,
         rewrite(Kind::Cloudera, None),
         rewrite(Kind::Apicurio, Some(Placement::Header)),
     ];
@@ -136,7 +137,7 @@ fn reframe(reader: &Reader, batch: &Batch) {
             job,
             std::slice::from_ref(reader),
             OnError::Drop,
-            Outlet::new(output, drop),
+            GuardedOutput::new(output, drop),
             None,
         );
         drop(copier.copy(batch, &mut |_| {}));

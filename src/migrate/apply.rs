@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::error::{MigrateError, Result};
 use super::id_file::{self, IdFile};
-use super::journal::{Entry, Journal};
+use super::journal::{Journal, SavedSubject};
 use super::matching::{Action, Placed};
 use super::plan::Plan;
 use super::pool::Pool;
@@ -62,7 +62,7 @@ pub fn apply(plan: &Plan, target: &dyn Registry, journal: &Path, pool: Pool) -> 
     }
     let entries = subjects.iter().map(|&at| {
         let Setup { before, mode, .. } = &plan.setups[at];
-        Entry { name: run.name(at).to_owned(), mode: mode.clone(), settings: before.clone() }
+        SavedSubject { name: run.name(at).to_owned(), mode: mode.clone(), settings: before.clone() }
     });
     let needs_journal = plan.goal.target.enforces_rules && !subjects.is_empty();
     let begin = || Journal::begin(journal, target, plan.imports(), entries.collect());

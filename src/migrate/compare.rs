@@ -9,19 +9,19 @@ use crate::registry::{Abilities, Definition, Found, Version};
 
 /// All that an ID stands for.
 #[derive(Clone, Copy)]
-pub struct Content<'a> {
+pub struct SchemaIdentity<'a> {
     definition: &'a Definition,
     metadata: &'a Option<Value>,
     rule_set: &'a Option<Value>,
 }
 
-impl<'a> From<&'a Version> for Content<'a> {
+impl<'a> From<&'a Version> for SchemaIdentity<'a> {
     fn from(Version { definition, metadata, rule_set, .. }: &'a Version) -> Self {
         Self { definition, metadata, rule_set }
     }
 }
 
-impl<'a> From<&'a Found> for Content<'a> {
+impl<'a> From<&'a Found> for SchemaIdentity<'a> {
     fn from(Found { definition, metadata, rule_set, .. }: &'a Found) -> Self {
         Self { definition, metadata, rule_set }
     }
@@ -40,8 +40,8 @@ pub struct Expected<'a> {
 
 impl Expected<'_> {
     /// How `found` differs, in words that follow "it", if it does.
-    pub fn difference<'f>(&self, found: impl Into<Content<'f>>) -> Option<String> {
-        let (wanted, found) = (Content::from(self.version), found.into());
+    pub fn difference<'f>(&self, found: impl Into<SchemaIdentity<'f>>) -> Option<String> {
+        let (wanted, found) = (SchemaIdentity::from(self.version), found.into());
         let (ours, theirs) = (wanted.definition, found.definition);
         if ours.schema_type != theirs.schema_type {
             return Some(format!(
@@ -89,7 +89,7 @@ impl Expected<'_> {
     }
 
     /// How the metadata and the rule set differ, and whether that is because one side has none.
-    fn annexes(&self, found: Content<'_>) -> impl Iterator<Item = (Loss, String, bool)> {
+    fn annexes(&self, found: SchemaIdentity<'_>) -> impl Iterator<Item = (Loss, String, bool)> {
         let annexes = [
             (Loss::Metadata, "metadata", [&self.version.metadata, found.metadata]),
             (Loss::Rules, "rule set", [&self.version.rule_set, found.rule_set]),

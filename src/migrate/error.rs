@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::detect::InspectError;
+use crate::detect::RunError;
 use crate::prefix::IdMapError;
 use crate::records::InputError;
 use crate::registry::RegistryError;
@@ -19,7 +19,7 @@ pub enum MigrateError {
     #[error(transparent)]
     Input(#[from] InputError),
     #[error(transparent)]
-    Inspect(#[from] InspectError),
+    Inspect(#[from] RunError),
     /// The target did not store what it was given. This is a finding; the others are failures.
     #[error("{0}")]
     NotKept(String),

@@ -16,22 +16,22 @@ const VERSION: u64 = 1;
 
 pub struct Journal {
     path: PathBuf,
-    content: Content,
+    content: JournalFile,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Content {
+struct JournalFile {
     format: String,
     version: u64,
     target: String,
     /// Whether the run sets IMPORT.
     imports: bool,
-    subjects: Vec<Entry>,
+    subjects: Vec<SavedSubject>,
 }
 
 /// A subject as it was before the run.
 #[derive(Serialize, Deserialize)]
-pub struct Entry {
+pub struct SavedSubject {
     pub name: String,
     pub mode: Option<String>,
     pub settings: Settings,
@@ -47,10 +47,10 @@ impl Journal {
         path: &Path,
         target: &dyn Registry,
         imports: bool,
-        subjects: Vec<Entry>,
+        subjects: Vec<SavedSubject>,
     ) -> Result<Self> {
         let (format, address) = (FORMAT.to_owned(), target.address().to_owned());
-        let content = Content { format, version: VERSION, target: address, imports, subjects };
+        let content = JournalFile { format, version: VERSION, target: address, imports, subjects };
         let write = || WholeFile::write_durably(path, &serde_json::to_vec_pretty(&content)?);
         write().map_err(|error| {
             MigrateError::in_file(
@@ -67,7 +67,7 @@ impl Journal {
             return Ok(None);
         }
         let content = std::fs::read_to_string(path)
-            .and_then(|text| Ok(serde_json::from_str::<Content>(&text)?));
+            .and_then(|text| Ok(serde_json::from_str::<JournalFile>(&text)?));
         let fail = |why: String| MigrateError::in_file(path, why);
         let content =
             content.map_err(|error| fail(format!("this is not a migration's journal: {error}")))?;
@@ -105,7 +105,11 @@ impl Journal {
     }
 
     /// Undoes only what a run leaves behind, so that what someone has set since then stays.
-    fn restore(&self, target: &dyn Registry, Entry { name, mode, settings }: &Entry) -> Result<()> {
+    fn restore(
+        &self,
+        target: &dyn Registry,
+        SavedSubject { name, mode, settings }: &SavedSubject,
+    ) -> Result<()> {
         let current = target.settings(name)?;
         let is_disturbed = current.level == Some(Level::None) || current == Settings::default();
         let settled =

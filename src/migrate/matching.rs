@@ -51,7 +51,8 @@ pub fn steps(goal: &Goal, holdings: &[Holding]) -> Vec<Step> {
     let in_subjects = |a: &usize, b: &usize| goal.items[*a].subject == goal.items[*b].subject;
     for run in goal.order.chunk_by(in_subjects) {
         let subject = goal.items[run[0]].subject;
-        let shelf = Shelf::new(goal, &goal.subjects[subject].target, &holdings[subject]);
+        let on_target =
+            TargetVersions::new(goal, &goal.subjects[subject].target, &holdings[subject]);
         for &index in run {
             let item = &goal.items[index];
             let action = match &item.fate {
@@ -60,10 +61,10 @@ pub fn steps(goal: &Goal, holdings: &[Holding]) -> Vec<Step> {
                 Fate::Conflict(why) => Action::Conflict(why.clone()),
                 Fate::Carried => {
                     let wanted = goal.numbered(item, |need| Some(steps[need].placed?.number));
-                    let found = wanted.as_ref().map_or(Ok(None), |it| shelf.find(item, it));
+                    let found = wanted.as_ref().map_or(Ok(None), |it| on_target.find(item, it));
                     steps[index].placed = found.clone().ok().flatten().map(Placed::from);
                     found
-                        .and_then(|found| shelf.action(item, found))
+                        .and_then(|found| on_target.action(item, found))
                         .unwrap_or_else(Action::Conflict)
                 }
             };
@@ -74,7 +75,7 @@ pub fn steps(goal: &Goal, holdings: &[Holding]) -> Vec<Step> {
 }
 
 /// The target's versions of one subject.
-struct Shelf<'a> {
+struct TargetVersions<'a> {
     goal: &'a Goal,
     name: &'a str,
     holding: &'a Holding,
@@ -88,7 +89,7 @@ struct Group<'a> {
     by_meaning: OnceCell<HashMap<Meaning, Vec<&'a Version>>>,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> TargetVersions<'a> {
     fn new(goal: &'a Goal, name: &'a str, holding: &'a Holding) -> Self {
         let mut groups: HashMap<_, Group<'_>> = HashMap::new();
         for version in &holding.versions {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::error::Result;
 use super::plan::Plan;
-use crate::detect::{Choices, Reader};
-use crate::prefix::Side;
+use crate::detect::{Choices, Detector};
+use crate::prefix::Part;
 use crate::records::Input;
-use crate::rewrite::{Job, Replay, Replayed};
+use crate::rewrite::{Conversion, Replay, Replayed};
 use crate::schemas::Catalog;
 
 /// Past this many, records that differ are only counted.
@@ -36,12 +36,15 @@ impl Sample {
         catalogs: [Arc<Catalog>; 2],
     ) -> Result<Self> {
         let is_rewritten = !plan.terms().keeps_ids || plan.id_file.is_some();
-        let job =
-            is_rewritten.then(|| Job::Rewrite { map: plan.id_map().0, to: None, placement: None });
-        let sides = [Side::Key, Side::Value].map(|side| {
-            let [old, new] = catalogs.clone().map(|it| Reader::new(Choices::new(side, it)));
+        let job = is_rewritten.then(|| Conversion::Rewrite {
+            map: plan.id_map().0,
+            to: None,
+            placement: None,
+        });
+        let sides = [Part::Key, Part::Value].map(|part| {
+            let [old, new] = catalogs.clone().map(|it| Detector::new(Choices::new(part, it)));
             (
-                if side == Side::Key { "key: " } else { "" },
+                if part == Part::Key { "key: " } else { "" },
                 Replay { old, new, rewrite: job.as_ref() },
             )
         });
@@ -49,10 +52,10 @@ impl Sample {
         while let Some(batch) = input.next_batch()? {
             for record in batch.iter() {
                 let (mut is_read, mut fault, mut difference) = (false, None, None);
-                for ((side, replay), record) in
+                for ((part, replay), record) in
                     sides.iter().filter_map(|it| Some((it, record.ok()?)))
                 {
-                    let placed = |text| Some((record.place.to_string(), format!("{side}{text}")));
+                    let placed = |text| Some((record.place.to_string(), format!("{part}{text}")));
                     match replay.record(&record)? {
                         Replayed::Foreign => {}
                         Replayed::Undecodable(why) => fault = placed(why),

@@ -5,13 +5,13 @@ use super::layout::{IN_HEADER, Kind, Layout};
 
 /// A record's key or its value. Each has a prefix and a schema of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Side {
+pub enum Part {
     Key,
     #[default]
     Value,
 }
 
-impl Side {
+impl Part {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Key => "key",
@@ -52,17 +52,17 @@ impl<'a> Prefix<'a> {
     ///
     /// A header that exists only to hold an ID, and does not, is an error: its name is returned.
     pub fn in_headers(
-        side: Side,
+        part: Part,
         last: impl Fn(&str) -> Option<&'a [u8]>,
     ) -> Result<Option<Self>, &'static str> {
         let mut malformed = None;
         for layout in &IN_HEADER {
-            let Some(name) = layout.header_name(side) else { continue };
+            let Some(name) = layout.header_name(part) else { continue };
             let Some(value) = last(name) else { continue };
             // Azure uses the same headers for key and value, and they have other uses too.
             let is_shared = layout.kind == Kind::Azure;
             match layout.read(value) {
-                Some(_) if is_shared && side == Side::Key => {}
+                Some(_) if is_shared && part == Part::Key => {}
                 Some(id) => {
                     return Ok(Some(Self { layout, id, header_rest: value.get(layout.len()..) }));
                 }
@@ -115,7 +115,7 @@ impl<'a> Prefix<'a> {
 }
 
 impl Layout {
-    pub fn header_name(&self, side: Side) -> Option<&'static str> {
-        self.header.map(|names| names[side as usize])
+    pub fn header_name(&self, part: Part) -> Option<&'static str> {
+        self.header.map(|names| names[part as usize])
     }
 }

@@ -81,7 +81,7 @@ pub enum Selects {
 
 /// Which top-level Avro types are written without their length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unlengthed {
+pub enum WithoutLength {
     Nothing,
     Bytes,
     BytesAndString,
@@ -113,19 +113,19 @@ pub struct Layout {
     /// Whether all behind the ID is one zlib stream.
     pub zlib: bool,
     pub selects: Selects,
-    pub unlengthed: Unlengthed,
+    pub without_length: WithoutLength,
 }
 
 const fn row(kind: Kind, magic: &'static [u8], id: IdCoding) -> Layout {
-    let (selects, unlengthed) = match kind {
-        Kind::Confluent | Kind::ConfluentGuid => (Selects::ByPath, Unlengthed::Bytes),
-        Kind::Glue => (Selects::ByRank, Unlengthed::Nothing),
-        Kind::Apicurio | Kind::ApicurioLong => (Selects::ByName, Unlengthed::Nothing),
-        Kind::Cloudera if magic[0] == 0 => (Selects::Nothing, Unlengthed::Bytes),
-        Kind::Cloudera => (Selects::Nothing, Unlengthed::BytesAndString),
-        Kind::SingleObject | Kind::Azure => (Selects::Nothing, Unlengthed::Nothing),
+    let (selects, without_length) = match kind {
+        Kind::Confluent | Kind::ConfluentGuid => (Selects::ByPath, WithoutLength::Bytes),
+        Kind::Glue => (Selects::ByRank, WithoutLength::Nothing),
+        Kind::Apicurio | Kind::ApicurioLong => (Selects::ByName, WithoutLength::Nothing),
+        Kind::Cloudera if magic[0] == 0 => (Selects::Nothing, WithoutLength::Bytes),
+        Kind::Cloudera => (Selects::Nothing, WithoutLength::BytesAndString),
+        Kind::SingleObject | Kind::Azure => (Selects::Nothing, WithoutLength::Nothing),
     };
-    Layout { kind, header: None, magic, id, format: None, zlib: false, selects, unlengthed }
+    Layout { kind, header: None, magic, id, format: None, zlib: false, selects, without_length }
 }
 
 const CONFLUENT_HEADER: [&str; 2] = ["__key_schema_id", "__value_schema_id"];
@@ -232,7 +232,7 @@ impl Layout {
 
     /// Whether all behind the ID means the same in both, so that only the ID need change.
     pub fn is_like(&self, other: &Self) -> bool {
-        let rest = |row: &Self| (row.header, row.format, row.zlib, row.selects, row.unlengthed);
+        let rest = |row: &Self| (row.header, row.format, row.zlib, row.selects, row.without_length);
         rest(self) == rest(other)
     }
 

@@ -6,8 +6,8 @@ mod id_map;
 mod layout;
 mod selector;
 
-pub use frame::{Evidence, Prefix, Side};
+pub use frame::{Evidence, Part, Prefix};
 pub use id::SchemaId;
 pub use id_map::{IdMap, IdMapError, Mapped};
-pub use layout::{Kind, Layout, Placement, Selects, Unlengthed};
+pub use layout::{Kind, Layout, Placement, Selects, WithoutLength};
 pub use selector::Selector;

@@ -25,8 +25,8 @@ pub enum Selector {
 impl Selector {
     /// The ways to read the start of `bytes`, best first, each with its length.
     pub fn read(selects: Selects, bytes: &[u8]) -> impl Iterator<Item = (Self, usize)> {
-        type Reader = fn(&[u8]) -> Option<(Selector, usize)>;
-        let readers: &[Reader] = match selects {
+        type Parse = fn(&[u8]) -> Option<(Selector, usize)>;
+        let parsers: &[Parse] = match selects {
             Selects::Nothing => &[],
             Selects::ByPath => &[|bytes| path(bytes, false), |bytes| path(bytes, true)],
             Selects::ByRank => {
@@ -37,7 +37,7 @@ impl Selector {
                 path(bytes, false).filter(|(path, _)| !path.could_be_a_field())
             }],
         };
-        readers.iter().filter_map(move |read| read(bytes))
+        parsers.iter().filter_map(move |read| read(bytes))
     }
 
     /// Whether `bytes` start with Apicurio's `Ref`, which no path of indexes can be taken for.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::record::{Damage, Meta, Place, Record, Spot};
+use super::record::{BrokenInput, Meta, Place, Record, Spot};
 use crate::format::avro;
 use crate::wire::Span;
 
@@ -32,7 +32,7 @@ pub struct Batch {
     /// In a group copy: commits the offsets behind these records.
     pub(super) receipt: Option<Box<dyn Fn() + Send + Sync>>,
     details: Vec<Details>,
-    damage: Vec<Damage>,
+    damage: Vec<BrokenInput>,
 }
 
 /// Where a key's or a value's bytes lie.
@@ -47,11 +47,11 @@ pub(super) enum Piece {
 pub(super) struct Slot {
     pub number: u64,
     pub spot: Spot,
-    pub content: Content,
+    pub content: Stored,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Content {
+pub(super) enum Stored {
     Value(Piece),
     /// An index into `details`.
     Detailed(usize),
@@ -68,15 +68,15 @@ pub(super) struct Details {
 
 impl Batch {
     #[inline]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Record<'_>, &Damage>> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Record<'_>, &BrokenInput>> {
         self.slots.iter().map(|&Slot { number, spot, content }| {
             let (meta, key, value) = match content {
-                Content::Value(value) => (Meta::NONE, None, self.bytes(value)),
-                Content::Detailed(index) => {
+                Stored::Value(value) => (Meta::NONE, None, self.bytes(value)),
+                Stored::Detailed(index) => {
                     let Details { meta, key, value } = &self.details[index];
                     (meta, self.bytes(*key), self.bytes(*value))
                 }
-                Content::Damaged(index) => return Err(&self.damage[index]),
+                Stored::Damaged(index) => return Err(&self.damage[index]),
             };
             Ok(Record { place: Place { input: &self.input, number, spot, meta }, meta, key, value })
         })
@@ -138,12 +138,12 @@ impl Batch {
 
     #[inline]
     pub(super) fn push(&mut self, spot: Spot, value: Piece) {
-        self.push_slot(spot, Content::Value(value));
+        self.push_slot(spot, Stored::Value(value));
     }
 
     pub(super) fn push_detailed(&mut self, spot: Spot, details: Details) {
         self.details.push(details);
-        self.push_slot(spot, Content::Detailed(self.details.len() - 1));
+        self.push_slot(spot, Stored::Detailed(self.details.len() - 1));
     }
 
     #[cold]
@@ -152,15 +152,15 @@ impl Batch {
         spot: Spot,
         cause: impl Display,
         bytes: &[u8],
-    ) -> &mut Damage {
+    ) -> &mut BrokenInput {
         let (input, number) = (self.input.clone(), self.next_number);
         let (cause, bytes) = (cause.to_string(), bytes.to_vec());
-        self.push_slot(spot, Content::Damaged(self.damage.len()));
-        self.damage.push_mut(Damage { input, number, spot, cause, bytes, hides_rest: false })
+        self.push_slot(spot, Stored::Damaged(self.damage.len()));
+        self.damage.push_mut(BrokenInput { input, number, spot, cause, bytes, hides_rest: false })
     }
 
     #[inline]
-    fn push_slot(&mut self, spot: Spot, content: Content) {
+    fn push_slot(&mut self, spot: Spot, content: Stored) {
         self.slots.push(Slot { number: self.next_number, spot, content });
         self.next_number = self.next_number.saturating_add(1);
     }
@@ -170,7 +170,7 @@ impl Batch {
         let read = std::mem::take(&mut self.read);
         let room = Vec::with_capacity(self.slots.len());
         for slot in std::mem::replace(&mut self.slots, room) {
-            if let Content::Value(Piece::Read(span)) = slot.content {
+            if let Stored::Value(Piece::Read(span)) = slot.content {
                 self.next_number = slot.number;
                 unpack(self, slot.spot, &read[span.range()]);
             } else {

@@ -1,4 +1,4 @@
-//! Why records cannot be read or written at all. One bad record is `Damage` instead.
+//! Why records cannot be read or written at all. One bad record is `BrokenInput` instead.
 
 use std::io;
 
@@ -38,7 +38,7 @@ pub enum InputError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum OutputError {
-    /// From a [`Destination`](super::Destination), which has put its name in the message.
+    /// From a [`ByteOutput`](super::Destination), which has put its name in the message.
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
@@ -79,5 +79,5 @@ pub enum OutputError {
         "{place} is not a bare value of the container's schema ({fault}); \
          a container has one schema and no prefixes, so use --write len32"
     )]
-    Misfit { place: String, fault: Fault },
+    EncodeError { place: String, fault: Fault },
 }

@@ -18,13 +18,13 @@ pub struct Input {
     form: Form,
     embedded: Option<Arc<Embedded>>,
     topic: Option<Topic>,
-    reader: Option<Reader>,
+    reader: Option<Batches>,
     /// Lets Ctrl-C end `--follow` as its natural end, and a copier leave its group.
     _deferral: Option<interrupt::Deferral>,
 }
 
 /// The part of an [`Input`] that can move to another thread.
-pub(super) struct Reader {
+pub(super) struct Batches {
     source: Box<dyn Source>,
     next_number: u64,
 }
@@ -49,7 +49,7 @@ impl Input {
     }
 
     fn of(form: Form, source: impl Source + 'static) -> Self {
-        let reader = Some(Reader { source: Box::new(source), next_number: 1 });
+        let reader = Some(Batches { source: Box::new(source), next_number: 1 });
         Self { form, embedded: None, topic: None, reader, _deferral: None }
     }
 
@@ -83,12 +83,12 @@ impl Input {
         Ok(frame.inspect(|frame| reader.next_number = frame.records.end))
     }
 
-    pub(super) fn take_reader(&mut self) -> Option<Reader> {
+    pub(super) fn take_reader(&mut self) -> Option<Batches> {
         self.reader.take()
     }
 }
 
-impl Reader {
+impl Batches {
     pub fn runs_in_step(&self) -> bool {
         self.source.runs_in_step()
     }

@@ -1,7 +1,7 @@
 //! Sources and sinks of records: every `--read` and `--write` form, and Kafka topics.
 
 mod batch;
-mod destination;
+mod byte_output;
 mod error;
 mod files;
 mod form;
@@ -19,7 +19,7 @@ mod stream;
 mod writer;
 
 pub use batch::Batch;
-pub use destination::Destination;
+pub use byte_output::ByteOutput;
 pub use error::{InputError, OutputError};
 pub use files::FileOptions;
 pub use form::Form;
@@ -32,7 +32,7 @@ pub use kafka::selection::{Selection, parse_time};
 pub use origin::Origin;
 pub use output::Output;
 pub use parallel::map_in_order;
-pub use record::{Damage, Header, Meta, Place, Record};
+pub use record::{BrokenInput, Header, Meta, Place, Record};
 pub use rejects::Rejects;
 pub use source::Watcher;
 pub use writer::OutputOptions;

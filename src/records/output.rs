@@ -13,16 +13,16 @@ use super::writer::{FormWriter, OutputOptions};
 use crate::system::Properties;
 
 /// Dropped without [`Self::finish`], a file stays as it was.
-pub struct Output(Target);
+pub struct Output(Writer);
 
-enum Target {
+enum Writer {
     Bytes(Box<FormWriter>),
     Topic(Box<TopicWriter>),
 }
 
 impl Output {
     pub fn create(options: OutputOptions) -> Result<Self, OutputError> {
-        Ok(Self(Target::Bytes(FormWriter::create(options)?.into())))
+        Ok(Self(Writer::Bytes(FormWriter::create(options)?.into())))
     }
 
     /// `source` is the topic that the records come from, if they do.
@@ -32,37 +32,37 @@ impl Output {
         properties: &Properties,
         watcher: Arc<dyn Watcher>,
     ) -> Result<Self, OutputError> {
-        Ok(Self(Target::Topic(TopicWriter::open(address, source, properties, watcher)?.into())))
+        Ok(Self(Writer::Topic(TopicWriter::open(address, source, properties, watcher)?.into())))
     }
 
     /// A topic counts as `Records`.
     pub fn form(&self) -> Form {
         match &self.0 {
-            Target::Bytes(writer) => writer.form,
-            Target::Topic(_) => Form::Records,
+            Writer::Bytes(writer) => writer.form,
+            Writer::Topic(_) => Form::Records,
         }
     }
 
     #[inline]
     pub fn write(&mut self, record: &Record<'_>) -> Result<(), OutputError> {
         match &mut self.0 {
-            Target::Bytes(writer) => writer.write(record),
-            Target::Topic(writer) => Ok(writer.write(record)?),
+            Writer::Bytes(writer) => writer.write(record),
+            Writer::Topic(writer) => Ok(writer.write(record)?),
         }
     }
 
     /// Call after each batch, so that live input is not held back.
     pub fn flush(&mut self) -> Result<(), OutputError> {
         match &mut self.0 {
-            Target::Bytes(writer) => writer.flush(),
-            Target::Topic(writer) => Ok(writer.check()?),
+            Writer::Bytes(writer) => writer.flush(),
+            Writer::Topic(writer) => Ok(writer.check()?),
         }
     }
 
     /// Call once everything of `batch` is written or safely rejected. It flushes, and in a group
     /// copy waits for the acknowledgements and then commits the batch's offsets.
     pub fn settle(&mut self, batch: &Batch) -> Result<(), OutputError> {
-        let (Target::Topic(writer), Some(commit)) = (&self.0, &batch.receipt) else {
+        let (Writer::Topic(writer), Some(commit)) = (&self.0, &batch.receipt) else {
             return self.flush();
         };
         writer.wait_for_all()?;
@@ -73,16 +73,16 @@ impl Output {
     /// Leaves a file as it was. What was sent to a pipe or a topic arrives.
     pub fn abandon(self) -> Result<(), OutputError> {
         match self.0 {
-            Target::Bytes(mut writer) => writer.flush(),
-            Target::Topic(writer) => Ok(writer.wait_for_all()?),
+            Writer::Bytes(mut writer) => writer.flush(),
+            Writer::Topic(writer) => Ok(writer.wait_for_all()?),
         }
     }
 
     /// Makes the file appear, or waits until the brokers have acknowledged every record.
     pub fn finish(self) -> Result<(), OutputError> {
         match self.0 {
-            Target::Bytes(writer) => writer.finish(),
-            Target::Topic(writer) => Ok(writer.wait_for_all()?),
+            Writer::Bytes(writer) => writer.finish(),
+            Writer::Topic(writer) => Ok(writer.wait_for_all()?),
         }
     }
 }

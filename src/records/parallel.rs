@@ -10,7 +10,7 @@ use std::thread;
 
 use super::batch::{Batch, FULL_BYTES};
 use super::error::InputError;
-use super::input::{Input, Reader};
+use super::input::{Batches, Input};
 use crate::system::threads;
 
 const MAX_WORKERS: usize = 8;
@@ -48,7 +48,7 @@ pub fn map_in_order<T: Send, E: From<InputError>>(
 }
 
 fn across_cores<T: Send, E: From<InputError>>(
-    reader: Reader,
+    reader: Batches,
     workers: usize,
     work: impl Fn(&Batch) -> T + Sync,
     mut deliver: impl FnMut(&Batch, T) -> Result<ControlFlow<()>, E>,
@@ -99,7 +99,7 @@ type Message<B> = thread::Result<Turn<B>>;
 type Jobs = Box<dyn Iterator<Item = Message<Batch>> + Send>;
 
 /// Fills each spare batch as it is asked for, up to the end or the first failure.
-fn turns(mut reader: Reader, spares: Receiver<Batch>) -> Jobs {
+fn turns(mut reader: Batches, spares: Receiver<Batch>) -> Jobs {
     let (mut turns, mut goes_on) = (0.., true);
     Box::new(iter::from_fn(move || {
         let (turn, mut batch) = (turns.next().filter(|_| goes_on)?, spares.recv().ok()?);

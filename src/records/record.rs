@@ -102,7 +102,7 @@ impl Display for Place<'_> {
 
 /// Input that could not be made a record: a bad line, a failed checksum, a torn tail.
 #[derive(Clone, Debug)]
-pub struct Damage {
+pub struct BrokenInput {
     pub(super) input: Arc<str>,
     pub(super) number: u64,
     pub(super) spot: Spot,
@@ -115,17 +115,17 @@ pub struct Damage {
     pub hides_rest: bool,
 }
 
-impl Damage {
+impl BrokenInput {
     pub fn place(&self) -> Place<'_> {
         Place { spot: self.spot, ..Place::new(&self.input, self.number) }
     }
 }
 
-impl Display for Damage {
+impl Display for BrokenInput {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rest = if self.hides_rest { "\nNothing behind this place was read." } else { "" };
         write!(f, "{}: {}{rest}", self.place(), self.cause)
     }
 }
 
-impl std::error::Error for Damage {}
+impl std::error::Error for BrokenInput {}

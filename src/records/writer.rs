@@ -3,7 +3,7 @@
 use std::io::Write as _;
 use std::path::PathBuf;
 
-use super::destination::Destination;
+use super::byte_output::ByteOutput;
 use super::error::OutputError;
 use super::form::Form;
 use super::forms::container::{Codec, ContainerWriter};
@@ -22,7 +22,7 @@ pub struct OutputOptions {
 
 pub struct FormWriter {
     pub form: Form,
-    pub(super) destination: Destination,
+    pub(super) out: ByteOutput,
     /// A raw record waits here, so that nothing is written if a second one comes.
     only: Option<Vec<u8>>,
     container: Option<ContainerWriter>,
@@ -34,27 +34,26 @@ impl FormWriter {
         if !form.is_writable() {
             return Err(OutputError::ReadOnly(form));
         }
-        let mut destination = Destination::create(path.as_deref())?;
-        if destination.is_terminal() && !matches!(form, Form::Hex | Form::Base64 | Form::Records) {
+        let mut out = ByteOutput::create(path.as_deref())?;
+        if out.is_terminal() && !matches!(form, Form::Hex | Form::Base64 | Form::Records) {
             return Err(OutputError::Terminal(form));
         }
         let mut container = None;
         if form == Form::Container {
             let schema = schema.ok_or(OutputError::NoSchema)?;
-            container = Some(ContainerWriter::start(&schema, codec, &mut destination.buffer)?);
+            container = Some(ContainerWriter::start(&schema, codec, &mut out.buffer)?);
         }
-        Ok(Self { container, ..Self::onto(destination, form) })
+        Ok(Self { container, ..Self::onto(out, form) })
     }
 
     /// For any writable form but a container.
-    pub(super) const fn onto(destination: Destination, form: Form) -> Self {
-        Self { form, destination, only: None, container: None }
+    pub(super) const fn onto(out: ByteOutput, form: Form) -> Self {
+        Self { form, out, only: None, container: None }
     }
 
     #[inline]
     pub fn write(&mut self, record: &Record<'_>) -> Result<(), OutputError> {
-        let (form, place, out) =
-            (self.form, || record.place.to_string(), &mut self.destination.buffer);
+        let (form, place, out) = (self.form, || record.place.to_string(), &mut self.out.buffer);
         let too_long = |_| OutputError::TooLong { place: place(), form };
         match (form, record.value) {
             (Form::Len32, None) => out.extend_from_slice(&(-1_i32).to_be_bytes()),
@@ -80,7 +79,7 @@ impl FormWriter {
             (_, Some(value)) if let Some(container) = &mut self.container => {
                 container
                     .add(value)
-                    .map_err(|fault| OutputError::Misfit { place: place(), fault })?;
+                    .map_err(|fault| OutputError::EncodeError { place: place(), fault })?;
                 if container.is_full() {
                     container.end_block(out)?;
                 }
@@ -88,19 +87,19 @@ impl FormWriter {
             (_, Some(_)) if self.only.is_some() => return Err(OutputError::SecondRaw(place())),
             (_, Some(value)) => self.only = Some(value.to_vec()),
         }
-        Ok(self.destination.drain_if_full()?)
+        Ok(self.out.drain_if_full()?)
     }
 
     pub fn flush(&mut self) -> Result<(), OutputError> {
         if let Some(container) = &mut self.container {
-            container.end_block(&mut self.destination.buffer)?;
+            container.end_block(&mut self.out.buffer)?;
         }
-        Ok(self.destination.flush()?)
+        Ok(self.out.flush()?)
     }
 
     pub fn finish(mut self) -> Result<(), OutputError> {
         self.flush()?;
-        self.destination.write_all(&self.only.unwrap_or_default())?;
-        Ok(self.destination.finish()?)
+        self.out.write_all(&self.only.unwrap_or_default())?;
+        Ok(self.out.finish()?)
     }
 }

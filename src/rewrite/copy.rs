@@ -5,10 +5,10 @@ use std::fmt::{self, Display};
 use std::ops::ControlFlow;
 
 use super::framer::Draft;
-use super::outlet::Outlet;
-use super::reframer::{Fate, Job};
-use crate::detect::{InspectError, Reader};
-use crate::records::{Batch, Damage, Record, Rejects};
+use super::guarded_output::GuardedOutput;
+use super::reframer::{Conversion, Fate};
+use crate::detect::{Detector, RunError};
+use crate::records::{Batch, BrokenInput, Record, Rejects};
 use crate::wire::count;
 
 /// Past this many, records that are kept or dropped are only counted.
@@ -25,10 +25,10 @@ pub enum OnError {
 }
 
 pub struct Copier<'r> {
-    job: Job,
+    job: Conversion,
     /// One for each side to change.
-    readers: &'r [Reader],
-    outlet: Outlet,
+    detectors: &'r [Detector],
+    outlet: GuardedOutput,
     rejects: Option<Rejects>,
     summary: Summary,
 }
@@ -47,20 +47,20 @@ pub struct Summary {
 }
 
 type Report<'a> = dyn FnMut(&dyn Display) + 'a;
-type Flow = Result<ControlFlow<()>, InspectError>;
+type Flow = Result<ControlFlow<()>, RunError>;
 
 impl<'r> Copier<'r> {
     pub fn new(
-        job: Job,
-        readers: &'r [Reader],
+        job: Conversion,
+        detectors: &'r [Detector],
         on_error: OnError,
-        outlet: Outlet,
+        outlet: GuardedOutput,
         rejects: Option<Rejects>,
     ) -> Self {
         let verb = match job {
-            Job::Strip => "stripped",
-            Job::Add(_) => "prefixed",
-            Job::Rewrite { .. } => "rewritten",
+            Conversion::Strip => "stripped",
+            Conversion::Add(_) => "prefixed",
+            Conversion::Rewrite { .. } => "rewritten",
         };
         let [converted, tombstones, empty, unmapped, unframed, damaged] = [0; 6];
         let summary = Summary {
@@ -74,21 +74,21 @@ impl<'r> Copier<'r> {
             damaged,
             is_stopped: false,
         };
-        Self { job, readers, outlet, rejects, summary }
+        Self { job, detectors, outlet, rejects, summary }
     }
 
     /// Copies a batch, and tells `report` of the records that cannot be converted.
     pub fn copy(&mut self, batch: &Batch, report: &mut Report<'_>) -> Flow {
         // A rewrite goes by the map alone, so it has no use for a precedent.
-        let reads_bodies = !matches!(self.job, Job::Rewrite { .. });
-        let prepare = |reader: &'r Reader| {
-            if reads_bodies { reader.prepare(batch) } else { Cow::Borrowed(reader) }
+        let reads_bodies = !matches!(self.job, Conversion::Rewrite { .. });
+        let prepare = |detector: &'r Detector| {
+            if reads_bodies { detector.prepare(batch) } else { Cow::Borrowed(detector) }
         };
-        let readers: Vec<_> = self.readers.iter().map(prepare).collect();
+        let detectors: Vec<_> = self.detectors.iter().map(prepare).collect();
         let (mut draft, failures) = (Draft::default(), self.summary.failures());
         for record in batch.iter() {
             let flow = match record {
-                Ok(record) => self.record(&readers, &record, &mut draft, report)?,
+                Ok(record) => self.record(&detectors, &record, &mut draft, report)?,
                 Err(damage) => self.damage(damage, report)?,
             };
             if flow.is_break() {
@@ -109,12 +109,12 @@ impl<'r> Copier<'r> {
     #[inline]
     fn record(
         &mut self,
-        readers: &[Cow<'_, Reader>],
+        detectors: &[Cow<'_, Detector>],
         record: &Record<'_>,
         draft: &mut Draft,
         report: &mut Report<'_>,
     ) -> Flow {
-        match self.job.apply(readers, record, draft)? {
+        match self.job.apply(detectors, record, draft)? {
             Fate::Converted => self.summary.converted += 1,
             Fate::Tombstone => self.summary.tombstones += 1,
             Fate::Empty => self.summary.empty += 1,
@@ -147,7 +147,7 @@ impl<'r> Copier<'r> {
 
     /// The output has no place for input that is no record, so `keep` needs the rejects for it.
     #[cold]
-    fn damage(&mut self, damage: &Damage, report: &mut Report<'_>) -> Flow {
+    fn damage(&mut self, damage: &BrokenInput, report: &mut Report<'_>) -> Flow {
         self.summary.damaged += 1;
         let goes_on = match self.summary.on_error {
             OnError::Stop => false,
@@ -166,7 +166,7 @@ impl<'r> Copier<'r> {
 
     /// After a stop, files stay as they were. Otherwise the rejects are safe before the output
     /// takes the place of what may be the input.
-    pub fn finish(self) -> Result<Summary, InspectError> {
+    pub fn finish(self) -> Result<Summary, RunError> {
         if self.summary.is_stopped {
             self.outlet.output.abandon()?;
         } else {

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::framer::{Draft, Target};
-use crate::detect::{InspectError, Reading, header};
-use crate::format::{Misfit, Plan, Style};
-use crate::prefix::Side;
+use super::framer::{Draft, NewPrefix};
+use crate::detect::{Reading, RunError, header};
+use crate::format::{EncodeError, Plan, Style};
+use crate::prefix::Part;
 use crate::records::Record;
 
 /// What a JSON `null` stands for where the type itself can be null.
@@ -21,7 +21,7 @@ pub struct Encoder<'s> {
     pub plan: Plan<'s>,
     pub style: Style,
     pub null: Option<NullMeans>,
-    pub target: Option<Target>,
+    pub target: Option<NewPrefix>,
 }
 
 impl Encoder<'_> {
@@ -31,7 +31,7 @@ impl Encoder<'_> {
         record: &Record<'d>,
         value: &Value,
         draft: &'d mut Draft,
-    ) -> Result<Result<Record<'d>, Misfit>, InspectError> {
+    ) -> Result<Result<Record<'d>, EncodeError>, RunError> {
         let mut body = Vec::new();
         let written = self.plan.write(self.style, value, &mut body);
         match (value.is_null(), self.null, written) {
@@ -39,7 +39,7 @@ impl Encoder<'_> {
                 return Ok(Ok(Record { value: None, ..*record }));
             }
             (true, None, Ok(())) if matches!(self.plan, Plan::Avro(..) | Plan::Json(_)) => {
-                return Err(InspectError::Usage(format!(
+                return Err(RunError::Usage(format!(
                     "{}: null is a value of this type, and could also mean a tombstone; \
                      pass --null value or --null tombstone",
                     record.place
@@ -51,9 +51,9 @@ impl Encoder<'_> {
         }
         draft.reset();
         // A new ID replaces one in a header, which readers would take first.
-        let old = self.target.and(header::prefix(record.meta, Side::Value).ok().flatten());
+        let old = self.target.and(header::prefix(record.meta, Part::Value).ok().flatten());
         let reading = Reading { plan: Ok(self.plan), ..Reading::new(&body, old) };
-        draft.frame(record.meta, Side::Value, &reading, self.plan.format(), self.target)?;
+        draft.frame(record.meta, Part::Value, &reading, self.plan.format(), self.target)?;
         Ok(Ok(draft.over(record)))
     }
 }

@@ -1,14 +1,14 @@
 //! Putting a body behind a prefix, or behind none. The body's own bytes are never re-encoded.
 
-use crate::detect::{InspectError, Reading, header};
+use crate::detect::{Reading, RunError, header};
 use crate::format::{Format, Plan};
-use crate::prefix::{Kind, Layout, Placement, SchemaId, Selector, Selects, Side, Unlengthed};
+use crate::prefix::{Kind, Layout, Part, Placement, SchemaId, Selector, Selects, WithoutLength};
 use crate::records::{Header, Meta, Record};
 use crate::wire::varint;
 
 /// The prefix that is asked for.
 #[derive(Clone, Copy, Debug)]
-pub struct Target {
+pub struct NewPrefix {
     pub kind: Kind,
     pub placement: Placement,
     pub id: SchemaId,
@@ -18,21 +18,21 @@ pub struct Target {
 #[derive(Default)]
 pub struct Draft {
     /// The key and the value, each with whether it replaces the record's own.
-    sides: [(Vec<u8>, bool); 2],
+    parts: [(Vec<u8>, bool); 2],
     meta: Option<Meta>,
 }
 
 impl Draft {
     #[inline]
     pub fn reset(&mut self) {
-        (self.sides[0].1, self.sides[1].1) = (false, false);
+        (self.parts[0].1, self.parts[1].1) = (false, false);
         self.meta.take();
     }
 
     /// An empty buffer, whose content will replace that side.
     #[inline]
-    pub fn side(&mut self, side: Side) -> &mut Vec<u8> {
-        let (bytes, is_changed) = &mut self.sides[side as usize];
+    pub fn part(&mut self, part: Part) -> &mut Vec<u8> {
+        let (bytes, is_changed) = &mut self.parts[part as usize];
         *is_changed = true;
         bytes.clear();
         bytes
@@ -46,7 +46,7 @@ impl Draft {
     /// `original` with the changes.
     #[inline]
     pub fn over<'a>(&'a self, original: &Record<'a>) -> Record<'a> {
-        let [key, value] = &self.sides;
+        let [key, value] = &self.parts;
         Record {
             place: original.place,
             meta: self.meta.as_ref().unwrap_or(original.meta),
@@ -55,38 +55,37 @@ impl Draft {
         }
     }
 
-    /// Writes the reading's body as `side`, with `target` in place of the prefix that it has.
+    /// Writes the reading's body as `part`, with `target` in place of the prefix that it has.
     pub fn frame(
         &mut self,
         meta: &Meta,
-        side: Side,
+        part: Part,
         reading: &Reading<'_>,
         format: Option<Format>,
-        target: Option<Target>,
-    ) -> Result<(), InspectError> {
-        if let Some(name) = reading.prefix.and_then(|prefix| prefix.layout.header_name(side)) {
+        target: Option<NewPrefix>,
+    ) -> Result<(), RunError> {
+        if let Some(name) = reading.prefix.and_then(|prefix| prefix.layout.header_name(part)) {
             // Older headers of that name go too, or the next reader would take one of them.
-            let is_of_the_id = |key: &str| key == name || key == header::message_name_header(side);
+            let is_of_the_id = |key: &str| key == name || key == header::message_name_header(part);
             self.headers(meta).retain(|header| !is_of_the_id(&header.key));
         }
-        let mut out = std::mem::take(self.side(side));
-        let mut unlengthed = Unlengthed::Nothing;
-        if let Some(Target { kind, placement, id }) = target {
-            let layout =
-                Layout::choose(kind, placement, id, format).map_err(InspectError::Usage)?;
+        let mut out = std::mem::take(self.part(part));
+        let mut without_length = WithoutLength::Nothing;
+        if let Some(NewPrefix { kind, placement, id }) = target {
+            let layout = Layout::choose(kind, placement, id, format).map_err(RunError::Usage)?;
             let is_protobuf = format == Some(Format::Protobuf);
             let selector = is_protobuf.then(|| selector(layout, reading)).transpose()?;
             layout.write(id, &mut out);
-            unlengthed = layout.unlengthed;
-            match (layout.header_name(side), selector) {
+            without_length = layout.without_length;
+            match (layout.header_name(part), selector) {
                 (None, selector) => selector.iter().for_each(|selector| selector.write(&mut out)),
                 (Some(name), selector) => {
-                    self.move_to_header(meta, side, kind, name, selector, &mut out)
+                    self.move_to_header(meta, part, kind, name, selector, &mut out)
                 }
             }
         }
-        write_body(reading, unlengthed, &mut out);
-        *self.side(side) = out;
+        write_body(reading, without_length, &mut out);
+        *self.part(part) = out;
         Ok(())
     }
 
@@ -94,7 +93,7 @@ impl Draft {
     fn move_to_header(
         &mut self,
         meta: &Meta,
-        side: Side,
+        part: Part,
         kind: Kind,
         name: &str,
         selector: Option<Selector>,
@@ -104,7 +103,7 @@ impl Draft {
         let mut headers = Vec::new();
         match &selector {
             Some(selector @ Selector::Name(message)) => {
-                headers.push((header::message_name_header(side), message.clone().into_bytes()));
+                headers.push((header::message_name_header(part), message.clone().into_bytes()));
                 // Apicurio 3 writes its Ref also in header mode; 2, with its long IDs, does not.
                 if kind == Kind::Apicurio {
                     selector.write(out);
@@ -121,7 +120,7 @@ impl Draft {
 }
 
 /// How `layout` names the reading's Protobuf message.
-fn selector(layout: &Layout, reading: &Reading<'_>) -> Result<Selector, InspectError> {
+fn selector(layout: &Layout, reading: &Reading<'_>) -> Result<Selector, RunError> {
     let kind = layout.kind.name();
     let old = reading.prefix.zip(reading.selector.as_ref());
     match (&reading.plan, old) {
@@ -131,15 +130,13 @@ fn selector(layout: &Layout, reading: &Reading<'_>) -> Result<Selector, InspectE
         (Ok(Plan::Protobuf(Some((schema, message)))), _) => {
             Selector::naming(layout.selects, schema, *message).ok_or_else(|| {
                 let name = schema.type_name(*message);
-                InspectError::Usage(format!(
-                    "the {kind} prefix has no way to name the message {name}"
-                ))
+                RunError::Usage(format!("the {kind} prefix has no way to name the message {name}"))
             })
         }
         (_, None) if layout.selects == Selects::ByPath => {
             Ok(Selector::Path { indexes: vec![0], unsigned: false })
         }
-        _ => Err(InspectError::Usage(format!(
+        _ => Err(RunError::Usage(format!(
             "the {kind} prefix names the Protobuf message in its own way, which takes the schema: \
              pass it with -s, or its registry with -r"
         ))),
@@ -147,15 +144,15 @@ fn selector(layout: &Layout, reading: &Reading<'_>) -> Result<Selector, InspectE
 }
 
 /// Appends the body, with or without the length of a top-level Avro `bytes` or `string`.
-fn write_body(reading: &Reading<'_>, unlengthed: Unlengthed, out: &mut Vec<u8>) {
-    let drops = |is_text: bool| match unlengthed {
-        Unlengthed::Nothing => false,
-        Unlengthed::Bytes => !is_text,
-        Unlengthed::BytesAndString => true,
+fn write_body(reading: &Reading<'_>, without_length: WithoutLength, out: &mut Vec<u8>) {
+    let drops = |is_text: bool| match without_length {
+        WithoutLength::Nothing => false,
+        WithoutLength::Bytes => !is_text,
+        WithoutLength::BytesAndString => true,
     };
     let mut body = reading.body().rest();
     match reading.plan {
-        Ok(Plan::Unlengthed { is_text }) if !drops(is_text) => {
+        Ok(Plan::WithoutLength { is_text }) if !drops(is_text) => {
             varint::write_zigzag(body.len() as i64, out)
         }
         Ok(Plan::Avro(schema, root))

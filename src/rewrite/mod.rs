@@ -3,13 +3,13 @@
 mod copy;
 mod encoder;
 mod framer;
-mod outlet;
+mod guarded_output;
 mod reframer;
 mod replay;
 
 pub use copy::{Copier, OnError};
 pub use encoder::{Encoder, NullMeans};
-pub use framer::{Draft, Target};
-pub use outlet::Outlet;
-pub use reframer::Job;
+pub use framer::{Draft, NewPrefix};
+pub use guarded_output::GuardedOutput;
+pub use reframer::Conversion;
 pub use replay::{Replay, Replayed};

@@ -2,20 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::framer::{Draft, Target};
+use super::framer::{Draft, NewPrefix};
 use crate::detect::{
-    Candidates, InspectError, Obstacle, PrefixChoice, Query, Reader, Reading, check, header,
+    Candidates, Detector, NoPlan, PrefixChoice, Query, Reading, RunError, check, header,
 };
 use crate::format::{Format, Plan, Schema, json};
-use crate::prefix::{IdMap, Kind, Layout, Mapped, Placement, Prefix, Selector, Selects, Side};
+use crate::prefix::{IdMap, Kind, Layout, Mapped, Part, Placement, Prefix, Selector, Selects};
 use crate::records::{Meta, Record};
 
 const OTHER_FORMAT: &str = "the schema does not read it, so its format and where its body starts \
                             are in doubt; -f FORMAT settles that";
 
-pub enum Job {
+pub enum Conversion {
     Strip,
-    Add(Target),
+    Add(NewPrefix),
     /// Without `to` or `placement`, a record keeps its own.
     Rewrite {
         map: IdMap,
@@ -35,26 +35,28 @@ pub enum Fate {
     Unframed(String),
 }
 
-impl Job {
-    /// Changes the side of each of `readers`, in `draft`. If a side cannot be converted, its fate
+impl Conversion {
+    /// Changes the side of each of `detectors`, in `draft`. If a side cannot be converted, its fate
     /// is the record's.
     #[inline]
     pub fn apply(
         &self,
-        readers: &[Cow<'_, Reader>],
+        detectors: &[Cow<'_, Detector>],
         record: &Record<'_>,
         draft: &mut Draft,
-    ) -> Result<Fate, InspectError> {
+    ) -> Result<Fate, RunError> {
         draft.reset();
-        if let (Self::Rewrite { map, .. }, [reader], Some(key)) = (self, readers, record.key)
-            && reader.choices.side == Side::Value
+        if let (Self::Rewrite { map, .. }, [detector], Some(key)) = (self, detectors, record.key)
+            && detector.choices.part == Part::Value
         {
-            warn_of_a_mapped_key(reader, map, record.meta, key);
+            warn_of_a_mapped_key(detector, map, record.meta, key);
         }
         let mut fate = Fate::Tombstone;
-        for reader in readers {
-            let next = match reader.payload(record) {
-                Some(payload) => Part { reader, meta: record.meta, payload }.apply(self, draft)?,
+        for detector in detectors {
+            let next = match detector.payload(record) {
+                Some(payload) => {
+                    Payload { detector, meta: record.meta, payload }.apply(self, draft)?
+                }
                 None => Fate::Tombstone,
             };
             match next {
@@ -68,8 +70,8 @@ impl Job {
 }
 
 /// A key that keeps its old ID is lost once the old registry is gone.
-fn warn_of_a_mapped_key(values: &Reader, map: &IdMap, meta: &Meta, key: &[u8]) {
-    let in_header = header::prefix(meta, Side::Key).ok().flatten();
+fn warn_of_a_mapped_key(values: &Detector, map: &IdMap, meta: &Meta, key: &[u8]) {
+    let in_header = header::prefix(meta, Part::Key).ok().flatten();
     let moves = |it: &Prefix<'_>| map.get(it.id).is_some_and(|new| new.id.bare() != it.id.bare());
     if let Some(prefix) = in_header.into_iter().chain(Prefix::in_payload(key, None)).find(moves) {
         values.warn("keys", || {
@@ -84,16 +86,16 @@ fn warn_of_a_mapped_key(values: &Reader, map: &IdMap, meta: &Meta, key: &[u8]) {
 
 /// The key or the value of one record.
 #[derive(Clone, Copy)]
-struct Part<'a> {
-    reader: &'a Reader,
+struct Payload<'a> {
+    detector: &'a Detector,
     meta: &'a Meta,
     payload: &'a [u8],
 }
 
-impl<'a> Part<'a> {
+impl<'a> Payload<'a> {
     #[inline]
-    fn apply(self, job: &Job, draft: &mut Draft) -> Result<Fate, InspectError> {
-        let in_header = match header::prefix(self.meta, self.reader.choices.side) {
+    fn apply(self, job: &Conversion, draft: &mut Draft) -> Result<Fate, RunError> {
+        let in_header = match header::prefix(self.meta, self.detector.choices.part) {
             Ok(found) => found,
             Err(name) => {
                 return Ok(self.unframed(format_args!("the header {name} holds no schema ID")));
@@ -101,20 +103,20 @@ impl<'a> Part<'a> {
         };
         match job {
             _ if self.payload.is_empty() && in_header.is_none() => {
-                if matches!(job, Job::Add(_)) {
-                    self.reader.warn("empty", || {
+                if matches!(job, Conversion::Add(_)) {
+                    self.detector.warn("empty", || {
                         "empty records stay empty, though in Protobuf they are messages of defaults".to_owned()
                     });
                 }
                 Ok(Fate::Empty)
             }
-            Job::Strip => self.strip(in_header, draft),
-            Job::Add(_) if in_header.is_some() => {
+            Conversion::Strip => self.strip(in_header, draft),
+            Conversion::Add(_) if in_header.is_some() => {
                 Ok(self.unframed("it has a schema ID in a header already"))
             }
-            Job::Add(target) => self.add(*target, draft),
-            Job::Rewrite { map, to, placement } => {
-                let kind = self.reader.choices.prefix.kind();
+            Conversion::Add(target) => self.add(*target, draft),
+            Conversion::Rewrite { map, to, placement } => {
+                let kind = self.detector.choices.prefix.kind();
                 let mut unmapped = None;
                 let in_payload =
                     Prefix::in_payload(self.payload, kind).take_while(|_| in_header.is_none());
@@ -143,8 +145,8 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn strip(self, in_header: Option<Prefix<'a>>, draft: &mut Draft) -> Result<Fate, InspectError> {
-        let found = self.reader.find(self.meta, self.payload, check)?;
+    fn strip(self, in_header: Option<Prefix<'a>>, draft: &mut Draft) -> Result<Fate, RunError> {
+        let found = self.detector.find(self.meta, self.payload, check)?;
         let Some(prefix) = in_header.or(found.reading.prefix) else {
             return Ok(self.unframed("it has no schema-ID prefix"));
         };
@@ -153,7 +155,7 @@ impl<'a> Part<'a> {
             || found.reading.entry.is_some()
             || prefix.is_convincing()
             || prefix.kind() == Kind::ConfluentGuid
-            || self.reader.choices.prefix != PrefixChoice::Auto;
+            || self.detector.choices.prefix != PrefixChoice::Auto;
         if !is_sure {
             let (id, kind) = (prefix.id, prefix.kind().name());
             return Ok(self.unframed(format_args!(
@@ -161,7 +163,7 @@ impl<'a> Part<'a> {
             )));
         }
         let may_be_glue = || Prefix::in_payload(self.payload, Some(Kind::Glue)).next().is_some();
-        let is_auto = self.reader.choices.prefix == PrefixChoice::Auto;
+        let is_auto = self.detector.choices.prefix == PrefixChoice::Auto;
         if found.fault.is_some()
             && is_auto
             && in_header.is_none()
@@ -177,7 +179,7 @@ impl<'a> Part<'a> {
                 .map(|_| Format::Json)
         });
         match (format, &found.reading.plan) {
-            (None, Err(Obstacle::UnknownId(id))) => {
+            (None, Err(NoPlan::UnknownId(id))) => {
                 Ok(Fate::Unmapped(self.say(format_args!("no registry has the ID {id}"))))
             }
             (None, _) if found.reading.schema.is_none() && may_have_selector(prefix) => {
@@ -188,10 +190,10 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn add(self, target: Target, draft: &mut Draft) -> Result<Fate, InspectError> {
-        let choices = &self.reader.choices;
+    fn add(self, target: NewPrefix, draft: &mut Draft) -> Result<Fate, RunError> {
+        let choices = &self.detector.choices;
         let bare =
-            Query { prefix: PrefixChoice::None, ..self.reader.query(self.meta, self.payload) };
+            Query { prefix: PrefixChoice::None, ..self.detector.query(self.meta, self.payload) };
         let found = bare.search(check)?;
         found.reading.schema.map(Plan::of).transpose()?;
         let format = choices.schema.as_ref().and_then(Schema::format).or(choices.format);
@@ -207,18 +209,18 @@ impl<'a> Part<'a> {
             (Some(fault), _) if choices.schema.is_some() => {
                 return Ok(self.unframed(format_args!("the schema does not read it: {fault}")));
             }
-            (Some(_), _) if looks_prefixed => self.reader.warn("prefixed", || {
+            (Some(_), _) if looks_prefixed => self.detector.warn("prefixed", || {
                 "some records seem to have a prefix already, and got a second; -s would tell"
                     .to_owned()
             }),
             (None, Ok(plan)) if format.is_none() && plan.format() == Some(Format::Protobuf) => {
-                self.reader.warn("protobuf", || {
+                self.detector.warn("protobuf", || {
                     "some records read as Protobuf, and got no message index; if they are, pass -s or -f protobuf".to_owned()
                 });
             }
             _ => {}
         }
-        draft.frame(self.meta, choices.side, &found.reading, format, Some(target))?;
+        draft.frame(self.meta, choices.part, &found.reading, format, Some(target))?;
         Ok(Fate::Converted)
     }
 
@@ -230,7 +232,7 @@ impl<'a> Part<'a> {
         to: Option<Kind>,
         placement: Option<Placement>,
         draft: &mut Draft,
-    ) -> Result<Fate, InspectError> {
+    ) -> Result<Fate, RunError> {
         let old = prefix.layout;
         let kind = to.or(new.kind).unwrap_or(old.kind);
         if kind == old.kind
@@ -244,7 +246,7 @@ impl<'a> Part<'a> {
         let placement =
             placement.or(Some(old.placement()).filter(|&p| fits(p))).unwrap_or(Placement::Prefix);
         let layout = Layout::choose(kind, placement, new.id, old.format)
-            .map_err(|why| InspectError::Usage(format!("{why}; choose the kind with --to")))?;
+            .map_err(|why| RunError::Usage(format!("{why}; choose the kind with --to")))?;
         if layout.is_like(old) && self.swap_id(prefix, layout, new, draft) {
             return Ok(Fate::Converted);
         }
@@ -259,15 +261,15 @@ impl<'a> Part<'a> {
         if self.doubts_schema(prefix, new.format)? {
             return Ok(self.unframed(OTHER_FORMAT));
         }
-        self.convert(prefix, format, Some(Target { kind, placement, id: new.id }), draft)
+        self.convert(prefix, format, Some(NewPrefix { kind, placement, id: new.id }), draft)
     }
 
     /// Changes the magic and the ID and nothing else. False if the ID does not fit `layout`.
     #[inline]
     fn swap_id(self, prefix: Prefix<'a>, layout: &Layout, new: &Mapped, draft: &mut Draft) -> bool {
-        let side = self.reader.choices.side;
-        let (Some(name), Some(rest)) = (layout.header_name(side), prefix.header_rest) else {
-            let out = draft.side(side);
+        let part = self.detector.choices.part;
+        let (Some(name), Some(rest)) = (layout.header_name(part), prefix.header_rest) else {
+            let out = draft.part(part);
             let fits = layout.write(new.id, out).is_some();
             out.extend_from_slice(&self.payload[prefix.len()..]);
             return fits;
@@ -286,15 +288,15 @@ impl<'a> Part<'a> {
         self,
         prefix: Prefix<'_>,
         mapped: Option<Format>,
-    ) -> Result<Option<Format>, InspectError> {
-        let choices = &self.reader.choices;
+    ) -> Result<Option<Format>, RunError> {
+        let choices = &self.detector.choices;
         let given = choices.schema.as_ref().and_then(Schema::format).or(choices.format);
         Ok(self.own_format(prefix)?.or(mapped).or(given))
     }
 
     /// The format that the prefix or its registry states.
-    fn own_format(self, prefix: Prefix<'_>) -> Result<Option<Format>, InspectError> {
-        let entry = self.reader.choices.catalog.find(prefix.id)?;
+    fn own_format(self, prefix: Prefix<'_>) -> Result<Option<Format>, RunError> {
+        let entry = self.detector.choices.catalog.find(prefix.id)?;
         let has_index = prefix.layout.selects == Selects::ByPath
             && prefix.header_rest.is_some_and(|rest| !rest.is_empty());
         let registered = entry.and_then(|entry| entry.schema.format());
@@ -302,12 +304,8 @@ impl<'a> Part<'a> {
     }
 
     /// Whether only `-s` tells where the body starts, and the body speaks against it.
-    fn doubts_schema(
-        self,
-        prefix: Prefix<'a>,
-        mapped: Option<Format>,
-    ) -> Result<bool, InspectError> {
-        let choices = &self.reader.choices;
+    fn doubts_schema(self, prefix: Prefix<'a>, mapped: Option<Format>) -> Result<bool, RunError> {
+        let choices = &self.detector.choices;
         let is_stated = self.own_format(prefix)?.or(mapped).or(choices.format).is_some();
         if choices.schema.is_none() || is_stated || !may_have_selector(prefix) {
             return Ok(false);
@@ -322,8 +320,8 @@ impl<'a> Part<'a> {
         self,
         prefix: Prefix<'a>,
         format: Option<Format>,
-    ) -> Result<(Reading<'a>, bool), InspectError> {
-        let choices = &self.reader.choices;
+    ) -> Result<(Reading<'a>, bool), RunError> {
+        let choices = &self.detector.choices;
         let entry = choices.catalog.find(prefix.id)?;
         let given = choices.schema.as_ref().filter(|schema| schema.format() == format);
         let schema = entry.map(|entry| &*entry.schema).or(given);
@@ -344,33 +342,33 @@ impl<'a> Part<'a> {
         self,
         prefix: Prefix<'a>,
         format: Option<Format>,
-        target: Option<Target>,
+        target: Option<NewPrefix>,
         draft: &mut Draft,
-    ) -> Result<Fate, InspectError> {
+    ) -> Result<Fate, RunError> {
         let (reading, _) = self.open(prefix, format)?;
-        if let Err(Obstacle::Broken(fault)) = &reading.plan {
+        if let Err(NoPlan::Broken(fault)) = &reading.plan {
             return Ok(self.unframed(fault));
         }
-        draft.frame(self.meta, self.reader.choices.side, &reading, format, target)?;
+        draft.frame(self.meta, self.detector.choices.part, &reading, format, target)?;
         Ok(Fate::Converted)
     }
 
     #[cold]
     fn say(self, why: impl std::fmt::Display) -> String {
-        format!("{}: {why}", self.reader.choices.side.name())
+        format!("{}: {why}", self.detector.choices.part.name())
     }
 
     fn unframed(self, why: impl std::fmt::Display) -> Fate {
         Fate::Unframed(self.say(why))
     }
 
-    fn needs_format(self) -> InspectError {
-        let side = self.reader.choices.side;
-        let keys_flag = if side == Side::Key { " (--key-schema beside values)" } else { "" };
-        InspectError::Usage(format!(
+    fn needs_format(self) -> RunError {
+        let part = self.detector.choices.part;
+        let keys_flag = if part == Part::Key { " (--key-schema beside values)" } else { "" };
+        RunError::Usage(format!(
             "a Protobuf prefix is longer than others, and nothing says which format the {}s have: \
              pass -f FORMAT, a schema with -s{keys_flag}, or a registry with -r",
-            side.name()
+            part.name()
         ))
     }
 }

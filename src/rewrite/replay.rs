@@ -3,18 +3,18 @@
 use std::borrow::Cow;
 
 use super::framer::Draft;
-use super::reframer::{Fate, Job};
-use crate::detect::{InspectError, Reader, Reading};
+use super::reframer::{Conversion, Fate};
+use crate::detect::{Detector, Reading, RunError};
 use crate::format::{Style, json};
 use crate::records::Record;
 use crate::wire::JsonSink;
 
 /// For the key or for the value.
 pub struct Replay<'j> {
-    pub old: Reader,
-    pub new: Reader,
+    pub old: Detector,
+    pub new: Detector,
     /// `None` where the IDs stay as they are.
-    pub rewrite: Option<&'j Job>,
+    pub rewrite: Option<&'j Conversion>,
 }
 
 pub enum Replayed {
@@ -35,7 +35,7 @@ enum Read {
 }
 
 impl Replay<'_> {
-    pub fn record(&self, record: &Record<'_>) -> Result<Replayed, InspectError> {
+    pub fn record(&self, record: &Record<'_>) -> Result<Replayed, RunError> {
         let before = match read(&self.old, record)? {
             Read::Json(before) => before,
             Read::NoSchema(_) => return Ok(Replayed::Foreign),
@@ -65,12 +65,12 @@ impl Replay<'_> {
     }
 }
 
-fn read(reader: &Reader, record: &Record<'_>) -> Result<Read, InspectError> {
-    let Some(payload) = reader.payload(record) else {
+fn read(detector: &Detector, record: &Record<'_>) -> Result<Read, RunError> {
+    let Some(payload) = detector.payload(record) else {
         return Ok(Read::NoSchema("it is null"));
     };
     let mut out = Vec::new();
-    let found = reader.find(record.meta, payload, |reading: &Reading<'_>| {
+    let found = detector.find(record.meta, payload, |reading: &Reading<'_>| {
         out.clear();
         reading.read(Style::Plain, &mut JsonSink(&mut out))
     })?;

@@ -7,14 +7,14 @@ use crate::format::{Diagnostic, Imports, Language, Location, Schema, Source};
 use crate::registry::{Resolved, SchemaType};
 
 /// One schema, not yet compiled.
-pub enum Entry {
+pub enum Uncompiled {
     /// With the `-I` folders by which another command finds the same imports.
     File(Source, Rc<dyn Imports>, Vec<PathBuf>),
     Registered(Resolved),
 }
 
 pub struct Version<'e> {
-    pub entry: &'e Entry,
+    pub entry: &'e Uncompiled,
     pub schema: Schema,
     /// The file as a whole.
     pub file: Location,
@@ -30,7 +30,7 @@ impl Version<'_> {
     }
 }
 
-impl Entry {
+impl Uncompiled {
     /// As `--schema` takes it.
     pub fn name(&self) -> &str {
         &self.source().name

@@ -6,17 +6,17 @@ use std::rc::Rc;
 
 use globset::GlobSet;
 
-use super::entry::{Entry, Version};
+use super::entry::{Uncompiled, Version};
 use super::git::{Item, ItemKind, Revision};
 use super::includes::Includes;
-use super::neighbours::{Shelf, parse};
+use super::neighbours::{SharedImports, parse};
 use crate::format::{Diagnostic, Folders, Imports, Language, Source};
 
 #[derive(Default)]
 pub struct Folder {
     pub name: String,
     /// By their path within it.
-    pub files: BTreeMap<PathBuf, Entry>,
+    pub files: BTreeMap<PathBuf, Uncompiled>,
     /// The `.json` files that are no schemas.
     pub skipped: Vec<String>,
     /// The subfolders whose files are not listed, each with what it is.
@@ -63,7 +63,7 @@ impl Folder {
         imports_for: impl Fn(&Path) -> Result<Box<dyn Imports>, Diagnostic>,
     ) -> Result<Self, Diagnostic> {
         let mut folder = Self { name, ..Self::default() };
-        let mut shelves = HashMap::new();
+        let mut by_folder = HashMap::new();
         for Item { path, kind } in items.iter().filter(|it| is_wanted(&it.path, exclude)) {
             match kind {
                 ItemKind::LinkToFolder => {
@@ -77,15 +77,15 @@ impl Folder {
                         folder.skipped.push(source.name);
                         continue;
                     }
-                    let shelf = match shelves.get(&path.parent()) {
-                        Some(shelf) => Rc::clone(shelf),
-                        None => Shelf::new(imports_for(path)?),
+                    let shared = match by_folder.get(&path.parent()) {
+                        Some(shared) => Rc::clone(shared),
+                        None => SharedImports::new(imports_for(path)?),
                     };
-                    let imports = shelf.imports_of(&source);
-                    shelves.insert(path.parent(), shelf);
+                    let imports = shared.imports_of(&source);
+                    by_folder.insert(path.parent(), shared);
                     let is_implied = searched.len() == 1 && path.iter().count() == 1;
                     let include = if is_implied { Vec::new() } else { searched.to_vec() };
-                    folder.files.insert(path.clone(), Entry::File(source, imports, include));
+                    folder.files.insert(path.clone(), Uncompiled::File(source, imports, include));
                 }
             }
         }
@@ -94,7 +94,7 @@ impl Folder {
 
     /// `None` if there is no such file.
     pub fn compile(&self, path: &Path) -> Result<Option<Version<'_>>, Diagnostic> {
-        self.files.get(path).map(Entry::compile).transpose().map_err(|mut problem| {
+        self.files.get(path).map(Uncompiled::compile).transpose().map_err(|mut problem| {
             // Data files have these extensions too.
             if path.extension().is_some_and(|it| it == "json" || it == "pb" || it == "binpb") {
                 let advice =

@@ -9,7 +9,7 @@ mod neighbours;
 mod side;
 
 pub use catalog::{Catalog, LookupError, Registered};
-pub use entry::{Entry, Version};
+pub use entry::{Uncompiled, Version};
 pub use folder::Folder;
 pub use git::path_in_repository;
 pub use includes::Includes;

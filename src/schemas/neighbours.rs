@@ -13,35 +13,35 @@ pub fn parse(source: &Source) -> Option<Value> {
 }
 
 /// What the files of one subfolder share.
-pub struct Shelf {
+pub struct SharedImports {
     imports: Box<dyn Imports>,
     index: OnceCell<Result<AvroIndex, Diagnostic>>,
 }
 
-impl Shelf {
+impl SharedImports {
     pub fn new(imports: Box<dyn Imports>) -> Rc<Self> {
         Rc::new(Self { imports, index: OnceCell::new() })
     }
 
     pub fn imports_of(self: &Rc<Self>, user: &Source) -> Rc<dyn Imports> {
-        Rc::new(Neighbours { shelf: self.clone(), user: user.clone() })
+        Rc::new(Neighbours { shared: self.clone(), user: user.clone() })
     }
 }
 
 /// Avro has no import statement, so its compiler searches every file around. This offers it only
 /// those that could matter, or a folder would take time by the square of its size.
 struct Neighbours {
-    shelf: Rc<Shelf>,
+    shared: Rc<SharedImports>,
     user: Source,
 }
 
 impl Imports for Neighbours {
     fn open(&self, path: &str, from: &str) -> Result<Option<Source>, Diagnostic> {
-        self.shelf.imports.open(path, from)
+        self.shared.imports.open(path, from)
     }
 
     fn all(&self, extension: &str) -> Result<Vec<Source>, Diagnostic> {
-        let Shelf { imports, index } = &*self.shelf;
+        let SharedImports { imports, index } = &*self.shared;
         let Some(user) = parse(&self.user) else { return imports.all(extension) };
         let index = index.get_or_init(|| imports.all(extension).map(AvroIndex::of));
         Ok(index.as_ref().map_err(Clone::clone)?.needed_by(Names::of(&user).used))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use globset::GlobSet;
 
-use super::entry::Entry;
+use super::entry::Uncompiled;
 use super::folder::Folder;
 use super::git::{Object, Revision};
 use super::includes::Includes;
@@ -31,10 +31,10 @@ pub struct Sides<'a> {
 }
 
 pub enum Side {
-    File(Entry),
+    File(Uncompiled),
     Folder(Folder),
     /// With the versions asked for, oldest first.
-    Subject(String, Vec<Entry>),
+    Subject(String, Vec<Uncompiled>),
     /// Says what was looked for, and where.
     Missing(String),
 }
@@ -55,7 +55,7 @@ impl Sides<'_> {
             _ if path.try_exists().unwrap_or(true) || path.is_symlink() => {
                 let include = includes.for_file(path);
                 let imports = Rc::new(Folders::for_schema(path, &include));
-                Ok(Side::File(Entry::File(Source::read(path)?, imports, include)))
+                Ok(Side::File(Uncompiled::File(Source::read(path)?, imports, include)))
             }
             Some(registry) => subject(registry, spec, history),
             None => Ok(Side::Missing(format!("there is no file or folder {spec}"))),
@@ -81,7 +81,7 @@ impl Sides<'_> {
             Object::File(source) => {
                 let include = includes.for_file(&revision.on_disk(path));
                 let imports = revision.imports(path, &include)?;
-                Side::File(Entry::File(source, Rc::new(imports), include))
+                Side::File(Uncompiled::File(source, Rc::new(imports), include))
             }
             Object::Folder(_) => Folder::in_git(revision, path, includes, &self.exclude)?.into(),
             Object::Missing | Object::Outside => {
@@ -111,13 +111,13 @@ fn subject(registry: &dyn Registry, spec: &str, history: bool) -> Result<Side, S
     } else if version.is_some() || !history {
         versions.drain(..versions.len() - 1);
     }
-    let entries = versions.into_iter().map(Entry::Registered);
+    let entries = versions.into_iter().map(Uncompiled::Registered);
     Ok(Side::Subject(name.to_owned(), entries.collect()))
 }
 
 impl Side {
     /// The file, or the subject's last version.
-    pub fn into_single(self) -> Result<Entry, SideError> {
+    pub fn into_single(self) -> Result<Uncompiled, SideError> {
         let problem = match self {
             Self::File(entry) => return Ok(entry),
             Self::Subject(name, mut versions) => match versions.pop() {

@@ -11,7 +11,7 @@ use super::value::Value;
 
 /// One visit to a member or an item. Entry 0 is the payload itself.
 #[derive(Clone, Debug, Default)]
-pub struct Entry {
+pub struct Visit {
     pub parent: usize,
     /// `name`, `#12`, `[0]` or `["key"]`.
     pub label: String,
@@ -40,7 +40,7 @@ pub struct TracedFault {
 #[derive(Clone, Debug)]
 pub struct Trace {
     pub bytes: Vec<u8>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Visit>,
     pub tokens: Vec<Token>,
     pub fault: Option<TracedFault>,
 }
@@ -62,7 +62,7 @@ impl Trace {
         forgets: bool,
         read: impl FnOnce(&mut Annotator) -> Result<(), Fault>,
     ) -> Self {
-        let entries = vec![Entry::default()];
+        let entries = vec![Visit::default()];
         let trace = Self { bytes: bytes.to_vec(), entries, tokens: Vec::new(), fault: None };
         let mut annotator = Annotator { trace, open: 0, forgets };
         let outcome = read(&mut annotator);
@@ -196,7 +196,7 @@ impl Sink for Annotator {
             Step::Key(key) => format!("[{}]", describe(key)),
             Step::Index(index) => format!("[{index}]"),
         };
-        self.trace.entries.push(Entry { parent: self.open, label });
+        self.trace.entries.push(Visit { parent: self.open, label });
         self.open = self.trace.entries.len() - 1;
     }
 

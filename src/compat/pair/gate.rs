@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::judge::Questions;
+use super::judge::Criteria;
 use super::moves::Moves;
 use super::run::{Reported, Run};
 use crate::compat::mode::Mode;
@@ -12,7 +12,7 @@ use crate::compat::rule::RuleSet;
 use crate::compat::scope::Scope;
 use crate::compat::waiver::Waivers;
 use crate::format::ChoiceError;
-use crate::schemas::{Entry, Folder, Includes, Side, SideError, Sides, Version};
+use crate::schemas::{Folder, Includes, Side, SideError, Sides, Uncompiled, Version};
 use crate::wire::count;
 
 type Result<T> = std::result::Result<T, SideError>;
@@ -51,8 +51,8 @@ impl Gate<'_> {
                 side => baselines.push(side),
             }
         }
-        let questions = self.questions(&baselines)?;
-        if !questions.mode.transitive && baselines.len() > 1 {
+        let criteria = self.criteria(&baselines)?;
+        if !criteria.mode.transitive && baselines.len() > 1 {
             let ignored = count(baselines.drain(..baselines.len() - 1).len(), "earlier side");
             notes.push(format!(
                 "Left out {ignored}: only a transitive mode checks more than the last."
@@ -63,7 +63,7 @@ impl Gate<'_> {
             baselines.iter().chain([&new]).any(|it| matches!(it, Side::Subject(..)));
         let registry = self.sides.registry.filter(|_| uses_registry);
         let report = Report {
-            questions,
+            criteria,
             strict: self.strict,
             comparisons: Vec::new(),
             stale: Vec::new(),
@@ -85,7 +85,7 @@ impl Gate<'_> {
         run.finish()
     }
 
-    fn questions(&self, baselines: &[Side]) -> Result<Questions> {
+    fn criteria(&self, baselines: &[Side]) -> Result<Criteria> {
         let subject = baselines.iter().rev().find_map(|side| match side {
             Side::Subject(name, _) => Some(name),
             _ => None,
@@ -105,19 +105,25 @@ impl Gate<'_> {
             Some(_) => vec![RuleSet::Data, RuleSet::Registry],
             None => vec![RuleSet::Data],
         };
-        Ok(Questions { mode, rules, lenient: self.lenient })
+        Ok(Criteria { mode, rules, lenient: self.lenient })
     }
 }
 
-fn versions(run: &mut Run, baselines: Vec<Side>, new: &Entry, root: Option<&str>) -> Result<()> {
+fn versions(
+    run: &mut Run,
+    baselines: Vec<Side>,
+    new: &Uncompiled,
+    root: Option<&str>,
+) -> Result<()> {
     let mut entries = Vec::new();
     for side in baselines {
         match side {
-            Side::Subject(_, all) if run.report.questions.mode.transitive => entries.extend(all),
+            Side::Subject(_, all) if run.report.criteria.mode.transitive => entries.extend(all),
             side => entries.push(side.into_single()?),
         }
     }
-    let compile = |entry| root.into_iter().try_fold(Entry::compile(entry)?, Version::with_type);
+    let compile =
+        |entry| root.into_iter().try_fold(Uncompiled::compile(entry)?, Version::with_type);
     let new = compile(new)?;
     run.report.doubts.extend_from_slice(new.schema.warnings());
     if entries.is_empty() {
@@ -177,9 +183,9 @@ fn folders(run: &mut Run, baselines: &[&Folder], new: &Folder) -> Result<()> {
             } else {
                 run.removed(&old, departure.is_some_and(|it| it.is_complete));
             }
-            for (to, keys) in departure.iter().flat_map(|it| &it.heirs) {
-                let Some(heir) = new.compile(to)? else { continue };
-                run.pair((&old, &heir), Scope::Only(keys), reported)?;
+            for (to, keys) in departure.iter().flat_map(|it| &it.new_homes) {
+                let Some(new_home) = new.compile(to)? else { continue };
+                run.pair((&old, &new_home), Scope::Only(keys), reported)?;
             }
         }
         let is_known = olds

@@ -14,7 +14,7 @@ use crate::format::{Format, Location, Model, Schema};
 
 /// What is asked of a change.
 #[derive(Clone, Debug)]
-pub struct Questions {
+pub struct Criteria {
     pub mode: Mode,
     pub rules: Vec<RuleSet>,
     /// The registry's lenient policy for JSON Schema.
@@ -39,18 +39,18 @@ pub struct Judgement {
     pub applicable: Vec<RuleSet>,
 }
 
-pub fn judge(pair: &Pair, questions: &Questions) -> Result<Judgement, Box<dyn Error>> {
+pub fn judge(pair: &Pair, criteria: &Criteria) -> Result<Judgement, Box<dyn Error>> {
     use RuleSet::{Data, Json, Registry};
     let Pair { old, new, files, scope } = *pair;
-    let directions = questions.mode.directions;
-    let evidence = Evidence::new((old, new), questions.mode, &questions.rules);
+    let directions = criteria.mode.directions;
+    let evidence = Evidence::new((old, new), criteria.mode, &criteria.rules);
     let (mut changes, mut refusals) = (Changes::default(), Vec::new());
     let applicable = match (&old.model, &new.model) {
         (Model::Connect(_), Model::Connect(_) | Model::Avro(_))
         | (Model::Avro(_), Model::Connect(_)) => {
             // As the Avro that Confluent's converter makes of it.
             let [old, new] = [old, new].map(|it| it.clone().with_format(Format::Avro));
-            return judge(&Pair { old: &old?, new: &new?, ..*pair }, questions);
+            return judge(&Pair { old: &old?, new: &new?, ..*pair }, criteria);
         }
         (Model::Avro(before), Model::Avro(after)) if old.format() == new.format() => {
             let schemas = (&**before, &**after);
@@ -92,7 +92,7 @@ pub fn judge(pair: &Pair, questions: &Questions) -> Result<Judgement, Box<dyn Er
                 refusals.extend(confluent::json_schema::refusals(
                     (before, after),
                     direction,
-                    questions.lenient,
+                    criteria.lenient,
                 )?);
             }
             vec![Data, Registry]
@@ -105,7 +105,7 @@ pub fn judge(pair: &Pair, questions: &Questions) -> Result<Judgement, Box<dyn Er
             Model::KeyValue { sides: before, inline },
             Model::KeyValue { sides: after, inline: is },
         ) if inline == is => {
-            return keys_and_values((before, after), pair, questions);
+            return keys_and_values((before, after), pair, criteria);
         }
         _ => return Ok(other_formats(pair, directions)),
     };
@@ -115,12 +115,12 @@ pub fn judge(pair: &Pair, questions: &Questions) -> Result<Judgement, Box<dyn Er
 fn keys_and_values(
     (before, after): (&Arc<[Schema; 2]>, &Arc<[Schema; 2]>),
     whole: &Pair,
-    questions: &Questions,
+    criteria: &Criteria,
 ) -> Result<Judgement, Box<dyn Error>> {
     let mut all = Judgement::default();
     for (index, part) in ["key", "value"].into_iter().enumerate() {
         let pair = Pair { old: &before[index], new: &after[index], ..*whole };
-        let Judgement { changes, refusals, applicable } = judge(&pair, questions)?;
+        let Judgement { changes, refusals, applicable } = judge(&pair, criteria)?;
         let within = |site: Site| Site { path: format!("{part}:{}", site.path), ..site };
         for (site, effects) in changes.into_vec() {
             let site = within(site);

@@ -25,7 +25,7 @@ pub struct Departure<'f> {
     /// The added file that stands for it.
     pub successor: Option<&'f Path>,
     /// The other files that have some of it.
-    pub heirs: BTreeMap<&'f Path, Keys>,
+    pub new_homes: BTreeMap<&'f Path, Keys>,
     /// All that it lost was found again.
     pub is_complete: bool,
 }
@@ -69,24 +69,27 @@ impl<'f> Moves<'f> {
         for (&path, (before, after)) in &changed {
             let mut departure = Departure::of(path, (before, after), &gains);
             // Each must have the other's first type, which in Avro is the root.
-            let stands_for_it = |heir: &Path, keys: &Keys| {
+            let stands_for_it = |new_home: &Path, keys: &Keys| {
                 let leads = |it: &Outline| {
                     it.is_indivisible || it.keys.first().is_some_and(|key| keys.contains(key))
                 };
-                !old.files.contains_key(heir)
-                    && !moves.successors.contains(heir)
+                !old.files.contains_key(new_home)
+                    && !moves.successors.contains(new_home)
                     && leads(before)
-                    && leads(&changed[heir].1)
+                    && leads(&changed[new_home].1)
             };
             if !new.files.contains_key(path) {
-                let heir = departure.heirs.iter().find(|(heir, keys)| stands_for_it(heir, keys));
-                departure.successor = heir.map(|(&heir, _)| heir);
+                let new_home = departure
+                    .new_homes
+                    .iter()
+                    .find(|(new_home, keys)| stands_for_it(new_home, keys));
+                departure.successor = new_home.map(|(&new_home, _)| new_home);
             }
-            departure
-                .heirs
-                .retain(|&heir, _| !before.is_indivisible && Some(heir) != departure.successor);
-            for (&heir, keys) in &departure.heirs {
-                moves.arrivals.entry(heir).or_default().extend(keys.iter().cloned());
+            departure.new_homes.retain(|&new_home, _| {
+                !before.is_indivisible && Some(new_home) != departure.successor
+            });
+            for (&new_home, keys) in &departure.new_homes {
+                moves.arrivals.entry(new_home).or_default().extend(keys.iter().cloned());
             }
             moves.successors.extend(departure.successor);
             moves.departures.insert(path, departure);
@@ -104,7 +107,7 @@ impl<'f> Moves<'f> {
 
     /// What is in only one of these two files because it moved from or to a third.
     pub fn past(&self, old: &Path, new: &Path) -> Keys {
-        let left = self.departure(old).into_iter().flat_map(|it| it.heirs.values());
+        let left = self.departure(old).into_iter().flat_map(|it| it.new_homes.values());
         left.chain(self.arrivals.get(new)).flatten().cloned().collect()
     }
 }
@@ -116,7 +119,9 @@ impl<'f> Departure<'f> {
         for key in before.beyond(after) {
             let gainers = |file_name| gains.get(&(before.language, key, file_name));
             match gainers(path.file_name()).or(gainers(None)).map(Vec::as_slice) {
-                Some(&[heir]) => departure.heirs.entry(heir).or_default().extend([key.to_owned()]),
+                Some(&[new_home]) => {
+                    departure.new_homes.entry(new_home).or_default().extend([key.to_owned()])
+                }
                 _ => departure.is_complete = false,
             }
         }

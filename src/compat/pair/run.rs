@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::judge::{Judgement, Pair, Questions, judge};
+use super::judge::{Criteria, Judgement, Pair, judge};
 use crate::compat::change::{Change, Effect, Rollout, Site};
 use crate::compat::mode::Direction;
 use crate::compat::report::{Comparison, RegistryVerdict, Report};
@@ -41,7 +41,7 @@ impl Run {
     /// With `is_emptied`, all that the file declared has moved to others.
     pub fn removed(&mut self, old: &Version, is_emptied: bool) {
         let consequence = "Nothing checks the records that were written with it.";
-        let directions = self.report.questions.mode.directions.iter().filter(|_| !is_emptied);
+        let directions = self.report.criteria.mode.directions.iter().filter(|_| !is_emptied);
         let effects =
             directions.map(|&it| Effect::new(Rule::DefinitionRemoved, it, consequence)).collect();
         self.lone(old, Rule::Removed, effects);
@@ -89,20 +89,20 @@ impl Run {
             scope: if names_root { Scope::Roots } else { scope },
         };
         let Judgement { mut changes, mut refusals, applicable } =
-            judge(&pair, &self.report.questions)
+            judge(&pair, &self.report.criteria)
                 .map_err(|over| Diagnostic::in_file(new.entry.name(), over))?;
         // A registry compares whole files, and never these two.
         let is_partial = matches!(scope, Scope::Only(_));
         refusals.retain(|_| !is_partial);
         let language = new.schema.title();
-        for &set in &self.report.questions.rules {
+        for &set in &self.report.criteria.rules {
             if applicable.contains(&set) {
                 self.answered.insert(set);
             } else if !self.unanswered.contains(&(set, language)) {
                 self.unanswered.push((set, language));
             }
         }
-        if self.report.questions.rules.contains(&RuleSet::Registry) {
+        if self.report.criteria.rules.contains(&RuleSet::Registry) {
             refusals.iter().for_each(|refusal| changes.join(&refusal.site, refusal.effect()));
         }
         let mut changes: Vec<_> = changes
@@ -140,7 +140,7 @@ impl Run {
 
     /// Keeps the effects that were asked about, and marks those that are waived.
     fn weigh(&mut self, site: Site, mut effects: Vec<Effect>) -> Change {
-        let Questions { mode, rules, .. } = &self.report.questions;
+        let Criteria { mode, rules, .. } = &self.report.criteria;
         let is_refusal = |effect: &Effect| effect.rule == Rule::RegistryRefusal;
         // The registry's verdict says nothing of deployment.
         let practical = if rules.contains(&RuleSet::Json) { rules } else { &[RuleSet::Data][..] };

@@ -30,7 +30,7 @@ pub struct Probe<'a> {
     /// The fields that lead to the place of the break, as the writer and the reader name them.
     pub trail: Vec<(&'a str, &'a str)>,
     /// Another field that a refusal may name and still be about this break.
-    pub accomplice: Option<&'a str>,
+    pub also_blamed: Option<&'a str>,
 }
 
 impl Probe<'_> {
@@ -163,7 +163,7 @@ fn outcome(rule: Rule, probe: &Probe, written: &Value, reading: &Reading) -> Opt
             };
             let blamed =
                 probe.trail.last().is_none_or(|(written, read)| named(written) || named(read));
-            (blamed || probe.accomplice.is_some_and(named))
+            (blamed || probe.also_blamed.is_some_and(named))
                 .then(|| format!("{wrote}, and the reader {fate} it: {reason}"))
         }
         // A name is in no payload, so only a refusal can show that it matters.

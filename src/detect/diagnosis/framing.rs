@@ -14,7 +14,7 @@ use crate::wire::{Check, Cursor, FaultKind, varint};
 pub fn other_prefix(case: &Case<'_>) -> Option<Hint> {
     let free =
         Query { prefix: PrefixChoice::Auto, prefers_prefix: true, meta: Meta::NONE, ..case.query };
-    let named = |prefix| Label::of(prefix, case.query.choices.side);
+    let named = |prefix| Label::of(prefix, case.query.choices.part);
     let message = match clean_reading(free).map(|reading| reading.prefix) {
         Some(Some(prefix)) if case.reading.prefix.is_some_and(|taken| taken.len() == 0) => format!(
             "It has a prefix ({}) as well as an ID in a header, and readers take the header. \

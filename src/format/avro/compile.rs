@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::document::Document;
-use super::names::{Neighbours, Shelf};
+use super::names::{NeighbourFiles, Neighbours};
 use super::schema::{Kind, Schema};
 use super::{build, form, idl, logical, review};
 use crate::format::{Diagnostic, Imports, Source, TypeId};
@@ -21,8 +21,8 @@ impl Schema {
     }
 
     pub fn from_document(document: &Document, imports: &dyn Imports) -> Result<Self, Diagnostic> {
-        let shelf = Shelf::new();
-        let mut draft = build::draft(document, Neighbours::new(imports, &shelf))?;
+        let neighbour_files = NeighbourFiles::new();
+        let mut draft = build::draft(document, Neighbours::new(imports, &neighbour_files))?;
         draft.schema.settle();
         Ok(review::review(draft))
     }

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::binary;
 use super::schema::Logical;
-use crate::format::{Misfit, fit};
+use crate::format::{EncodeError, fit};
 use crate::wire::{
     Check, Coding, Cursor, Fault, Limit, Name, Shape, Sink, Span, Step, Value, decimal, varint,
 };
@@ -91,17 +91,17 @@ fn duration<S: Sink>(span: Span, bytes: &[u8], sink: &mut S) {
 }
 
 /// The bytes that `value` stands for. `size` is that of a fixed.
-pub fn to_bytes(logical: Logical, size: Option<u64>, value: &Json) -> Result<Vec<u8>, Misfit> {
+pub fn to_bytes(logical: Logical, size: Option<u64>, value: &Json) -> Result<Vec<u8>, EncodeError> {
     match logical {
         Logical::Decimal { .. } | Logical::Bits { .. } if value == DEFAULT_PLACEHOLDER => {
             Ok(DEFAULT_PLACEHOLDER.into())
         }
         Logical::Decimal { precision, scale } => {
-            let unscaled = fit::decimal(value)?.at_scale(scale).map_err(Misfit::new)?;
+            let unscaled = fit::decimal(value)?.at_scale(scale).map_err(EncodeError::new)?;
             if let Some(precision) = precision
                 && unscaled.magnitude().to_string().len() > precision as usize
             {
-                return Err(Misfit::expected(format_args!("a value within {logical}"), value));
+                return Err(EncodeError::expected(format_args!("a value within {logical}"), value));
             }
             sign_extend(&unscaled, size.unwrap_or(0))
         }
@@ -114,7 +114,7 @@ pub fn to_bytes(logical: Logical, size: Option<u64>, value: &Json) -> Result<Vec
         }
         Logical::Uuid => {
             let uuid = value.as_str().and_then(|text| uuid::Uuid::try_parse(text).ok());
-            uuid.map(Vec::from).ok_or_else(|| Misfit::expected("a UUID", value))
+            uuid.map(Vec::from).ok_or_else(|| EncodeError::expected("a UUID", value))
         }
         Logical::Bits { length } => bits_to_bytes(length, value),
         Logical::Duration => duration_to_bytes(value),
@@ -127,28 +127,28 @@ pub fn put_sized(bytes: &[u8], out: &mut Vec<u8>) {
     out.extend_from_slice(bytes);
 }
 
-fn sign_extend(unscaled: &BigInt, size: u64) -> Result<Vec<u8>, Misfit> {
-    Limit::DecimalSize.check(size).map_err(Misfit::new)?;
+fn sign_extend(unscaled: &BigInt, size: u64) -> Result<Vec<u8>, EncodeError> {
+    Limit::DecimalSize.check(size).map_err(EncodeError::new)?;
     let digits = unscaled.to_signed_bytes_be();
     let fill = if unscaled.sign() == Sign::Minus { 0xff } else { 0 };
     Ok([vec![fill; (size as usize).saturating_sub(digits.len())], digits].concat())
 }
 
-fn bits_to_bytes(length: Option<u32>, value: &Json) -> Result<Vec<u8>, Misfit> {
+fn bits_to_bytes(length: Option<u32>, value: &Json) -> Result<Vec<u8>, EncodeError> {
     let digits = value.as_str().filter(|text| text.bytes().all(|byte| b"01".contains(&byte)));
-    let digits = digits.ok_or_else(|| Misfit::expected("bits such as \"0101\"", value))?;
+    let digits = digits.ok_or_else(|| EncodeError::expected("bits such as \"0101\"", value))?;
     if let Some(length) = length.filter(|&n| digits.trim_start_matches('0').len() > n as usize) {
-        return Err(Misfit::expected(format_args!("at most {length} bits"), value));
+        return Err(EncodeError::expected(format_args!("at most {length} bits"), value));
     }
     let byte = |digits: &[u8]| digits.iter().fold(0, |byte, digit| byte << 1 | (digit - b'0'));
     Ok(digits.as_bytes().rchunks(8).map(byte).collect())
 }
 
-fn duration_to_bytes(value: &Json) -> Result<Vec<u8>, Misfit> {
+fn duration_to_bytes(value: &Json) -> Result<Vec<u8>, EncodeError> {
     let members = fit::object(value)?;
     let parts = || DURATION_PARTS.iter().map(Name::as_str);
     if let Some(unknown) = members.keys().find(|&key| parts().all(|part| part != key)) {
-        return Err(Misfit::unknown_member(unknown, "a duration", parts()));
+        return Err(EncodeError::unknown_member(unknown, "a duration", parts()));
     }
     let mut bytes = Vec::new();
     for part in parts() {

@@ -131,17 +131,17 @@ fn collect<'a>(
 }
 
 /// Holds the other files, which are read only once a name is missing from the schema's own.
-pub type Shelf = OnceCell<Vec<Result<Document, Diagnostic>>>;
+pub type NeighbourFiles = OnceCell<Vec<Result<Document, Diagnostic>>>;
 
 pub struct Neighbours<'a> {
     imports: &'a dyn Imports,
-    shelf: &'a Shelf,
+    neighbour_files: &'a NeighbourFiles,
     by_name: HashMap<String, Vec<Definition<'a>>>,
 }
 
 impl<'a> Neighbours<'a> {
-    pub fn new(imports: &'a dyn Imports, shelf: &'a Shelf) -> Self {
-        Self { imports, shelf, by_name: HashMap::new() }
+    pub fn new(imports: &'a dyn Imports, neighbour_files: &'a NeighbourFiles) -> Self {
+        Self { imports, neighbour_files, by_name: HashMap::new() }
     }
 
     /// The definition in `user`, the file that asks, or else the one that all files agree on.
@@ -150,9 +150,10 @@ impl<'a> Neighbours<'a> {
         name: &str,
         user: &Document,
     ) -> Result<Option<Definition<'a>>, Diagnostic> {
-        if self.shelf.get().is_none() {
+        if self.neighbour_files.get().is_none() {
             let sources = self.imports.all("avsc")?;
-            let files = self.shelf.get_or_init(|| sources.iter().map(Document::parse).collect());
+            let files =
+                self.neighbour_files.get_or_init(|| sources.iter().map(Document::parse).collect());
             for definition in files.iter().flatten().flat_map(definitions).flatten() {
                 self.by_name.entry(definition.name.clone()).or_default().push(definition);
             }
@@ -178,6 +179,6 @@ impl<'a> Neighbours<'a> {
 
     /// Why a file beside the schema could not be searched.
     pub fn first_failure(&self) -> Option<&Diagnostic> {
-        self.shelf.get()?.iter().find_map(|file| file.as_ref().err())
+        self.neighbour_files.get()?.iter().find_map(|file| file.as_ref().err())
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::form::Form;
 use super::meaning::{self, put_sized};
 use super::schema::{Extent, Field, Kind, Logical, Node, Schema, Tagging, Union};
-use crate::format::{Misfit, Style, TypeId, fit};
+use crate::format::{EncodeError, Style, TypeId, fit};
 use crate::wire::varint::write_zigzag;
 use crate::wire::{Limit, count};
 
@@ -18,20 +18,20 @@ pub fn write(
     style: Style,
     value: &Value,
     out: &mut Vec<u8>,
-) -> Result<(), Misfit> {
+) -> Result<(), EncodeError> {
     let dialect = if style == Style::Spec { Dialect::Spec } else { Dialect::Plain };
     Writer::new(schema, dialect, out).value(root, value)
 }
 
 /// The bytes of a field's default.
-pub fn default_bytes(schema: &Schema, ty: TypeId, default: &Value) -> Result<Vec<u8>, Misfit> {
+pub fn default_bytes(schema: &Schema, ty: TypeId, default: &Value) -> Result<Vec<u8>, EncodeError> {
     let mut bytes = Vec::new();
     Writer::new(schema, Dialect::Default, &mut bytes).value(ty, default)?;
     Ok(bytes)
 }
 
 /// Whether a default fits its type. The defaults that it leans on are checked in their own turn.
-pub fn check_default(schema: &Schema, ty: TypeId, default: &Value) -> Result<(), Misfit> {
+pub fn check_default(schema: &Schema, ty: TypeId, default: &Value) -> Result<(), EncodeError> {
     let mut scratch = Vec::new();
     let writer = Writer::new(schema, Dialect::Default, &mut scratch);
     Writer { fills_defaults: false, ..writer }.value(ty, default)
@@ -54,7 +54,7 @@ struct Writer<'a> {
     /// Defaults within defaults, which can double at every level.
     nested_defaults: u64,
     /// The outcome of each search for a branch. Without it, nested unions take exponential time.
-    searched: HashMap<(TypeId, *const Value), Result<usize, Misfit>>,
+    searched: HashMap<(TypeId, *const Value), Result<usize, EncodeError>>,
 }
 
 impl<'a> Writer<'a> {
@@ -63,12 +63,12 @@ impl<'a> Writer<'a> {
         Self { schema, dialect, out, depth: 0, fills_defaults: true, nested_defaults: 0, searched }
     }
 
-    fn value(&mut self, id: TypeId, value: &Value) -> Result<(), Misfit> {
+    fn value(&mut self, id: TypeId, value: &Value) -> Result<(), EncodeError> {
         let node = &self.schema[id];
         let logical = node.logical.filter(|_| self.dialect == Dialect::Plain);
         match &node.kind {
             Kind::Null if value.is_null() => {}
-            Kind::Null => return Err(Misfit::expected("null", value)),
+            Kind::Null => return Err(EncodeError::expected("null", value)),
             Kind::Boolean => self.out.push(fit::boolean(value)?.into()),
             Kind::Int | Kind::Long => write_zigzag(integer(node, logical, value)?, self.out),
             Kind::Float => self.out.extend(fit::float::<f32>(value)?.to_le_bytes()),
@@ -79,14 +79,14 @@ impl<'a> Writer<'a> {
                 let bytes = self.bytes(logical, Some(*size), value)?;
                 if bytes.len() as u64 != *size {
                     let (size, found) = (count(*size, "byte"), bytes.len());
-                    return Err(Misfit::new(format_args!("expected {size}, found {found}")));
+                    return Err(EncodeError::new(format_args!("expected {size}, found {found}")));
                 }
                 self.out.extend(bytes);
             }
             Kind::Enum(symbols) => {
                 let index = value.as_str().and_then(|symbol| symbols.position(symbol));
                 let known = symbols.symbols.iter().map(|symbol| symbol.name.as_str());
-                let index = index.ok_or_else(|| Misfit::expected(one_of(known), value))?;
+                let index = index.ok_or_else(|| EncodeError::expected(one_of(known), value))?;
                 write_zigzag(index as i64, self.out);
             }
             Kind::Union(union) => self.union(id, union, value)?,
@@ -104,9 +104,9 @@ impl<'a> Writer<'a> {
 
     fn nested(
         &mut self,
-        write: impl FnOnce(&mut Self) -> Result<(), Misfit>,
-    ) -> Result<(), Misfit> {
-        Limit::Nesting.check(self.depth + 1).map_err(Misfit::new)?;
+        write: impl FnOnce(&mut Self) -> Result<(), EncodeError>,
+    ) -> Result<(), EncodeError> {
+        Limit::Nesting.check(self.depth + 1).map_err(EncodeError::new)?;
         self.depth += 1;
         let outcome = write(self);
         self.depth -= 1;
@@ -118,18 +118,19 @@ impl<'a> Writer<'a> {
         logical: Option<Logical>,
         size: Option<u64>,
         value: &Value,
-    ) -> Result<Vec<u8>, Misfit> {
+    ) -> Result<Vec<u8>, EncodeError> {
         match (logical, self.dialect) {
             (Some(logical), _) => meaning::to_bytes(logical, size, value),
             (None, Dialect::Plain) => fit::bytes(value),
             (None, _) => {
                 let bytes = fit::text(value)?.chars().map(u8::try_from).collect::<Result<_, _>>();
-                bytes.map_err(|_| Misfit::expected("bytes, as characters up to \\u00ff", value))
+                bytes
+                    .map_err(|_| EncodeError::expected("bytes, as characters up to \\u00ff", value))
             }
         }
     }
 
-    fn array(&mut self, ty: TypeId, items: &[Value]) -> Result<(), Misfit> {
+    fn array(&mut self, ty: TypeId, items: &[Value]) -> Result<(), EncodeError> {
         self.open_block(items.len());
         for (index, item) in items.iter().enumerate() {
             self.value(ty, item).map_err(|misfit| misfit.in_item(index))?;
@@ -138,7 +139,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn map(&mut self, ty: TypeId, entries: &Map<String, Value>) -> Result<(), Misfit> {
+    fn map(&mut self, ty: TypeId, entries: &Map<String, Value>) -> Result<(), EncodeError> {
         self.open_block(entries.len());
         for (key, value) in entries {
             put_sized(key.as_bytes(), self.out);
@@ -159,9 +160,12 @@ impl<'a> Writer<'a> {
         node: &Node,
         fields: &[Field],
         members: &Map<String, Value>,
-    ) -> Result<(), Misfit> {
+    ) -> Result<(), EncodeError> {
         if node.extent == Extent::Endless {
-            return Err(Misfit::new(format_args!("a record in {} contains itself", node.name)));
+            return Err(EncodeError::new(format_args!(
+                "a record in {} contains itself",
+                node.name
+            )));
         }
         // Java lets a default have members to spare.
         if self.dialect != Dialect::Default {
@@ -177,33 +181,33 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn absent(&mut self, field: &Field) -> Result<(), Misfit> {
+    fn absent(&mut self, field: &Field) -> Result<(), EncodeError> {
         let is_in_default = self.dialect == Dialect::Default;
         let value = match &field.default {
             Some(_) if !self.fills_defaults => return Ok(()),
             Some(default) if default.is_valid => &default.json,
             _ if self.schema.is_nullable(field.ty) && !is_in_default => &Value::Null,
             Some(_) => {
-                return Err(Misfit::new("this field is missing, and its default is invalid"));
+                return Err(EncodeError::new("this field is missing, and its default is invalid"));
             }
-            None => return Err(Misfit::new("this field is missing, and has no default")),
+            None => return Err(EncodeError::new("this field is missing, and has no default")),
         };
         self.nested_defaults += u64::from(is_in_default);
-        Limit::EmptyItems.check(self.nested_defaults).map_err(Misfit::new)?;
+        Limit::EmptyItems.check(self.nested_defaults).map_err(EncodeError::new)?;
         let outer = std::mem::replace(&mut self.dialect, Dialect::Default);
         let written = self.value(field.ty, value);
         self.dialect = outer;
         written
     }
 
-    fn union(&mut self, id: TypeId, union: &Union, value: &Value) -> Result<(), Misfit> {
+    fn union(&mut self, id: TypeId, union: &Union, value: &Value) -> Result<(), EncodeError> {
         if let Some((index, tag, inner)) = self.tag(union, value) {
             return self.branch(union, index, inner).map_err(|misfit| misfit.in_member(tag));
         }
         let form = Form::of_value(value);
         if self.dialect == Dialect::Spec && form != Form::Null {
             let what = format!("{{\"branch\": value}} with {}", self.branch_names(union));
-            return Err(Misfit::expected(what, value));
+            return Err(EncodeError::expected(what, value));
         }
         // Without tags, the form of a value tells its branch.
         let is_settled = form == Form::Null
@@ -239,7 +243,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes `value` as the first branch that takes it, and returns that branch.
-    fn search(&mut self, union: &Union, value: &Value) -> Result<usize, Misfit> {
+    fn search(&mut self, union: &Union, value: &Value) -> Result<usize, EncodeError> {
         let schema = self.schema;
         let node = |index: usize| &schema[union.branches[index]];
         let has_form = |index| Form::usual(node(index)) == Form::of_value(value);
@@ -247,7 +251,7 @@ impl<'a> Writer<'a> {
         if self.dialect == Dialect::Plain {
             order.sort_by_key(|&index| (!has_form(index), reluctance(node(index))));
         }
-        let (start, mut closest) = (self.out.len(), None::<Misfit>);
+        let (start, mut closest) = (self.out.len(), None::<EncodeError>);
         let takes_values = |index| !matches!(node(index).kind, Kind::Null);
         let is_sole = order.iter().filter(|&&index| takes_values(index)).count() == 1;
         for index in order.into_iter().filter(|&index| takes_values(index)) {
@@ -258,10 +262,10 @@ impl<'a> Writer<'a> {
                 closest = Some(misfit);
             }
         }
-        Err(closest.unwrap_or_else(|| Misfit::expected(self.branch_names(union), value)))
+        Err(closest.unwrap_or_else(|| EncodeError::expected(self.branch_names(union), value)))
     }
 
-    fn branch(&mut self, union: &Union, index: usize, value: &Value) -> Result<(), Misfit> {
+    fn branch(&mut self, union: &Union, index: usize, value: &Value) -> Result<(), EncodeError> {
         write_zigzag(index as i64, self.out);
         self.value(union.branches[index], value)
     }
@@ -282,7 +286,7 @@ fn reluctance(node: &Node) -> u8 {
 }
 
 /// The value of an int or a long.
-fn integer(node: &Node, logical: Option<Logical>, value: &Value) -> Result<i64, Misfit> {
+fn integer(node: &Node, logical: Option<Logical>, value: &Value) -> Result<i64, EncodeError> {
     match (logical, &node.kind) {
         // No date or time of day that has a text is too large for an int.
         (Some(Logical::Temporal(kind)), _) if !value.is_number() => fit::temporal(kind, value),
@@ -295,15 +299,16 @@ pub fn refuse_unknown_members(
     node: &Node,
     fields: &[Field],
     members: &Map<String, Value>,
-) -> Result<(), Misfit> {
+) -> Result<(), EncodeError> {
     let names = || fields.iter().map(|field| field.name.as_str());
     let is_in_order = names().eq(members.keys().map(String::as_str));
     if is_in_order || names().filter(|&name| members.contains_key(name)).count() == members.len() {
         return Ok(());
     }
     let unknown = members.keys().find(|&member| names().all(|name| name != member));
-    unknown
-        .map_or(Ok(()), |member| Err(Misfit::unknown_member(member, node.name.as_str(), names())))
+    unknown.map_or(Ok(()), |member| {
+        Err(EncodeError::unknown_member(member, node.name.as_str(), names()))
+    })
 }
 
 fn one_of<'a>(names: impl Iterator<Item = &'a str>) -> String {

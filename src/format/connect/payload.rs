@@ -6,7 +6,7 @@ use super::roster::Attendance;
 use super::scalar::{by_meaning, noun, owned};
 use super::schema::Schema;
 use crate::format::avro::{Field, Kind};
-use crate::format::{Misfit, TypeId, fit, json};
+use crate::format::{EncodeError, TypeId, fit, json};
 use crate::wire::{Coding, Cursor, Fault, Mark, Role, Shape, Sink, Span, Step, Value, decimal};
 
 const NOT_A_PAIR: &str = "expected a map's entry, as [key, value]";
@@ -175,7 +175,7 @@ impl<'a, S: Sink> Typed<'a, S> {
 
     fn scalar(&mut self, span: Span, value: Value<'_>) -> Result<(), Fault> {
         self.last = span;
-        let misfit = |misfit: Misfit| Fault::invalid(span, misfit.message);
+        let misfit = |misfit: EncodeError| Fault::invalid(span, misfit.message);
         let takes_null = |id| self.may_be_null || self.schema.avro.is_nullable(id);
         let typed = self.next.filter(|&id| value != Value::Null || !takes_null(id));
         match (typed.map(|id| self.schema.required(id)), self.open.last_mut()) {

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::schema::integer;
 use crate::format::avro::{Kind, Logical, Node, meaning};
-use crate::format::{Misfit, fit};
+use crate::format::{EncodeError, fit};
 use crate::wire::{Coding, Fault, Mark, Sink, Span, Value, decimal};
 
 pub fn by_meaning<S: Sink>(
@@ -13,7 +13,7 @@ pub fn by_meaning<S: Sink>(
     value: Value<'_>,
     sink: &mut S,
 ) -> Result<(), Fault> {
-    let fault = |misfit: Misfit| Fault::invalid(span, misfit.message);
+    let fault = |misfit: EncodeError| Fault::invalid(span, misfit.message);
     let mut push = |value: Value<'_>| sink.value(span, Coding::Bytes, value);
     match (&node.kind, node.logical, value) {
         (Kind::Boolean, _, Value::Bool(_)) | (Kind::String, _, Value::Text(_)) => push(value),
@@ -36,7 +36,7 @@ pub fn by_meaning<S: Sink>(
                 None => push(Value::Bytes(&bytes)),
             }
         }
-        _ => return Err(fault(Misfit::expected(noun(node), &owned(value)))),
+        _ => return Err(fault(EncodeError::expected(noun(node), &owned(value)))),
     }
     if let Some(logical) = node.logical {
         sink.mark(span.start, Mark::Note, format_args!("{logical}"));

@@ -9,7 +9,7 @@ use super::roster::Roster;
 use super::translate::{self, ENTRY_MARK, TYPES};
 use crate::format::avro::document::{Document, Place};
 use crate::format::avro::{self, Field, Form, Kind, Node};
-use crate::format::{Bundle, Diagnostic, Misfit, Source, TypeId, fit};
+use crate::format::{Bundle, Diagnostic, EncodeError, Source, TypeId, fit};
 
 #[derive(Debug)]
 pub struct Schema {
@@ -89,7 +89,7 @@ impl Schema {
 }
 
 /// The value of any of Connect's four sizes of integer.
-pub(super) fn integer(node: &Node, value: &Value) -> Result<i64, Misfit> {
+pub(super) fn integer(node: &Node, value: &Value) -> Result<i64, EncodeError> {
     match (&node.kind, node.attributes.get("connect.type").and_then(Value::as_str)) {
         (_, Some("int8")) => fit::integer::<i8>(value).map(i64::from),
         (_, Some("int16")) => fit::integer::<i16>(value).map(i64::from),

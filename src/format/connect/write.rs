@@ -6,16 +6,16 @@ use serde_json::{Value, json};
 
 use super::schema::{Schema, integer};
 use crate::format::avro::{Field, Form, Kind, Logical, Node, meaning, refuse_unknown_members};
-use crate::format::{Misfit, TypeId, fit};
+use crate::format::{EncodeError, TypeId, fit};
 
-pub fn write(schema: &Schema, value: &Value, out: &mut Vec<u8>) -> Result<(), Misfit> {
+pub fn write(schema: &Schema, value: &Value, out: &mut Vec<u8>) -> Result<(), EncodeError> {
     let payload = physical(schema, schema.root, value)?;
     out.extend(format!("{{\"schema\":{},\"payload\":{payload}}}", schema.json).bytes());
     Ok(())
 }
 
 /// A Connect schema cannot refer to itself, so its own nesting bounds this recursion.
-fn physical(schema: &Schema, id: TypeId, value: &Value) -> Result<Value, Misfit> {
+fn physical(schema: &Schema, id: TypeId, value: &Value) -> Result<Value, EncodeError> {
     if value.is_null() && schema.avro.is_nullable(id) {
         return Ok(Value::Null);
     }
@@ -44,7 +44,7 @@ fn physical(schema: &Schema, id: TypeId, value: &Value) -> Result<Value, Misfit>
             let entry = |(key, value): (&String, _)| {
                 Ok((key.clone(), physical(schema, *values, value).map_err(|m| m.in_member(key))?))
             };
-            fit::object(value)?.iter().map(entry).collect::<Result<_, Misfit>>()?
+            fit::object(value)?.iter().map(entry).collect::<Result<_, EncodeError>>()?
         }
         _ => fit::text(value)?.into(),
     })
@@ -52,8 +52,8 @@ fn physical(schema: &Schema, id: TypeId, value: &Value) -> Result<Value, Misfit>
 
 fn each_item(
     list: &Value,
-    convert: impl Fn(&Value) -> Result<Value, Misfit>,
-) -> Result<Value, Misfit> {
+    convert: impl Fn(&Value) -> Result<Value, EncodeError>,
+) -> Result<Value, EncodeError> {
     let item = |(index, item)| convert(item).map_err(|misfit| misfit.in_item(index));
     fit::list(list)?.iter().enumerate().map(item).collect()
 }
@@ -63,7 +63,7 @@ fn structure(
     node: &Node,
     fields: &[Field],
     value: &Value,
-) -> Result<Value, Misfit> {
+) -> Result<Value, EncodeError> {
     let members = fit::object(value)?;
     refuse_unknown_members(node, fields, members)?;
     let member = |field: &Field| {
@@ -72,7 +72,7 @@ fn structure(
             (Some(Value::Null), Some(_)) => Ok(Value::Null),
             (Some(value), _) => physical(schema, field.ty, value),
             (None, Some(_)) => Ok(field.attributes.get("connect.default").cloned().into()),
-            (None, None) => Err(Misfit::new("this field is missing, and has no default")),
+            (None, None) => Err(EncodeError::new("this field is missing, and has no default")),
         };
         Ok((name.to_owned(), written.map_err(|misfit| misfit.in_member(name))?))
     };
@@ -80,14 +80,14 @@ fn structure(
 }
 
 /// A map whose keys are not plain strings, from an object or from a list of pairs.
-fn pairs(schema: &Schema, [keys, values]: &[Field; 2], map: &Value) -> Result<Value, Misfit> {
+fn pairs(schema: &Schema, [keys, values]: &[Field; 2], map: &Value) -> Result<Value, EncodeError> {
     let pair = |key: &Value, value: &Value| {
         Ok(json!([physical(schema, keys.ty, key)?, physical(schema, values.ty, value)?]))
     };
     let Value::Object(entries) = map else {
         return each_item(map, |item| match fit::list(item)? {
             [key, value] => pair(key, value),
-            _ => Err(Misfit::expected("[key, value]", item)),
+            _ => Err(EncodeError::expected("[key, value]", item)),
         });
     };
     // A member's name is text, whatever the key was.

@@ -13,7 +13,7 @@ use super::outline::{Outline, step, steps};
 use super::read::{read, read_up_to};
 use super::references::{Library, Place, Reference};
 use super::tree::Tree;
-use crate::format::{Diagnostic, Imports, Location, Misfit, Source};
+use crate::format::{Diagnostic, EncodeError, Imports, Location, Source};
 use crate::wire::{Cursor, Fault, Sink, Span};
 
 /// Longer values are not quoted in a violation's message.
@@ -41,18 +41,18 @@ impl Schema {
         let (library, references) = Library::load(source, imports)?;
         expansion::check(&library, &references)?;
         let mut warnings = Vec::new();
-        let mut shelf = Shelf::default();
+        let mut loaded = LoadedDocuments::default();
         for document in &library.documents {
             warnings.extend(document.warning.clone());
-            shelf.documents.push(in_known_draft(document, &mut warnings));
+            loaded.documents.push(in_known_draft(document, &mut warnings));
         }
         let whole = library.named.iter().filter(|(_, place)| place.pointer.is_empty());
-        shelf.by_uri = whole.map(|(uri, place)| (uri.clone(), place.document)).collect();
-        let root = shelf.documents[0].clone();
+        loaded.by_uri = whole.map(|(uri, place)| (uri.clone(), place.document)).collect();
+        let root = loaded.documents[0].clone();
         let validator = jsonschema::options()
             .with_draft(Draft::Draft7.detect(&root))
             .with_base_uri(library.bases[0].as_str())
-            .with_retriever(shelf)
+            .with_retriever(loaded)
             .build(&root)
             .map_err(|error| explain(&error, &library, &references))?;
         Ok(Self { library, validator, warnings })
@@ -125,7 +125,7 @@ pub fn read_valid<S: Sink>(
 }
 
 /// Appends `value` without white space, if it keeps to `schema`.
-pub fn write(schema: Option<&Schema>, value: &Value, out: &mut Vec<u8>) -> Result<(), Misfit> {
+pub fn write(schema: Option<&Schema>, value: &Value, out: &mut Vec<u8>) -> Result<(), EncodeError> {
     if let Some(Err(violation)) = schema.map(|schema| schema.validate(value)) {
         return Err(misfit(
             value,
@@ -133,12 +133,12 @@ pub fn write(schema: Option<&Schema>, value: &Value, out: &mut Vec<u8>) -> Resul
             &violation.message,
         ));
     }
-    serde_json::to_writer(out, value).map_err(Misfit::new)
+    serde_json::to_writer(out, value).map_err(EncodeError::new)
 }
 
 /// Only the value can tell whether a step of a pointer is an index or a name.
-fn misfit(value: &Value, path: &[String], message: &str) -> Misfit {
-    let Some((step, rest)) = path.split_first() else { return Misfit::new(message) };
+fn misfit(value: &Value, path: &[String], message: &str) -> EncodeError {
+    let Some((step, rest)) = path.split_first() else { return EncodeError::new(message) };
     match step.parse::<usize>() {
         Ok(index) if value.is_array() => misfit(&value[index], rest, message).in_item(index),
         _ => misfit(&value[step], rest, message).in_member(step),
@@ -181,12 +181,12 @@ fn explain(error: &ValidationError<'_>, library: &Library, references: &[Referen
 
 /// Hands the validator the documents that were loaded, and no others.
 #[derive(Default)]
-struct Shelf {
+struct LoadedDocuments {
     documents: Vec<Value>,
     by_uri: HashMap<Url, usize>,
 }
 
-impl Retrieve for Shelf {
+impl Retrieve for LoadedDocuments {
     fn retrieve(
         &self,
         uri: &Uri<String>,

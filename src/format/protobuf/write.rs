@@ -7,7 +7,7 @@ use serde_json::{Map, Number, Value};
 use super::layout::Layouts;
 use super::model::{EnumId, Field, Kind, NOT_TEXT, Presence, Scalar, Utf8, WellKnown};
 use super::schema::Schema;
-use crate::format::{Misfit, Style, TypeId, fit};
+use crate::format::{EncodeError, Style, TypeId, fit};
 use crate::wire::Limit;
 use crate::wire::temporal::check_seconds;
 
@@ -18,11 +18,11 @@ pub fn write(
     style: Style,
     value: &Value,
     out: &mut Vec<u8>,
-) -> Result<(), Misfit> {
+) -> Result<(), EncodeError> {
     let build = || Layouts::new(&schema.model.messages).map_err(|error| error.to_string());
-    let layouts = schema.layouts.get_or_init(build).as_ref().map_err(Misfit::new)?;
+    let layouts = schema.layouts.get_or_init(build).as_ref().map_err(EncodeError::new)?;
     let message = Writer { schema, layouts, style, depth: 0 }.message(root, value)?;
-    message.encode(out).map_err(Misfit::new)
+    message.encode(out).map_err(EncodeError::new)
 }
 
 #[derive(Clone, Copy)]
@@ -34,18 +34,18 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn message(mut self, id: TypeId, value: &Value) -> Result<DynamicMessage, Misfit> {
+    fn message(mut self, id: TypeId, value: &Value) -> Result<DynamicMessage, EncodeError> {
         self.depth += 1;
-        Limit::Nesting.check(self.depth).map_err(Misfit::new)?;
+        Limit::Nesting.check(self.depth).map_err(EncodeError::new)?;
         let message = &self.schema[id];
         let sole = match (message.well_known, value) {
             (Some(WellKnown::Any), _) => return self.any(id, fit::object(value)?),
             (Some(WellKnown::Timestamp), Value::String(text)) => {
-                check_seconds(text).map_err(Misfit::new)?;
+                check_seconds(text).map_err(EncodeError::new)?;
                 return self.parsed(id, value, "a timestamp such as \"2024-01-02T03:04:05.678Z\"");
             }
             (Some(WellKnown::Duration), Value::String(text)) => {
-                check_seconds(text).map_err(Misfit::new)?;
+                check_seconds(text).map_err(EncodeError::new)?;
                 return self.parsed(id, value, "a duration such as \"1.500s\"");
             }
             (Some(WellKnown::FieldMask), Value::String(_)) => {
@@ -59,7 +59,7 @@ impl Writer<'_> {
             (Some(WellKnown::Value), Value::Null) => 0,
             (Some(WellKnown::Struct | WellKnown::ListValue | WellKnown::Wrapper), _) => 0,
             (Some(_), Value::Object(members)) => return self.object(id, members.iter()),
-            (Some(_), _) => return Err(Misfit::expected("a string", value)),
+            (Some(_), _) => return Err(EncodeError::expected("a string", value)),
             (None, _) => return self.object(id, fit::object(value)?.iter()),
         };
         let mut built = self.empty(id);
@@ -75,7 +75,7 @@ impl Writer<'_> {
         self,
         id: TypeId,
         members: impl Iterator<Item = (&'v String, &'v Value)>,
-    ) -> Result<DynamicMessage, Misfit> {
+    ) -> Result<DynamicMessage, EncodeError> {
         let message = &self.schema[id];
         let mut built = self.empty(id);
         // The member that has set each field, and each oneof.
@@ -84,13 +84,13 @@ impl Writer<'_> {
         for (member, value) in members {
             let Some(place) = self.layouts[id].place(member, self.style) else {
                 let names = message.fields.iter().map(|field| field.member(self.style).as_str());
-                return Err(Misfit::unknown_member(member, &message.full_name, names));
+                return Err(EncodeError::unknown_member(member, &message.full_name, names));
             };
             let field = &message.fields[place];
             if value.is_null() && !self.holds_null(field) {
                 continue;
             }
-            let misfit = |message: String| Misfit::new(message).in_member(member);
+            let misfit = |message: String| EncodeError::new(message).in_member(member);
             if let Some(other) = fields[place].replace(member) {
                 return Err(misfit(format!("{other:?} names the same field")));
             }
@@ -107,7 +107,8 @@ impl Writer<'_> {
         let mut unset = message.fields.iter().zip(fields).filter(|(_, member)| member.is_none());
         match unset.find(|(field, _)| field.presence == Presence::Required) {
             Some((field, _)) => {
-                let misfit = Misfit::new(format_args!("{} requires this field", message.full_name));
+                let misfit =
+                    EncodeError::new(format_args!("{} requires this field", message.full_name));
                 Err(misfit.in_member(field.member(self.style).as_str()))
             }
             None => Ok(built),
@@ -124,7 +125,12 @@ impl Writer<'_> {
             }
     }
 
-    fn set(self, message: &mut DynamicMessage, field: &Field, value: &Value) -> Result<(), Misfit> {
+    fn set(
+        self,
+        message: &mut DynamicMessage,
+        field: &Field,
+        value: &Value,
+    ) -> Result<(), EncodeError> {
         let value = match (field.presence, field.kind) {
             (Presence::Map, Kind::Message(entry)) => {
                 let entries = fit::object(value)?.iter().map(|(key, value)| {
@@ -143,7 +149,7 @@ impl Writer<'_> {
         put(message, field, value)
     }
 
-    fn entry(self, id: TypeId, key: &str, value: &Value) -> Result<Proto, Misfit> {
+    fn entry(self, id: TypeId, key: &str, value: &Value) -> Result<Proto, EncodeError> {
         let mut entry = self.empty(id);
         if let Some((key_field, value_field)) = self.schema[id].key_and_value() {
             let key = match (key_field.kind, key.parse()) {
@@ -151,7 +157,7 @@ impl Writer<'_> {
                 (Kind::Scalar(Scalar::String | Scalar::Bool), _) => Value::from(key),
                 // Or "1" and "1.0" would be one key, and a reader would drop an entry.
                 _ if key.parse::<i128>().is_ok_and(|n| n.to_string() == key) => Value::from(key),
-                _ => return Err(Misfit::expected("a whole number as the key", &key.into())),
+                _ => return Err(EncodeError::expected("a whole number as the key", &key.into())),
             };
             self.set(&mut entry, key_field, &key)?;
             self.set(&mut entry, value_field, value)?;
@@ -159,7 +165,7 @@ impl Writer<'_> {
         Ok(Proto::Message(entry))
     }
 
-    fn single(self, field: &Field, value: &Value) -> Result<Proto, Misfit> {
+    fn single(self, field: &Field, value: &Value) -> Result<Proto, EncodeError> {
         match field.kind {
             Kind::Message(id) => self.message(id, value).map(Proto::Message),
             Kind::Enum(id) => self.enum_number(id, value).map(Proto::I32),
@@ -173,7 +179,7 @@ impl Writer<'_> {
         }
     }
 
-    fn enum_number(self, id: EnumId, value: &Value) -> Result<i32, Misfit> {
+    fn enum_number(self, id: EnumId, value: &Value) -> Result<i32, EncodeError> {
         let declared = &self.schema[id];
         let number = match value {
             Value::Null if declared.is_null => Some(0),
@@ -186,25 +192,26 @@ impl Writer<'_> {
             let names: Vec<_> = declared.values.iter().map(|it| it.name.as_str()).collect();
             let kind = if declared.closed { "the closed enum" } else { "the enum" };
             let what = format_args!("a value of {kind} {} ({})", declared.name(), names.join(", "));
-            Misfit::expected(what, value)
+            EncodeError::expected(what, value)
         })
     }
 
     /// A well-known type that ProtoJSON spells as a string.
-    fn parsed(self, id: TypeId, text: &Value, what: &str) -> Result<DynamicMessage, Misfit> {
+    fn parsed(self, id: TypeId, text: &Value, what: &str) -> Result<DynamicMessage, EncodeError> {
         let standard = DescriptorPool::global().get_message_by_name(self.schema.type_name(id));
         let parsed = standard.and_then(|it| DynamicMessage::deserialize(it, text).ok());
-        let bytes = parsed.ok_or_else(|| Misfit::expected(what, text))?.encode_to_vec();
-        DynamicMessage::decode(self.layouts[id].descriptor.clone(), &bytes[..]).map_err(Misfit::new)
+        let bytes = parsed.ok_or_else(|| EncodeError::expected(what, text))?.encode_to_vec();
+        DynamicMessage::decode(self.layouts[id].descriptor.clone(), &bytes[..])
+            .map_err(EncodeError::new)
     }
 
-    fn any(self, id: TypeId, members: &Map<String, Value>) -> Result<DynamicMessage, Misfit> {
+    fn any(self, id: TypeId, members: &Map<String, Value>) -> Result<DynamicMessage, EncodeError> {
         let Some(url) = members.get("@type") else {
             return self.object(id, members.iter());
         };
         let url = fit::text(url).map_err(|misfit| misfit.in_member("@type"))?;
         let sole = members.get("value").filter(|_| members.len() == 2);
-        let in_value = |misfit: Misfit| misfit.in_member("value");
+        let in_value = |misfit: EncodeError| misfit.in_member("value");
         let content = match (self.schema.type_of_url(url), sole) {
             (Some(held), Some(value))
                 if self.schema[held].well_known.is_some()
@@ -218,11 +225,11 @@ impl Writer<'_> {
                     .object(held, members.iter().filter(|(name, _)| *name != "@type"))?
                     .encode_to_vec()
             }
-            (Some(_), _) => return Err(Misfit::new("expected only \"@type\" and \"value\"")),
+            (Some(_), _) => return Err(EncodeError::new("expected only \"@type\" and \"value\"")),
             (None, Some(value @ Value::String(_))) => fit::bytes(value).map_err(in_value)?,
             (None, _) => {
                 let why = "the schema has no such type; import it, or give \"value\" in base64";
-                return Err(Misfit::new(why).in_member("@type"));
+                return Err(EncodeError::new(why).in_member("@type"));
             }
         };
         let mut built = self.empty(id);
@@ -234,7 +241,7 @@ impl Writer<'_> {
 }
 
 /// Sets a field, unless it has no presence and the value is its zero.
-fn put(message: &mut DynamicMessage, field: &Field, value: Proto) -> Result<(), Misfit> {
+fn put(message: &mut DynamicMessage, field: &Field, value: Proto) -> Result<(), EncodeError> {
     let is_zero = match &value {
         Proto::F32(x) => x.to_bits() == 0,
         Proto::F64(x) => x.to_bits() == 0,
@@ -245,10 +252,10 @@ fn put(message: &mut DynamicMessage, field: &Field, value: Proto) -> Result<(), 
     if is_zero && field.presence == Presence::Implicit {
         return Ok(());
     }
-    message.try_set_field_by_number(field.number, value).map_err(Misfit::new)
+    message.try_set_field_by_number(field.number, value).map_err(EncodeError::new)
 }
 
-fn scalar(kind: Scalar, value: &Value) -> Result<Proto, Misfit> {
+fn scalar(kind: Scalar, value: &Value) -> Result<Proto, EncodeError> {
     // ProtoJSON lets any number stand in quotes, and a map's key always does.
     let quoted = value.as_str().filter(|_| !matches!(kind, Scalar::String | Scalar::Bytes));
     let unquoted = quoted.and_then(|text| text.parse::<Number>().ok()).map(Value::Number);

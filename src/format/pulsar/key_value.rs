@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value as Json;
 
-use crate::format::{Misfit, fit};
+use crate::format::{EncodeError, fit};
 use crate::wire::{Coding, Cursor, Fault, Name, Role, Shape, Sink, Step, Value, count};
 
 const NULL_LENGTH: i32 = -1;
@@ -60,13 +60,13 @@ fn read_side<S: Sink>(
 pub fn write(
     pair: &Json,
     out: &mut Vec<u8>,
-    key: impl FnOnce(&Json, &mut Vec<u8>) -> Result<(), Misfit>,
-    value: impl FnOnce(&Json, &mut Vec<u8>) -> Result<(), Misfit>,
-) -> Result<(), Misfit> {
+    key: impl FnOnce(&Json, &mut Vec<u8>) -> Result<(), EncodeError>,
+    value: impl FnOnce(&Json, &mut Vec<u8>) -> Result<(), EncodeError>,
+) -> Result<(), EncodeError> {
     let names = || SIDES.iter().map(Name::as_str);
     let mut members = fit::object(pair)?.keys();
     if let Some(unknown) = members.find(|member| names().all(|name| name != *member)) {
-        return Err(Misfit::unknown_member(unknown, "a key/value pair", names()));
+        return Err(EncodeError::unknown_member(unknown, "a key/value pair", names()));
     }
     write_side(SIDES[0].as_str(), pair, out, key)?;
     write_side(SIDES[1].as_str(), pair, out, value)
@@ -76,15 +76,15 @@ fn write_side(
     name: &str,
     pair: &Json,
     out: &mut Vec<u8>,
-    content: impl FnOnce(&Json, &mut Vec<u8>) -> Result<(), Misfit>,
-) -> Result<(), Misfit> {
+    content: impl FnOnce(&Json, &mut Vec<u8>) -> Result<(), EncodeError>,
+) -> Result<(), EncodeError> {
     let start = out.len();
     out.extend(NULL_LENGTH.to_be_bytes());
     if !pair[name].is_null() {
         let body = out.len();
         content(&pair[name], out).map_err(|misfit| misfit.in_member(name))?;
         let length = i32::try_from(out.len() - body)
-            .map_err(|_| Misfit::new("this takes more than 2 GiB").in_member(name))?;
+            .map_err(|_| EncodeError::new("this takes more than 2 GiB").in_member(name))?;
         out[start..body].copy_from_slice(&length.to_be_bytes());
     }
     Ok(())

@@ -4,7 +4,7 @@ use jiff::civil::{DateTime, date};
 use jiff::fmt::temporal::Pieces;
 use serde_json::Value as Json;
 
-use crate::format::{Misfit, fit};
+use crate::format::{EncodeError, fit};
 use crate::wire::temporal::{Iso, Temporal, Unit};
 use crate::wire::{Coding, Cursor, Fault, Sink, Value};
 
@@ -127,7 +127,7 @@ impl Primitive {
         Ok(())
     }
 
-    pub fn write(self, value: &Json, out: &mut Vec<u8>) -> Result<(), Misfit> {
+    pub fn write(self, value: &Json, out: &mut Vec<u8>) -> Result<(), EncodeError> {
         match self {
             Self::Bytes => out.extend(fit::bytes(value)?),
             Self::String => out.extend(fit::text(value)?.as_bytes()),
@@ -142,7 +142,7 @@ impl Primitive {
                 let (unit, width) = if is_instant { (NANOS_A_SECOND, 4) } else { (NANOS_A_DAY, 8) };
                 let nanos = nanoseconds(value, is_instant)?;
                 let whole = i64::try_from(nanos.div_euclid(unit))
-                    .map_err(|_| Misfit::new("this is too far from 1970"))?;
+                    .map_err(|_| EncodeError::new("this is too far from 1970"))?;
                 out.extend(whole.to_be_bytes());
                 out.extend(&nanos.rem_euclid(unit).to_be_bytes()[size_of::<i128>() - width..]);
             }
@@ -159,7 +159,7 @@ impl Primitive {
 }
 
 /// Since the epoch, from a number or from ISO 8601 text.
-fn nanoseconds(value: &Json, zoned: bool) -> Result<i128, Misfit> {
+fn nanoseconds(value: &Json, zoned: bool) -> Result<i128, EncodeError> {
     let Json::String(text) = value else { return fit::integer(value) };
     let pieces = Pieces::parse(text).ok().filter(|it| it.offset().is_some() == zoned);
     let nanos = pieces.and_then(|pieces| {
@@ -169,5 +169,5 @@ fn nanoseconds(value: &Json, zoned: bool) -> Result<i128, Misfit> {
         Some(since_epoch.as_nanos() - i128::from(offset) * NANOS_A_SECOND)
     });
     let zone = if zoned { "with" } else { "without" };
-    nanos.ok_or_else(|| Misfit::expected(format_args!("a timestamp {zone} a zone"), value))
+    nanos.ok_or_else(|| EncodeError::expected(format_args!("a timestamp {zone} a zone"), value))
 }

@@ -14,9 +14,9 @@ use super::message::{self, METHOD, MessageType, SEQUENCE, TYPE};
 use super::protocol::Protocol;
 use super::schema::{Enum, Field, Schema, Struct, StructKind, Type};
 use super::wire_type::WireType;
-use crate::format::{Misfit, TypeId, fit};
+use crate::format::{EncodeError, TypeId, fit};
 
-type Written = Result<(), Misfit>;
+type Written = Result<(), EncodeError>;
 
 /// Appends `value` as a value of `root`, or for a service as an unframed message.
 pub fn write(
@@ -35,7 +35,7 @@ pub fn write(
     Writer { schema, out }.value(root, value)
 }
 
-impl From<thrift::Error> for Misfit {
+impl From<thrift::Error> for EncodeError {
     fn from(error: thrift::Error) -> Self {
         Self::new(error)
     }
@@ -118,13 +118,13 @@ impl Writer<'_> {
     fn note_key(&self, id: TypeId, key: &Value, seen: &mut HashSet<Vec<u8>>) -> Written {
         let mut bytes = Vec::new();
         write(self.schema, id, Protocol::Binary, key, &mut bytes)?;
-        let repeated = || Misfit::new("the map has this key already, in another spelling");
+        let repeated = || EncodeError::new("the map has this key already, in another spelling");
         seen.insert(bytes).then_some(()).ok_or_else(repeated)
     }
 
     fn pair(&mut self, key_type: TypeId, value_type: TypeId, pair: &Value) -> Written {
         let Ok([key, value]) = fit::list(pair) else {
-            return Err(Misfit::expected("a pair, [key, value]", pair));
+            return Err(EncodeError::expected("a pair, [key, value]", pair));
         };
         self.value(key_type, key).map_err(|it| it.in_item(0))?;
         self.value(value_type, value).map_err(|it| it.in_item(1))
@@ -136,11 +136,11 @@ impl Writer<'_> {
             && let Some(unknown) = members.keys().find(|member| body.by_name(member).is_none())
         {
             let fields = body.fields.iter().map(|field| field.name.as_str());
-            return Err(Misfit::unknown_member(unknown, name, fields));
+            return Err(EncodeError::unknown_member(unknown, name, fields));
         }
         let set = members.values().filter(|value| !value.is_null()).count();
         if body.kind == StructKind::Union && set > 1 {
-            return Err(Misfit::new(format_args!(
+            return Err(EncodeError::new(format_args!(
                 "the union {name} holds one member, found {set}"
             )));
         }
@@ -159,7 +159,7 @@ impl Writer<'_> {
             None => field
                 .default
                 .as_ref()
-                .ok_or_else(|| Misfit::new("this required field is missing"))?,
+                .ok_or_else(|| EncodeError::new("this required field is missing"))?,
         };
         let field_type = self.code(field.type_id);
         self.out.write_field_begin(&TFieldIdentifier {
@@ -174,11 +174,11 @@ impl Writer<'_> {
     fn message(&mut self, service: TypeId, members: &Map<String, Value>) -> Written {
         let kind = member(members, TYPE, |value| {
             let kind = MessageType::ALL.into_iter().find(|kind| value == kind.name());
-            kind.ok_or_else(|| Misfit::expected("call, reply, exception or oneway", value))
+            kind.ok_or_else(|| EncodeError::expected("call, reply, exception or oneway", value))
         })?;
         let known = [METHOD, TYPE, SEQUENCE, kind.body()];
         if let Some(unknown) = members.keys().find(|member| !known.contains(&member.as_str())) {
-            return Err(Misfit::unknown_member(unknown, "this message", known.into_iter()));
+            return Err(EncodeError::unknown_member(unknown, "this message", known.into_iter()));
         }
         let method = member(members, METHOD, fit::text)?;
         let (schema, body) = match message::application_exception() {
@@ -188,7 +188,7 @@ impl Writer<'_> {
                 None => {
                     let service = self.schema.type_name(service);
                     let message = format_args!("{service} has no function {method:?}");
-                    return Err(Misfit::new(message).in_member(METHOD));
+                    return Err(EncodeError::new(message).in_member(METHOD));
                 }
             },
         };
@@ -220,14 +220,14 @@ impl Writer<'_> {
 fn member<'v, T>(
     members: &'v Map<String, Value>,
     name: &str,
-    fit: impl FnOnce(&'v Value) -> Result<T, Misfit>,
-) -> Result<T, Misfit> {
-    let value = members.get(name).ok_or_else(|| Misfit::new("a message needs this member"));
+    fit: impl FnOnce(&'v Value) -> Result<T, EncodeError>,
+) -> Result<T, EncodeError> {
+    let value = members.get(name).ok_or_else(|| EncodeError::new("a message needs this member"));
     value.and_then(fit).map_err(|misfit| misfit.in_member(name))
 }
 
-fn size(count: usize) -> Result<i32, Misfit> {
-    count.try_into().map_err(|_| Misfit::new("a container holds fewer than 2^31 items"))
+fn size(count: usize) -> Result<i32, EncodeError> {
+    count.try_into().map_err(|_| EncodeError::new("a container holds fewer than 2^31 items"))
 }
 
 /// The value that the name of a JSON member stands for, as a key of this type.
@@ -242,18 +242,18 @@ fn key_value(kind: &Type, key: &str) -> Value {
     }
 }
 
-fn uuid(value: &Value) -> Result<uuid::Uuid, Misfit> {
+fn uuid(value: &Value) -> Result<uuid::Uuid, EncodeError> {
     let parsed = value.as_str().and_then(|text| uuid::Uuid::try_parse(text).ok());
-    parsed.ok_or_else(|| Misfit::expected("a UUID", value))
+    parsed.ok_or_else(|| EncodeError::expected("a UUID", value))
 }
 
-fn enum_number(name: &str, values: &Enum, value: &Value) -> Result<i32, Misfit> {
+fn enum_number(name: &str, values: &Enum, value: &Value) -> Result<i32, EncodeError> {
     if value.is_number() {
         return fit::integer(value);
     }
     let known = value.as_str().and_then(|symbol| values.by_name(symbol));
     known.map(|known| known.number).ok_or_else(|| {
         let symbols: Vec<_> = values.values.iter().map(|value| value.name.as_str()).collect();
-        Misfit::expected(format_args!("a value of {name} ({})", symbols.join(", ")), value)
+        EncodeError::expected(format_args!("a value of {name} ({})", symbols.join(", ")), value)
     })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::manifest::Entry;
+use super::manifest::ListedVersion;
 use crate::registry::model::{Definition, SchemaType};
 use crate::system::WholeFile;
 
@@ -59,7 +59,7 @@ pub fn write_new(path: &Path, content: &str) -> io::Result<bool> {
     file.commit().map(|()| true)
 }
 
-pub fn read(root: &Path, entry: &Entry) -> io::Result<Definition> {
+pub fn read(root: &Path, entry: &ListedVersion) -> io::Result<Definition> {
     // A manifest from elsewhere must not be able to publish this machine's files to a registry.
     let path = root.join(&entry.file).canonicalize()?;
     if !path.starts_with(root.canonicalize()?) {

@@ -27,12 +27,12 @@ pub struct Subject {
     #[serde(default, skip_serializing_if = "is_default")]
     pub settings: Settings,
     /// In ascending order.
-    pub versions: Vec<Entry>,
+    pub versions: Vec<ListedVersion>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Entry {
+pub struct ListedVersion {
     pub version: i64,
     /// A number, or Glue's UUID. Pulsar has none, and knows a schema by its version.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -60,7 +60,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-impl Entry {
+impl ListedVersion {
     pub fn stored_id(id: SchemaId) -> Value {
         if matches!(id, SchemaId::Version(_)) { Value::Null } else { id.to_json() }
     }

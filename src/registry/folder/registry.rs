@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::files;
-use super::manifest::{self, Entry, Manifest};
+use super::manifest::{self, ListedVersion, Manifest};
 use crate::prefix::SchemaId;
 use crate::registry::abilities::{Abilities, Ids, Metadata};
 use crate::registry::api::Registry;
@@ -33,7 +33,7 @@ struct State {
 }
 
 impl State {
-    fn index(&mut self, subject: &str, entry: &Entry) {
+    fn index(&mut self, subject: &str, entry: &ListedVersion) {
         let guid = entry.guid.as_ref().and_then(|guid| guid.parse().ok()).map(SchemaId::Guid);
         for id in entry.schema_id().into_iter().chain(guid) {
             self.uses
@@ -44,7 +44,7 @@ impl State {
         self.highest_id = self.highest_id.max(entry.id.as_i64().unwrap_or_default());
     }
 
-    fn entries(&self, subject: &str) -> &[Entry] {
+    fn entries(&self, subject: &str) -> &[ListedVersion] {
         self.manifest.subjects.get(subject).map_or(&[], |found| &found.versions)
     }
 
@@ -111,7 +111,7 @@ impl Folder {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn load(&self, entry: Entry) -> Result<Version> {
+    fn load(&self, entry: ListedVersion) -> Result<Version> {
         let fail = |why: String| RegistryError::failed(self.root.join(&entry.file).display(), why);
         Ok(Version {
             number: entry.version,
@@ -256,9 +256,9 @@ impl Registry for Folder {
         let definition = &version.definition;
         let indented = files::indented(definition);
         let content = indented.as_deref().unwrap_or(&definition.text);
-        let entry = Entry {
+        let entry = ListedVersion {
             version: number,
-            id: Entry::stored_id(id),
+            id: ListedVersion::stored_id(id),
             guid: version.guid.map(|guid| guid.to_string()),
             schema_type: definition.schema_type,
             file: self.store(subject, number, files::extension(definition.schema_type), content)?,

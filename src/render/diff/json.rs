@@ -12,8 +12,8 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let findings: Vec<_> = report.findings().map(|it| finding(report, &it)).collect();
     let document = json!({
         "compatible": report.is_compatible(),
-        "mode": report.questions.mode.name,
-        "rules": report.questions.rules.iter().map(|set| set.name()).collect::<Vec<_>>(),
+        "mode": report.criteria.mode.name,
+        "rules": report.criteria.rules.iter().map(|set| set.name()).collect::<Vec<_>>(),
         "findings": findings,
         "comparisons": report.comparisons.iter().map(comparison).collect::<Vec<_>>(),
         "stale_waivers": report.stale,
@@ -38,7 +38,7 @@ fn finding(report: &Report, finding: &Finding) -> Value {
             "command": command::reproducing(report, finding),
         })
     });
-    let checked = match report.questions.mode.directions {
+    let checked = match report.criteria.mode.directions {
         [] => None,
         [only] => Some(only.name()),
         _ => Some("both"),

@@ -22,7 +22,7 @@ pub fn standing(report: &Report, finding: &Finding) -> &'static str {
 
 /// A change that no rule objects to is called safe only if the data was asked about.
 pub fn unopposed(report: &Report) -> &'static str {
-    let (rules, mode) = (&report.questions.rules, report.questions.mode);
+    let (rules, mode) = (&report.criteria.rules, report.criteria.mode);
     if rules.contains(&RuleSet::Data) && !mode.directions.is_empty() { "safe" } else { "allowed" }
 }
 
@@ -130,8 +130,8 @@ pub fn verdict(report: &Report) -> (&'static str, String) {
         0 | 1 => String::new(),
         n => format!(" in {n} comparisons"),
     };
-    let mut asked: Vec<_> = report.questions.rules.iter().map(|set| set.name()).collect();
+    let mut asked: Vec<_> = report.criteria.rules.iter().map(|set| set.name()).collect();
     asked.extend(report.strict.then_some("strict"));
     let word = if report.is_compatible() { "Compatible" } else { "Incompatible" };
-    (word, format!("({}; {}): {found}{scope}.", report.questions.mode.name, asked.join(", ")))
+    (word, format!("({}; {}): {found}{scope}.", report.criteria.mode.name, asked.join(", ")))
 }

@@ -10,13 +10,13 @@ use crate::compat::rules::json_schema::search::Result;
 use crate::compat::rules::json_schema::sub::{Sub, strings};
 
 /// What an object makes of a name that it does not declare, or an array of a position.
-enum Content<'a> {
+enum ContentModel<'a> {
     Open,
     Covered(Sub<'a>),
     Closed,
 }
 
-impl<'a> Content<'a> {
+impl<'a> ContentModel<'a> {
     /// From the value of a keyword such as `additionalProperties`.
     fn of(rest: Option<Sub<'a>>) -> Self {
         match rest {
@@ -61,12 +61,12 @@ pub fn object<'a>(
             continue;
         }
         match model(checker, old, name) {
-            Content::Open if Node::of(&after).kind == Kind::Empty => {}
-            Content::Open if is_demanded => {
+            ContentModel::Open if Node::of(&after).kind == Kind::Empty => {}
+            ContentModel::Open if is_demanded => {
                 verdict.refuse("REQUIRED_PROPERTY_ADDED_TO_OPEN_CONTENT_MODEL", &steps)
             }
-            Content::Open if checker.lenient => {}
-            Content::Open => {
+            ContentModel::Open if checker.lenient => {}
+            ContentModel::Open => {
                 let kind = if is_required.contains(name) {
                     "REQUIRED_PROPERTY_WITH_DEFAULT"
                 } else {
@@ -75,7 +75,7 @@ pub fn object<'a>(
                 verdict.refuse(format!("{kind}_ADDED_TO_OPEN_CONTENT_MODEL"), &steps);
             }
             unopen => {
-                if let Content::Covered(cover) = unopen {
+                if let ContentModel::Covered(cover) = unopen {
                     covered(checker, ("PROPERTY_ADDED", &steps), (&cover, &after), verdict)?;
                 }
                 if is_demanded {
@@ -90,10 +90,10 @@ pub fn object<'a>(
             continue;
         }
         match model(checker, new, name) {
-            Content::Covered(cover) => {
+            ContentModel::Covered(cover) => {
                 covered(checker, ("PROPERTY_REMOVED", &steps), (&before, &cover), verdict)?
             }
-            Content::Closed if !checker.lenient && Node::of(&before).kind != Kind::False => {
+            ContentModel::Closed if !checker.lenient && Node::of(&before).kind != Kind::False => {
                 verdict.refuse("PROPERTY_REMOVED_FROM_CLOSED_CONTENT_MODEL", &steps);
             }
             _ => {}
@@ -102,17 +102,17 @@ pub fn object<'a>(
     Ok(())
 }
 
-fn model<'a>(checker: &Checker, object: &Sub<'a>, name: &str) -> Content<'a> {
+fn model<'a>(checker: &Checker, object: &Sub<'a>, name: &str) -> ContentModel<'a> {
     let patterns = object.members("patternProperties");
     if let Some((_, cover)) =
         patterns.iter().find(|(pattern, _)| checker.patterns.matches(pattern, name))
     {
-        return Content::Covered(cover.clone());
+        return ContentModel::Covered(cover.clone());
     }
-    match Content::of(object.child("additionalProperties"))
+    match ContentModel::of(object.child("additionalProperties"))
         .or(object.child("unevaluatedProperties"))
     {
-        Content::Open if !patterns.is_empty() => Content::Closed,
+        ContentModel::Open if !patterns.is_empty() => ContentModel::Closed,
         content => content,
     }
 }
@@ -136,14 +136,14 @@ fn rest<'a>(
     (before, after): (Option<Sub<'a>>, Option<Sub<'a>>),
     verdict: &mut Verdict,
 ) -> Result<()> {
-    let change = match (Content::of(before), Content::of(after)) {
-        (Content::Covered(before), Content::Covered(after)) => {
+    let change = match (ContentModel::of(before), ContentModel::of(after)) {
+        (ContentModel::Covered(before), ContentModel::Covered(after)) => {
             verdict.include((), checker.subs(&before, &after)?);
             return Ok(());
         }
-        (Content::Closed, _) | (_, Content::Open) => return Ok(()),
-        (_, Content::Closed) => "REMOVED",
-        (_, Content::Covered(_)) => "NARROWED",
+        (ContentModel::Closed, _) | (_, ContentModel::Open) => return Ok(()),
+        (_, ContentModel::Closed) => "REMOVED",
+        (_, ContentModel::Covered(_)) => "NARROWED",
     };
     if !(checker.lenient && keyword.ends_with("Properties")) {
         verdict.refuse(format!("{}_{change}", shouted(keyword)), &[keyword]);
@@ -246,7 +246,7 @@ pub fn array<'a>(
         verdict,
     )?;
     let model = |array: &Sub<'a>, items: &Items<'a>| {
-        Content::of(items.additional.clone()).or(array.child("unevaluatedItems"))
+        ContentModel::of(items.additional.clone()).or(array.child("unevaluatedItems"))
     };
     for index in 0..before.tuple.len().max(after.tuple.len()) {
         let position = index.to_string();
@@ -258,16 +258,16 @@ pub fn array<'a>(
             model(new, &after),
         ) {
             (Some(before), Some(after), ..) => verdict.include((), checker.subs(before, after)?),
-            (Some(item), _, _, Content::Covered(cover)) => {
+            (Some(item), _, _, ContentModel::Covered(cover)) => {
                 covered(checker, ("ITEM_REMOVED", &steps), (item, &cover), verdict)?
             }
-            (Some(item), _, _, Content::Closed) if Node::of(item).kind != Kind::False => {
+            (Some(item), _, _, ContentModel::Closed) if Node::of(item).kind != Kind::False => {
                 verdict.refuse("ITEM_REMOVED_FROM_CLOSED_CONTENT_MODEL", &steps);
             }
-            (_, Some(item), Content::Covered(cover), _) => {
+            (_, Some(item), ContentModel::Covered(cover), _) => {
                 covered(checker, ("ITEM_ADDED", &steps), (&cover, item), verdict)?
             }
-            (_, Some(item), Content::Open, _) if Node::of(item).kind != Kind::Empty => {
+            (_, Some(item), ContentModel::Open, _) if Node::of(item).kind != Kind::Empty => {
                 verdict.refuse("ITEM_ADDED_TO_OPEN_CONTENT_MODEL", &steps);
             }
             _ => {}

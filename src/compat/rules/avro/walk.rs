@@ -147,7 +147,7 @@ impl<'a, 'c> Walk<'a, 'c> {
                             roots: (written, read),
                             value,
                             trail,
-                            accomplice: None,
+                            also_blamed: None,
                         });
                     }
                     Place::Field { at, fields, written, read } => {

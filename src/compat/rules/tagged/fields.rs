@@ -64,10 +64,10 @@ impl<'a> Records<'_, 'a, '_> {
     fn prove(
         &mut self,
         (site, effect): (&Site, Effect),
-        (written, read, accomplice): (&Field, &Field, Option<&str>),
+        (written, read, also_blamed): (&Field, &Field, Option<&str>),
         value: impl FnOnce(&Sampler) -> Option<Value>,
     ) {
-        let (record, focus) = (self.written(), (Some((written.name(), read.name())), accomplice));
+        let (record, focus) = (self.written(), (Some((written.name(), read.name())), also_blamed));
         self.walk.prove((self.at, site), effect, focus, |sampler| {
             sampler.record(record, vec![(written.name(), value(sampler)?)])
         });

@@ -146,12 +146,12 @@ impl<'a, 'c> Walk<'a, 'c> {
 
     /// Records an effect, with a witness if one can be made of `value`, a value of the writer's
     /// type in visit `at`. `field` is the writer's and the reader's name for the field to look at
-    /// there; `accomplice` is another that the reader may complain of instead.
+    /// there; `also_blamed` is another that the reader may complain of instead.
     pub fn prove(
         &mut self,
         (at, site): (usize, &Site),
         effect: Effect,
-        (field, accomplice): (Option<(&str, &str)>, Option<&str>),
+        (field, also_blamed): (Option<(&str, &str)>, Option<&str>),
         value: impl FnOnce(&Sampler) -> Option<Value>,
     ) {
         // A method's arguments and result are in no payload, so they get a service's warning.
@@ -176,7 +176,7 @@ impl<'a, 'c> Walk<'a, 'c> {
             trail.reverse();
             let (written, read) = self.direction.orient(visit.old, visit.new);
             let roots = (writer.record(written)?.type_id?, reader.record(read)?.type_id?);
-            Some(Probe { roots, value, trail, accomplice })
+            Some(Probe { roots, value, trail, also_blamed })
         });
         self.changes.add(site, effect);
     }

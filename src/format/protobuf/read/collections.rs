@@ -1,6 +1,6 @@
 //! Lists and maps, from the indexed occurrences of their field.
 
-use super::reader::{Entry, Flow, Reader, shape};
+use super::reader::{Flow, MapEntry, Reader, shape};
 use super::scalar;
 use super::scan::{Raw, Run, Tag};
 use crate::format::Style;
@@ -115,7 +115,7 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
 
     /// Indexes one entry. If the map has no place for all that it holds, it stays whole.
     #[inline]
-    fn entry(&mut self, [map, key, value]: [&Field; 3], whole: Raw) -> Flow<Entry> {
+    fn entry(&mut self, [map, key, value]: [&Field; 3], whole: Raw) -> Flow<MapEntry> {
         self.check_wire_type(map, whole)?;
         let mut rest = self.scan.gather(whole.body())?;
         if let [first, second] = self.scan.index[rest.clone()]
@@ -123,7 +123,7 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
             && !scalar::is_stray(self.schema, value, second)
         {
             self.check_wire_type(key, first)?;
-            return Ok(Entry {
+            return Ok(MapEntry {
                 whole,
                 key: first,
                 values: rest.start + 1..rest.end,
@@ -138,13 +138,13 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
         if !is_known {
             self.vet(map, whole)?;
         }
-        Ok(Entry { whole, key: self.last(key, keys)?.unwrap_or_default(), values, is_known })
+        Ok(MapEntry { whole, key: self.last(key, keys)?.unwrap_or_default(), values, is_known })
     }
 
     /// Keeps the last entry of each key, of those from `first` on, in wire order.
     fn drop_duplicates(&mut self, map: &Field, key: &Field, first: usize) -> Flow {
         let cursor = self.scan.cursor.clone();
-        let identity = |entry: &Entry| match key.kind.is_packable() {
+        let identity = |entry: &MapEntry| match key.kind.is_packable() {
             true => (entry.is_known, scalar::significant(key.kind, entry.key.bits), &[][..]),
             false => (entry.is_known, 0, cursor.bytes(entry.key.body())),
         };
@@ -172,7 +172,10 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
 
 /// The usual case, which is settled sooner by comparing all pairs than by sorting.
 #[inline]
-fn have_few_and_distinct_keys<K: Eq>(entries: &[Entry], identity: impl Fn(&Entry) -> K) -> bool {
+fn have_few_and_distinct_keys<K: Eq>(
+    entries: &[MapEntry],
+    identity: impl Fn(&MapEntry) -> K,
+) -> bool {
     let is_new = |(at, entry)| entries[..at].iter().all(|other| identity(other) != identity(entry));
     entries.len() <= 12 && entries.iter().enumerate().all(is_new)
 }

@@ -26,7 +26,7 @@ pub type Flow<T = ()> = Result<T, Stop>;
 
 /// One entry of a map.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct MapEntry {
     pub whole: Raw,
     pub key: Raw,
     pub values: std::ops::Range<usize>,
@@ -38,7 +38,7 @@ pub struct Entry {
 #[derive(Default)]
 pub struct Scratch {
     /// A stack, like the scanner's index.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<MapEntry>,
     /// For each oneof of one message, the member that is set, and whether a rival came before.
     pub winners: Vec<Option<(u32, bool)>>,
     pub text: String,

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::format::thrift::{Protocol, Schema, read_payload, write};
-use crate::format::{Folders, Misfit, Source, TypeId, json};
+use crate::format::{EncodeError, Folders, Source, TypeId, json};
 use crate::wire::{Cursor, Fault, JsonSink, Mark, Sink, Trace};
 
 /// One order in each protocol, as Apache's Python library writes it.
@@ -76,7 +76,7 @@ impl As {
         marked.map(|token| format!("{} at {}", trace.path(token.entry), token.span.start)).collect()
     }
 
-    pub fn encode(self, value: &Value) -> Result<Vec<u8>, Misfit> {
+    pub fn encode(self, value: &Value) -> Result<Vec<u8>, EncodeError> {
         let mut out = Vec::new();
         write(&SHOP, named(self.1.unwrap()), self.0, value, &mut out).map(|()| out)
     }

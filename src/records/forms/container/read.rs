@@ -22,7 +22,7 @@ pub struct Container {
     /// A bad header is damage, not an error, so that `annotate` can show it.
     header: Result<(usize, Arc<Settings>), Fault>,
     /// The large block ahead, as far as it is not yet in a batch.
-    large: Option<Content<'static>>,
+    large: Option<OpenBlock<'static>>,
     /// The records that the blocks in the current batch claim.
     claimed: u64,
 }
@@ -48,7 +48,7 @@ enum Found {
 }
 
 /// A block's records, decompressed.
-struct Content<'a> {
+struct OpenBlock<'a> {
     bytes: Cow<'a, [u8]>,
     position: usize,
     records: u64,
@@ -110,7 +110,7 @@ impl Framing for Container {
             Found::Block { size, .. } => {
                 let open = || {
                     let content = settings.open(&ahead.bytes[..size], ahead.spot(), batch)?;
-                    Some(Content { bytes: content.bytes.into_owned().into(), ..content })
+                    Some(OpenBlock { bytes: content.bytes.into_owned().into(), ..content })
                 };
                 let is_full = |batch: &Batch, size| batch.is_full() || size >= FULL_BYTES;
                 self.large = self.large.take().or_else(open).and_then(|mut content| {
@@ -189,11 +189,11 @@ impl Settings {
     }
 
     /// Decompresses a block, or reports it as damage.
-    fn open<'a>(&self, block: &'a [u8], spot: Spot, batch: &mut Batch) -> Option<Content<'a>> {
+    fn open<'a>(&self, block: &'a [u8], spot: Spot, batch: &mut Batch) -> Option<OpenBlock<'a>> {
         let mut cursor = Cursor::new(block);
         let (records, data) = layout::block_start(&mut cursor, &mut Skim).ok()?;
         match self.codec.inflate(cursor.bytes(data), data) {
-            Ok(bytes) => Some(Content { bytes, position: 0, records }),
+            Ok(bytes) => Some(OpenBlock { bytes, position: 0, records }),
             Err(fault) => {
                 let (records, why) = (count(records, "record"), fault.message());
                 batch.push_damage(spot, format_args!("a block of {records} is lost: {why}"), block);
@@ -212,7 +212,7 @@ impl Settings {
     }
 }
 
-impl Content<'_> {
+impl OpenBlock<'_> {
     /// Moves records into `batch` until it `is_full` with so many bytes of them. True once the
     /// block is done with.
     fn split(

@@ -22,11 +22,11 @@ pub struct Segment {
     /// With this input's index in them. Without, every record is read.
     transactions: Option<(Arc<Transactions>, usize)>,
     /// The record batch ahead, as far as it is not yet read.
-    open: Option<Content>,
+    open: Option<OpenBatch>,
     in_padding: bool,
 }
 
-struct Content {
+struct OpenBatch {
     header: BatchHeader,
     bytes: Vec<u8>,
     position: usize,
@@ -39,7 +39,7 @@ impl Segment {
     }
 
     /// The content of a record batch, or `None` if it holds nothing for users.
-    fn open(&self, bytes: &[u8], at: u64) -> Result<Option<Content>, String> {
+    fn open(&self, bytes: &[u8], at: u64) -> Result<Option<OpenBatch>, String> {
         let header = BatchHeader::of(bytes)?;
         let (first, last) = (header.base_offset(), header.last_offset());
         let about = |why: String| format!("the batch of offsets {first} to {last}: {why}");
@@ -57,7 +57,7 @@ impl Segment {
             ))),
             Some(Fate::Committed) | None => {
                 let bytes = header.content(bytes).map_err(about)?;
-                Ok(Some(Content { header, bytes, position: 0, records: header.records() }))
+                Ok(Some(OpenBatch { header, bytes, position: 0, records: header.records() }))
             }
         }
     }
@@ -65,10 +65,10 @@ impl Segment {
     /// Moves records into `batch`, and returns what did not fit.
     fn split(
         &self,
-        mut content: Content,
+        mut content: OpenBatch,
         spot: Spot,
         batch: &mut Batch,
-    ) -> Result<Option<Content>, String> {
+    ) -> Result<Option<OpenBatch>, String> {
         let first = content.header.base_offset();
         let mut cursor = Cursor::at(&content.bytes, content.position);
         while content.records > 0 {

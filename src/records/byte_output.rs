@@ -11,14 +11,14 @@ const BUFFER: usize = 256 << 10;
 ///
 /// Dropped without [`Self::finish`], a file stays as it was, while standard output still gets
 /// what was written so far.
-pub struct Destination {
+pub struct ByteOutput {
     name: String,
     /// `None` is standard output.
     file: Option<WholeFile>,
     pub(super) buffer: Vec<u8>,
 }
 
-impl Destination {
+impl ByteOutput {
     /// Standard output if there is no `path`, or if it is `-`.
     pub fn create(path: Option<&Path>) -> io::Result<Self> {
         let path = path.filter(|path| path.as_os_str() != "-");
@@ -72,7 +72,7 @@ impl Destination {
     }
 }
 
-impl Write for Destination {
+impl Write for ByteOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if bytes.len() >= BUFFER / 4 {
             self.drain(self.buffer.len())?;
@@ -92,7 +92,7 @@ impl Write for Destination {
     }
 }
 
-impl Drop for Destination {
+impl Drop for ByteOutput {
     fn drop(&mut self) {
         if self.file.is_none() {
             // The error that is on its way to the user matters more than this one.

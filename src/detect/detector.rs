@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::choices::{Choices, PrefixChoice};
-use super::error::InspectError;
+use super::error::RunError;
 use super::reading::Reading;
 use super::search::{Attempt, Found, Query, check};
 use crate::format::{Format, Model, Plan, Schema, Style, avro, thrift};
-use crate::prefix::{Placement, Prefix, Side};
+use crate::prefix::{Part, Placement, Prefix};
 use crate::records::{Batch, Form, Measure, Meta, Record};
 use crate::wire::{Fault, Skim, Span};
 
@@ -17,7 +17,7 @@ use crate::wire::{Fault, Skim, Span};
 const VOTERS: usize = 32;
 
 #[derive(Clone)]
-pub struct Reader {
+pub struct Detector {
     pub choices: Choices,
     memory: Arc<Memory>,
 }
@@ -35,7 +35,7 @@ struct Warnings {
     unsaid: Vec<String>,
 }
 
-impl Reader {
+impl Detector {
     pub fn new(choices: Choices) -> Self {
         Self { choices, memory: Arc::default() }
     }
@@ -49,10 +49,10 @@ impl Reader {
                     .to_owned()
             });
         }
-        let mut reader = self.clone();
-        reader.choices.schema = Some(Schema::of(Model::Avro(schema.clone())));
-        reader.choices.prefix = PrefixChoice::None;
-        reader
+        let mut detector = self.clone();
+        detector.choices.schema = Some(Schema::of(Model::Avro(schema.clone())));
+        detector.choices.prefix = PrefixChoice::None;
+        detector
     }
 
     /// Call before reading a batch's records. It looks ahead for the record that sets the
@@ -97,12 +97,12 @@ impl Reader {
     }
 
     /// Takes in what the input's form says of its records.
-    pub fn expect(&mut self, form: Form) -> Result<(), InspectError> {
-        if self.choices.side == Side::Key && !form.keeps_metadata() {
+    pub fn expect(&mut self, form: Form) -> Result<(), RunError> {
+        if self.choices.part == Part::Key && !form.keeps_metadata() {
             let why = format!(
                 "--part asks for keys, and the {form} form has none; use the records form or a topic"
             );
-            return Err(InspectError::Usage(why));
+            return Err(RunError::Usage(why));
         }
         if form == Form::Json {
             self.choices.format.get_or_insert(Format::Json);
@@ -111,7 +111,7 @@ impl Reader {
     }
 
     /// Fails at once where no record of an input in `form` could be read.
-    pub fn require_schema(&self, form: Form) -> Result<(), InspectError> {
+    pub fn require_schema(&self, form: Form) -> Result<(), RunError> {
         let Choices { format, schema, catalog, .. } = &self.choices;
         if *format == Some(Format::Avro)
             && schema.is_none()
@@ -120,7 +120,7 @@ impl Reader {
         {
             let why = "a schema is needed, as Avro's bytes say nothing of it: \
                        pass the writer's with -s, or its registry with -r";
-            return Err(InspectError::Usage(why.to_owned()));
+            return Err(RunError::Usage(why.to_owned()));
         }
         Ok(())
     }
@@ -128,9 +128,9 @@ impl Reader {
     /// This reader's side of the record.
     #[inline]
     pub fn payload<'a>(&self, record: &Record<'a>) -> Option<&'a [u8]> {
-        match self.choices.side {
-            Side::Key => record.key,
-            Side::Value => record.value,
+        match self.choices.part {
+            Part::Key => record.key,
+            Part::Value => record.value,
         }
     }
 
@@ -154,7 +154,7 @@ impl Reader {
         meta: &'a Meta,
         payload: &'a [u8],
         attempt: impl Attempt<'a>,
-    ) -> Result<Found<'a>, InspectError> {
+    ) -> Result<Found<'a>, RunError> {
         let found = self.query(meta, payload).search(attempt)?;
         if found.reading.prefix.is_none()
             && self.choices.schema.as_ref().is_some_and(|s| s.root.is_none())
@@ -172,7 +172,7 @@ impl Reader {
 
     /// A bare payload needs `--type`, unless it is a stray among prefixed ones or an RPC message.
     #[cold]
-    fn insist_on_a_type(&self, found: &Found<'_>) -> Result<(), InspectError> {
+    fn insist_on_a_type(&self, found: &Found<'_>) -> Result<(), RunError> {
         let reading = &found.reading;
         let Some(schema) = reading.schema.filter(|_| reading.entry.is_none()) else {
             return Ok(());
@@ -259,12 +259,12 @@ impl Reader {
 
     /// Finds where a value ends, for `--read concat`; `None` if the choices do not tell.
     pub fn measure(&self) -> Option<Measure> {
-        let reader = self.clone();
+        let detector = self.clone();
         let is_delimited = match (&self.choices.schema, self.choices.format.and_then(Plan::guess)) {
             (Some(schema), _) => matches!(schema.model, Model::Avro(_) | Model::Thrift(_)),
             (None, guess) => matches!(guess, Some(Plan::Thrift(..))),
         };
-        is_delimited.then(|| Arc::new(move |bytes: &[u8]| reader.extent(bytes)) as Measure)
+        is_delimited.then(|| Arc::new(move |bytes: &[u8]| detector.extent(bytes)) as Measure)
     }
 
     /// Nothing shows where a value ends but reading it, so a prefix counts only if it was chosen.
