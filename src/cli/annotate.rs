@@ -12,7 +12,7 @@ use crate::detect::Detector;
 use crate::prefix::Part;
 use crate::records::Input;
 use crate::render::annotation::{JsonView, TextOptions, TextView, View};
-use crate::render::message;
+use crate::system::diagnostics;
 use crate::wire::count;
 
 /// Show what every byte of a payload means, and why a broken one is broken
@@ -95,7 +95,7 @@ fn frames(
     if is_open {
         view.close(&[])?
     } else {
-        message::note("the input is empty")
+        diagnostics::note("the input is empty")
     }
     Ok(Outcome::fine_if(is_sound))
 }
@@ -131,7 +131,7 @@ fn records(
                     is_sound &= annotation.trace.first_fault().is_none();
                 }
                 Err(damage) if is_wanted || damage.hides_rest => {
-                    message::error(damage);
+                    diagnostics::error(damage);
                     is_sound = false;
                 }
                 Err(damage) => suspect = Some(damage.to_string()),
@@ -144,12 +144,12 @@ fn records(
     }
     match only {
         Some(only) if suspect.is_some() || !is_sound => {
-            suspect.iter().for_each(message::error);
-            message::note(format_args!("if there is a record {only}, it lies in that damage"));
+            suspect.iter().for_each(diagnostics::error);
+            diagnostics::note(format_args!("if there is a record {only}, it lies in that damage"));
             return Ok(Outcome::Finding);
         }
         Some(only) => bail!("there is no record {only}: the input has {}", count(last, "record")),
-        None if last == 0 => message::note("the input has no records"),
+        None if last == 0 => diagnostics::note("the input has no records"),
         None => {}
     }
     Ok(Outcome::fine_if(is_sound))

@@ -14,7 +14,8 @@ use crate::format::avro::DEFAULT_PLACEHOLDER;
 use crate::format::{Style, json};
 use crate::prefix::Part;
 use crate::records::{ByteOutput, map_in_order};
-use crate::render::{changes, message, palette};
+use crate::render::{changes, palette};
+use crate::system::diagnostics;
 use crate::wire::count;
 
 /// Turn payloads into JSON Lines
@@ -110,7 +111,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
         out.flush()?;
         say_warnings([&decoder.values, &decoder.keys]);
-        decoded.problems.iter().for_each(message::error);
+        decoded.problems.iter().for_each(diagnostics::error);
         bad += decoded.problems.len();
         unselected += decoded.unselected;
         decoded.error.map_or(Ok(ControlFlow::Continue(())), |error| Err(error.into()))
@@ -118,13 +119,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     map_in_order(&mut input, |batch| decoder.decode(batch), deliver)?;
     out.finish()?;
     if unselected > 0 {
-        message::note(format_args!(
+        diagnostics::note(format_args!(
             "left out {} of another version, or none",
             count(unselected, "record")
         ));
     }
     if bad > 1 {
-        message::note(format_args!(
+        diagnostics::note(format_args!(
             "{bad} records could not be read; `wirelens scan` groups them by cause"
         ));
     }

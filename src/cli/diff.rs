@@ -9,9 +9,9 @@ use super::flags::{ClientFlags, Outcome};
 use crate::compat::{Gate, Mode, RuleSet, Waivers};
 use crate::registry;
 use crate::render::diff::{self, Medium};
-use crate::render::message;
 use crate::render::report::print;
 use crate::schemas::Sides;
+use crate::system::diagnostics;
 
 /// Check that a new schema is compatible with older ones, and prove each break
 #[derive(clap::Args)]
@@ -99,7 +99,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     let (new, old) = args.sides.split_last().context("name the old schema and the new one")?;
     let report = gate.check(old, new)?;
-    report.doubts.iter().for_each(message::warning);
+    report.doubts.iter().for_each(diagnostics::warning);
     print(|out| diff::write(out, args.report, &report))?;
     Ok(Outcome::fine_if(report.is_compatible()))
 }

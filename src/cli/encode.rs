@@ -10,8 +10,8 @@ use crate::detect::PrefixChoice;
 use crate::format::{Format, Plan, Style, json};
 use crate::prefix::Part;
 use crate::records::{Form, Record};
-use crate::render::message;
 use crate::rewrite::{Draft, Encoder, GuardedOutput, NullMeans};
+use crate::system::diagnostics;
 
 /// Turn JSON into payloads
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if output.form() == Form::Concat && plan.format() == Some(Format::Protobuf) {
         bail!("Protobuf messages back to back read as one; use --write delimited or len32");
     }
-    let mut outlet = GuardedOutput::new(output, message::warning);
+    let mut outlet = GuardedOutput::new(output, diagnostics::warning);
     let mut draft = Draft::default();
     while let Some(batch) = input.next_batch()? {
         for record in batch.iter() {
@@ -81,7 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
                 Ok(record) => outlet.write(&record)?,
                 Err(why) => {
                     outlet.output.abandon()?;
-                    message::error(why);
+                    diagnostics::error(why);
                     return Ok(Outcome::Finding);
                 }
             }

@@ -13,8 +13,8 @@ use crate::records::{
     Address, Codec, FileOptions, Form, Input, Measure, Origin, Output, OutputOptions, Rejects,
     Selection, Topic, Watcher, parse_time,
 };
-use crate::render::{message, progress};
-use crate::system::{Properties, WholeFile};
+use crate::render::progress;
+use crate::system::{Properties, WholeFile, diagnostics};
 
 const TOPICS: &str = "Kafka topics";
 
@@ -318,10 +318,7 @@ impl Stderr {
 
 impl Watcher for Stderr {
     fn warn(&self, text: &str) {
-        match self.bar.get() {
-            Some(bar) => bar.suspend(|| message::warning(text)),
-            None => message::warning(text),
-        }
+        diagnostics::warning(text);
     }
 
     fn progress(&self, read: u64, total: Option<u64>) {
@@ -334,7 +331,7 @@ impl Watcher for Stderr {
         let due = bar.elapsed().as_secs() / Self::SECONDS_A_LINE;
         if bar.is_hidden() && self.lines.swap(due, Relaxed) < due {
             let of = total.map(|total| format!(" of about {total}")).unwrap_or_default();
-            message::note(format_args!("read {read}{of} records"));
+            diagnostics::note(format_args!("read {read}{of} records"));
         }
     }
 

@@ -13,9 +13,8 @@ use crate::migrate::{
 };
 use crate::records::Form;
 use crate::registry::{self, subject::parse_context};
-use crate::render::message;
 use crate::render::migration::{self, Account};
-use crate::system::Properties;
+use crate::system::{Properties, diagnostics};
 
 const DEFAULT_ID_MAP: &str = "wirelens-ids.json";
 
@@ -156,7 +155,7 @@ fn migrate(args: Args, account: &mut Account) -> anyhow::Result<Outcome> {
     let mut input = input.transpose()?;
     let _locks = args.apply.then(|| migration.lock()).transpose()?;
     if args.apply && migration.recover()? {
-        message::note("put back the modes and settings that an earlier run had left");
+        diagnostics::note("put back the modes and settings that an earlier run had left");
     }
     let mut plan = migration.plan()?;
     plan.warnings.drain(..).for_each(|warning| account.warn(warning));

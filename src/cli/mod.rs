@@ -23,7 +23,7 @@ use self::flags::Outcome;
 use crate::detect::RunError;
 use crate::records::OutputError;
 use crate::render::message;
-use crate::system::{interrupt, threads};
+use crate::system::{diagnostics, interrupt, threads};
 use crate::wire::Limit;
 
 /// Explains Avro, Protobuf and Thrift payloads byte by byte, gates schema changes, rewrites
@@ -75,6 +75,7 @@ enum Command {
 /// 1 for a finding, 2 if the job could not be done.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
+    diagnostics::print_with(message::print);
     match cli.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -86,7 +87,7 @@ pub fn run() -> ExitCode {
         Ok(Outcome::Finding) => ExitCode::from(1),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            message::error(format_args!("{error:#}"));
+            diagnostics::error(format_args!("{error:#}"));
             ExitCode::from(if interrupt::requested() { interrupt::EXIT_CODE } else { 2 })
         }
     }

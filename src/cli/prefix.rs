@@ -11,8 +11,8 @@ use super::target::TargetFlags;
 use crate::detect::{Choices, Detector};
 use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
 use crate::records::map_in_order;
-use crate::render::message;
 use crate::rewrite::{Conversion, Copier, GuardedOutput, OnError};
+use crate::system::diagnostics;
 
 /// Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are
 #[derive(clap::Args)]
@@ -118,7 +118,7 @@ pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
         detectors.push(Detector::new(keys));
     }
     if common.part != Parts::Value {
-        message::warning(
+        diagnostics::warning(
             "partitioning and compaction follow a key's bytes: a changed key may hash to another \
              partition, and no longer replaces or deletes records that have the old one",
         );
@@ -143,16 +143,16 @@ pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
         );
     }
     let rejects = common.rejects.as_deref().map(|path| common.output.create_rejects(path, &input));
-    let outlet = GuardedOutput::new(output, message::warning);
+    let outlet = GuardedOutput::new(output, diagnostics::warning);
     let mut copier = Copier::new(job, &detectors, common.on_error, outlet, rejects.transpose()?);
     let deliver = |batch: &_, ()| -> anyhow::Result<_> {
-        let flow = copier.copy(batch, &mut |problem| message::error(problem))?;
+        let flow = copier.copy(batch, &mut |problem| diagnostics::error(problem))?;
         say_warnings(&detectors);
         Ok(flow)
     };
     map_in_order(&mut input, |_| (), deliver)?;
     let summary = copier.finish()?;
-    message::note(&summary);
+    diagnostics::note(&summary);
     Ok(Outcome::fine_if(summary.is_complete()))
 }
 

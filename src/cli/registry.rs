@@ -6,7 +6,8 @@ use clap::ArgGroup;
 use super::flags::{ClientFlags, Outcome, Report};
 use crate::prefix::SchemaId;
 use crate::registry::{self, Registry};
-use crate::render::{self, message};
+use crate::render;
+use crate::system::diagnostics;
 
 /// Look into a registry
 #[derive(clap::Args)]
@@ -101,6 +102,6 @@ pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
         }
     };
     let advice = "`wirelens registry list --deleted` shows its subjects";
-    message::error(format_args!("{} has no {missing}; {advice}", registry.address()));
+    diagnostics::error(format_args!("{} has no {missing}; {advice}", registry.address()));
     Ok(Outcome::Finding)
 }

@@ -12,9 +12,8 @@ use crate::detect::{Choices, Detector, PrefixChoice};
 use crate::format::{Format, Model, Schema, Style};
 use crate::prefix::{Kind, Part};
 use crate::registry;
-use crate::render::message;
 use crate::schemas::{Catalog, Sides};
-use crate::system::Properties;
+use crate::system::{Properties, diagnostics};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Schema")]
@@ -184,7 +183,7 @@ impl SchemaFlags {
         let registry = choices.catalog.first_registry();
         let sides = Sides { include: &self.include, registry, exclude: Default::default() };
         let schema = sides.schema(path)?;
-        schema.warnings().iter().for_each(message::warning);
+        schema.warnings().iter().for_each(diagnostics::warning);
         if matches!(schema.model, Model::Protobuf(_) | Model::Thrift(_))
             && schema.types().is_empty()
         {
@@ -196,7 +195,7 @@ impl SchemaFlags {
 
 /// Prints what the readers have had to warn of since the last call.
 pub fn say_warnings<'r>(readers: impl IntoIterator<Item = &'r Detector>) {
-    readers.into_iter().flat_map(Detector::take_warnings).for_each(message::warning);
+    readers.into_iter().flat_map(Detector::take_warnings).for_each(diagnostics::warning);
 }
 
 fn prefixes() -> impl TypedValueParser<Value = PrefixChoice> {

@@ -6,8 +6,8 @@ use super::schemas::SchemaFlags;
 use crate::detect::Choices;
 use crate::format::Schema;
 use crate::prefix::{Kind, Layout, Placement, SchemaId};
-use crate::render::message;
 use crate::rewrite::NewPrefix;
+use crate::system::diagnostics;
 
 #[derive(Clone, clap::Args)]
 pub struct TargetFlags {
@@ -57,7 +57,7 @@ impl TargetFlags {
                          consumer could read these records; leave out -s, or check --id"
                     );
                     // Fingerprints miss a decimal's scale, and only Avro has them.
-                    message::warning(format_args!(
+                    diagnostics::warning(format_args!(
                         "-s is not used: consumers will read with the registry's schema of ID {id}"
                     ));
                 }

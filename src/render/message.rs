@@ -1,30 +1,21 @@
-//! Messages on standard error.
+//! Diagnostics on standard error.
 
-use std::fmt::Display;
 use std::io::Write as _;
 
-use anstyle::Style;
-
 use super::palette::{BAD, DOUBT, STRONG};
+use super::progress;
 use super::text::printable;
-
-pub fn error(text: impl Display) {
-    say("error", BAD, text);
-}
-
-pub fn warning(text: impl Display) {
-    say("warning", DOUBT.bold(), text);
-}
-
-pub fn note(text: impl Display) {
-    say("note", STRONG, text);
-}
+use crate::system::diagnostics::Severity;
 
 /// Later lines are indented, so that no text from a payload can pose as a message of its own.
-pub(super) fn say(label: &str, style: Style, text: impl Display) {
-    let text = text.to_string();
+pub fn print(severity: Severity, text: &str) {
+    let (label, style) = match severity {
+        Severity::Error => ("error", BAD),
+        Severity::Warning => ("warning", DOUBT.bold()),
+        Severity::Note => ("note", STRONG),
+    };
     let lines: Vec<_> = text.lines().map(printable).collect();
     let message = format!("{style}{label}:{style:#} {}\n", lines.join("\n  "));
     // With standard error gone there is nowhere left to complain.
-    let _ = anstream::stderr().write_all(message.as_bytes());
+    let _ = progress::suspend(|| anstream::stderr().write_all(message.as_bytes()));
 }

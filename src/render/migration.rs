@@ -7,11 +7,12 @@ use serde_json::{Value, json};
 use super::palette::{BAD, GOOD, STRONG};
 use super::report::print;
 use super::text::printable;
-use super::{message, progress, table};
+use super::{progress, table};
 use crate::format::json;
 use crate::migrate::{
     Action, Applied, Finding, Loss, Migration, Plan, Row, Sample, Tick, Verification,
 };
+use crate::system::diagnostics;
 use crate::wire::count;
 
 const ACTIONS: [&str; 6] = ["create", "same", "delete", "merge", "skip", "conflict"];
@@ -44,7 +45,7 @@ impl Account {
     }
 
     pub fn warn(&mut self, warning: String) {
-        message::warning(&warning);
+        diagnostics::warning(&warning);
         self.warnings.push(warning);
     }
 
@@ -60,11 +61,11 @@ impl Account {
     pub fn stop(&mut self, obstacles: &[String]) {
         self.fail(obstacles);
         let next = if obstacles.is_empty() { "; --apply carries out the plan" } else { "" };
-        message::note(format_args!("nothing was written{next}"));
+        diagnostics::note(format_args!("nothing was written{next}"));
     }
 
     pub fn fail(&mut self, errors: &[String]) {
-        errors.iter().for_each(message::error);
+        errors.iter().for_each(diagnostics::error);
         self.json["errors"] = json!(errors);
     }
 

@@ -1,5 +1,6 @@
-//! What the process needs of its machine: files, threads, signals and client properties.
+//! What the process needs of its machine: files, threads, signals, diagnostics and client properties.
 
+pub mod diagnostics;
 pub mod interrupt;
 mod lock;
 mod properties;
