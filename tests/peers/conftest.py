@@ -1,49 +1,13 @@
-"""Tests against other implementations. They run the binary that WIRELENS names."""
+"""Tests against other implementations."""
 
-import contextlib
-import os
-import subprocess
 import urllib.request
-from pathlib import Path
 
 import boto3
 import pytest
 from confluent_kafka import Producer
 from moto.server import ThreadedMotoServer
 
-ROOT = Path(__file__).resolve().parents[2]
-BINARY = Path(os.environ.get("WIRELENS", ROOT / "target/debug/wirelens")).resolve()
-FAKE = os.environ.get("FAKE_REGISTRY", BINARY.parent / "examples/fake-registry")
 GLUE = "glue://us-east-1/events"
-
-# No test may reach AWS: dummy keys, no metadata service, and an endpoint on loopback.
-os.environ.update(
-    AWS_EC2_METADATA_DISABLED="true",
-    AWS_ACCESS_KEY_ID="dummy",
-    AWS_SECRET_ACCESS_KEY="dummy",
-    AWS_DEFAULT_REGION="us-east-1",
-    AWS_ENDPOINT_URL="http://127.0.0.1:1",
-)
-
-
-@pytest.fixture
-def wirelens(tmp_path):
-    """Runs the binary in the test's own folder, checks its exit code, and returns the process."""
-
-    def run(*args, stdin=b"", code=0, env=None):
-        done = subprocess.run(
-            [BINARY, *map(str, args)],
-            input=stdin.encode() if isinstance(stdin, str) else stdin,
-            capture_output=True,
-            cwd=tmp_path,
-            env=os.environ | (env or {}),
-            timeout=120,
-            check=False,
-        )
-        assert done.returncode == code, done.stderr.decode(errors="replace")
-        return done
-
-    return run
 
 
 @pytest.fixture
@@ -53,20 +17,6 @@ def broker():
     (only,) = host.list_topics(timeout=30).brokers.values()
     yield f"{only.host}:{only.port}"
     host.close()
-
-
-@contextlib.contextmanager
-def fake_registry(*args):
-    """The URL of the fake with Confluent's API, which `cargo test` builds."""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([FAKE, *args], **pipes) as process:
-        yield process.stdout.readline().strip()
-
-
-@pytest.fixture
-def registry():
-    with fake_registry() as url:
-        yield url
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import subprocess
 import fastavro
 import pytest
 from confluent_kafka import Producer
-from conftest import ROOT
+from product import ROOT
 
 PERSON = ROOT / "fixtures/person.avsc"
 COPY = ("prefix", "rewrite", "--id", "1=1")

@@ -7,9 +7,9 @@ import threading
 
 import pulsar
 import pytest
-from conftest import ROOT
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
+from product import ROOT
 from pulsar.schema import AvroSchema
 
 PERSON = ROOT / "fixtures/person.avsc"

@@ -17,9 +17,9 @@ import lz4.frame
 import pytest
 import snappy
 import zstandard
-from conftest import BINARY
 from kafka.record.default_records import DefaultRecordBatchBuilder
 from kafka.record.util import calc_crc32c
+from product import BINARY
 
 COPY = ("prefix", "rewrite", "--id", "1=1")
 PREFIX = b"\0\0\0\0\1"

@@ -13,7 +13,8 @@ from aws_schema_registry.avro import AvroSchema
 from confluent_kafka.schema_registry import Schema, SchemaReference, SchemaRegistryClient
 from confluent_kafka.schema_registry.avro import AvroDeserializer, AvroSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
-from conftest import BINARY, GLUE, ROOT, fake_registry
+from conftest import GLUE
+from product import BINARY, ROOT, fake_registry
 from test_kafka import kcat, produce
 
 CONTEXT = SerializationContext("orders", MessageField.VALUE)

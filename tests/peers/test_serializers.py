@@ -23,8 +23,9 @@ from confluent_kafka.schema_registry.avro import AvroDeserializer, AvroSerialize
 from confluent_kafka.schema_registry.json_schema import JSONDeserializer, JSONSerializer
 from confluent_kafka.schema_registry.protobuf import ProtobufDeserializer, ProtobufSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
-from conftest import GLUE, ROOT
+from conftest import GLUE
 from google.protobuf import json_format
+from product import ROOT
 
 PERSON = json.loads((ROOT / "fixtures/person.json").read_text())
 PERSON_AVRO = (ROOT / "fixtures/person.avsc").read_text()

@@ -13,8 +13,8 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from conftest import BINARY
 from evolution import avro, json_schema, protobuf, thrift
+from product import BINARY
 
 RULES = Path(__file__).resolve().parents[2] / "fixtures/rules"
 LANGUAGES = {it.EXTENSION: it for it in [avro, protobuf, thrift, json_schema]}

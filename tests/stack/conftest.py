@@ -1,0 +1,54 @@
+"""Tests against real servers. stack.py says where those come from."""
+
+import contextlib
+import uuid
+
+import pytest
+from confluent_kafka.admin import AdminClient, NewTopic
+from service import wait_until
+from services.kafka import Kafka, SecondKafka
+from stack import in_order
+
+
+@pytest.fixture(scope="session")
+def need():
+    """Gives a running server of this class. One that had to be started is removed at the end."""
+    with contextlib.ExitStack() as cleanup:
+
+        def running(wanted):
+            for kind in in_order([wanted]):
+                if not kind().is_running():
+                    cleanup.callback(kind().remove)
+                kind().start()
+            return wanted()
+
+        yield running
+
+
+@pytest.fixture(scope="session")
+def kafka(need):
+    return need(Kafka)
+
+
+@pytest.fixture(scope="session")
+def second_kafka(need):
+    return need(SecondKafka)
+
+
+@pytest.fixture
+def new_topic():
+    """Creates a topic on a cluster, for this test alone, and returns its name."""
+    made = []
+
+    def create(cluster, partitions=1, config=None, name=None):
+        name = name or f"t-{uuid.uuid4().hex[:12]}"
+        admin = AdminClient({"bootstrap.servers": cluster.bootstrap, "log_level": 0})
+        admin.create_topics([NewTopic(name, partitions, 1, config=config or {})])[name].result()
+        made.append((admin, name))
+        last = cluster.data / f"{name}-{partitions - 1}"
+        wait_until(lambda: last.exists() and name in admin.list_topics(timeout=30).topics, name)
+        return name
+
+    yield create
+    for admin, name in made:
+        admin.delete_topics([name])[name].result()
