@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::Value;
 
-use super::document::{Content, Document, Json, Place};
 use super::names::{self, Definition, Neighbours};
 use super::schema::{
     Enum, Extent, Field, FieldDefault, Kind, Node, Schema, Symbol, Tagging, Union, split_name,
 };
+use crate::format::json::document::Place;
+use crate::format::json::{Content, Document, Json};
 use crate::format::{Diagnostic, TypeId};
 use crate::wire::Name;
 

@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::document::Document;
 use super::names::{NeighbourFiles, Neighbours};
 use super::schema::{Kind, Schema};
 use super::{build, form, idl, logical, review};
+use crate::format::json::{Dialect, Document};
 use crate::format::{Diagnostic, Imports, Source, TypeId};
 
 impl Schema {
     /// Takes a schema or a protocol in JSON, or IDL if the source's name ends in `.avdl`.
     pub fn compile(source: &Source, imports: &dyn Imports) -> Result<Self, Diagnostic> {
         if !source.name.to_ascii_lowercase().ends_with(".avdl") {
-            return Self::from_document(&Document::parse(source)?, imports);
+            return Self::from_document(&Document::parse(source, Dialect::Avro)?, imports);
         }
         let (document, warnings) = idl::convert(source, imports)?;
         let mut schema = Self::from_document(&document, imports)?;

@@ -3,7 +3,6 @@
 mod binary;
 mod build;
 mod compile;
-pub(super) mod document;
 mod form;
 mod idl;
 mod logical;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::document::{Content, Document, Json};
 use super::schema::{Kind, split_name};
+use crate::format::json::{Content, Dialect, Document, Json};
 use crate::format::{Diagnostic, Imports};
 use crate::wire::Limit;
 
@@ -152,8 +152,9 @@ impl<'a> Neighbours<'a> {
     ) -> Result<Option<Definition<'a>>, Diagnostic> {
         if self.neighbour_files.get().is_none() {
             let sources = self.imports.all("avsc")?;
-            let files =
-                self.neighbour_files.get_or_init(|| sources.iter().map(Document::parse).collect());
+            let files = self.neighbour_files.get_or_init(|| {
+                sources.iter().map(|it| Document::parse(it, Dialect::Avro)).collect()
+            });
             for definition in files.iter().flatten().flat_map(definitions).flatten() {
                 self.by_name.entry(definition.name.clone()).or_default().push(definition);
             }

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::build::Draft;
-use super::document::Place;
 use super::schema::{Extent, Field, Kind, Node, Schema, split_name};
 use super::{logical, write};
 use crate::format::Diagnostic;
+use crate::format::json::document::Place;
 
 const ON_TYPES: [&str; 6] = ["doc", "aliases", "default", "logicalType", "precision", "scale"];
 const ON_FIELDS: [&str; 3] = ["doc", "aliases", "order"];

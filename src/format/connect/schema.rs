@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use super::roster::Roster;
 use super::translate::{self, ENTRY_MARK, TYPES};
-use crate::format::avro::document::{Document, Place};
 use crate::format::avro::{self, Field, Form, Kind, Node};
+use crate::format::json::document::Place;
+use crate::format::json::{Dialect, Document};
 use crate::format::{Bundle, Diagnostic, EncodeError, Source, TypeId, fit};
 
 #[derive(Debug)]
@@ -41,11 +42,12 @@ pub(super) fn is_type(keyword: &str) -> bool {
 impl Schema {
     /// Takes a schema by itself, or the one in an envelope.
     pub fn compile(source: &Source) -> Result<Self, Diagnostic> {
-        let document = Document::parse(source)?;
+        let document = Document::parse(source, Dialect::Avro)?;
         let json = document.root.get("schema").unwrap_or(&document.root);
         let root = translate::to_avro(Place { document: &document, json })?;
         let json = json.to_value().to_string();
-        let avro = avro::Schema::from_document(&Document { root, ..document }, &Bundle::default())?;
+        let avro =
+            avro::Schema::from_document(&Document::new(root, document.files), &Bundle::default())?;
         let root =
             avro.default_type().ok_or_else(|| Diagnostic::in_file(&source.name, "no schema"))?;
         let roster = |id| match &avro[id].kind {

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use crate::format::avro::document::{Content, Json, Place};
 use crate::format::avro::names::absolute;
+use crate::format::json::document::Place;
+use crate::format::json::{Content, Json};
 use crate::format::{Diagnostic, fit};
 
 /// Connect's types, and the Avro type that holds each.
@@ -157,7 +158,7 @@ fn member(schema: Place<'_>, name: &str, value: impl Into<Value>) -> (String, Js
 }
 
 fn object(schema: Place<'_>, members: Members) -> Json {
-    Json { offset: schema.json.offset, content: Content::Object(members) }
+    Json { offset: schema.json.offset, content: Content::Object(members.into_iter().collect()) }
 }
 
 /// A default as Avro spells it. One that makes no sense is left as it is, for Avro to warn of.

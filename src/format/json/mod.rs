@@ -1,8 +1,11 @@
 //! JSON payloads, read with their offsets, and JSON Schema.
 
-mod document;
+mod branches;
+pub(super) mod document;
+mod document_parser;
 mod expansion;
 mod outline;
+mod positioned;
 mod print;
 mod read;
 mod references;
@@ -15,7 +18,9 @@ mod tree;
 mod tests;
 
 pub use document::Document;
+pub use document_parser::Dialect;
 pub use outline::step;
+pub use positioned::{Content, Json, Members};
 pub use print::print;
 pub use read::{opens, read};
 pub use references::Place;

@@ -15,11 +15,9 @@ pub struct Outline {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Node {
+struct Node {
     parent: usize,
-    /// How many containers hold it.
-    pub depth: u64,
-    pub span: Span,
+    span: Span,
     has_begun: bool,
 }
 
@@ -37,10 +35,6 @@ impl Outline {
             node = child;
         }
         self.nodes[node].span
-    }
-
-    pub fn nodes(&self) -> &[Node] {
-        &self.nodes
     }
 }
 
@@ -70,9 +64,9 @@ impl Sink for Outline {
             Step::Index(index) => index.to_string(),
             _ => String::new(),
         };
-        let (parent, depth) = (self.open, self.nodes[self.open].depth + 1);
+        let parent = self.open;
         self.open = self.nodes.len();
-        self.nodes.push(Node { parent, depth, ..Node::default() });
+        self.nodes.push(Node { parent, ..Node::default() });
         self.children.insert((parent, name), self.open);
     }
 

@@ -7,6 +7,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::document::Document;
+use super::document_parser::Dialect;
 use super::outline::{step, steps};
 use crate::format::{Diagnostic, Imports, Source};
 use crate::wire::Limit;
@@ -43,7 +44,7 @@ impl Library {
         imports: &dyn Imports,
     ) -> Result<(Self, Vec<Reference>), Diagnostic> {
         let (mut library, mut references) = (Self::default(), Vec::new());
-        library.add(Document::parse(source)?, base_of(source)?, &mut references);
+        library.add(Document::parse(source, Dialect::Strict)?, base_of(source)?, &mut references);
         let mut loaded = HashMap::from([(source.name.clone(), 0)]);
         let (mut depths, mut next) = (vec![0], 0);
         while let Some(reference) = references.get(next) {
@@ -58,7 +59,7 @@ impl Library {
             Limit::ImportDepth.check(depth).map_err(|over| library.error(from, over))?;
             loaded.insert(import.name.clone(), depths.len());
             depths.push(depth);
-            library.add(Document::parse(&import)?, uri, &mut references);
+            library.add(Document::parse(&import, Dialect::Strict)?, uri, &mut references);
         }
         Ok((library, references))
     }
@@ -72,7 +73,7 @@ impl Library {
         if self.named.contains_key(&reference.uri) {
             return Ok(None);
         }
-        let from = &self.documents[reference.place.document].name;
+        let from = self.documents[reference.place.document].name();
         let written = reference.written.split('#').next().unwrap_or_default();
         let decoded = percent_decode_str(written).decode_utf8_lossy();
         for path in [written, &decoded, reference.uri.as_str()] {
@@ -83,9 +84,9 @@ impl Library {
         // A file of that name may be any other schema, unless its own `$id` says otherwise.
         let namesake = imports.open(decoded.rsplit('/').next().unwrap_or_default(), from)?;
         Ok(namesake.filter(|source| {
-            let document = Document::parse(source);
+            let document = Document::parse(source, Dialect::Strict);
             document.is_ok_and(|it| {
-                identify(&it.value, &reference.uri).as_ref() == Some(&reference.uri)
+                identify(it.value(), &reference.uri).as_ref() == Some(&reference.uri)
             })
         }))
     }
@@ -93,7 +94,7 @@ impl Library {
     fn add(&mut self, document: Document, base: Url, references: &mut Vec<Reference>) {
         let mut place = Place { document: self.documents.len(), pointer: String::new() };
         self.named.insert(base.clone(), place.clone());
-        self.survey(&document.value, &base, &mut place, references);
+        self.survey(document.value(), &base, &mut place, references);
         self.documents.push(document);
         self.bases.push(base);
     }
@@ -124,7 +125,7 @@ impl Library {
     }
 
     pub fn get(&self, place: &Place) -> Option<&Value> {
-        self.documents.get(place.document)?.value.pointer(&place.pointer)
+        self.documents.get(place.document)?.value().pointer(&place.pointer)
     }
 
     pub fn error(&self, place: &Place, message: impl std::fmt::Display) -> Diagnostic {
@@ -133,7 +134,7 @@ impl Library {
 
     /// Where `reference` leads when it stands at `from`.
     pub fn resolve(&self, from: &Place, reference: &str) -> Option<Place> {
-        let mut value = &self.documents.get(from.document)?.value;
+        let mut value = self.documents.get(from.document)?.value();
         let mut base = self.bases.get(from.document)?.clone();
         base = identify(value, &base).unwrap_or(base);
         for name in steps(&from.pointer) {

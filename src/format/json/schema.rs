@@ -7,6 +7,7 @@ use jsonschema::{Draft, Retrieve, Uri, ValidationError, Validator};
 use serde_json::Value;
 use url::Url;
 
+use super::branches;
 use super::document::Document;
 use super::expansion;
 use super::outline::{Outline, step, steps};
@@ -43,14 +44,18 @@ impl Schema {
         let mut warnings = Vec::new();
         let mut loaded = LoadedDocuments::default();
         for document in &library.documents {
-            warnings.extend(document.warning.clone());
+            warnings.extend(document.repeated_member.clone());
             loaded.documents.push(in_known_draft(document, &mut warnings));
+        }
+        let draft = Draft::Draft7.detect(&loaded.documents[0]);
+        for document in &mut loaded.documents {
+            branches::hide_errors_behind_references(document, draft.detect(document));
         }
         let whole = library.named.iter().filter(|(_, place)| place.pointer.is_empty());
         loaded.by_uri = whole.map(|(uri, place)| (uri.clone(), place.document)).collect();
         let root = loaded.documents[0].clone();
         let validator = jsonschema::options()
-            .with_draft(Draft::Draft7.detect(&root))
+            .with_draft(draft)
             .with_base_uri(library.bases[0].as_str())
             .with_retriever(loaded)
             .build(&root)
@@ -147,7 +152,7 @@ fn misfit(value: &Value, path: &[String], message: &str) -> EncodeError {
 
 /// The document for the validator, which refuses a `$schema` that it does not know.
 fn in_known_draft(document: &Document, warnings: &mut Vec<Diagnostic>) -> Value {
-    let mut value = document.value.clone();
+    let mut value = document.value().clone();
     if Draft::Draft7.detect(&value) == Draft::Unknown {
         warnings.push(document.error("/$schema", "this draft is not known; draft 7 is assumed"));
         value["$schema"] = "http://json-schema.org/draft-07/schema#".into();
@@ -158,7 +163,7 @@ fn in_known_draft(document: &Document, warnings: &mut Vec<Diagnostic>) -> Value 
 fn explain(error: &ValidationError<'_>, library: &Library, references: &[Reference]) -> Diagnostic {
     if !matches!(error.kind(), ValidationErrorKind::Referencing(_)) {
         let pointer = error.instance_path().as_str();
-        let holds_it = |it: &&Document| it.value.pointer(pointer) == Some(error.instance());
+        let holds_it = |it: &&Document| it.value().pointer(pointer) == Some(error.instance());
         let document = library.documents.iter().find(holds_it).unwrap_or(&library.documents[0]);
         let message = format_args!("this is not valid JSON Schema: {}", describe(error));
         return document.error(pointer, message);
@@ -175,7 +180,7 @@ fn explain(error: &ValidationError<'_>, library: &Library, references: &[Referen
         Some(Reference { place, written, .. }) => {
             library.error(place, format_args!("there is nothing at {written:?}"))
         }
-        None => Diagnostic::in_file(&library.documents[0].name, error),
+        None => Diagnostic::in_file(library.documents[0].name(), error),
     }
 }
 

@@ -160,6 +160,38 @@ fn a_schema_error_names_its_line_and_cause() {
 }
 
 #[test]
+fn a_violation_deep_in_recursive_branches_is_found_in_every_draft() {
+    let filter = |leaf| (0..40).fold(leaf, |inner, _| json!({"op": "or", "args": [inner]}));
+    let node = |op| json!({"type": "object", "properties": {"args": {"items": {"$ref": "#"}}, "op": {"enum": [op]}}});
+    for draft in ["draft-04", "draft-07", "draft/2019-09", "draft/2020-12"] {
+        let scheme = if draft.contains('/') { "https" } else { "http" };
+        let schema = json!({
+            "$schema": format!("{scheme}://json-schema.org/{draft}/schema"),
+            "oneOf": [node("and"), node("or"), node("not"), {"type": "string"}],
+        });
+        let schema = compile(&schema.to_string(), &[]).unwrap();
+        assert_eq!(schema.validate(&filter(json!("x"))), Ok(()), "{draft}");
+        assert_eq!(schema.validate(&filter(json!(1))).unwrap_err().keyword, "oneOf", "{draft}");
+    }
+}
+
+#[test]
+fn a_reference_in_a_branch_keeps_its_meaning() {
+    let closed = r##"{"$schema": "https://json-schema.org/draft/2020-12/schema",
+        "anyOf": [{"$ref": "#/$defs/a", "required": ["a"]}], "unevaluatedProperties": false,
+        "$defs": {"a": {"properties": {"a": {"type": "integer"}}}}}"##;
+    let closed = compile(closed, &[]).unwrap();
+    let values = [json!({"a": 1}), json!({"a": ""}), json!({}), json!({"a": 1, "b": 1})];
+    assert_eq!(values.map(|it| closed.validate(&it).is_ok()), [true, false, false, false]);
+
+    let beside = r##"{"oneOf": [{"$ref": "#/definitions/a", "minimum": 5}, {"const": {"$ref": "#"}}],
+        "definitions": {"a": {"type": "integer"}}}"##;
+    let beside = compile(beside, &[]).unwrap();
+    let values = [json!(1), json!({"$ref": "#"}), json!("")];
+    assert_eq!(values.map(|it| beside.validate(&it).is_ok()), [true, true, false]);
+}
+
+#[test]
 fn references_may_neither_chain_nor_double_without_end() {
     for (links, copies, limit) in [(2_000, 1, "schema-nesting"), (60, 2, "empty-items")] {
         let link =

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::primitive::Primitive;
-use crate::format::json::Document;
+use crate::format::json::{Dialect, Document};
 use crate::format::{Diagnostic, Source, fit};
 
 const STRUCTURED: [&str; 5] = ["AVRO", "JSON", "PROTOBUF", "PROTOBUF_NATIVE", "KEY_VALUE"];
@@ -42,7 +42,7 @@ pub fn recognises(file: &Value) -> bool {
 /// Reads the output of `pulsar-admin schemas get`, a reply of the admin API, or a file for
 /// `pulsar-admin schemas upload`.
 pub fn parse(source: &Source) -> Result<Definition, Diagnostic> {
-    let document = Document::parse(source)?;
+    let document = Document::parse(source, Dialect::Strict)?;
     let file = Part { document: &document, pointer: String::new() };
     let file = file.present("getSchemaResponses").unwrap_or(file);
     let file = match file.value().as_array().map(Vec::len) {
@@ -98,7 +98,7 @@ fn protobuf(body: &Part) -> Result<Definition, Diagnostic> {
     let bytes = fit::bytes(set.value())
         .map_err(|_| set.error("expected fileDescriptorSet, a descriptor set in base64"))?;
     let root = body.member("rootMessageTypeName").text("rootMessageTypeName")?.to_owned();
-    Ok(Definition::Protobuf { descriptors: Source::new(&*body.document.name, bytes), root })
+    Ok(Definition::Protobuf { descriptors: Source::new(body.document.name(), bytes), root })
 }
 
 fn key_value(sides: &Part, properties: &Part) -> Result<Definition, Diagnostic> {
@@ -147,7 +147,7 @@ impl<'d> Part<'d> {
     }
 
     fn value(&self) -> &'d Value {
-        self.document.value.pointer(&self.pointer).unwrap_or(&Value::Null)
+        self.document.value().pointer(&self.pointer).unwrap_or(&Value::Null)
     }
 
     fn text(&self, what: &str) -> Result<&'d str, Diagnostic> {
@@ -159,9 +159,9 @@ impl<'d> Part<'d> {
         match self.value() {
             Value::String(text) if !text.is_empty() => {
                 let line = self.document.location(&self.pointer).line as usize;
-                Ok(Source::new(&*self.document.name, "\n".repeat(line - 1) + text))
+                Ok(Source::new(self.document.name(), "\n".repeat(line - 1) + text))
             }
-            Value::Object(_) | Value::Array(_) => Ok(self.document.excerpt(&self.pointer)),
+            Value::Object(_) | Value::Array(_) => self.document.excerpt(&self.pointer),
             _ => Err(self.error("expected the schema's definition, under \"schema\" or \"data\"")),
         }
     }
@@ -174,7 +174,10 @@ impl<'d> Part<'d> {
         if self.value().as_str().is_none_or(str::is_empty) {
             return look(self);
         }
-        look(&Part { document: &Document::parse(&self.source()?)?, pointer: String::new() })
+        look(&Part {
+            document: &Document::parse(&self.source()?, Dialect::Strict)?,
+            pointer: String::new(),
+        })
     }
 
     fn error(&self, message: impl std::fmt::Display) -> Diagnostic {

@@ -71,7 +71,9 @@ fn children<'v>(a: &'v Value, b: &'v Value) -> Box<dyn Iterator<Item = Child<'v>
 }
 
 fn parse(source: &Source) -> Option<Value> {
-    json::Document::parse(source).ok().map(|document| document.value)
+    json::Document::parse(source, json::Dialect::Strict)
+        .ok()
+        .map(|document| document.root.to_value())
 }
 
 /// A Pulsar schema file holds its definition as JSON within a string.

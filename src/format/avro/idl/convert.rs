@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::outline::Site;
 use super::staging::Staging;
-use crate::format::avro::document::{Content, Document, Json};
 use crate::format::avro::names::{absolute, defined_name};
 use crate::format::avro::schema::split_name;
+use crate::format::json::{Content, Document, Json, Members};
 use crate::format::{Diagnostic, Imports, Source};
 use crate::wire::Limit;
 
@@ -31,24 +31,24 @@ pub fn convert(
         let running = running.map_err(|error| failed(&error.to_string()))?;
         running.join().map_err(|_| failed("the IDL parser gave up"))?
     })?;
-    Ok((Document { root, files: staging.files }, warnings))
+    Ok((Document::new(root, staging.files), warnings))
 }
 
 fn protocol(staging: &Staging) -> Result<(Json, Vec<Diagnostic>), Diagnostic> {
     let run = |path| avdl::Idl::new().convert(path).map_err(|report| staging.diagnose(&report));
     let mut hoister = Hoister { sites: &staging.sites, types: HashMap::new() };
-    let mut members = vec![("protocol".to_owned(), Json::placed("".into(), None))];
+    let mut members = Members::from([("protocol".to_owned(), Json::placed("".into(), None))]);
     if staging.main.is_some() {
         let mut main = Json::placed(run(staging.path(0))?.json, None);
         hoister.hoist(&mut main, "", staging.main);
-        members.push(("schema".to_owned(), main));
+        members.insert("schema".to_owned(), main);
     }
     let mut output = run(staging.wrapper()?)?;
     hoister.hoist(&mut Json::placed(output.json["types"].take(), None), "", None);
     let mut types: Vec<_> = hoister.types.into_iter().collect();
     types.sort_by_cached_key(|(name, json)| (json.offset.unwrap_or(usize::MAX), name.clone()));
     let types = Content::List(types.into_iter().map(|(_, json)| json).collect());
-    members.push(("types".to_owned(), Json { offset: None, content: types }));
+    members.insert("types".to_owned(), Json { offset: None, content: types });
     let warnings = output.warnings.iter().map(|report| staging.diagnose(report)).collect();
     Ok((Json { offset: None, content: Content::Object(members) }, warnings))
 }
@@ -74,7 +74,7 @@ impl Hoister<'_> {
             Content::List(items) => items.iter_mut().for_each(|i| self.hoist(i, namespace, offset)),
             Content::Object(members) => {
                 // The crate lists annotations in an order that changes from run to run.
-                members.sort_by(|(a, _), (b, _)| a.cmp(b));
+                members.sort_keys();
                 for (key, value) in members {
                     value.offset = offset;
                     if ["type", "items", "values"].contains(&key.as_str()) {
@@ -89,8 +89,8 @@ impl Hoister<'_> {
         let site = self.sites.get(name);
         self.hoist_members(&mut json, split_name(name).0, site);
         if let Content::Object(members) = &mut json.content {
-            members.sort_by(|(a, _), (b, _)| a.cmp(b));
-            members.push(("name".to_owned(), Json::placed(absolute(name).into(), json.offset)));
+            members.sort_keys();
+            members.insert("name".to_owned(), Json::placed(absolute(name).into(), json.offset));
         }
         json
     }

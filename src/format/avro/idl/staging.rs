@@ -8,8 +8,9 @@ use miette::Report;
 use tempfile::TempDir;
 
 use super::outline::{Site, outline};
-use crate::format::avro::document::{Document, Files, Json};
 use crate::format::avro::names;
+use crate::format::json::document::Files;
+use crate::format::json::{Dialect, Document, Json};
 use crate::format::{Diagnostic, Imports, Source};
 use crate::wire::Limit;
 
@@ -98,7 +99,7 @@ impl Staging {
     }
 
     fn add_json(&mut self, source: &Source, base: usize) -> Result<String, Diagnostic> {
-        let document = Document::parse(source)?;
+        let document = Document::parse(source, Dialect::Avro)?;
         let sites = names::definitions(&document)?.into_iter().map(|definition| {
             let listed = definition.json.get("fields").or(definition.json.get("symbols"));
             let members = listed.and_then(Json::as_list).unwrap_or_default().iter();
