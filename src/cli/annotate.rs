@@ -1,18 +1,18 @@
 //! `wirelens annotate`
 
 use std::io::BufWriter;
+use std::ops::ControlFlow;
 
 use anyhow::bail;
 
-use super::flags::{ClientFlags, Outcome, Report};
-use super::io::InputFlags;
-use super::schemas::{SchemaFlags, say_warnings};
+use super::flags::{Outcome, Report};
+use super::job::{Given, Job, JobFlags, Request, say_warnings};
 use crate::decode::Heading;
 use crate::detect::Detector;
 use crate::prefix::Part;
-use crate::records::Input;
+use crate::records::{Batch, Input, map_in_order};
 use crate::render::annotation::{JsonView, TextOptions, TextView, View};
-use crate::system::diagnostics;
+use crate::system::{diagnostics, stdout};
 use crate::wire::count;
 
 /// Show what every byte of a payload means, and why a broken one is broken
@@ -44,28 +44,19 @@ pub struct Args {
     report: Report,
 
     #[command(flatten)]
-    input: InputFlags,
-
-    #[command(flatten)]
-    schemas: SchemaFlags,
-
-    #[command(flatten)]
-    client: ClientFlags,
+    job: JobFlags,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let properties = args.client.load()?;
-    let mut detector = Detector::new(args.schemas.choices(args.part, &properties)?);
-    let mut input = args.input.open(&properties, detector.measure())?;
-    let out = BufWriter::new(anstream::stdout().lock());
+pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
+    let request = Request { parts: args.part.into(), ..Request::default() };
+    let Job { mut input, readers, .. } = request.check(&args.job, given)?;
+    let (detector, out) = (readers.detector(), BufWriter::new(stdout::styled()));
     let mut view: Box<dyn View> = match args.report {
         Report::Text => {
             Box::new(TextView::new(out, TextOptions { bits: args.bits, unfolded: args.full }))
         }
         Report::Json => Box::new(JsonView::new(out)),
     };
-    detector.expect(input.form())?;
-    detector.require_schema(input.form())?;
     match Heading::of_framing(input.form()) {
         Some(heading) if args.record.is_none() && args.part == Part::Value => {
             frames(&mut input, &detector, &heading, &mut *view)
@@ -82,7 +73,9 @@ fn frames(
     view: &mut dyn View,
 ) -> anyhow::Result<Outcome> {
     let (mut is_sound, mut is_open) = (true, false);
-    while let Some(frame) = detector.next_frame(input)? {
+    while !stdout::is_closed()
+        && let Some(frame) = detector.next_frame(input)?
+    {
         if frame.offset == 0 {
             if std::mem::replace(&mut is_open, true) {
                 view.close(&[])?;
@@ -106,15 +99,15 @@ fn records(
     only: Option<u64>,
     view: &mut dyn View,
 ) -> anyhow::Result<Outcome> {
-    let (mut is_sound, mut last) = (true, 0);
+    let (mut is_sound, mut is_found, mut last) = (true, false, 0);
     // Damage that was passed over, and may have held the wanted record.
     let mut suspect = None;
-    'input: while let Some(batch) = input.next_batch()? {
-        let detector = &*detector.prepare(&batch);
+    let show = |batch: &Batch, ()| -> anyhow::Result<_> {
+        let detector = &*detector.prepare(batch);
         for record in batch.iter() {
             last = record.map_or_else(|damage| damage.place().number, |record| record.place.number);
             if only.is_some_and(|only| only < last) {
-                break 'input;
+                return Ok(ControlFlow::Break(()));
             }
             suspect = None;
             let is_wanted = only.is_none_or(|only| only == last);
@@ -137,12 +130,15 @@ fn records(
                 Err(damage) => suspect = Some(damage.to_string()),
                 Ok(_) => {}
             }
-            if only == Some(last) {
-                return Ok(Outcome::fine_if(is_sound));
+            is_found = only == Some(last);
+            if is_found {
+                return Ok(ControlFlow::Break(()));
             }
         }
-    }
-    match only {
+        Ok(ControlFlow::Continue(()))
+    };
+    map_in_order(input, |_| (), show)?;
+    match only.filter(|_| !is_found) {
         Some(only) if suspect.is_some() || !is_sound => {
             suspect.iter().for_each(diagnostics::error);
             diagnostics::note(format_args!("if there is a record {only}, it lies in that damage"));

@@ -4,16 +4,14 @@ use std::io::Write as _;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anyhow::bail;
-
-use super::flags::{ClientFlags, Outcome, Report};
-use super::io::{InputFlags, address};
-use super::schemas::{ConsumerFlags, KeyFlags, SchemaFlags, say_warnings};
-use crate::decode::{Decoded, Decoder, VersionSource, View};
+use super::flags::{Outcome, Report};
+use super::job::{
+    ConsumerFlags, Given, Job, JobFlags, KeyFlags, Parts, Request, Writes, say_warnings,
+};
+use crate::decode::{Decoded, VersionSource, View};
 use crate::format::avro::DEFAULT_PLACEHOLDER;
 use crate::format::{Style, json};
-use crate::prefix::Part;
-use crate::records::{ByteOutput, map_in_order};
+use crate::records::map_in_order;
 use crate::render::{changes, palette};
 use crate::system::diagnostics;
 use crate::wire::count;
@@ -60,46 +58,33 @@ pub struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    input: InputFlags,
-
-    #[command(flatten)]
-    schemas: SchemaFlags,
+    job: JobFlags,
 
     #[command(flatten)]
     keys: KeyFlags,
 
     #[command(flatten)]
     consumer: ConsumerFlags,
-
-    #[command(flatten)]
-    client: ClientFlags,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let properties = args.client.load()?;
-    let mut decoder = Decoder {
-        style: args.json,
-        view: match (args.changes, args.meta) {
-            (true, _) => View::Changes { placeholder: args.placeholder },
-            (_, true) => View::Meta,
-            _ => View::Values,
-        },
-        versions: args.version_from.map(|source| (source, args.select_version)),
-        ..args.schemas.decoder(Part::Value, &args.keys, &args.consumer, &properties)?
+pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
+    let view = match (args.changes, args.meta) {
+        (true, _) => View::Changes { placeholder: args.placeholder },
+        (_, true) => View::Meta,
+        _ => View::Values,
     };
-    if args.output.as_deref().is_some_and(|output| args.input.has_file(output)) {
-        bail!("-o names an input, whose bad records would be lost with it; name another file");
-    }
-    if args.output.as_deref().and_then(address).is_some() {
-        bail!(
-            "decode writes to a file; for a topic, pipe it to `wirelens encode -f json -o kafka://…`"
-        );
-    }
-    let mut input = args.input.open(&properties, decoder.values.measure())?;
-    decoder.values.expect(input.form())?;
-    decoder.values.require_schema(input.form())?;
-    let mut out = ByteOutput::create(args.output.as_deref())?;
-    let is_coloured = args.output.is_none() && palette::is_shown();
+    let request = Request {
+        parts: if view == View::Values { Parts::Value } else { Parts::Both },
+        keys: args.keys,
+        consumer: args.consumer,
+        writes: Writes::Json(args.output.as_deref()),
+        ..Request::default()
+    };
+    let Job { mut input, readers, outputs } = request.check(&args.job, given)?;
+    let versions = args.version_from.map(|source| (source, args.select_version));
+    let decoder = readers.decoder(args.json, view, versions);
+    let mut out = outputs.text()?;
+    let is_coloured = outputs.is_stdout() && palette::is_shown();
     let (mut bad, mut unselected) = (0, 0);
     let deliver = |_: &_, decoded: Decoded| -> anyhow::Result<_> {
         out.write_all(&decoded.json)?;

@@ -1,16 +1,12 @@
 //! `wirelens encode`
 
-use anyhow::{Context as _, bail};
+use std::ops::ControlFlow;
 
-use super::flags::{ClientFlags, Outcome};
-use super::io::{InputFlags, OutputFlags};
-use super::schemas::SchemaFlags;
-use super::target::TargetFlags;
-use crate::detect::PrefixChoice;
-use crate::format::{Format, Plan, Style, json};
-use crate::prefix::Part;
-use crate::records::{Form, Record};
-use crate::rewrite::{Draft, Encoder, GuardedOutput, NullMeans};
+use super::flags::Outcome;
+use super::job::{Given, Job, JobFlags, NewPrefixFlags, OutputFlags, Request, Task, Writes};
+use crate::format::Style;
+use crate::records::{Batch, map_in_order};
+use crate::rewrite::{Draft, NullMeans};
 use crate::system::diagnostics;
 
 /// Turn JSON into payloads
@@ -31,77 +27,45 @@ pub struct Args {
     null: Option<NullMeans>,
 
     #[command(flatten)]
-    target: TargetFlags,
+    new_prefix: NewPrefixFlags,
 
     #[command(flatten)]
-    input: InputFlags,
+    job: JobFlags,
 
     #[command(flatten)]
     output: OutputFlags,
-
-    #[command(flatten)]
-    schemas: SchemaFlags,
-
-    #[command(flatten)]
-    client: ClientFlags,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let properties = args.client.load()?;
-    let mut choices = args.schemas.choices(Part::Value, &properties)?;
-    let target = args.target.resolve(choices.prefix.kind(), &args.schemas, &mut choices)?;
-    if target.is_some() && choices.prefix == PrefixChoice::None {
-        bail!("--id asks for a prefix, and --prefix none for none; leave one of them out");
-    }
-    let plan = match &choices.schema {
-        None if choices.format == Some(Format::Json) => Plan::Json(None),
-        schema => Plan::for_writing(
-            schema.as_ref().context("encoding takes a schema: pass -s, or -r with --id")?,
-        )?,
+pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
+    let request = Request {
+        task: Task::Encode,
+        new_prefix: Some((&args.new_prefix, None)),
+        writes: Writes::Records(&args.output),
+        ..Request::default()
     };
-    let encoder = Encoder { plan, style: args.json, null: args.null, target };
-    let mut input = args.input.or_form(Form::Json).open(&properties, None)?;
-    let form = if input.form() == Form::Json { Form::Raw } else { input.form().default_output() };
-    let output = args.output.create(form, &properties, choices.container_schema())?;
-    if output.form() == Form::Container && target.is_some() {
-        bail!("a container holds its schema, and its records have no prefix; leave out --id");
-    }
-    if output.form() == Form::Concat && plan.format() == Some(Format::Protobuf) {
-        bail!("Protobuf messages back to back read as one; use --write delimited or len32");
-    }
-    let mut outlet = GuardedOutput::new(output, diagnostics::warning);
-    let mut draft = Draft::default();
-    while let Some(batch) = input.next_batch()? {
+    let Job { mut input, readers, outputs } = request.check(&args.job, given)?;
+    let encoder = readers.encoder(args.json, args.null)?;
+    let mut out = outputs.records(&input, readers.container_schema())?;
+    let (mut draft, mut is_complete) = (Draft::default(), true);
+    let deliver = |batch: &Batch, ()| -> anyhow::Result<_> {
         for record in batch.iter() {
-            let encoded = match record {
-                Ok(record) => encode(&encoder, record, &mut draft)?,
-                Err(damage) => Err(damage.to_string()),
-            };
-            match encoded {
-                Ok(record) => outlet.write(&record)?,
-                Err(why) => {
-                    outlet.output.abandon()?;
-                    diagnostics::error(why);
-                    return Ok(Outcome::Finding);
+            match encoder.encode(record, &mut draft)? {
+                Ok(record) => out.write(&record)?,
+                Err(unfit) => {
+                    diagnostics::error(unfit);
+                    is_complete = false;
+                    return Ok(ControlFlow::Break(()));
                 }
             }
         }
-        outlet.output.flush()?;
+        out.output.flush()?;
+        Ok(ControlFlow::Continue(()))
+    };
+    map_in_order(&mut input, |_| (), deliver)?;
+    if is_complete {
+        out.output.finish()?
+    } else {
+        out.output.abandon()?
     }
-    outlet.output.finish()?;
-    Ok(Outcome::Fine)
-}
-
-fn encode<'d>(
-    encoder: &Encoder<'_>,
-    record: Record<'d>,
-    draft: &'d mut Draft,
-) -> anyhow::Result<Result<Record<'d>, String>> {
-    Ok(match record.value.map(json::parse) {
-        None => Ok(record),
-        Some(Err(fault)) => Err(format!("{}: not JSON: {fault}", record.place)),
-        Some(Ok(value)) => encoder
-            .encode(&record, &value, draft)?
-            .map_err(|misfit| format!("{}: {misfit}", record.place)),
-    })
+    Ok(Outcome::fine_if(is_complete))
 }

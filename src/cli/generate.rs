@@ -1,11 +1,11 @@
 //! `wirelens completions` and `wirelens manual`: files generated from the flags.
 
-use std::io::Write as _;
 use std::path::PathBuf;
 
 use anyhow::Context as _;
 
 use super::flags::Outcome;
+use crate::render::report::print;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -25,10 +25,10 @@ pub struct Manual {
 }
 
 pub fn completions(args: Completions, mut command: clap::Command) -> anyhow::Result<Outcome> {
-    // The generator panics on a closed pipe, so it gets a buffer.
-    let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut command, "wirelens", &mut script);
-    std::io::stdout().write_all(&script)?;
+    print(|script| {
+        clap_complete::generate(args.shell, &mut command, "wirelens", script);
+        Ok(())
+    })?;
     Ok(Outcome::Fine)
 }
 

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::Context as _;
 use clap::{ArgGroup, value_parser};
 
 use super::flags::{ClientFlags, Outcome, Report};
-use super::io::{InputFlags, forms};
+use super::job::{Source, forms};
 use crate::migrate::{
     Applied, Loss, MigrateError, Migration, Pool, Renaming, Sample, Selection, Terms, Verification,
     parse_format,
@@ -14,6 +14,7 @@ use crate::migrate::{
 use crate::records::Form;
 use crate::registry::{self, subject::parse_context};
 use crate::render::migration::{self, Account};
+use crate::system::paths::{Access, Paths};
 use crate::system::{Properties, diagnostics};
 
 const DEFAULT_ID_MAP: &str = "wirelens-ids.json";
@@ -150,8 +151,10 @@ fn migrate(args: Args, account: &mut Account) -> anyhow::Result<Outcome> {
     let migration = args.migration(&source_properties, &target_properties)?;
     account.begin(&migration);
     let SampleFlags { sample, read, count } = args.sample;
+    let sample = sample.map(|name| Source::sample(&name, read, count)).transpose()?;
+    check_paths(&migration, sample.as_ref(), args.apply)?;
     // Opened first, so that a slip in its name shows before anything is written.
-    let input = sample.map(|name| InputFlags::of(name, read, count).open(&source_properties, None));
+    let input = sample.map(|source| source.open(&source_properties, None, false));
     let mut input = input.transpose()?;
     let _locks = args.apply.then(|| migration.lock()).transpose()?;
     if args.apply && migration.recover()? {
@@ -186,6 +189,16 @@ fn migrate(args: Args, account: &mut Account) -> anyhow::Result<Outcome> {
     Ok(Outcome::fine_if(verification.is_sound()))
 }
 
+fn check_paths(migration: &Migration, sample: Option<&Source>, writes: bool) -> anyhow::Result<()> {
+    let mut paths = Paths::default();
+    let access = if writes { Access::Write } else { Access::Read };
+    paths.stdout();
+    paths.file(access, "--journal", &migration.journal());
+    migration.id_map.iter().for_each(|path| paths.file(access, "--id-map", path));
+    sample.iter().for_each(|sample| sample.claim(&mut paths));
+    Ok(paths.check()?)
+}
+
 impl Args {
     /// The source's and the target's. One server's password is never offered to the other unasked.
     fn properties(&self) -> anyhow::Result<[Properties; 2]> {
@@ -214,10 +227,6 @@ impl Args {
         let [source_context, target_context] =
             [(&flags.source_context, &source), (&flags.target_context, &target)]
                 .map(|(flag, registry)| flag.clone().or(registry.context().map(str::to_owned)));
-        ensure!(
-            self.journal.is_none() || self.journal != self.id_map,
-            "--journal and --id-map need a file each"
-        );
         let keeps_ids = self.ids == IdChoice::Keep;
         let default_map = Path::new(DEFAULT_ID_MAP);
         let takes_default_map = !keeps_ids && (!self.verify || default_map.exists());
@@ -238,8 +247,8 @@ impl Args {
     }
 }
 
-fn parse_rename(text: &str) -> Result<(String, String), &'static str> {
+fn parse_rename(text: &str) -> anyhow::Result<(String, String)> {
     let (old, new) =
-        text.rsplit_once('=').ok_or("expected OLD=NEW, such as a/b.proto=a.b.proto")?;
+        text.rsplit_once('=').context("expected OLD=NEW, such as a/b.proto=a.b.proto")?;
     Ok((old.to_owned(), new.to_owned()))
 }

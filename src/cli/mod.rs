@@ -6,22 +6,20 @@ mod diff;
 mod encode;
 mod flags;
 mod generate;
-mod io;
+mod job;
 mod migrate;
 mod prefix;
 mod registry;
 mod scan;
-mod schemas;
-mod target;
+mod watcher;
 
 use std::process::ExitCode;
 
 use anyhow::{Context as _, anyhow};
-use clap::{ColorChoice, CommandFactory as _, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory as _, FromArgMatches as _, Parser, Subcommand};
 
 use self::flags::Outcome;
-use crate::detect::RunError;
-use crate::records::OutputError;
+use self::job::Given;
 use crate::render::message;
 use crate::system::{diagnostics, interrupt, threads};
 use crate::wire::Limit;
@@ -74,7 +72,9 @@ enum Command {
 /// Runs the command line in this process's arguments, and returns its exit code: 0 for fine,
 /// 1 for a finding, 2 if the job could not be done.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let mut command = Cli::command();
+    let matches = command.get_matches_mut();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     diagnostics::print_with(message::print);
     match cli.color {
         ColorChoice::Auto => {}
@@ -82,10 +82,9 @@ pub fn run() -> ExitCode {
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
     cli.limit.iter().for_each(|&(limit, max)| limit.set(max));
-    match on_a_deep_stack(cli.command) {
+    match on_a_deep_stack(cli.command, Given::of(&command, &matches)) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Finding) => ExitCode::from(1),
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             diagnostics::error(format_args!("{error:#}"));
             ExitCode::from(if interrupt::requested() { interrupt::EXIT_CODE } else { 2 })
@@ -93,14 +92,14 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn on_a_deep_stack(command: Command) -> anyhow::Result<Outcome> {
+fn on_a_deep_stack(command: Command, given: Given) -> anyhow::Result<Outcome> {
     let work = move || match command {
-        Command::Annotate(args) => annotate::run(args),
-        Command::Decode(args) => decode::run(args),
-        Command::Encode(args) => encode::run(args),
-        Command::Scan(args) => scan::run(args),
+        Command::Annotate(args) => annotate::run(args, &given),
+        Command::Decode(args) => decode::run(args, &given),
+        Command::Encode(args) => encode::run(args, &given),
+        Command::Scan(args) => scan::run(args, &given),
         Command::Diff(args) => diff::run(args),
-        Command::Prefix(args) => prefix::run(args),
+        Command::Prefix(args) => prefix::run(args, &given),
         Command::Migrate(args) => migrate::run(args),
         Command::Registry(args) => registry::run(args),
         Command::Completions(args) => generate::completions(args, Cli::command()),
@@ -111,27 +110,17 @@ fn on_a_deep_stack(command: Command) -> anyhow::Result<Outcome> {
     thread.join().map_err(|_| anyhow!("this is a bug in wirelens; please report it"))?
 }
 
-/// Only a bare I/O error counts: a broken connection to a server comes wrapped, and is a failure.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let io = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(OutputError::Io(io)), _) | (_, Some(RunError::Output(OutputError::Io(io)))) => {
-            Some(io)
-        }
-        _ => error.downcast_ref::<std::io::Error>(),
-    };
-    io.is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe)
-}
-
-fn parse_limit(text: &str) -> Result<(Limit, u64), String> {
+fn parse_limit(text: &str) -> anyhow::Result<(Limit, u64)> {
     let (name, amount) = text.split_once('=').unwrap_or((text, ""));
     let limit = Limit::ALL
         .into_iter()
         .find(|limit| limit.name() == name)
-        .ok_or_else(|| format!("the limits are: {}", Limit::ALL.map(Limit::name).join(", ")))?;
+        .with_context(|| format!("the limits are: {}", Limit::ALL.map(Limit::name).join(", ")))?;
     let (digits, unit) = amount.split_at(amount.find(char::is_alphabetic).unwrap_or(amount.len()));
     let shift = ["", "K", "M", "G"].iter().position(|known| known.eq_ignore_ascii_case(unit));
     let max = digits.parse::<u64>().ok().zip(shift).and_then(|(n, s)| n.checked_mul(1 << (10 * s)));
-    let max = max.filter(|&max| max > 0).ok_or("expected a number above 0, such as 5000 or 1G")?;
+    let max =
+        max.filter(|&max| max > 0).context("expected a number above 0, such as 5000 or 1G")?;
     Ok((limit, max))
 }
 

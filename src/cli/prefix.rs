@@ -1,18 +1,18 @@
 //! `wirelens prefix`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, bail};
+use anyhow::{Context as _, anyhow, ensure};
 
-use super::flags::{ClientFlags, Outcome};
-use super::io::{InputFlags, OutputFlags};
-use super::schemas::{KeyFlags, SchemaFlags, say_warnings};
-use super::target::TargetFlags;
-use crate::detect::{Choices, Detector};
-use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
+use super::flags::Outcome;
+use super::job::{
+    Given, Job, JobFlags, KeyFlags, NewPrefixFlags, OutputFlags, Parts, Request, Task, Writes,
+    say_warnings,
+};
+use crate::prefix::{IdMap, Kind, Placement, SchemaId};
 use crate::records::map_in_order;
-use crate::rewrite::{Conversion, Copier, GuardedOutput, OnError};
-use crate::system::diagnostics;
+use crate::rewrite::{Conversion, Copier, OnError};
+use crate::system::{diagnostics, stdout};
 
 /// Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ enum Action {
     /// Put a prefix before bare payloads
     Add {
         #[command(flatten)]
-        target: TargetFlags,
+        new_prefix: NewPrefixFlags,
 
         /// The kind of prefix to write [default: confluent]
         #[arg(long, value_name = "KIND", ignore_case = true)]
@@ -82,103 +82,86 @@ struct Common {
     rejects: Option<PathBuf>,
 
     #[command(flatten)]
-    input: InputFlags,
+    job: JobFlags,
 
     #[command(flatten)]
     output: OutputFlags,
 
     #[command(flatten)]
-    schemas: SchemaFlags,
-
-    #[command(flatten)]
     keys: KeyFlags,
-
-    #[command(flatten)]
-    client: ClientFlags,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Parts {
-    Key,
-    Value,
-    Both,
-}
-
-pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
+pub fn run(Args { action }: Args, given: &Given) -> anyhow::Result<Outcome> {
     let (Action::Strip(common) | Action::Add { common, .. } | Action::Rewrite { common, .. }) =
         &action;
-    let properties = common.client.load()?;
-    let part = if common.part == Parts::Key { Part::Key } else { Part::Value };
-    let mut choices = common.schemas.choices(part, &properties)?;
-    let job = job(&action, &mut choices)?;
-    let mut detectors = Vec::new();
-    if common.part == Parts::Both {
-        let mut keys = common.schemas.key_choices(&common.keys, &choices)?;
-        keys.format = choices.format.filter(|_| keys.schema.is_none());
-        detectors.push(Detector::new(keys));
-    }
+    let (conversion, new_prefix) = match &action {
+        Action::Strip(_) => (Some(Conversion::Strip), None),
+        Action::Add { new_prefix, to, .. } => (None, Some((new_prefix, *to))),
+        Action::Rewrite { id, id_map, to, place, .. } => {
+            let map = load_map(id_map.as_deref(), id)?;
+            (Some(Conversion::Rewrite { map, to: *to, placement: *place }), None)
+        }
+    };
+    ensure!(
+        new_prefix.is_none() || common.part != Parts::Both,
+        "keys and values have an ID each; run `prefix add` once for each --part"
+    );
+    ensure!(
+        common.output.group().is_none()
+            || common.on_error != OnError::Drop
+            || common.rejects.is_some(),
+        "a group would commit its offset past a dropped record; keep those with --rejects FILE"
+    );
+    let request = Request {
+        task: Task::Convert,
+        parts: common.part,
+        keys: common.keys.clone(),
+        new_prefix,
+        writes: Writes::Records(&common.output),
+        rejects: common.rejects.as_deref(),
+        ..Request::default()
+    };
+    let job = request.check(&common.job, given)?;
+    let conversion = conversion.or(job.readers.new_prefix().map(Conversion::Add));
+    convert(job, conversion.context("say which ID to add with --id")?, common)
+}
+
+fn convert(job: Job<'_>, conversion: Conversion, common: &Common) -> anyhow::Result<Outcome> {
+    let Job { mut input, readers, outputs } = job;
     if common.part != Parts::Value {
         diagnostics::warning(
             "partitioning and compaction follow a key's bytes: a changed key may hash to another \
              partition, and no longer replaces or deletes records that have the old one",
         );
     }
-    if common.output.is_resumable() && common.on_error == OnError::Drop && common.rejects.is_none()
-    {
-        bail!(
-            "a group would commit its offset past a dropped record; keep those with --rejects FILE"
-        );
-    }
-    let given_schema = choices.container_schema();
-    let measure = detectors.push_mut(Detector::new(choices)).measure();
-    let mut input = common.input.open_for_copy(&properties, measure, &common.output)?;
-    let container_schema = input.container_schema_text().map(str::to_owned).or(given_schema);
-    let output = common.output.create_for_copy(&input, &properties, container_schema)?;
-    if let Some(form) =
-        [input.form(), output.form()].into_iter().find(|form| !form.keeps_metadata())
-        && common.part != Parts::Value
-    {
-        bail!(
-            "--part asks to change keys, and the {form} form has none; use the records form or a topic"
-        );
-    }
-    let rejects = common.rejects.as_deref().map(|path| common.output.create_rejects(path, &input));
-    let outlet = GuardedOutput::new(output, diagnostics::warning);
-    let mut copier = Copier::new(job, &detectors, common.on_error, outlet, rejects.transpose()?);
+    let schema = input.container_schema_text().map(str::to_owned).or(readers.container_schema());
+    let output = outputs.records(&input, schema)?;
+    let rejects = outputs.rejects(&input, &output)?;
+    let detectors = readers.detectors();
+    let mut copier = Copier::new(conversion, &detectors, common.on_error, output, rejects);
     let deliver = |batch: &_, ()| -> anyhow::Result<_> {
-        let flow = copier.copy(batch, &mut |problem| diagnostics::error(problem))?;
+        let flow = copier.copy(batch)?;
         say_warnings(&detectors);
         Ok(flow)
     };
     map_in_order(&mut input, |_| (), deliver)?;
     let summary = copier.finish()?;
-    diagnostics::note(&summary);
+    // How many of them a reader got before it left is not known.
+    if !stdout::is_closed() {
+        diagnostics::note(&summary);
+    }
     Ok(Outcome::fine_if(summary.is_complete()))
 }
 
-fn job(action: &Action, choices: &mut Choices) -> anyhow::Result<Conversion> {
-    Ok(match action {
-        Action::Strip(_) => Conversion::Strip,
-        Action::Add { common: Common { part: Parts::Both, .. }, .. } => {
-            bail!("keys and values have an ID each; run `prefix add` once for each --part")
-        }
-        Action::Add { target, to, common } => {
-            let target = target.resolve(to.or(choices.prefix.kind()), &common.schemas, choices)?;
-            Conversion::Add(target.context("say which ID to add with --id")?)
-        }
-        Action::Rewrite { id, id_map, to, place, .. } => {
-            let mut map = id_map.as_deref().map(IdMap::load).transpose()?.unwrap_or_default();
-            for &(old, new) in id {
-                if let Err(why) = map.insert(old, new, None) {
-                    bail!("--id: {why}");
-                }
-            }
-            Conversion::Rewrite { map, to: *to, placement: *place }
-        }
-    })
+fn load_map(file: Option<&Path>, pairs: &[(SchemaId, SchemaId)]) -> anyhow::Result<IdMap> {
+    let mut map = file.map(IdMap::load).transpose()?.unwrap_or_default();
+    for &(old, new) in pairs {
+        map.insert(old, new, None).map_err(|why| anyhow!("--id: {why}"))?;
+    }
+    Ok(map)
 }
 
-fn parse_pair(text: &str) -> Result<(SchemaId, SchemaId), String> {
-    let (old, new) = text.split_once('=').ok_or("expected OLD=NEW, such as 7=107")?;
-    Ok((old.parse()?, new.parse()?))
+fn parse_pair(text: &str) -> anyhow::Result<(SchemaId, SchemaId)> {
+    let (old, new) = text.split_once('=').context("expected OLD=NEW, such as 7=107")?;
+    Ok((old.parse().map_err(anyhow::Error::msg)?, new.parse().map_err(anyhow::Error::msg)?))
 }

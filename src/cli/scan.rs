@@ -3,12 +3,11 @@
 use std::io::Write as _;
 use std::ops::ControlFlow;
 
-use super::flags::{ClientFlags, Outcome, Report};
-use super::io::InputFlags;
-use super::schemas::{ConsumerFlags, KeyFlags, SchemaFlags, say_warnings};
-use crate::decode::{Census, Decoder, VersionSource};
+use super::flags::{Outcome, Report};
+use super::job::{ConsumerFlags, Given, Job, JobFlags, Request, Task, say_warnings};
+use crate::decode::{Census, VersionSource, View};
 use crate::detect::RunError;
-use crate::format::json;
+use crate::format::{Style, json};
 use crate::prefix::Part;
 use crate::records::map_in_order;
 use crate::render::census;
@@ -39,31 +38,18 @@ pub struct Args {
     report: Report,
 
     #[command(flatten)]
-    input: InputFlags,
-
-    #[command(flatten)]
-    schemas: SchemaFlags,
+    job: JobFlags,
 
     #[command(flatten)]
     consumer: ConsumerFlags,
-
-    #[command(flatten)]
-    client: ClientFlags,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let properties = args.client.load()?;
-    let mut decoder = Decoder {
-        versions: args.version_from.map(|source| (source, Vec::new())),
-        ..args.schemas.decoder(args.part, &KeyFlags::default(), &args.consumer, &properties)?
-    };
-    // Where a registry is in use, a value without an ID is what its consumers fail on.
-    decoder.values.choices.expects_ids = args.part == Part::Value;
-    let mut input = args.input.open_with_progress(&properties, decoder.values.measure())?;
-    decoder.values.expect(input.form())?;
-    if decoder.consumer.is_some() {
-        decoder.values.require_schema(input.form())?;
-    }
+pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
+    let (task, parts) = (Task::Count, args.part.into());
+    let request = Request { task, parts, consumer: args.consumer, ..Request::default() };
+    let Job { mut input, readers, .. } = request.check(&args.job, given)?;
+    let versions = args.version_from.map(|source| (source, Vec::new()));
+    let decoder = readers.decoder(Style::Plain, View::Values, versions);
     let mut whole = Census::default();
     let add = |_: &_, part: Result<Census, RunError>| -> anyhow::Result<_> {
         whole.extend(part?);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::diagnostic::Diagnostic;
+use crate::system::paths;
 
 /// The content of one schema file, from a disk, a git revision or a registry.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +22,7 @@ impl Source {
 
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let name = path.display().to_string();
+        paths::keep(path, "a schema");
         match std::fs::read(path) {
             Ok(bytes) => Ok(Self::new(name, bytes)),
             Err(error) => Err(Diagnostic::in_file(&name, format_args!("cannot read it: {error}"))),

@@ -9,7 +9,6 @@ use crate::format::{Schema, Style};
 use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
 use crate::records::{
     Batch, BrokenInput, Codec, FileOptions, Form, Input, Origin, Output, OutputOptions, Record,
-    Watcher,
 };
 use crate::render::annotation::{JsonView, TextOptions, TextView, View as _};
 use crate::render::census;
@@ -20,12 +19,6 @@ use crate::schemas::Catalog;
 static SCHEMAS: LazyLock<[Schema; 3]> = LazyLock::new(|| {
     ["person.avsc", "protobuf/legacy.proto", "person.thrift"].map(|name| compile(&fixture(name)))
 });
-
-struct Deaf;
-
-impl Watcher for Deaf {
-    fn warn(&self, _: &str) {}
-}
 
 fn reader(part: Part, schema: Option<&Schema>) -> Detector {
     static NO_REGISTRY: LazyLock<Arc<Catalog>> =
@@ -40,7 +33,7 @@ fn open(form: Form, reader: &Detector, bytes: &[u8], step: usize) -> Option<Inpu
     let origins = vec![Origin::Pieces(bytes.chunks(step).map(Vec::from).collect())];
     let options =
         FileOptions { origins, form: Some(form), measure: reader.measure(), uncommitted: false };
-    Input::files(options, &Deaf).ok()
+    Input::files(options).ok()
 }
 
 fn batches(input: Option<Input>) -> Vec<Batch> {
@@ -137,10 +130,10 @@ fn reframe(reader: &Detector, batch: &Batch) {
             job,
             std::slice::from_ref(reader),
             OnError::Drop,
-            GuardedOutput::new(output, drop),
+            GuardedOutput::new(output),
             None,
         );
-        drop(copier.copy(batch, &mut |_| {}));
+        drop(copier.copy(batch));
     }
 }
 

@@ -110,7 +110,7 @@ impl Migration {
         Sample::take(input, plan, catalogs)
     }
 
-    fn journal(&self) -> PathBuf {
+    pub fn journal(&self) -> PathBuf {
         self.journal.clone().unwrap_or_else(|| Journal::default_path(&*self.target))
     }
 }

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::id::SchemaId;
 use super::layout::Kind;
 use crate::format::Format;
+use crate::system::paths;
 
 const FILE_FORMAT: &str = "wirelens-id-map";
 const FILE_VERSION: u64 = 1;
@@ -57,6 +58,7 @@ struct Row {
 
 impl IdMap {
     pub fn load(file: &Path) -> Result<Self, IdMapError> {
+        paths::keep(file, "the ID map");
         let fail = |message| IdMapError { file: file.to_owned(), message };
         let text = std::fs::read_to_string(file)
             .map_err(|error| fail(format!("cannot read this ID map as UTF-8 text: {error}")))?;

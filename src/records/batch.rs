@@ -87,11 +87,6 @@ impl Batch {
         self.container_schema.as_ref()
     }
 
-    /// Whether [`Output::settle`](super::Output::settle) commits offsets for this batch.
-    pub const fn is_resumable(&self) -> bool {
-        self.receipt.is_some()
-    }
-
     #[inline]
     fn bytes(&self, piece: Piece) -> Option<&[u8]> {
         match piece {

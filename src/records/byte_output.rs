@@ -3,14 +3,14 @@
 use std::io::{self, IsTerminal as _, Write};
 use std::path::Path;
 
-use crate::system::WholeFile;
+use crate::system::{WholeFile, stdout};
 
 const BUFFER: usize = 256 << 10;
 
 /// A buffered place for bytes. Its errors name it, and keep their kind.
 ///
-/// Dropped without [`Self::finish`], a file stays as it was, while standard output still gets
-/// what was written so far.
+/// Dropped without [`Self::finish`], a file stays as it was, while a stream still gets what
+/// was written so far.
 pub struct ByteOutput {
     name: String,
     /// `None` is standard output.
@@ -19,9 +19,8 @@ pub struct ByteOutput {
 }
 
 impl ByteOutput {
-    /// Standard output if there is no `path`, or if it is `-`.
+    /// Standard output if there is no `path`.
     pub fn create(path: Option<&Path>) -> io::Result<Self> {
-        let path = path.filter(|path| path.as_os_str() != "-");
         let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
         let file = path.map(WholeFile::create).transpose().map_err(|why| named(&name, &why))?;
         Ok(Self { name, file, buffer: Vec::new() })
@@ -38,6 +37,11 @@ impl ByteOutput {
     pub(super) fn sync(&mut self) -> io::Result<()> {
         self.drain(self.buffer.len())?;
         self.file.as_ref().map_or(Ok(()), WholeFile::sync).map_err(|why| named(&self.name, &why))
+    }
+
+    /// Whether nobody sees what is written until [`Self::finish`].
+    pub(super) fn is_draft(&self) -> bool {
+        self.file.as_ref().is_some_and(WholeFile::is_draft)
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -66,7 +70,7 @@ impl ByteOutput {
     fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
         let sent = match &mut self.file {
             Some(file) => file.write_all(bytes),
-            None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            None => stdout::bytes().write_all(bytes).and_then(|()| stdout::bytes().flush()),
         };
         sent.map_err(|why| named(&self.name, &why))
     }
@@ -86,15 +90,14 @@ impl Write for ByteOutput {
 
     /// Nobody reads a draft, so it is written in whole blocks, which the kernel takes faster.
     fn flush(&mut self) -> io::Result<()> {
-        let is_draft = self.file.as_ref().is_some_and(WholeFile::is_draft);
-        let held_back = if is_draft { self.buffer.len() % BUFFER } else { 0 };
+        let held_back = if self.is_draft() { self.buffer.len() % BUFFER } else { 0 };
         self.drain(self.buffer.len() - held_back)
     }
 }
 
 impl Drop for ByteOutput {
     fn drop(&mut self) {
-        if self.file.is_none() {
+        if !self.is_draft() {
             // The error that is on its way to the user matters more than this one.
             let _ = self.flush();
         }

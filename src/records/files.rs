@@ -16,8 +16,9 @@ use super::forms::whole::Whole;
 use super::forms::{base64, hex, hexdump, json, kcat, lambda, pulsar, records, sized};
 use super::frame::{Frame, Payload};
 use super::origin::Origin;
-use super::source::{Source, Watcher};
+use super::source::Source;
 use super::stream::{Framing, Stream};
+use crate::system::diagnostics;
 use crate::wire::count;
 
 pub struct FileOptions {
@@ -52,7 +53,7 @@ pub struct Current {
 }
 
 impl Files {
-    pub fn open(options: FileOptions, watcher: &dyn Watcher) -> Result<Self, InputError> {
+    pub fn open(options: FileOptions) -> Result<Self, InputError> {
         let FileOptions { origins, form, measure, uncommitted } = options;
         let mut survey = (form == Some(Form::Segment) && !uncommitted).then(Survey::default);
         let mut waiting = VecDeque::new();
@@ -67,7 +68,7 @@ impl Files {
         let transactions = survey.map(|survey| Arc::new(survey.finish()));
         if let Some(aborted @ 1..) = transactions.as_ref().map(|found| found.aborted_records) {
             let records = count(aborted, "record");
-            watcher.warn(&format!(
+            diagnostics::warning(format_args!(
                 "skipping {records} of aborted transactions; --uncommitted reads them"
             ));
         }

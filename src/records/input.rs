@@ -30,8 +30,8 @@ pub(super) struct Batches {
 }
 
 impl Input {
-    pub fn files(options: FileOptions, watcher: &dyn Watcher) -> Result<Self, InputError> {
-        let files = Files::open(options, watcher)?;
+    pub fn files(options: FileOptions) -> Result<Self, InputError> {
+        let files = Files::open(options)?;
         let form = files.current.as_ref().map_or(Form::Raw, |first| first.form);
         let embedded = files.current.as_ref().and_then(|first| first.embedded.clone());
         Ok(Self { embedded, ..Self::of(form, files) })

@@ -43,6 +43,11 @@ impl Output {
         }
     }
 
+    /// Whether a run that stops leaves nothing behind.
+    pub fn is_draft(&self) -> bool {
+        matches!(&self.0, Writer::Bytes(writer) if writer.out.is_draft())
+    }
+
     #[inline]
     pub fn write(&mut self, record: &Record<'_>) -> Result<(), OutputError> {
         match &mut self.0 {

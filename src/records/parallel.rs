@@ -1,4 +1,4 @@
-//! Work on batches across cores, with the results delivered in input order.
+//! The record loop: work on batches across cores, with the results delivered in input order.
 
 use std::collections::BTreeMap;
 use std::iter::{self, Fuse};
@@ -11,7 +11,7 @@ use std::thread;
 use super::batch::{Batch, FULL_BYTES};
 use super::error::InputError;
 use super::input::{Batches, Input};
-use crate::system::threads;
+use crate::system::{stdout, threads};
 
 const MAX_WORKERS: usize = 8;
 
@@ -22,13 +22,17 @@ type Turn<B> = (u64, Result<Option<B>, InputError>);
 /// calling thread. `work` on the first batch ends before it starts on any other.
 ///
 /// A result is delivered as soon as it is ready, even while the next read blocks, and a break or
-/// an error returns without waiting for that read.
+/// an error returns without waiting for that read. A closed standard output is a break too.
 pub fn map_in_order<T: Send, E: From<InputError>>(
     input: &mut Input,
     work: impl Fn(&Batch) -> T + Sync,
     mut deliver: impl FnMut(&Batch, T) -> Result<ControlFlow<()>, E>,
 ) -> Result<(), E> {
     let Some(mut reader) = input.take_reader() else { return Ok(()) };
+    let mut deliver = |batch: &Batch, value: T| -> Result<_, E> {
+        let flow = deliver(batch, value)?;
+        Ok(if stdout::is_closed() { ControlFlow::Break(()) } else { flow })
+    };
     let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
     let stays_here = workers == 1 || reader.runs_in_step();
     let (mut batch, mut seen) = (Batch::default(), 0);

@@ -45,7 +45,7 @@ impl Meta {
 }
 
 /// Where a record stands: `dump.hex, record 3 (line 4)` or `orders/0@17`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Place<'a> {
     pub input: &'a str,
     /// From 1, across all inputs.

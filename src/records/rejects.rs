@@ -13,18 +13,29 @@ use super::writer::FormWriter;
 pub struct Rejects {
     writer: FormWriter,
     has_lines: bool,
+    keeping: Keeping,
+}
+
+/// A record is in the rejects by the time that anyone sees the output go on without it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keeping {
+    /// Beside a file that appears whole or not at all, so does this.
+    Whole,
+    /// Beside a pipe or a topic, which cannot take back what they got.
+    AsItGoes,
+    /// Beside a copy that commits offsets. The file may hold the rejects of earlier runs.
+    AcrossRuns,
 }
 
 impl Rejects {
-    /// A copy that `resumes` adds to the file. Any other makes it appear whole or not at all.
-    pub fn create(path: &Path, input: Form, resumes: bool) -> Result<Self, OutputError> {
+    pub fn create(path: &Path, input: Form, keeping: Keeping) -> Result<Self, OutputError> {
         let has_content = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
-        let mut out = match resumes {
-            true => ByteOutput::append(path)?,
-            false if has_content => {
-                return Err(OutputError::RejectsExist(path.display().to_string()));
-            }
-            false => ByteOutput::create(Some(path))?,
+        if has_content && keeping != Keeping::AcrossRuns {
+            return Err(OutputError::RejectsExist(path.display().to_string()));
+        }
+        let mut out = match keeping {
+            Keeping::Whole => ByteOutput::create(Some(path))?,
+            Keeping::AsItGoes | Keeping::AcrossRuns => ByteOutput::append(path)?,
         };
         if has_content {
             // A run that was killed may have left half a line.
@@ -35,7 +46,7 @@ impl Rejects {
             form => form,
         };
         let has_lines = matches!(input, Form::Hex | Form::Base64 | Form::Records | Form::Kcat);
-        Ok(Self { writer: FormWriter::onto(out, form), has_lines })
+        Ok(Self { writer: FormWriter::onto(out, form), has_lines, keeping })
     }
 
     pub fn keep(&mut self, record: &Record<'_>) -> Result<(), OutputError> {
@@ -51,13 +62,16 @@ impl Rejects {
         self.keep(&Record { place, meta: Meta::NONE, key: None, value })
     }
 
-    /// Returns once all that was kept is on the disk.
-    pub fn sync(&mut self) -> Result<(), OutputError> {
-        Ok(self.writer.out.sync()?)
+    /// Call after a batch that had rejects, before its output is settled.
+    pub fn settle(&mut self) -> Result<(), OutputError> {
+        match self.keeping {
+            Keeping::Whole | Keeping::AsItGoes => self.writer.flush(),
+            Keeping::AcrossRuns => Ok(self.writer.out.sync()?),
+        }
     }
 
     pub fn finish(mut self) -> Result<(), OutputError> {
-        self.sync()?;
+        self.writer.out.sync()?;
         self.writer.finish()
     }
 }

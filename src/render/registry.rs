@@ -9,6 +9,7 @@ use super::table;
 use super::text::printable;
 use crate::format::json;
 use crate::registry::{Definition, Description, Reference, SchemaType, Version};
+use crate::system::stdout;
 
 pub struct Printer {
     pub is_json: bool,
@@ -16,7 +17,7 @@ pub struct Printer {
 
 impl Printer {
     pub fn subjects(&self, subjects: &[String]) -> io::Result<()> {
-        let out = &mut anstream::stdout().lock();
+        let out = &mut stdout::styled();
         if self.is_json {
             return writeln!(out, "{}", json::print(&json!(subjects)));
         }
@@ -24,7 +25,7 @@ impl Printer {
     }
 
     pub fn versions(&self, versions: &[Version]) -> io::Result<()> {
-        let out = &mut anstream::stdout().lock();
+        let out = &mut stdout::styled();
         if self.is_json {
             let describe = |version: &Version| {
                 json!({
@@ -61,7 +62,7 @@ impl Printer {
     pub fn schema(&self, description: &Description) -> io::Result<()> {
         let Description { id, guid, uses, is_deleted, level, definition, metadata, rule_set } =
             description;
-        let out = &mut anstream::stdout().lock();
+        let out = &mut stdout::styled();
         if self.is_json {
             let uses = uses
                 .iter()
@@ -107,8 +108,8 @@ impl Printer {
 
     /// The text byte for byte, unless it goes to a terminal.
     pub fn raw(&self, description: &Description) -> io::Result<()> {
-        let (mut out, text) = (io::stdout(), &*description.definition.text);
-        let shown = out.is_terminal().then(|| harmless(text));
+        let (mut out, text) = (stdout::bytes(), &*description.definition.text);
+        let shown = io::stdout().is_terminal().then(|| harmless(text));
         out.write_all(shown.as_deref().unwrap_or(text).as_bytes())?;
         out.flush()
     }

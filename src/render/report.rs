@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
+use crate::system::stdout;
+
 /// A reader that has left, such as `head`, must neither stop the work nor hide its exit code.
 pub fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
     let mut text = Vec::new();
     write(&mut text)?;
-    match anstream::stdout().write_all(&text) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        outcome => outcome,
-    }
+    stdout::styled().write_all(&text)
 }

@@ -9,6 +9,7 @@ use super::guarded_output::GuardedOutput;
 use super::reframer::{Conversion, Fate};
 use crate::detect::{Detector, RunError};
 use crate::records::{Batch, BrokenInput, Record, Rejects};
+use crate::system::diagnostics;
 use crate::wire::count;
 
 /// Past this many, records that are kept or dropped are only counted.
@@ -28,7 +29,7 @@ pub struct Copier<'r> {
     job: Conversion,
     /// One for each side to change.
     detectors: &'r [Detector],
-    outlet: GuardedOutput,
+    out: GuardedOutput,
     rejects: Option<Rejects>,
     summary: Summary,
 }
@@ -46,7 +47,6 @@ pub struct Summary {
     is_stopped: bool,
 }
 
-type Report<'a> = dyn FnMut(&dyn Display) + 'a;
 type Flow = Result<ControlFlow<()>, RunError>;
 
 impl<'r> Copier<'r> {
@@ -54,7 +54,7 @@ impl<'r> Copier<'r> {
         job: Conversion,
         detectors: &'r [Detector],
         on_error: OnError,
-        outlet: GuardedOutput,
+        out: GuardedOutput,
         rejects: Option<Rejects>,
     ) -> Self {
         let verb = match job {
@@ -74,11 +74,11 @@ impl<'r> Copier<'r> {
             damaged,
             is_stopped: false,
         };
-        Self { job, detectors, outlet, rejects, summary }
+        Self { job, detectors, out, rejects, summary }
     }
 
-    /// Copies a batch, and tells `report` of the records that cannot be converted.
-    pub fn copy(&mut self, batch: &Batch, report: &mut Report<'_>) -> Flow {
+    /// Copies a batch, and reports the records that cannot be converted.
+    pub fn copy(&mut self, batch: &Batch) -> Flow {
         // A rewrite goes by the map alone, so it has no use for a precedent.
         let reads_bodies = !matches!(self.job, Conversion::Rewrite { .. });
         let prepare = |detector: &'r Detector| {
@@ -88,8 +88,8 @@ impl<'r> Copier<'r> {
         let (mut draft, failures) = (Draft::default(), self.summary.failures());
         for record in batch.iter() {
             let flow = match record {
-                Ok(record) => self.record(&detectors, &record, &mut draft, report)?,
-                Err(damage) => self.damage(damage, report)?,
+                Ok(record) => self.record(&detectors, &record, &mut draft)?,
+                Err(damage) => self.damage(damage)?,
             };
             if flow.is_break() {
                 self.summary.is_stopped = true;
@@ -97,12 +97,11 @@ impl<'r> Copier<'r> {
             }
         }
         if let Some(rejects) = &mut self.rejects
-            && batch.is_resumable()
             && self.summary.failures() > failures
         {
-            rejects.sync()?;
+            rejects.settle()?;
         }
-        self.outlet.output.settle(batch)?;
+        self.out.output.settle(batch)?;
         Ok(ControlFlow::Continue(()))
     }
 
@@ -112,7 +111,6 @@ impl<'r> Copier<'r> {
         detectors: &[Cow<'_, Detector>],
         record: &Record<'_>,
         draft: &mut Draft,
-        report: &mut Report<'_>,
     ) -> Flow {
         match self.job.apply(detectors, record, draft)? {
             Fate::Converted => self.summary.converted += 1,
@@ -120,25 +118,25 @@ impl<'r> Copier<'r> {
             Fate::Empty => self.summary.empty += 1,
             Fate::Unmapped(why) => {
                 self.summary.unmapped += 1;
-                return self.failure(record, &why, report);
+                return self.failure(record, &why);
             }
             Fate::Unframed(why) => {
                 self.summary.unframed += 1;
-                return self.failure(record, &why, report);
+                return self.failure(record, &why);
             }
         }
-        self.outlet.write(&draft.over(record))?;
+        self.out.write(&draft.over(record))?;
         Ok(ControlFlow::Continue(()))
     }
 
     #[cold]
-    fn failure(&mut self, record: &Record<'_>, why: &str, report: &mut Report<'_>) -> Flow {
+    fn failure(&mut self, record: &Record<'_>, why: &str) -> Flow {
         if self.summary.failures() <= REPORTED {
-            report(&format_args!("{}: {why}", record.place));
+            diagnostics::error(format_args!("{}: {why}", record.place));
         }
         match (self.summary.on_error, &mut self.rejects) {
             (OnError::Stop, _) => return Ok(ControlFlow::Break(())),
-            (OnError::Keep, _) => self.outlet.write(record)?,
+            (OnError::Keep, _) => self.out.write(record)?,
             (OnError::Drop, Some(rejects)) => rejects.keep(record)?,
             (OnError::Drop, None) => {}
         }
@@ -147,7 +145,7 @@ impl<'r> Copier<'r> {
 
     /// The output has no place for input that is no record, so `keep` needs the rejects for it.
     #[cold]
-    fn damage(&mut self, damage: &BrokenInput, report: &mut Report<'_>) -> Flow {
+    fn damage(&mut self, damage: &BrokenInput) -> Flow {
         self.summary.damaged += 1;
         let goes_on = match self.summary.on_error {
             OnError::Stop => false,
@@ -155,7 +153,7 @@ impl<'r> Copier<'r> {
             OnError::Drop => !damage.hides_rest,
         };
         if self.summary.failures() <= REPORTED || !goes_on {
-            report(damage);
+            diagnostics::error(damage);
         }
         if !goes_on {
             return Ok(ControlFlow::Break(()));
@@ -168,10 +166,10 @@ impl<'r> Copier<'r> {
     /// takes the place of what may be the input.
     pub fn finish(self) -> Result<Summary, RunError> {
         if self.summary.is_stopped {
-            self.outlet.output.abandon()?;
+            self.out.output.abandon()?;
         } else {
             self.rejects.map(Rejects::finish).transpose()?;
-            self.outlet.output.finish()?;
+            self.out.output.finish()?;
         }
         Ok(self.summary)
     }

@@ -1,12 +1,11 @@
 //! JSON values to payloads.
 
-use serde_json::Value;
-
 use super::framer::{Draft, NewPrefix};
 use crate::detect::{Reading, RunError, header};
-use crate::format::{EncodeError, Plan, Style};
+use crate::format::{EncodeError, Plan, Style, json};
 use crate::prefix::Part;
-use crate::records::Record;
+use crate::records::{BrokenInput, Place, Record};
+use crate::wire::Fault;
 
 /// What a JSON `null` stands for where the type itself can be null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -24,14 +23,33 @@ pub struct Encoder<'s> {
     pub target: Option<NewPrefix>,
 }
 
+/// Why a record has no payload.
+#[derive(Debug, thiserror::Error)]
+pub enum Unfit<'a> {
+    #[error("{0}")]
+    Damaged(&'a BrokenInput),
+    #[error("{0}: not JSON: {1}")]
+    NotJson(Place<'a>, Fault),
+    #[error("{0}: {1}")]
+    Misfit(Place<'a>, EncodeError),
+}
+
 impl Encoder<'_> {
-    /// `record` with `value` encoded in place of its own.
+    /// `record` with its value encoded.
     pub fn encode<'d>(
         &self,
-        record: &Record<'d>,
-        value: &Value,
+        record: Result<Record<'d>, &'d BrokenInput>,
         draft: &'d mut Draft,
-    ) -> Result<Result<Record<'d>, EncodeError>, RunError> {
+    ) -> Result<Result<Record<'d>, Unfit<'d>>, RunError> {
+        let record = match &record {
+            Ok(record) => record,
+            Err(damage) => return Ok(Err(Unfit::Damaged(damage))),
+        };
+        let value = &match record.value.map(json::parse) {
+            None => return Ok(Ok(*record)),
+            Some(Err(fault)) => return Ok(Err(Unfit::NotJson(record.place, fault))),
+            Some(Ok(value)) => value,
+        };
         let mut body = Vec::new();
         let written = self.plan.write(self.style, value, &mut body);
         match (value.is_null(), self.null, written) {
@@ -46,7 +64,7 @@ impl Encoder<'_> {
                 )));
             }
             (true, None, Ok(())) => return Ok(Ok(Record { value: None, ..*record })),
-            (_, _, Err(misfit)) => return Ok(Err(misfit)),
+            (_, _, Err(misfit)) => return Ok(Err(Unfit::Misfit(record.place, misfit))),
             (_, _, Ok(())) => {}
         }
         draft.reset();

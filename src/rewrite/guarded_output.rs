@@ -3,16 +3,15 @@
 use crate::detect::{RunError, header};
 use crate::prefix::Part;
 use crate::records::{Output, Record};
+use crate::system::diagnostics::warn_once;
 
 pub struct GuardedOutput {
     pub output: Output,
-    /// Taken when it is first used.
-    warn: Option<fn(String)>,
 }
 
 impl GuardedOutput {
-    pub const fn new(output: Output, warn: fn(String)) -> Self {
-        Self { output, warn: Some(warn) }
+    pub const fn new(output: Output) -> Self {
+        Self { output }
     }
 
     #[inline]
@@ -26,7 +25,7 @@ impl GuardedOutput {
 
     /// A form without keys and headers may lose those, with a warning, but never a value's ID.
     #[cold]
-    fn consent_to_loss(&mut self, record: &Record<'_>) -> Result<(), RunError> {
+    fn consent_to_loss(&self, record: &Record<'_>) -> Result<(), RunError> {
         let form = self.output.form();
         if record.value.is_some() && matches!(header::prefix(record.meta, Part::Value), Ok(Some(_)))
         {
@@ -36,9 +35,7 @@ impl GuardedOutput {
                 record.place
             )));
         }
-        if let Some(warn) = self.warn.take() {
-            warn(format!("the {form} form has no keys or headers; --write records keeps them"));
-        }
+        warn_once!("the {form} form has no keys or headers; --write records keeps them");
         Ok(())
     }
 }

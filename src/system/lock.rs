@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use super::interrupt;
-use super::whole_file::real_path;
+use super::location::Location;
 
 /// A lock on a file would go with it when it is replaced, so this is on a hidden one beside it.
 /// That is removed at the end, and one that `kill -9` has left stands in nobody's way.
@@ -14,7 +14,10 @@ impl Lock {
     /// `None` if another process has it. A place where no lock can be had is no reason to refuse
     /// work: if it cannot be written, the write will say so.
     pub fn beside(guarded: &Path) -> Option<Self> {
-        let guarded = real_path(guarded).unwrap_or_else(|_| guarded.to_owned());
+        let guarded = match Location::of(guarded) {
+            Ok(Location::File(real)) => real,
+            Ok(Location::Stream(_)) | Err(_) => return Some(Self(None)),
+        };
         let name = guarded.file_name().unwrap_or_default().display();
         let path = guarded.with_file_name(format!(".{name}.lock"));
         let opened = File::options().write(true).create(true).truncate(false).open(&path);

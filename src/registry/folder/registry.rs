@@ -13,7 +13,7 @@ use crate::registry::error::{RegistryError, Result};
 use crate::registry::level::Level;
 use crate::registry::model::{Found, Registered, SchemaType, Settings, Version};
 use crate::registry::subject;
-use crate::system::{Lock, WholeFile};
+use crate::system::{Lock, WholeFile, paths};
 
 const ALL_TYPES: &[SchemaType] =
     &[SchemaType::Avro, SchemaType::Protobuf, SchemaType::Json, SchemaType::Pulsar];
@@ -98,6 +98,10 @@ impl Folder {
         };
         for (name, subject) in &manifest.subjects {
             subject.versions.iter().for_each(|entry| state.index(name, entry));
+        }
+        let listed = manifest.subjects.values().flat_map(|subject| &subject.versions);
+        for file in listed.map(|entry| &*entry.file).chain([manifest::FILE_NAME, ""]) {
+            paths::keep(&root.join(file), "a part of a registry's folder");
         }
         state.manifest = manifest;
         Self {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, bail, ensure};
 
-use super::schemas::SchemaFlags;
+use super::schemas::Schemas;
 use crate::detect::Choices;
 use crate::format::Schema;
 use crate::prefix::{Kind, Layout, Placement, SchemaId};
@@ -10,7 +10,7 @@ use crate::rewrite::NewPrefix;
 use crate::system::diagnostics;
 
 #[derive(Clone, clap::Args)]
-pub struct TargetFlags {
+pub struct NewPrefixFlags {
     /// The schema ID to write: a number or a UUID. With -r, it also names the schema
     #[arg(long)]
     id: Option<SchemaId>,
@@ -20,16 +20,16 @@ pub struct TargetFlags {
     place: Placement,
 }
 
-impl TargetFlags {
+impl NewPrefixFlags {
     /// The prefix that the flags ask for, if any. `choices` gets the schema that a registry has
     /// under the ID.
-    pub fn resolve(
+    pub(super) fn resolve(
         &self,
-        kind: Option<Kind>,
-        schemas: &SchemaFlags,
+        to: Option<Kind>,
+        schemas: &Schemas<'_>,
         choices: &mut Choices,
     ) -> anyhow::Result<Option<NewPrefix>> {
-        let (kind, id) = match (kind, self.id) {
+        let (kind, id) = match (to.or(choices.prefix.kind()), self.id) {
             (None, None) if self.place == Placement::Prefix => return Ok(None),
             (None, None) => bail!("--place says where the schema ID goes: pass it with --id"),
             (Some(kind), Some(id)) => (kind, id),

@@ -1,0 +1,206 @@
+//! The flags that say where records come from.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::ensure;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::value_parser;
+
+use crate::cli::watcher::Stderr;
+use crate::records::{Address, FileOptions, Form, Input, Measure, Origin, Selection, parse_time};
+use crate::system::Properties;
+use crate::system::paths::{Access, Paths};
+
+pub const TOPICS: &str = "Kafka topics";
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct InputFlags {
+    /// A file, - for standard input (the default), or kafka://HOST:PORT/TOPIC
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+
+    /// One payload, in hex
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["inputs", "base64"])]
+    hex: Option<String>,
+
+    /// One payload, in base64
+    #[arg(long, value_name = "TEXT", conflicts_with = "inputs")]
+    base64: Option<String>,
+
+    /// How records lie in the input [default: raw, or container by its magic]
+    #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true)]
+    read: Option<Form>,
+
+    /// From a topic or a segment, also read transactions that aborted or are still open
+    #[arg(long)]
+    uncommitted: bool,
+
+    #[command(flatten)]
+    selection: SelectionFlags,
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = TOPICS)]
+struct SelectionFlags {
+    /// Read only these partitions
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    partition: Vec<i32>,
+
+    /// Read only the record at this offset
+    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..))]
+    #[arg(conflicts_with_all = ["from_offset", "to_offset", "since", "until", "last"])]
+    offset: Option<i64>,
+
+    /// Start each partition at this offset
+    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..))]
+    from_offset: Option<i64>,
+
+    /// End each partition with this offset
+    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..))]
+    to_offset: Option<i64>,
+
+    /// Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    since: Option<i64>,
+
+    /// End before this time
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    until: Option<i64>,
+
+    /// Start this many offsets before the end of each partition
+    #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..))]
+    last: Option<i64>,
+
+    /// Stop after this many records in all
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    count: Option<u64>,
+
+    /// Wait for new records, until Ctrl-C
+    #[arg(long)]
+    follow: bool,
+}
+
+/// An input that is not yet open.
+pub enum Source {
+    Files { origins: Vec<Origin>, form: Option<Form>, uncommitted: bool },
+    Topic { address: Address, selection: Selection },
+}
+
+impl InputFlags {
+    /// Files are in the `usual` form unless `--read` says otherwise.
+    pub fn source(&self, usual: Option<Form>, group: Option<&str>) -> anyhow::Result<Source> {
+        let uncommitted = self.uncommitted;
+        let Some(address) = self.inputs.iter().find_map(|it| address(it)).transpose()? else {
+            let (origins, form) = (self.origins(), self.read.or(usual));
+            return Ok(Source::Files { origins, form, uncommitted });
+        };
+        ensure!(self.inputs.len() == 1, "a topic must be the only input; run once for each");
+        let group = group.map(str::to_owned);
+        let selection = Selection { uncommitted, group, ..self.selection.selection() };
+        if let Some((from, to)) = selection.from_offset.zip(selection.to_offset) {
+            ensure!(from <= to, "--from-offset {from} lies behind --to-offset {to}");
+        }
+        Ok(Source::Topic { address, selection })
+    }
+
+    fn origins(&self) -> Vec<Origin> {
+        let inline = self.hex.clone().map(Origin::Hex).or(self.base64.clone().map(Origin::Base64));
+        let origins: Vec<_> = self.inputs.iter().map(|name| origin(name)).chain(inline).collect();
+        if origins.is_empty() { vec![Origin::Stdin] } else { origins }
+    }
+}
+
+impl SelectionFlags {
+    fn selection(&self) -> Selection {
+        let Self { offset, since, until, last, count, follow, .. } = *self;
+        let (from_offset, to_offset) = (offset.or(self.from_offset), offset.or(self.to_offset));
+        let partitions = self.partition.clone();
+        Selection {
+            partitions,
+            from_offset,
+            to_offset,
+            since,
+            until,
+            last,
+            count,
+            follow,
+            ..Selection::default()
+        }
+    }
+}
+
+impl Source {
+    /// One input, for a command that reads records only on the side.
+    pub fn sample(name: &Path, form: Option<Form>, count: Option<u64>) -> anyhow::Result<Self> {
+        let Some(address) = address(name).transpose()? else {
+            ensure!(count.is_none(), "--count needs a kafka:// input");
+            return Ok(Self::Files { origins: vec![origin(name)], form, uncommitted: false });
+        };
+        let is_fit = form.is_none_or(|form| form == Form::Records);
+        ensure!(is_fit, "--read is for files; leave it out for a topic");
+        Ok(Self::Topic { address, selection: Selection { count, ..Selection::default() } })
+    }
+
+    pub const fn is_topic(&self) -> bool {
+        matches!(self, Self::Topic { .. })
+    }
+
+    /// `None` where only the first bytes will tell a container from a raw payload.
+    pub const fn form(&self) -> Option<Form> {
+        match self {
+            Self::Files { form, .. } => *form,
+            Self::Topic { .. } => Some(Form::Records),
+        }
+    }
+
+    /// Whether the first input's form is that of all.
+    pub fn has_one_form(&self) -> bool {
+        !matches!(self, Self::Files { origins, form: None, .. } if origins.len() > 1)
+    }
+
+    pub fn claim(&self, paths: &mut Paths) {
+        let Self::Files { origins, .. } = self else { return };
+        if origins.contains(&Origin::Stdin) {
+            paths.stdin();
+        }
+        let files = origins.iter().filter_map(Origin::path);
+        files.for_each(|path| paths.file(Access::Input, "an input", path));
+    }
+
+    pub fn open(
+        self,
+        properties: &Properties,
+        measure: Option<Measure>,
+        shows_progress: bool,
+    ) -> anyhow::Result<Input> {
+        let watcher = Stderr::new(shows_progress);
+        Ok(match self {
+            Self::Files { origins, form, uncommitted } => {
+                Input::files(FileOptions { origins, form, measure, uncommitted })?
+            }
+            Self::Topic { address, selection } => {
+                Input::topic(&address, &selection, properties, Arc::new(watcher))?
+            }
+        })
+    }
+}
+
+fn origin(name: &Path) -> Origin {
+    if name == "-" { Origin::Stdin } else { Origin::File(name.to_owned()) }
+}
+
+pub fn address(name: &Path) -> Option<anyhow::Result<Address>> {
+    Address::parse(name.to_str()?).map(|parsed| Ok(parsed?))
+}
+
+/// Takes every form, so that a read-only one gets its own message, but lists only those `shown`.
+pub fn forms(shown: fn(Form) -> bool) -> impl TypedValueParser<Value = Form> {
+    let value =
+        |form: Form| PossibleValue::new(form.name()).help(form.summary()).hide(!shown(form));
+    let named =
+        |name: &str| Form::ALL.into_iter().find(|form| form.name().eq_ignore_ascii_case(name));
+    PossibleValuesParser::new(Form::ALL.map(value))
+        .try_map(move |name| named(&name).ok_or("no such form"))
+}

@@ -1,0 +1,22 @@
+//! From a command's flags to a checked job, before any record is read.
+//!
+//! A command says what it wants in a [`Request`]. The [`Job`] that it gets has no flag that would
+//! do nothing, no output that is another of its files, and no output that its readers cannot read.
+
+mod given;
+mod input;
+mod needs;
+mod new_prefix;
+mod output;
+mod readers;
+mod request;
+mod schemas;
+mod task;
+
+pub use given::Given;
+pub use input::{Source, forms};
+pub use new_prefix::NewPrefixFlags;
+pub use output::{OutputFlags, Writes};
+pub use request::{Job, JobFlags, Request};
+pub use schemas::{ConsumerFlags, KeyFlags, say_warnings};
+pub use task::{Parts, Task};

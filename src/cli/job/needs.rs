@@ -1,0 +1,279 @@
+//! What each flag needs of a run to have any effect. Without that, it is refused.
+
+use super::given::Given;
+use super::task::{Parts, Task};
+use crate::records::Form;
+
+/// What the flags say of a run as a whole.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub given: &'a Given,
+    pub task: Task,
+    pub parts: Parts,
+    pub adds_prefix: bool,
+    pub reads_topic: bool,
+    pub writes_topic: bool,
+    /// A topic counts as `Records`.
+    pub reads: Form,
+    /// `None` if the output is no records, or if its form follows an input not yet seen.
+    pub writes: Option<Form>,
+    /// Every input is known to be a container.
+    pub reads_containers: bool,
+    pub has_registry: bool,
+    /// A registry that is no folder.
+    pub has_registry_server: bool,
+    pub has_schema_file: bool,
+    pub has_subject: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("--{flag} would do nothing in this run: {why}")]
+pub struct IdleFlag {
+    flag: &'static str,
+    why: &'static str,
+}
+
+struct Need {
+    flags: &'static [&'static str],
+    is_met: fn(&Run<'_>) -> bool,
+    why: &'static str,
+}
+
+const OWN_SCHEMA: &str = "a container's records have no prefix, and are read with its own schema; \
+                          to read them as another schema would, use --reader-schema with decode";
+
+const NEEDS: &[Need] = &[
+    Need {
+        flags: &[
+            "partition",
+            "offset",
+            "from-offset",
+            "to-offset",
+            "since",
+            "until",
+            "last",
+            "count",
+            "follow",
+        ],
+        is_met: |run| run.reads_topic,
+        why: "it needs a kafka:// input",
+    },
+    Need {
+        flags: &["group"],
+        is_met: |run| run.task == Task::Convert && run.reads_topic && run.writes_topic,
+        why: "it is for a copy from one kafka:// topic to another, named with -o",
+    },
+    Need {
+        flags: &[
+            "partition",
+            "offset",
+            "from-offset",
+            "to-offset",
+            "since",
+            "until",
+            "last",
+            "count",
+        ],
+        is_met: |run| !run.given.has("group"),
+        why: "a group decides by itself which records to read, so --group takes only --follow",
+    },
+    Need {
+        flags: &["uncommitted"],
+        is_met: |run| run.reads_topic || run.reads == Form::Segment,
+        why: "only a kafka:// input and --read segment show transactions",
+    },
+    Need {
+        flags: &["read"],
+        is_met: |run| !run.reads_topic || run.given.value("read") == "records",
+        why: "it is for files; leave it out for a topic",
+    },
+    Need {
+        flags: &["write"],
+        is_met: |run| !run.writes_topic || run.given.value("write") == "records",
+        why: "it is for files; leave it out for a topic",
+    },
+    Need {
+        flags: &["codec"],
+        is_met: |run| run.writes.is_none_or(|form| form == Form::Container),
+        why: "it needs --write container",
+    },
+    Need {
+        flags: &["target-config", "target-property"],
+        is_met: |run| run.writes_topic,
+        why: "it needs -o kafka://…",
+    },
+    Need {
+        flags: &["config", "property"],
+        is_met: |run| {
+            let has_own = run.given.has("target-config") || run.given.has("target-property");
+            run.reads_topic || run.has_registry_server || (run.writes_topic && !has_own)
+        },
+        why: "no broker and no registry's server would get these properties",
+    },
+    Need {
+        flags: &["include"],
+        is_met: |run| run.has_schema_file,
+        why: "it finds the imports of a schema file; pass one with -s",
+    },
+    Need {
+        flags: &["type"],
+        is_met: |run| run.given.has("schema") || run.has_registry,
+        why: "it names a type in a schema; pass the schema with -s",
+    },
+    Need {
+        flags: &["topic"],
+        is_met: |run| run.has_registry,
+        why: "it says where in a registry to look; name one with -r",
+    },
+    Need {
+        flags: &["registry"],
+        is_met: |run| {
+            let has_id = run.given.has("id") || run.given.value("prefix") == "single-object";
+            run.task != Task::Encode || has_id || run.has_subject
+        },
+        why: "the records would get no schema ID; pass --id, or -s SUBJECT@VERSION",
+    },
+    Need {
+        flags: &["schema", "type", "topic"],
+        is_met: |run| !run.shows_containers(),
+        why: OWN_SCHEMA,
+    },
+    Need {
+        flags: &["registry"],
+        is_met: |run| !run.shows_containers() || run.has_subject,
+        why: OWN_SCHEMA,
+    },
+    Need {
+        flags: &["format"],
+        is_met: |run| !run.shows_containers() || run.given.value("format") == "avro",
+        why: "a container holds Avro",
+    },
+    Need {
+        flags: &["prefix"],
+        is_met: |run| !run.shows_containers() || !run.names_a_prefix(),
+        why: "a container's records have no prefix",
+    },
+    Need {
+        flags: &["prefix"],
+        is_met: |run| {
+            let to = run.given.value("to");
+            !run.adds_prefix
+                || !run.names_a_prefix()
+                || ["", run.given.value("prefix")].contains(&to)
+        },
+        why: "--to names the kind of prefix to write",
+    },
+    Need {
+        flags: &["prefix"],
+        is_met: |run| {
+            run.task != Task::Convert || run.adds_prefix || run.given.value("prefix") != "none"
+        },
+        why: "records without a prefix have none to strip or rewrite",
+    },
+    Need {
+        flags: &["part"],
+        is_met: |run| run.parts == Parts::Value || run.reads.keeps_metadata(),
+        why: "it asks for keys, and the input's form has none; use the records form or a topic",
+    },
+    Need {
+        flags: &["part"],
+        is_met: |run| run.parts == Parts::Value || run.writes.is_none_or(Form::keeps_metadata),
+        why: "it asks for keys, and the output's form has none; use the records form or a topic",
+    },
+    Need {
+        flags: &["key-schema", "key-type"],
+        is_met: |run| run.task != Task::Convert || run.parts == Parts::Both,
+        why: "it needs --part both; with --part key, -s and -t describe the keys",
+    },
+    Need {
+        flags: &["key-schema", "key-type"],
+        is_met: |run| run.parts == Parts::Both,
+        why: "keys are shown only with --meta or --changes",
+    },
+    Need {
+        flags: &["key-schema", "key-type"],
+        is_met: |run| run.reads.keeps_metadata(),
+        why: "the input's form has no keys; use the records form or a topic",
+    },
+    Need {
+        flags: &["version-from"],
+        is_met: |run| {
+            run.reads.keeps_metadata() || !run.given.value("version-from").starts_with("header:")
+        },
+        why: "the input's form has no headers; use the records form or a topic",
+    },
+    Need {
+        flags: &["bits", "full"],
+        is_met: |run| run.given.value("report") != "json",
+        why: "it lays out the text report, and the JSON report holds everything anyway",
+    },
+    Need {
+        flags: &["rejects"],
+        is_met: |run| matches!(run.given.value("on-error"), "keep" | "drop"),
+        why: "it needs --on-error keep or drop",
+    },
+];
+
+impl Run<'_> {
+    pub fn refuse_idle_flags(&self) -> Result<(), IdleFlag> {
+        let idle = NEEDS.iter().find_map(|&Need { flags, is_met, why }| {
+            let &flag = flags.iter().find(|flag| self.given.has(flag))?;
+            (!is_met(self)).then_some(IdleFlag { flag, why })
+        });
+        idle.map_or(Ok(()), Err)
+    }
+
+    fn shows_containers(&self) -> bool {
+        self.reads_containers && matches!(self.task, Task::Show | Task::Count)
+    }
+
+    fn names_a_prefix(&self) -> bool {
+        !matches!(self.given.value("prefix"), "" | "auto" | "none")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use clap::{Command, CommandFactory as _};
+
+    use super::NEEDS;
+
+    /// The flags that have an effect on any run that clap lets them into.
+    const NEED_NOTHING: &[&str] = &[
+        "base64",
+        "changes",
+        "expect-version",
+        "hex",
+        "id",
+        "id-map",
+        "json",
+        "meta",
+        "null",
+        "on-error",
+        "output",
+        "place",
+        "placeholder",
+        "reader-include",
+        "reader-schema",
+        "reader-type",
+        "record",
+        "report",
+        "select-version",
+        "to",
+    ];
+
+    fn flags(command: &Command) -> Vec<&str> {
+        let own = command.get_arguments().filter_map(clap::Arg::get_long);
+        own.chain(command.get_subcommands().flat_map(flags)).collect()
+    }
+
+    #[test]
+    fn every_flag_of_a_job_says_what_it_needs() {
+        let cli = crate::cli::Cli::command();
+        let jobs = cli.get_subcommands().map(flags).filter(|flags| flags.contains(&"hex"));
+        let judged = NEEDS.iter().flat_map(|need| need.flags).chain(NEED_NOTHING);
+        assert_eq!(jobs.flatten().collect::<BTreeSet<_>>(), judged.copied().collect());
+    }
+}

@@ -1,0 +1,153 @@
+//! The flags that say where a job's output goes.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{bail, ensure};
+
+use super::input::{TOPICS, address, forms};
+use crate::cli::watcher::Stderr;
+use crate::records::{Address, Codec, Form, Input, Output, OutputOptions};
+use crate::system::paths::{Access, Paths};
+use crate::system::{Location, Properties};
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputFlags {
+    /// A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC
+    #[arg(short, long, value_name = "OUTPUT")]
+    output: Option<PathBuf>,
+
+    /// How to lay out the records
+    #[arg(long, value_name = "FORM", value_parser = forms(Form::is_writable), ignore_case = true)]
+    write: Option<Form>,
+
+    /// How to compress a container's blocks [default: null]
+    #[arg(long, value_name = "CODEC", ignore_case = true)]
+    codec: Option<Codec>,
+
+    /// Copy topic to topic in this consumer group, to resume later or to share the work
+    #[arg(long, value_name = "NAME", help_heading = TOPICS)]
+    group: Option<String>,
+
+    /// A file of client properties for the topic of -o
+    #[arg(long, value_name = "FILE", help_heading = TOPICS)]
+    target_config: Option<PathBuf>,
+
+    /// One client property for the topic of -o
+    #[arg(long, value_name = "KEY=VALUE", help_heading = TOPICS)]
+    target_property: Vec<String>,
+}
+
+/// What a command writes.
+#[derive(Clone, Copy, Default)]
+pub enum Writes<'a> {
+    /// To standard output.
+    #[default]
+    Report,
+    /// To this file, or to standard output.
+    Json(Option<&'a Path>),
+    Records(&'a OutputFlags),
+}
+
+/// An output that is not yet open.
+pub enum Destination {
+    Stdout,
+    File(PathBuf),
+    /// With the properties that were given for it alone, if any were.
+    Topic(Address, Option<Properties>),
+}
+
+impl<'a> Writes<'a> {
+    pub(super) const fn flags(self) -> Option<&'a OutputFlags> {
+        match self {
+            Self::Records(flags) => Some(flags),
+            Self::Report | Self::Json(_) => None,
+        }
+    }
+
+    pub(super) fn destination(self) -> anyhow::Result<Destination> {
+        let name = match self {
+            Self::Report => None,
+            Self::Json(name) => name,
+            Self::Records(flags) => flags.output.as_deref(),
+        };
+        let is_stdout =
+            |name| name == "-" || Location::of(name).is_ok_and(|it| it == Location::STDOUT);
+        let Some(name) = name.filter(|&name| !is_stdout(name)) else {
+            return Ok(Destination::Stdout);
+        };
+        match (address(name).transpose()?, self.flags()) {
+            (None, _) => Ok(Destination::File(name.to_owned())),
+            (Some(address), Some(flags)) => Ok(Destination::Topic(address, flags.properties()?)),
+            (Some(_), None) => bail!(
+                "decode writes to a file; for a topic, pipe it to `wirelens encode -f json -o kafka://…`"
+            ),
+        }
+    }
+}
+
+impl OutputFlags {
+    pub fn group(&self) -> Option<&str> {
+        self.group.as_deref()
+    }
+
+    /// The form that is written, if the flags tell.
+    pub(super) const fn form(&self, destination: &Destination) -> Option<Form> {
+        if destination.is_topic() { Some(Form::Records) } else { self.write }
+    }
+
+    pub(super) fn codec(&self) -> Codec {
+        self.codec.unwrap_or_default()
+    }
+
+    fn properties(&self) -> anyhow::Result<Option<Properties>> {
+        let has_own = self.target_config.is_some() || !self.target_property.is_empty();
+        let load = || Properties::load(self.target_config.as_deref(), &self.target_property);
+        Ok(has_own.then(load).transpose()?)
+    }
+}
+
+impl Destination {
+    pub const fn is_topic(&self) -> bool {
+        matches!(self, Self::Topic(..))
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Stdout | Self::Topic(..) => None,
+        }
+    }
+
+    pub fn claim(&self, access: Access, paths: &mut Paths) {
+        match self {
+            Self::Stdout => paths.stdout(),
+            Self::File(path) => paths.file(access, "-o", path),
+            Self::Topic(..) => {}
+        }
+    }
+
+    /// The output for the records of `input`, whose topic it may not be. `options` are a file's.
+    pub fn open(
+        &self,
+        options: OutputOptions,
+        input: &Input,
+        shared: &Properties,
+    ) -> anyhow::Result<Output> {
+        let Self::Topic(address, own) = self else { return Ok(Output::create(options)?) };
+        let source = input.source_topic();
+        // One cluster's password is never offered to another.
+        let is_elsewhere = source.is_some_and(|source| source.address.brokers != address.brokers);
+        let none = Properties::default();
+        let properties = own.as_ref().unwrap_or(if is_elsewhere { &none } else { shared });
+        Ok(Output::topic(address, source, properties, Arc::new(Stderr::default()))?)
+    }
+}
+
+/// The file of `--rejects` takes no topic's name and no `-`, as `-o` does.
+pub fn claim_rejects(path: &Path, paths: &mut Paths) -> anyhow::Result<()> {
+    ensure!(path != "-" && address(path).is_none(), "--rejects takes the name of a file");
+    paths.file(Access::Write, "--rejects", path);
+    Ok(())
+}

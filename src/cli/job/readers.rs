@@ -1,0 +1,121 @@
+//! A job's schemas, loaded and settled, and the tools that a command makes of them.
+
+use anyhow::{Context as _, bail, ensure};
+
+use super::new_prefix::NewPrefixFlags;
+use super::schemas::Schemas;
+use super::task::{Parts, Task};
+use crate::decode::{Consumer, Decoder, VersionSource, View};
+use crate::detect::{Detector, PrefixChoice};
+use crate::format::{Format, Plan, Schema, Style};
+use crate::prefix::{Kind, Placement};
+use crate::records::{Form, Measure};
+use crate::rewrite::{Encoder, NewPrefix, NullMeans};
+use crate::system::Properties;
+
+pub struct Readers {
+    task: Task,
+    parts: Parts,
+    /// For the side that the schema flags describe.
+    main: Detector,
+    /// For keys beside values.
+    keys: Detector,
+    consumer: Option<Consumer>,
+    new_prefix: Option<NewPrefix>,
+}
+
+impl Readers {
+    pub(super) fn load(
+        schemas: &Schemas<'_>,
+        task: Task,
+        parts: Parts,
+        new_prefix: Option<(&NewPrefixFlags, Option<Kind>)>,
+        properties: &Properties,
+    ) -> anyhow::Result<Self> {
+        let mut main = schemas.choices(task, parts.main(), properties)?;
+        let consumer = schemas.consumer(&mut main)?;
+        let new_prefix = new_prefix.map(|(flags, to)| flags.resolve(to, schemas, &mut main));
+        let new_prefix = new_prefix.transpose()?.flatten();
+        if task == Task::Encode && new_prefix.is_some() && main.prefix == PrefixChoice::None {
+            bail!("--id asks for a prefix, and --prefix none for none; leave one of them out");
+        }
+        let keys = Detector::new(schemas.key_choices(task, parts, &main)?);
+        Ok(Self { task, parts, main: Detector::new(main), keys, consumer, new_prefix })
+    }
+
+    pub(super) fn measure(&self) -> Option<Measure> {
+        self.main.measure().filter(|_| self.task != Task::Encode)
+    }
+
+    /// Takes in the input's form, and fails where no record in it could be read.
+    pub(super) fn expect(&mut self, form: Form) -> anyhow::Result<()> {
+        if matches!(self.task, Task::Show | Task::Count) {
+            self.main.expect(form)?;
+        }
+        if self.task == Task::Show || self.consumer.is_some() {
+            self.main.require_schema(form)?;
+        }
+        Ok(())
+    }
+
+    /// Fails where the job's records could not be read back from `form`.
+    pub(super) fn check_output(&self, form: Form) -> anyhow::Result<()> {
+        let choices = &self.main.choices;
+        let format = choices.schema.as_ref().and_then(Schema::format).or(choices.format);
+        ensure!(
+            form != Form::Concat || format != Some(Format::Protobuf),
+            "Protobuf messages back to back read as one; use --write delimited or len32"
+        );
+        let Some(prefix) = self.new_prefix else { return Ok(()) };
+        ensure!(
+            form != Form::Container,
+            "a container holds its schema, and its records have no prefix; leave out --id"
+        );
+        ensure!(
+            prefix.placement == Placement::Prefix || form.keeps_metadata(),
+            "the schema ID goes in a header, which the {form} form would lose; \
+             use --write records, or --place prefix"
+        );
+        Ok(())
+    }
+
+    pub const fn new_prefix(&self) -> Option<NewPrefix> {
+        self.new_prefix
+    }
+
+    /// The schema as a container's header holds it, if it is Avro's.
+    pub fn container_schema(&self) -> Option<String> {
+        self.main.choices.container_schema()
+    }
+
+    pub fn detector(self) -> Detector {
+        self.main
+    }
+
+    /// One for each side that the job reads, keys first.
+    pub fn detectors(self) -> Vec<Detector> {
+        let keys = (self.parts == Parts::Both).then_some(self.keys);
+        keys.into_iter().chain([self.main]).collect()
+    }
+
+    pub fn decoder(
+        self,
+        style: Style,
+        view: View,
+        versions: Option<(VersionSource, Vec<String>)>,
+    ) -> Decoder {
+        let Self { main: values, keys, consumer, .. } = self;
+        Decoder { values, keys, style, consumer, view, versions }
+    }
+
+    pub fn encoder(&self, style: Style, null: Option<NullMeans>) -> anyhow::Result<Encoder<'_>> {
+        let choices = &self.main.choices;
+        let plan = match &choices.schema {
+            None if choices.format == Some(Format::Json) => Plan::Json(None),
+            schema => Plan::for_writing(
+                schema.as_ref().context("encoding takes a schema: pass -s, or -r with --id")?,
+            )?,
+        };
+        Ok(Encoder { plan, style, null, target: self.new_prefix })
+    }
+}
