@@ -2,30 +2,40 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context as _;
+use anyhow::{Context as _, bail, ensure};
 use globset::{Glob, GlobSet};
 
 use super::flags::{ClientFlags, Outcome};
-use crate::compat::{Gate, Mode, RuleSet, Waivers};
+use crate::compat::{DiffPolicy, Gate, Mode, Policy, Revision, Rule, RuleSet, Severity, Waivers};
 use crate::registry;
 use crate::render::diff::{self, Medium};
 use crate::render::report::print;
 use crate::schemas::Sides;
-use crate::system::diagnostics;
+use crate::system::{Location, diagnostics};
+use crate::wire::count;
 
 /// Check that a new schema is compatible with older ones, and prove each break
 #[derive(clap::Args)]
-#[command(override_usage = "wirelens diff [OPTIONS] <OLD>... <NEW>")]
+#[command(override_usage = "wirelens diff [OPTIONS] [[OLD]... NEW]")]
 #[command(after_help = "\
 Examples:
+  wirelens diff                  # as wirelens.toml says
   wirelens diff old/order.avsc order.avsc
   wirelens diff git:origin/main:schemas schemas --mode full --report github
   wirelens diff -r http://localhost:8081 orders-value order.proto")]
 pub struct Args {
     /// The old sides, earliest first, and then the new one. Each is a file, a folder,
-    /// git:REV:PATH, or with -r, SUBJECT[@VERSION]
-    #[arg(value_name = "SIDE", required = true, num_args = 2..)]
+    /// git:REV:PATH, or with -r, SUBJECT[@VERSION] [default: as wirelens.toml says]
+    #[arg(value_name = "SIDE")]
     sides: Vec<String>,
+
+    /// In place of OLD: the new side as it was at git:REV, or at the merge base git:A...B
+    #[arg(long, value_name = "REVISION")]
+    against: Vec<Revision>,
+
+    /// Ignore wirelens.toml, which is otherwise sought from the working folder upward
+    #[arg(long)]
+    no_policy: bool,
 
     /// Who must read whom: backward (NEW reads OLD), forward, full, none, or one of the first three
     /// with -transitive [default: the subject's level, or backward]
@@ -35,6 +45,14 @@ pub struct Args {
     /// The questions to ask [default: data, and registry if OLD is a subject]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     rules: Vec<RuleSet>,
+
+    /// Make these rules warnings
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    allow: Vec<Rule>,
+
+    /// Make these rules breaking
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    deny: Vec<Rule>,
 
     /// Fail on warnings too
     #[arg(long)]
@@ -51,6 +69,14 @@ pub struct Args {
     /// A file of findings that are accepted, each with its reason
     #[arg(long, value_name = "FILE")]
     waivers: Option<PathBuf>,
+
+    /// Add to this file a waiver for each finding that fails, which accepts that change alone
+    #[arg(long, value_name = "FILE", requires = "reason")]
+    write_waivers: Option<PathBuf>,
+
+    /// Why the changes of --write-waivers are acceptable
+    #[arg(long, value_name = "TEXT", requires = "write_waivers")]
+    reason: Option<String>,
 
     /// The form of the report
     #[arg(long, value_name = "FORM", default_value = "text", ignore_case = true)]
@@ -83,23 +109,92 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let policy = if args.no_policy { None } else { Policy::find()? };
+    let (old, new) = args.sides(policy.as_ref())?;
+    let asked = args.over(policy.unwrap_or_default().diff)?;
+    let mut waivers = args.waivers(&asked)?;
     let properties = args.client.load()?;
-    let address = args.registry.filter(|address| !address.is_empty());
-    let registry = address.map(|address| registry::open(&address, &properties)).transpose()?;
-    let exclude = GlobSet::new(&args.exclude)?;
+    let address = args.registry.as_ref().filter(|address| !address.is_empty());
+    let registry = address.map(|address| registry::open(address, &properties)).transpose()?;
+    let exclude = GlobSet::new(&asked.exclude)?;
     let gate = Gate {
-        sides: Sides { include: &args.include, registry: registry.as_deref(), exclude },
-        mode: args.mode,
-        rules: args.rules,
-        lenient: args.lenient,
-        strict: args.strict,
-        allow_new: args.allow_new,
+        sides: Sides { include: &asked.include, registry: registry.as_deref(), exclude },
+        mode: asked.mode,
+        rules: asked.rules,
+        lenient: asked.lenient,
+        strict: asked.strict,
+        allow_new: asked.allow_new,
         root: args.type_name.as_deref(),
-        waivers: args.waivers.as_deref().map(Waivers::load).transpose()?.unwrap_or_default(),
+        severities: asked.severities,
+        waivers: &mut waivers,
     };
-    let (new, old) = args.sides.split_last().context("name the old schema and the new one")?;
-    let report = gate.check(old, new)?;
+    let report = gate.check(&old, &new)?;
+    if let Some(rule) = args.deny.iter().find(|rule| !rule.is_in(&report.criteria.rules)) {
+        bail!("--deny {rule} has no effect without --rules {}", rule.sets()[0].name());
+    }
     report.doubts.iter().for_each(diagnostics::warning);
+    if let Some(file) = &args.write_waivers {
+        let added = count(waivers.save()?, "waiver");
+        diagnostics::note(format_args!("added {added} to {}", file.display()));
+    }
     print(|out| diff::write(out, args.report, &report))?;
     Ok(Outcome::fine_if(report.is_compatible()))
+}
+
+impl Args {
+    /// The old sides and the new one.
+    fn sides(&self, policy: Option<&Policy>) -> anyhow::Result<(Vec<String>, String)> {
+        let path = match &self.sides[..] {
+            [old @ .., new] if !old.is_empty() => {
+                ensure!(self.against.is_empty(), "--against stands for OLD; leave out one of them");
+                return Ok((old.to_vec(), new.clone()));
+            }
+            [.., new] => new.into(),
+            [] => policy.map(|policy| policy.diff.path.clone()).with_context(|| {
+                format!("name the old schema and the new one, or write a {}", Policy::FILE)
+            })?,
+        };
+        let configured = policy.map_or(&[][..], |policy| &policy.diff.against);
+        let against = if self.against.is_empty() { configured } else { &self.against };
+        ensure!(
+            !against.is_empty(),
+            "there is nothing to compare {} with; name the old side before it, pass --against git:REV, \
+             or set `against` under [diff] in {}",
+            path.display(),
+            Policy::FILE
+        );
+        Ok((against.iter().map(|it| it.side(&path)).collect(), path.display().to_string()))
+    }
+
+    /// A flag replaces the policy's choice, or adds to its folders and globs.
+    fn over(&self, mut policy: DiffPolicy) -> anyhow::Result<DiffPolicy> {
+        policy.severities.set(&self.allow, &self.deny)?;
+        policy.include.splice(..0, self.include.iter().cloned());
+        policy.exclude.extend_from_slice(&self.exclude);
+        policy.mode = self.mode.or(policy.mode);
+        if !self.rules.is_empty() {
+            policy.rules.clone_from(&self.rules);
+        }
+        policy.waivers = self.waivers.clone().or(policy.waivers);
+        policy.strict |= self.strict;
+        policy.lenient |= self.lenient;
+        policy.allow_new |= self.allow_new;
+        Ok(policy)
+    }
+
+    fn waivers(&self, asked: &DiffPolicy) -> anyhow::Result<Waivers> {
+        let mut waivers = Waivers::default();
+        let mut read = asked.waivers.as_deref();
+        if let Some((file, reason)) = self.write_waivers.as_ref().zip(self.reason.as_ref()) {
+            ensure!(
+                !reason.trim().is_empty(),
+                "--reason is empty; say why the change is acceptable"
+            );
+            let failing = if asked.strict { Severity::Warning } else { Severity::Breaking };
+            waivers.record(file, reason, failing)?;
+            read = read.filter(|read| Location::of(read).ok() != Location::of(file).ok());
+        }
+        read.map(|file| waivers.load(file)).transpose()?;
+        Ok(waivers)
+    }
 }

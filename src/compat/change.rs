@@ -39,6 +39,8 @@ pub enum Route {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effect {
     pub rule: Rule,
+    /// The rule's own, until the change is weighed.
+    pub severity: Severity,
     pub direction: Direction,
     /// A sentence that says who breaks, and how.
     pub consequence: String,
@@ -51,7 +53,8 @@ pub struct Effect {
 impl Effect {
     pub fn new(rule: Rule, direction: Direction, consequence: impl Display) -> Self {
         let (consequence, fix) = (consequence.to_string(), rule.fix().to_owned());
-        Self { rule, direction, consequence, fix, witness: None, waiver: None }
+        let severity = rule.severity();
+        Self { rule, severity, direction, consequence, fix, witness: None, waiver: None }
     }
 
     /// `predicate` completes "New readers of old data …", or its mirror image.
@@ -74,8 +77,12 @@ impl Effect {
 pub struct Site {
     /// `Type.field`, or a JSON pointer in a JSON Schema.
     pub path: String,
+    /// The package or namespace of the type that the path starts with, if it has one.
+    pub namespace: String,
     /// From old to new, such as `int64 became int32`.
     pub summary: String,
+    /// A checksum of what the summary leaves out, so that a waiver can tell two changes apart.
+    pub digest: Option<u32>,
     /// The safe rule that names the change where it harms nobody.
     pub kind: Rule,
     /// On the side that lacks the thing, the place of its parent. `None` if the file is missing.
@@ -91,7 +98,34 @@ impl Site {
         (old, new): (&Location, &Location),
     ) -> Self {
         let (path, summary) = (path.to_string(), summary.to_string());
-        Self { path, summary, kind, old: Some(old.clone()), new: Some(new.clone()) }
+        let (old, new) = (Some(old.clone()), Some(new.clone()));
+        Self { path, namespace: String::new(), summary, digest: None, kind, old, new }
+    }
+
+    pub fn within(self, namespace: &str) -> Self {
+        Self { namespace: namespace.to_owned(), ..self }
+    }
+
+    /// For a summary that is short for `whole`.
+    pub fn abridging(self, whole: impl Display) -> Self {
+        Self { digest: Some(crc32c::crc32c(whole.to_string().as_bytes())), ..self }
+    }
+
+    pub fn full_path(&self) -> String {
+        match self.namespace.as_str() {
+            "" => self.path.clone(),
+            namespace => format!("{namespace}.{}", self.path),
+        }
+    }
+
+    /// The change as a waiver names it.
+    pub fn change(&self) -> String {
+        self.digest.map_or(self.summary.clone(), |it| format!("{} #{it:08x}", self.summary))
+    }
+
+    /// Where a reviewer should look: in the new schema, unless that is gone.
+    pub fn place(&self) -> Option<&Location> {
+        self.new.as_ref().or(self.old.as_ref())
     }
 }
 
@@ -107,7 +141,7 @@ impl Change {
     /// That of its worst effect that is not waived.
     pub fn severity(&self) -> Severity {
         let open = self.effects.iter().filter(|effect| effect.waiver.is_none());
-        open.map(|effect| effect.rule.severity()).min().unwrap_or(Severity::Safe)
+        open.map(|effect| effect.severity).min().unwrap_or(Severity::Safe)
     }
 }
 

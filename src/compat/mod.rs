@@ -6,8 +6,11 @@
 
 mod change;
 mod confluent;
+mod criteria;
+mod judge;
 mod mode;
 mod pair;
+mod policy;
 mod report;
 mod rule;
 mod rules;
@@ -21,6 +24,7 @@ mod tests;
 pub use change::{Change, Rollout, Route};
 pub use mode::{Direction, Mode};
 pub use pair::Gate;
+pub use policy::{DiffPolicy, Policy, Revision};
 pub use report::{Comparison, Finding, RegistryVerdict, Report};
-pub use rule::{RuleSet, Severity};
+pub use rule::{Rule, RuleSet, Severity};
 pub use waiver::{Waiver, Waivers};

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::change::{Change, Effect};
+use super::criteria::Criteria;
 use super::mode::Direction;
-use super::pair::judge::Criteria;
 use super::rule::{Rule, Severity};
 use super::waiver::Waiver;
 use crate::format::{Diagnostic, Location};
@@ -107,7 +107,7 @@ impl<'a> Finding<'a> {
     }
 
     pub fn severity(&self) -> Severity {
-        self.rule().severity()
+        self.effect.map_or(Severity::Safe, |effect| effect.severity)
     }
 
     /// The reason for which it is accepted.
@@ -126,8 +126,7 @@ impl<'a> Finding<'a> {
         self.effect.map_or(format!("{summary}."), |it| format!("{summary}. {}", it.consequence))
     }
 
-    /// Where a reviewer should look: in the new schema, unless that is gone.
     pub fn place(&self) -> Option<&'a Location> {
-        self.change.site.new.as_ref().or(self.change.site.old.as_ref())
+        self.change.site.place()
     }
 }

@@ -1,7 +1,14 @@
 //! Every rule, in one table. `docs/rules.md` explains each, and `fixtures/rules/` has a pair for it.
 
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
 /// A question that `diff` can ask of a change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum RuleSet {
     /// Would a reader refuse a payload, or drop or alter a value of a field that it knows?
     Data,
@@ -12,17 +19,14 @@ pub enum RuleSet {
 }
 
 impl RuleSet {
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Data => "data",
-            Self::Registry => "registry",
-            Self::Json => "json",
-        }
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }
 
 /// Ordered from the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Severity {
     Breaking,
     Warning,
@@ -30,18 +34,23 @@ pub enum Severity {
 }
 
 impl Severity {
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Breaking => "breaking",
-            Self::Warning => "warning",
-            Self::Safe => "safe",
-        }
+    pub fn name(self) -> &'static str {
+        self.into()
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum UnknownName {
+    #[error("{0:?} is no rule; copy the id from a report")]
+    Rule(String),
+    #[error("{0:?} is no set of rules; there are data, registry and json")]
+    RuleSet(String),
 }
 
 macro_rules! rules {
     ($($rule:ident $id:literal $severity:ident [$($set:ident),*] $fix:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+        #[serde(try_from = "String", into = "&str")]
         pub enum Rule { $($rule),* }
 
         impl Rule {
@@ -52,6 +61,7 @@ macro_rules! rules {
                 match self { $(Self::$rule => $id),* }
             }
 
+            /// Unless the rule is allowed or denied.
             pub const fn severity(self) -> Severity {
                 match self { $(Self::$rule => Severity::$severity),* }
             }
@@ -168,5 +178,42 @@ impl Rule {
 
     pub fn is_in(self, sets: &[RuleSet]) -> bool {
         self.sets().iter().any(|set| sets.contains(set))
+    }
+}
+
+impl FromStr for RuleSet {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        ValueEnum::from_str(name, true).map_err(|_| UnknownName::RuleSet(name.to_owned()))
+    }
+}
+
+impl FromStr for Rule {
+    type Err = UnknownName;
+
+    fn from_str(id: &str) -> Result<Self, UnknownName> {
+        let known = Self::ALL.iter().find(|rule| rule.id().eq_ignore_ascii_case(id.trim()));
+        known.copied().ok_or_else(|| UnknownName::Rule(id.to_owned()))
+    }
+}
+
+impl TryFrom<String> for Rule {
+    type Error = UnknownName;
+
+    fn try_from(id: String) -> Result<Self, UnknownName> {
+        id.parse()
+    }
+}
+
+impl From<Rule> for &str {
+    fn from(rule: Rule) -> Self {
+        rule.id()
+    }
+}
+
+impl Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.id())
     }
 }

@@ -6,8 +6,9 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
+use super::criteria::Criteria;
+use super::judge::{Pair, judge};
 use super::mode::{Direction, Mode};
-use super::pair::judge::{Criteria, Pair, judge};
 use super::rule::{Rule, RuleSet};
 use super::scope::Scope;
 use crate::format::avro::Resolution;
@@ -126,7 +127,8 @@ proptest! {
         });
         let file = Location { file: name.into(), line: 0 };
         let pair = Pair { old: &old, new: &new, files: (&file, &file), scope: Scope::Whole };
-        let criteria = Criteria { mode: Mode::BACKWARD, rules: vec![RuleSet::Data], lenient: false };
+        let (rules, severities) = (vec![RuleSet::Data], Default::default());
+        let criteria = Criteria { mode: Mode::BACKWARD, rules, lenient: false, severities };
         let changes = judge(&pair, &criteria).unwrap().changes.into_vec();
         let mut effects = changes.iter().flat_map(|(_, effects)| effects);
         if effects.any(|it| it.direction == Direction::Backward && it.rule.is_in(&criteria.rules)) {

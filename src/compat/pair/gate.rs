@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::judge::Criteria;
 use super::moves::Moves;
 use super::run::{Reported, Run};
+use crate::compat::criteria::{Criteria, Severities};
 use crate::compat::mode::Mode;
 use crate::compat::report::Report;
 use crate::compat::rule::RuleSet;
@@ -29,7 +29,8 @@ pub struct Gate<'a> {
     pub allow_new: bool,
     /// The one type that payloads have.
     pub root: Option<&'a str>,
-    pub waivers: Waivers,
+    pub severities: Severities,
+    pub waivers: &'a mut Waivers,
 }
 
 impl Gate<'_> {
@@ -105,7 +106,7 @@ impl Gate<'_> {
             Some(_) => vec![RuleSet::Data, RuleSet::Registry],
             None => vec![RuleSet::Data],
         };
-        Ok(Criteria { mode, rules, lenient: self.lenient })
+        Ok(Criteria { mode, rules, lenient: self.lenient, severities: self.severities.clone() })
     }
 }
 

@@ -1,7 +1,6 @@
 //! Which schemas are compared with which.
 
 mod gate;
-pub mod judge;
 mod moves;
 mod run;
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::judge::{Criteria, Judgement, Pair, judge};
-use crate::compat::change::{Change, Effect, Rollout, Site};
+use crate::compat::change::{Change, Effect, Site};
+use crate::compat::judge::{Judgement, Pair, judge};
 use crate::compat::mode::Direction;
 use crate::compat::report::{Comparison, RegistryVerdict, Report};
-use crate::compat::rule::{Rule, RuleSet, Severity};
+use crate::compat::rule::{Rule, RuleSet};
 use crate::compat::scope::Scope;
 use crate::compat::waiver::Waivers;
 use crate::format::{Diagnostic, Location};
@@ -17,9 +17,9 @@ type Result<T> = std::result::Result<T, SideError>;
 /// The path of a finding about a file as a whole.
 const FILE: &str = "(file)";
 
-pub struct Run {
+pub struct Run<'w> {
     pub report: Report,
-    waivers: Waivers,
+    waivers: &'w mut Waivers,
     /// The rule sets asked for that some pair had rules in, and those that a language had none in.
     answered: HashSet<RuleSet>,
     unanswered: Vec<(RuleSet, &'static str)>,
@@ -29,8 +29,8 @@ pub struct Run {
 /// listed once, and again only for a file that it harms in another way.
 pub type Reported = HashSet<(Site, Vec<(Rule, Direction)>)>;
 
-impl Run {
-    pub fn new(report: Report, waivers: Waivers) -> Self {
+impl<'w> Run<'w> {
+    pub fn new(report: Report, waivers: &'w mut Waivers) -> Self {
         Self { report, waivers, answered: HashSet::new(), unanswered: Vec::new() }
     }
 
@@ -51,9 +51,9 @@ impl Run {
         let [old, new] =
             [Rule::Removed, Rule::Added].map(|it| (kind == it).then(|| version.file.clone()));
         let name = |place: &Option<Location>| place.as_ref().map(ToString::to_string);
-        let (path, summary) = (FILE.to_owned(), format!("file {}", kind.id()));
-        let change =
-            self.weigh(Site { path, summary, kind, old: old.clone(), new: new.clone() }, effects);
+        let site =
+            Site::new(kind, FILE, format_args!("file {kind}"), (&version.file, &version.file));
+        let change = self.weigh(Site { old: old.clone(), new: new.clone(), ..site }, effects);
         self.report.comparisons.push(Comparison {
             old: name(&old),
             new: name(&new),
@@ -138,25 +138,8 @@ impl Run {
         Ok(())
     }
 
-    /// Keeps the effects that were asked about, and marks those that are waived.
-    fn weigh(&mut self, site: Site, mut effects: Vec<Effect>) -> Change {
-        let Criteria { mode, rules, .. } = &self.report.criteria;
-        let is_refusal = |effect: &Effect| effect.rule == Rule::RegistryRefusal;
-        // The registry's verdict says nothing of deployment.
-        let practical = if rules.contains(&RuleSet::Json) { rules } else { &[RuleSet::Data][..] };
-        let rollout =
-            Rollout::after(effects.iter().filter(|it| it.rule.is_in(practical) && !is_refusal(it)));
-        effects.retain(|effect| effect.rule.is_in(rules) && mode.checks(effect.direction));
-        for effect in &mut effects {
-            effect.waiver = self.waivers.reason(effect.rule, &site);
-        }
-        // One change is one finding: where it fails anyway, the registry's refusal adds nothing.
-        let fails = |it: &&Effect| it.rule.severity() == Severity::Breaking && it.waiver.is_none();
-        let failing = effects.iter().filter(fails).filter(|it| !is_refusal(it));
-        let failing: Vec<_> = failing.map(|effect| effect.direction).collect();
-        effects.retain(|effect| !(is_refusal(effect) && failing.contains(&effect.direction)));
-        effects.sort_by_key(|effect| (effect.rule.severity(), effect.direction));
-        Change { site, effects, rollout }
+    fn weigh(&mut self, site: Site, effects: Vec<Effect>) -> Change {
+        self.report.criteria.weigh(site, effects, self.waivers)
     }
 
     pub fn finish(mut self) -> Result<Report> {
@@ -172,6 +155,6 @@ impl Run {
         self.report.notes.extend(lacking.into_iter().map(|note| note + "."));
         let mut said = HashSet::new();
         self.report.doubts.retain(|doubt| said.insert(doubt.to_string()));
-        Ok(Report { stale: self.waivers.into_stale(), ..self.report })
+        Ok(Report { stale: self.waivers.stale()?, ..self.report })
     }
 }

@@ -6,7 +6,7 @@ use std::cell::{Cell, OnceCell};
 use serde_json::Value;
 
 use crate::compat::change::{Effect, Route, Witness};
-use crate::compat::mode::Mode;
+use crate::compat::criteria::Criteria;
 use crate::compat::rule::{Rule, RuleSet, Severity};
 use crate::format::avro::Resolution;
 use crate::format::{Format, Model, Plan, Schema, Style, TypeId, json};
@@ -50,24 +50,22 @@ enum Reading {
 pub struct Evidence<'a> {
     old: &'a Schema,
     new: &'a Schema,
-    mode: Mode,
-    rules: &'a [RuleSet],
+    criteria: &'a Criteria,
     attempts: Cell<usize>,
     /// Avro's, by direction, with the roots that each was made for.
     resolutions: [OnceCell<((TypeId, TypeId), Resolution)>; 2],
 }
 
 impl<'a> Evidence<'a> {
-    /// Only breaks in `mode`'s directions and under `rules` get a witness.
-    pub fn new((old, new): (&'a Schema, &'a Schema), mode: Mode, rules: &'a [RuleSet]) -> Self {
-        Self { old, new, mode, rules, attempts: Cell::new(0), resolutions: Default::default() }
+    /// Only the breaks that `criteria` ask about get a witness.
+    pub fn new((old, new): (&'a Schema, &'a Schema), criteria: &'a Criteria) -> Self {
+        Self { old, new, criteria, attempts: Cell::new(0), resolutions: Default::default() }
     }
 
     /// Whether to look for a witness of `effect`. Each yes counts as an attempt.
     pub fn wants(&self, effect: &Effect) -> bool {
-        effect.rule.severity() == Severity::Breaking
-            && effect.rule.is_in(self.rules)
-            && self.mode.checks(effect.direction)
+        effect.rule.severity().min(self.criteria.severities.of(effect.rule)) == Severity::Breaking
+            && self.criteria.asks_about(effect)
             && self.attempts.replace(self.attempts.get() + 1) < ATTEMPTS
     }
 
@@ -76,7 +74,7 @@ impl<'a> Evidence<'a> {
             return effect;
         }
         let through_json =
-            !(effect.rule.is_in(&[RuleSet::Data]) && self.rules.contains(&RuleSet::Data));
+            !(effect.rule.is_in(&[RuleSet::Data]) && self.criteria.rules.contains(&RuleSet::Data));
         let witness = probe().and_then(|probe| self.try_out(&effect, &probe, through_json));
         effect.shown_by(witness)
     }

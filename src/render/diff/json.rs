@@ -46,6 +46,8 @@ fn finding(report: &Report, finding: &Finding) -> Value {
     json!({
         "rule": finding.rule_id(),
         "path": finding.change.site.path,
+        "full_path": finding.change.site.full_path(),
+        "change": finding.change.site.change(),
         "severity": finding.severity().name(),
         "direction": finding.direction().map(Direction::name).or(checked),
         "message": finding.message(),

@@ -46,6 +46,8 @@ fn a_finding_has_the_place_the_order_the_fix_and_the_witness() {
     let expected = json!({
         "rule": "integer-range",
         "path": "Order.amount",
+        "full_path": "Order.amount",
+        "change": "int64 became int32",
         "severity": "breaking",
         "direction": "backward",
         "message": "int64 became int32. New readers of old data alter values that do not fit in int32.",

@@ -3,23 +3,15 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use crate::compat::change::{Changes, Site};
-use crate::compat::confluent::{self, Refusal};
-use crate::compat::mode::{Direction, Mode};
-use crate::compat::rule::{Rule, RuleSet};
-use crate::compat::rules::{avro, json_schema, pulsar, tagged};
-use crate::compat::scope::Scope;
-use crate::compat::witness::evidence::Evidence;
+use super::change::{Changes, Site};
+use super::confluent::{self, Refusal};
+use super::criteria::Criteria;
+use super::mode::Direction;
+use super::rule::{Rule, RuleSet};
+use super::rules::{avro, json_schema, pulsar, tagged};
+use super::scope::Scope;
+use super::witness::evidence::Evidence;
 use crate::format::{Format, Location, Model, Schema};
-
-/// What is asked of a change.
-#[derive(Clone, Debug)]
-pub struct Criteria {
-    pub mode: Mode,
-    pub rules: Vec<RuleSet>,
-    /// The registry's lenient policy for JSON Schema.
-    pub lenient: bool,
-}
 
 pub struct Pair<'a> {
     pub old: &'a Schema,
@@ -43,7 +35,7 @@ pub fn judge(pair: &Pair, criteria: &Criteria) -> Result<Judgement, Box<dyn Erro
     use RuleSet::{Data, Json, Registry};
     let Pair { old, new, files, scope } = *pair;
     let directions = criteria.mode.directions;
-    let evidence = Evidence::new((old, new), criteria.mode, &criteria.rules);
+    let evidence = Evidence::new((old, new), criteria);
     let (mut changes, mut refusals) = (Changes::default(), Vec::new());
     let applicable = match (&old.model, &new.model) {
         (Model::Connect(_), Model::Connect(_) | Model::Avro(_))
