@@ -3,7 +3,11 @@
 use std::fmt::Display;
 use std::io::Read;
 
+use apache_avro::error::Details;
+
+use super::fault::Fault;
 use super::limit::{Limit, OverLimit};
+use super::span::Span;
 
 const XERIAL_MAGIC: &[u8] = b"\x82SNAPPY\0";
 const SNAPPY_FRAME_MAGIC: &[u8] = b"\xff\x06\0\0sNaPpY";
@@ -20,6 +24,8 @@ pub enum Compression {
     Lz4Block {
         inflated_size: usize,
     },
+    /// A block of an Avro container, whose Snappy has a checksum and whose deflate has no header.
+    AvroBlock(apache_avro::Codec),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -30,14 +36,25 @@ pub enum InflateError {
     OverLimit(#[from] OverLimit),
 }
 
+impl InflateError {
+    /// As the fault of the compressed bytes at `span`.
+    pub fn at(self, span: Span) -> Fault {
+        match self {
+            Self::OverLimit(over) => Fault::over_limit(span, over),
+            Self::Damaged(..) => Fault::invalid(span, self),
+        }
+    }
+}
+
 impl Compression {
-    pub const fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Gzip => "gzip",
             Self::Zlib => "zlib",
             Self::Zstd => "zstd",
             Self::Snappy => "snappy",
             Self::Lz4Frame | Self::Lz4Block { .. } => "lz4",
+            Self::AvroBlock(codec) => codec.into(),
         }
     }
 
@@ -69,6 +86,7 @@ impl Compression {
                 self.drain(snap::read::FrameDecoder::new(input))
             }
             Self::Snappy => return self.snappy_blocks(data),
+            Self::AvroBlock(codec) => return self.avro_block(codec, data),
             Self::Lz4Block { inflated_size } => {
                 Limit::InflatedSize.check(inflated_size as u64)?;
                 let inflated = lz4_flex::block::decompress(data, inflated_size);
@@ -84,6 +102,17 @@ impl Compression {
         bounded.read_to_end(&mut inflated).map_err(|why| self.damaged(why))?;
         Limit::InflatedSize.check(inflated.len() as u64)?;
         Ok(inflated)
+    }
+
+    fn avro_block(self, codec: apache_avro::Codec, data: &[u8]) -> Result<Vec<u8>, InflateError> {
+        let max = usize::try_from(Limit::InflatedSize.max()).unwrap_or(usize::MAX);
+        apache_avro::util::max_allocation_bytes(max);
+        let mut block = data.to_vec();
+        codec.decompress(&mut block).map_err(|error| match error.details() {
+            Details::MemoryAllocation { .. } => OverLimit(Limit::InflatedSize).into(),
+            why => self.damaged(why),
+        })?;
+        Ok(block)
     }
 
     fn snappy_blocks(self, data: &[u8]) -> Result<Vec<u8>, InflateError> {

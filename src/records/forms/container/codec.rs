@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use apache_avro::error::Details;
 use apache_avro::{Bzip2Settings, DeflateSettings, XzSettings, ZstandardSettings};
 
-use crate::wire::{Fault, Limit, OverLimit, Span};
+use crate::wire::compress::Compression;
+use crate::wire::{Fault, Span};
 
 /// Blocks are far smaller than this level's dictionary, and higher ones take hundreds of MB.
 const XZ_LEVEL: u8 = 2;
@@ -48,15 +48,7 @@ impl Codec {
         if self == Self::Null {
             return Ok(data.into());
         }
-        let max = usize::try_from(Limit::InflatedSize.max()).unwrap_or(usize::MAX);
-        apache_avro::util::max_allocation_bytes(max);
-        let mut block = data.to_vec();
-        self.engine().decompress(&mut block).map_err(|error| match error.details() {
-            Details::MemoryAllocation { .. } => {
-                Fault::over_limit(span, OverLimit(Limit::InflatedSize))
-            }
-            why => Fault::invalid(span, format_args!("the {} data is damaged: {why}", self.name())),
-        })?;
-        Ok(block.into())
+        let inflated = Compression::AvroBlock(self.engine()).inflate(data);
+        inflated.map(Cow::Owned).map_err(|why| why.at(span))
     }
 }
