@@ -11,7 +11,7 @@ use crate::format::{Diagnostic, Imports, Source, TypeId};
 impl Schema {
     /// Takes a schema or a protocol in JSON, or IDL if the source's name ends in `.avdl`.
     pub fn compile(source: &Source, imports: &dyn Imports) -> Result<Self, Diagnostic> {
-        if !source.name.to_ascii_lowercase().ends_with(".avdl") {
+        if !idl::is_idl(source) {
             return Self::from_document(&Document::parse(source, Dialect::Avro)?, imports);
         }
         let (document, warnings) = idl::convert(source, imports)?;

@@ -18,6 +18,7 @@ mod schema;
 mod write;
 
 pub(super) use form::Form;
+pub(super) use idl::{idl_imports, is_idl};
 pub use meaning::DEFAULT_PLACEHOLDER;
 pub use read::read;
 pub use resolve::Resolution;

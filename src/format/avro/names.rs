@@ -1,13 +1,13 @@
 //! Where named types are defined: in the schema's own file, or in the files beside it.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
 use super::schema::{Kind, split_name};
 use crate::format::json::{Content, Dialect, Document, Json};
-use crate::format::{Diagnostic, Imports};
+use crate::format::{Diagnostic, Imports, Source};
 use crate::wire::Limit;
 
 /// The JSON object that defines a record, an enum or a fixed.
@@ -84,39 +84,77 @@ pub fn defined_name(json: &Json, enclosing: &str) -> Option<String> {
     Some(qualify(json.text_of("name")?, json.text_of("namespace").unwrap_or(enclosing)))
 }
 
-/// The list of types, if the file is a protocol rather than a schema.
-fn protocol_types(root: &Json) -> Option<&Json> {
-    root.get("types").filter(|_| root.get("protocol").is_some())
+/// Its `types` and its `messages` are both optional.
+fn is_protocol(root: &Json) -> bool {
+    root.get("protocol").is_some() && (root.get("types").is_some() || root.get("type").is_none())
 }
 
 /// The type that a file stands for. A protocol has none, unless it is IDL that names one.
 pub fn main_type(root: &Json) -> Option<&Json> {
-    protocol_types(root).map_or(Some(root), |_| root.get("schema"))
+    if is_protocol(root) { root.get("schema") } else { Some(root) }
 }
 
 /// Every definition in a file, in order.
 pub fn definitions(document: &Document) -> Result<Vec<Definition<'_>>, Diagnostic> {
-    let root = &document.root;
-    let (top, namespace) = match protocol_types(root) {
-        Some(types) => (types, root.text_of("namespace").unwrap_or_default()),
-        None => (root, ""),
-    };
     let mut found = Vec::new();
-    collect(document, top, namespace, 0, &mut found)?;
+    each_type(document, &mut |json, namespace| {
+        found.extend(defined_name(json, namespace).map(|name| Definition { name, json, document }));
+    })?;
     Ok(found)
 }
 
-fn collect<'a>(
+/// The types that a file defines, and those that it takes from others.
+pub struct Names {
+    pub defined: Vec<String>,
+    /// Each by its full name, and then as it is written if that differs.
+    pub borrowed: Vec<Vec<String>>,
+}
+
+impl Names {
+    pub fn of(source: &Source) -> Result<Self, Diagnostic> {
+        let document = Document::parse(source, Dialect::Avro)?;
+        let (mut defined, mut borrowed) = (Vec::new(), Vec::new());
+        each_type(&document, &mut |json, namespace| {
+            let is_keyword =
+                |it: &&str| Kind::primitive(it).is_some() || ["array", "map"].contains(it);
+            let used = json.as_str().or(json.text_of("type")).filter(|it| !is_keyword(it));
+            match (defined_name(json, namespace), used) {
+                (Some(name), _) => defined.push(name),
+                (None, Some(name)) => borrowed.push(vec![qualify(name, namespace), name.into()]),
+                (None, None) => {}
+            }
+        })?;
+        let (own, mut seen): (HashSet<_>, _) = (defined.iter().collect(), HashSet::new());
+        borrowed.retain(|it| !it.iter().any(|name| own.contains(name)) && seen.insert(it.clone()));
+        borrowed.iter_mut().for_each(Vec::dedup);
+        Ok(Self { defined, borrowed })
+    }
+}
+
+/// Visits all that stands for a type, with the namespace around it.
+fn each_type<'a>(
+    document: &'a Document,
+    visit: &mut dyn FnMut(&'a Json, &str),
+) -> Result<(), Diagnostic> {
+    let root = &document.root;
+    let (top, namespace) = match is_protocol(root) {
+        true => (root.get("types"), root.text_of("namespace").unwrap_or_default()),
+        false => (Some(root), ""),
+    };
+    top.map_or(Ok(()), |top| descend(document, top, namespace, 0, visit))
+}
+
+fn descend<'a>(
     document: &'a Document,
     json: &'a Json,
     namespace: &str,
     depth: u64,
-    found: &mut Vec<Definition<'a>>,
+    visit: &mut dyn FnMut(&'a Json, &str),
 ) -> Result<(), Diagnostic> {
     Limit::SchemaNesting.check(depth).map_err(|over| document.diagnose(json, over))?;
+    visit(json, namespace);
     let name = defined_name(json, namespace);
     let namespace = name.as_deref().map_or(namespace, |name| split_name(name).0);
-    found.extend(name.clone().map(|name| Definition { name, json, document }));
     let parts: Vec<_> = match json.text_of("type") {
         Some("record" | "error") => {
             let fields = json.get("fields").and_then(Json::as_list).unwrap_or_default();
@@ -127,7 +165,7 @@ fn collect<'a>(
         Some(_) => Vec::new(),
         None => json.as_list().unwrap_or_default().iter().chain(json.get("type")).collect(),
     };
-    parts.into_iter().try_for_each(|part| collect(document, part, namespace, depth + 1, found))
+    parts.into_iter().try_for_each(|part| descend(document, part, namespace, depth + 1, visit))
 }
 
 /// Holds the other files, which are read only once a name is missing from the schema's own.

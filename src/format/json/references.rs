@@ -1,6 +1,6 @@
 //! The documents that a JSON Schema refers to. They come from [`Imports`], never from a network.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
@@ -25,6 +25,36 @@ pub struct Reference {
     pub written: String,
     /// The document that it leads to.
     pub uri: Url,
+}
+
+impl Reference {
+    /// The paths that its document may have: as it is written, and in full.
+    fn paths(&self) -> Vec<String> {
+        let written = self.written.split('#').next().unwrap_or_default();
+        let decoded = percent_decode_str(written).decode_utf8_lossy();
+        // In `file://a.json` the name stands where a host should, but people mean the file.
+        let file = decoded.strip_prefix("file://").or(decoded.strip_prefix("file:"));
+        let paths = [written, &decoded, self.uri.as_str()].into_iter().chain(file);
+        let mut paths: Vec<_> = paths.map(str::to_owned).collect();
+        paths.dedup();
+        paths
+    }
+
+    pub fn file_name(&self) -> String {
+        let written = self.written.split('#').next().unwrap_or_default();
+        percent_decode_str(written.rsplit('/').next().unwrap_or_default())
+            .decode_utf8_lossy()
+            .into()
+    }
+}
+
+/// For each other document that a file refers to, the paths under which it is sought.
+pub fn referred_documents(source: &Source) -> Result<Vec<Vec<String>>, Diagnostic> {
+    let (mut library, mut references) = (Library::default(), Vec::new());
+    library.add(Document::parse(source, Dialect::Strict)?, base_of(source)?, &mut references);
+    let mut seen = HashSet::new();
+    references.retain(|it| !library.named.contains_key(&it.uri) && seen.insert(it.uri.clone()));
+    Ok(references.iter().map(|it| [it.paths(), vec![it.file_name()]].concat()).collect())
 }
 
 #[derive(Debug, Default)]
@@ -64,7 +94,7 @@ impl Library {
         Ok((library, references))
     }
 
-    /// Looks for a document that is not yet known: as it is written, in full, and by its file name.
+    /// Looks for a document that is not yet known, at last by its file name.
     fn open(
         &self,
         reference: &Reference,
@@ -74,15 +104,13 @@ impl Library {
             return Ok(None);
         }
         let from = self.documents[reference.place.document].name();
-        let written = reference.written.split('#').next().unwrap_or_default();
-        let decoded = percent_decode_str(written).decode_utf8_lossy();
-        for path in [written, &decoded, reference.uri.as_str()] {
-            if let Some(source) = imports.open(path, from)? {
+        for path in reference.paths() {
+            if let Some(source) = imports.open(&path, from)? {
                 return Ok(Some(source));
             }
         }
         // A file of that name may be any other schema, unless its own `$id` says otherwise.
-        let namesake = imports.open(decoded.rsplit('/').next().unwrap_or_default(), from)?;
+        let namesake = imports.open(&reference.file_name(), from)?;
         Ok(namesake.filter(|source| {
             let document = Document::parse(source, Dialect::Strict);
             document.is_ok_and(|it| {

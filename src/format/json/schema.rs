@@ -170,13 +170,18 @@ fn explain(error: &ValidationError<'_>, library: &Library, references: &[Referen
     }
     let is_dangling = |it: &&Reference| library.resolve(&it.place, &it.written).is_none();
     match references.iter().find(is_dangling) {
-        Some(Reference { place, written, uri }) if !library.named.contains_key(uri) => library
-            .error(
-                place,
-                format_args!(
-                    "cannot find {written:?}; nothing is fetched, so name its folder with -I"
+        Some(it @ Reference { place, written, uri }) if !library.named.contains_key(uri) => {
+            let advice = match Url::parse(written).is_ok_and(|it| it.scheme() != "file") {
+                true => format!(
+                    "nothing is fetched, so keep it as {}, with that $id, here or in a folder that -I names",
+                    it.file_name()
                 ),
-            ),
+                false => {
+                    "that path leads to no file from here, or from a folder that -I names".into()
+                }
+            };
+            library.error(place, format_args!("cannot find {written:?}; {advice}"))
+        }
         Some(Reference { place, written, .. }) => {
             library.error(place, format_args!("there is nothing at {written:?}"))
         }

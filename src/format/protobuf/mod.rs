@@ -10,6 +10,7 @@ mod schema;
 mod tests;
 mod write;
 
+pub(super) use compile::{imports, is_built_in};
 pub use model::{
     Enum, Field, Kind, Label, Message, Presence, Reserved, Scalar, Service, Syntax, Utf8,
 };

@@ -8,9 +8,12 @@ mod features;
 mod file;
 mod link;
 mod load;
+mod needs;
 mod pool;
 mod tokens;
 
+pub use builtin::has as is_built_in;
 pub(super) use link::{Declared, Model};
 pub(super) use load::{Files, left_out};
+pub use needs::imports;
 pub(super) use pool::describe;

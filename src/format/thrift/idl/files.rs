@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::parser::parse;
 use super::syntax::{Document, Word};
+use crate::format::thrift::schema::Schema;
 use crate::format::{Diagnostic, Imports, Location, Source};
 use crate::wire::Limit;
 
@@ -46,6 +47,13 @@ pub fn load(source: &Source, imports: &dyn Imports) -> Result<Vec<File>, Diagnos
         next += 1;
     }
     Ok(files)
+}
+
+impl Schema {
+    /// The paths that a file includes, as it spells them.
+    pub fn includes(source: &Source) -> Result<Vec<String>, Diagnostic> {
+        Ok(parse(source)?.includes.into_iter().map(|path| path.text).collect())
+    }
 }
 
 fn stem(path: &str) -> &str {

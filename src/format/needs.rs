@@ -1,0 +1,73 @@
+//! What one schema file needs of others, found by parsing it alone.
+
+use super::language::Language;
+use super::source::Source;
+use super::{avro, json, protobuf, thrift};
+
+#[derive(Debug)]
+pub struct Needs {
+    pub language: Language,
+    pub all: Vec<Need>,
+    /// The full names of the Avro types that it offers to others.
+    pub defined: Vec<String>,
+}
+
+/// Each has its spellings in the order in which they are tried.
+#[derive(Debug)]
+pub enum Need {
+    /// An import, an include, or the document behind a `$ref`.
+    File(Vec<String>),
+    /// An import that compilers and registries supply themselves.
+    BuiltIn(Vec<String>),
+    /// An Avro type.
+    Type(Vec<String>),
+}
+
+impl Needs {
+    /// `None` if the file does not parse.
+    pub fn of(source: &Source) -> Option<Self> {
+        let language = Language::of(source).ok()?;
+        let file = |path| Need::File(vec![path]);
+        let mut defined = Vec::new();
+        let all = match language {
+            Language::Avro if avro::is_idl(source) => {
+                avro::idl_imports(source).ok()?.into_iter().map(file).collect()
+            }
+            Language::Avro => {
+                let names = avro::names::Names::of(source).ok()?;
+                defined = names.defined;
+                names.borrowed.into_iter().map(Need::Type).collect()
+            }
+            Language::Protobuf => {
+                let need = |path: String| match protobuf::is_built_in(&path) {
+                    true => Need::BuiltIn(vec![path]),
+                    false => file(path),
+                };
+                protobuf::imports(source).ok()?.into_iter().map(need).collect()
+            }
+            Language::Thrift => {
+                thrift::Schema::includes(source).ok()?.into_iter().map(file).collect()
+            }
+            Language::JsonSchema => {
+                json::referred_documents(source).ok()?.into_iter().map(Need::File).collect()
+            }
+            Language::Connect | Language::Pulsar => Vec::new(),
+        };
+        Some(Self { language, all, defined })
+    }
+}
+
+impl Need {
+    pub fn spellings(&self) -> &[String] {
+        let (Self::File(spellings) | Self::BuiltIn(spellings) | Self::Type(spellings)) = self;
+        spellings
+    }
+
+    pub fn name(&self) -> &str {
+        self.spellings().first().map_or("", String::as_str)
+    }
+
+    pub const fn is_built_in(&self) -> bool {
+        matches!(self, Self::BuiltIn(_))
+    }
+}
