@@ -31,6 +31,8 @@ mod prefix;
 
 mod format;
 
+mod login;
+
 mod system;
 
 mod wire;

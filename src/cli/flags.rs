@@ -33,13 +33,20 @@ pub struct ClientFlags {
     #[arg(short = 'F', long = "config", value_name = "FILE")]
     file: Option<PathBuf>,
 
-    /// One client property; it wins over the environment and the file
+    /// One client property; it wins over the file, and that over the environment
     #[arg(short = 'X', long = "property", value_name = "KEY=VALUE")]
     properties: Vec<String>,
+
+    /// Log in to the brokers with the OAuth token that this shell command prints; it is run again
+    /// before the token expires
+    #[arg(long, value_name = "COMMAND")]
+    token_command: Option<String>,
 }
 
 impl ClientFlags {
     pub fn load(&self) -> Result<Properties, PropertiesError> {
-        Properties::load(self.file.as_deref(), &self.properties)
+        let command = self.token_command.iter().map(|line| format!("token.command={line}"));
+        let flags: Vec<_> = self.properties.iter().cloned().chain(command).collect();
+        Properties::load(self.file.as_deref(), &flags)
     }
 }

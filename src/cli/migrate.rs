@@ -200,26 +200,18 @@ fn check_paths(migration: &Migration, sample: Option<&Source>, writes: bool) -> 
 }
 
 impl Args {
-    /// The source's and the target's. One server's password is never offered to the other unasked.
+    /// The source's and the target's.
     fn properties(&self) -> anyhow::Result<[Properties; 2]> {
         let shared = self.client.load()?;
-        let own = |file: &Option<PathBuf>| {
-            let load =
-                |file| Properties::load(Some(file), &[]).map(Properties::without_environment);
-            file.as_deref().map(load).transpose()
+        let side = |file: &Option<PathBuf>| match file {
+            Some(file) => Properties::of_one_side(Some(file), &[]),
+            None => Ok(shared.clone()),
         };
-        let (source, target) = (own(&self.source_config)?, own(&self.target_config)?);
-        let scheme = self.source.split_once("://").unwrap_or_default().0;
-        let source_takes_environment = source.is_none() && scheme.to_lowercase().contains("http");
-        let for_target = if source_takes_environment {
-            shared.clone().without_environment()
-        } else {
-            shared.clone()
-        };
-        Ok([source.unwrap_or(shared), target.unwrap_or(for_target)])
+        Ok([side(&self.source_config)?, side(&self.target_config)?])
     }
 
     fn migration(&self, source: &Properties, target: &Properties) -> anyhow::Result<Migration> {
+        // First, as credentials that name no registry are the source's.
         let source = registry::open(&self.source, source)?;
         let open_target = if self.verify { registry::open } else { registry::open_target };
         let target = open_target(&self.target, target)?;

@@ -8,6 +8,7 @@ mod flags;
 mod generate;
 mod job;
 mod migrate;
+mod parse;
 mod prefix;
 mod registry;
 mod scan;
@@ -73,7 +74,7 @@ enum Command {
 /// 1 for a finding, 2 if the job could not be done.
 pub fn run() -> ExitCode {
     let mut command = Cli::command();
-    let matches = command.get_matches_mut();
+    let matches = parse::matches(&mut command);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     diagnostics::print_with(message::print);
     match cli.color {

@@ -11,14 +11,14 @@ use super::error::{RegistryError, Result};
 use super::folder::Folder;
 use super::glue::Glue;
 use super::pulsar::Pulsar;
-use crate::system::Properties;
+use crate::system::{Properties, members};
 
 const FORMS: &str = "http(s)://HOST:PORT, apicurio+http(s)://HOST:PORT, glue://REGION/REGISTRY, \
                      pulsar+http(s)://HOST:PORT/TENANT/NAMESPACE, or a folder";
 
 /// The address to use where no flag gives one.
 pub fn configured_address(properties: &Properties) -> Option<String> {
-    properties.get(&["schema.registry.url"], &["SCHEMA_REGISTRY_URL"])
+    properties.registry_address().map(str::to_owned)
 }
 
 /// Makes no request, and builds no client until the first one.
@@ -46,14 +46,26 @@ fn open_with(
     };
     let scheme = scheme.to_ascii_lowercase();
     let (api, web) = scheme.split_once('+').unwrap_or(("", &scheme));
-    let url = || parse(&format!("{web}://{rest}"));
-    Ok(match (api, web) {
-        ("", "http" | "https") => Box::new(Confluent::new(url()?, properties)?),
-        ("apicurio", "http" | "https") => Box::new(Apicurio::new(url()?, properties)?),
-        ("pulsar", "http" | "https") => Box::new(Pulsar::new(url()?, properties)?),
-        ("", "glue") => Box::new(Glue::new(rest, properties)?),
+    let connect: fn(Url, &Properties) -> Result<Box<dyn Registry>> = match (api, web) {
+        ("", "http" | "https") => |url, at| Ok(Box::new(Confluent::new(url, at)?)),
+        ("apicurio", "http" | "https") => |url, at| Ok(Box::new(Apicurio::new(url, at)?)),
+        ("pulsar", "http" | "https") => |url, at| Ok(Box::new(Pulsar::new(url, at)?)),
+        ("", "glue") => {
+            return Ok(Box::new(Glue::new(rest, properties)?));
+        }
         _ => return Err(unknown("the registry's address has an unknown scheme")),
-    })
+    };
+    let urls = members(address).map(parse).collect::<Result<Vec<_>>>()?;
+    let path = |url: &Url| url.path().trim_end_matches('/').to_owned();
+    match &urls[..] {
+        [first, others @ ..] if others.iter().all(|other| path(other) == path(first)) => {
+            connect(first.clone(), properties)
+        }
+        _ => Err(RegistryError::Setup(
+            "a list of URLs names the servers of one registry, so all need the same path"
+                .to_owned(),
+        )),
+    }
 }
 
 /// `HOST:PORT`, anything with `USER:PASSWORD@` and their like, but not `C:\schemas` or
@@ -69,11 +81,13 @@ fn names_a_server(address: &str) -> bool {
 /// The error leaves the address out, as it may hold a password.
 fn parse(address: &str) -> Result<Url> {
     let fail = |why: &str| RegistryError::Setup(format!("the registry's address {why}"));
-    if address.contains(",http") {
-        return Err(fail("is a list; give just one of its URLs"));
+    let (scheme, rest) = address.split_once("://").unwrap_or_default();
+    let web = scheme.rsplit('+').next().unwrap_or(scheme).to_ascii_lowercase();
+    if !matches!(web.as_str(), "http" | "https") {
+        return Err(fail("is a list, in which each URL needs http:// or https://"));
     }
     let escape = "is not a valid URL; in a password, write / as %2F, # as %23 and ? as %3F";
-    match Url::parse(address) {
+    match Url::parse(&format!("{web}://{rest}")) {
         // An unescaped password can pass for a port and a path, which messages would show.
         Ok(url) if url.username().is_empty() && address.contains('@') => Err(fail(escape)),
         Ok(url) => Ok(url),

@@ -1,16 +1,20 @@
 //! What the process needs of its machine: files, threads, signals, diagnostics and client properties.
 
 pub mod diagnostics;
+mod endpoint;
 pub mod interrupt;
 mod location;
 mod lock;
 pub mod paths;
 mod properties;
+mod properties_file;
+pub mod secret;
 pub mod stdout;
 pub mod threads;
 mod whole_file;
 
+pub use endpoint::{Endpoint, Setting};
 pub use location::Location;
 pub use lock::Lock;
-pub use properties::{Properties, PropertiesError};
+pub use properties::{Properties, PropertiesError, members};
 pub use whole_file::WholeFile;

@@ -1,86 +1,321 @@
-//! Client properties, from `-F FILE` and `-X KEY=VALUE`. Values may be secrets, so no message
-//! and no `Debug` shows one.
+//! Client properties, and whose they are. Each source of them (`-X`, `-F`, the environment) has
+//! credentials for one registry and one cluster: those that it names, or else the first that asks.
 
-use std::collections::BTreeMap;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
+use url::Url;
+
+use super::endpoint::{Endpoint, Pairs};
+use super::properties_file::{self, FileError};
+use super::{paths, secret};
+
+const REGISTRY_URL: &str = "schema.registry.url";
+const BROKERS: [&str; 2] = ["bootstrap.servers", "metadata.broker.list"];
+
+/// Values may be secrets, so there is no `Debug`. Clones agree on whose credentials are whose.
 #[derive(Clone, Default)]
 pub struct Properties {
-    from_file: BTreeMap<String, String>,
-    from_flags: BTreeMap<String, String>,
-    ignores_environment: bool,
+    /// The first wins.
+    sources: Vec<Arc<Source>>,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum PropertiesError {
-    #[error("cannot read the properties file {}: {}", .0.display(), .1)]
-    Unreadable(PathBuf, io::Error),
-    #[error("{}:{line}: expected KEY=VALUE (the line is not shown, as it may hold a secret)", file.display())]
-    Line { file: PathBuf, line: usize },
+    #[error(transparent)]
+    File(#[from] FileError),
     #[error("-X takes KEY=VALUE, such as -X security.protocol=SSL")]
     Flag,
 }
 
+struct Source {
+    name: String,
+    pairs: Pairs,
+    /// By [`Credential`]: the servers that asked first.
+    first: [OnceLock<Servers>; 3],
+}
+
+#[derive(Clone, Copy)]
+enum Credential {
+    Cluster,
+    RegistryLogin,
+    /// Apart from the login, which a registry may have in its own address.
+    RegistryCertificate,
+}
+
+/// The members of an address, each in one spelling and without credentials.
+#[derive(Clone)]
+struct Servers(Vec<String>);
+
 impl Properties {
+    /// `flags`, then `file`, then the environment.
     pub fn load(file: Option<&Path>, flags: &[String]) -> Result<Self, PropertiesError> {
-        let from_flags = flags.iter().map(|flag| {
+        let variables = std::env::vars_os().filter_map(|(name, value)| {
+            let name = name.to_str()?.strip_prefix("SCHEMA_REGISTRY_")?;
+            let key = format!("schema.registry.{}", name.to_ascii_lowercase().replace('_', "."));
+            Some((key, value.into_string().ok().filter(|value| !value.is_empty())?))
+        });
+        let mut properties = Self::of_one_side(file, flags)?;
+        properties.sources.push(Source::new("the environment", variables.collect()));
+        Ok(properties)
+    }
+
+    /// For the source or the target alone, of which the environment says nothing.
+    pub fn of_one_side(file: Option<&Path>, flags: &[String]) -> Result<Self, PropertiesError> {
+        let flags = flags.iter().map(|flag| {
             let (key, value) = flag.split_once('=').ok_or(PropertiesError::Flag)?;
             Ok((key.trim().to_ascii_lowercase(), value.to_owned()))
         });
-        Ok(Self {
-            from_flags: from_flags.collect::<Result<_, _>>()?,
-            from_file: file.map(read_file).transpose()?.unwrap_or_default(),
-            ignores_environment: false,
-        })
+        let flags = flags.collect::<Result<_, PropertiesError>>()?;
+        let mut sources = vec![Source::new("the command line", flags)];
+        if let Some(path) = file {
+            sources.push(Source::new(&path.to_string_lossy(), properties_file::read(path)?));
+        }
+        Ok(Self { sources })
     }
 
-    /// For a second server, to which the first one's credentials must not go.
-    pub fn without_environment(self) -> Self {
-        Self { ignores_environment: true, ..self }
+    pub fn get(&self, spellings: &[&str], _: &[&str]) -> Option<String> {
+        self.sources.iter().find_map(|source| source.get(spellings)).map(str::to_owned)
     }
 
-    /// The value under any of `keys`: from `-X`, else from one of the environment `variables`,
-    /// else from the file.
-    pub fn get(&self, keys: &[&str], variables: &[&str]) -> Option<String> {
-        let find = |map: &BTreeMap<String, String>| keys.iter().find_map(|&k| map.get(k).cloned());
-        let set = |name: &&str| std::env::var(name).ok().filter(|value| !value.is_empty());
-        find(&self.from_flags)
-            .or_else(|| variables.iter().filter(|_| !self.ignores_environment).find_map(set))
-            .or_else(|| find(&self.from_file))
-    }
-
-    /// Every property, the file's first, so that a later one wins.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.from_file.iter().chain(&self.from_flags).map(|(k, v)| (k.as_str(), v.as_str()))
+        let pairs = self.sources.iter().rev().flat_map(|source| &source.pairs);
+        pairs.map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    /// The registry to use where no flag gives one.
+    pub fn registry_address(&self) -> Option<&str> {
+        self.sources.iter().find_map(|source| source.get(&[REGISTRY_URL]))
+    }
+
+    /// The registry at `urls`. Timeouts, CAs and the like hold for any registry.
+    pub fn registry(&self, urls: &[Url]) -> Endpoint {
+        let address: Vec<_> = urls.iter().map(Url::to_string).collect();
+        let servers = Servers::of(address.iter().map(String::as_str), Credential::RegistryLogin);
+        let has_login =
+            urls.iter().all(|url| !url.username().is_empty() || url.password().is_some());
+        let mut endpoint = self.without_credentials(address);
+        for (source, layer) in self.sources.iter().zip(&mut endpoint.layers) {
+            let login = (!has_login).then_some(Credential::RegistryLogin);
+            for credential in login.into_iter().chain([Credential::RegistryCertificate]) {
+                let pairs = source.pairs.iter().filter(|(key, _)| credential.includes(key));
+                match source.withholds(credential, &servers) {
+                    None => layer.extend(pairs.map(|(key, value)| (key.clone(), value.clone()))),
+                    Some(why) if pairs.count() > 0 => endpoint.withheld.push(why),
+                    Some(_) => {}
+                }
+            }
+        }
+        endpoint.withheld.dedup();
+        endpoint
+    }
+
+    /// For a registry that finds its credentials elsewhere, as Glue does.
+    pub fn without_credentials(&self, address: Vec<String>) -> Endpoint {
+        let layer = |source: &Arc<Source>| {
+            let mut pairs = source.pairs.clone();
+            pairs.retain(|key, _| {
+                !Credential::RegistryLogin.includes(key)
+                    && !Credential::RegistryCertificate.includes(key)
+            });
+            pairs
+        };
+        Endpoint { address, layers: self.sources.iter().map(layer).collect(), withheld: Vec::new() }
+    }
+
+    /// The cluster at `brokers`, or if that is empty at `bootstrap.servers`. A source holds for it
+    /// whole or not at all, since its protocol is of no use without its login.
+    pub fn cluster(&self, brokers: &str) -> Endpoint {
+        let configured = || self.sources.iter().find_map(|source| source.get(&BROKERS));
+        let brokers = Some(brokers).filter(|brokers| !brokers.is_empty()).or_else(configured);
+        let address: Vec<_> = members(brokers.unwrap_or_default()).map(str::to_owned).collect();
+        let servers = Servers::of(address.iter().map(String::as_str), Credential::Cluster);
+        let mut endpoint = Endpoint { address, layers: Vec::new(), withheld: Vec::new() };
+        for source in &self.sources {
+            match source.withholds(Credential::Cluster, &servers) {
+                None => endpoint.layers.push(source.pairs.clone()),
+                Some(why) if source.has(Credential::Cluster) => endpoint.withheld.push(why),
+                Some(_) => {}
+            }
+        }
+        endpoint
     }
 }
 
-/// Reads what kcat and Java both take. A backslash is itself, as in a Windows path or a password,
-/// except at the end of a line, where it joins the next.
-fn read_file(path: &Path) -> Result<BTreeMap<String, String>, PropertiesError> {
-    let text = std::fs::read_to_string(path)
-        .map_err(|error| PropertiesError::Unreadable(path.to_owned(), error))?;
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
-    let mut properties = BTreeMap::new();
-    while let Some((first, line)) = lines.next() {
-        if first.is_empty() || first.starts_with(['#', '!']) {
-            continue;
+impl Source {
+    fn new(name: &str, pairs: Pairs) -> Arc<Self> {
+        let names_file =
+            |key: &str| [".location", ".keytab", ".file"].iter().any(|end| key.ends_with(end));
+        for (_, path) in pairs.iter().filter(|(key, _)| names_file(key)) {
+            paths::keep(Path::new(path), "a certificate or a key");
         }
-        let mut whole = first.to_owned();
-        while whole.ends_with('\\')
-            && let Some((next, _)) = lines.next()
-        {
-            whole.pop();
-            whole.push_str(next);
-        }
-        let is_key = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
-        let (key, value) = whole
-            .split_once(['=', ':'])
-            .filter(|(key, _)| key.trim_end().chars().all(is_key))
-            .ok_or_else(|| PropertiesError::Line { file: path.to_owned(), line })?;
-        properties.insert(key.trim_end().to_ascii_lowercase(), value.trim_start().to_owned());
+        Arc::new(Self { name: name.to_owned(), pairs, first: Default::default() })
     }
-    Ok(properties)
+
+    fn get(&self, spellings: &[&str]) -> Option<&str> {
+        spellings.iter().find_map(|&key| self.pairs.get(key)).map(String::as_str)
+    }
+
+    fn has(&self, credential: Credential) -> bool {
+        self.pairs.keys().any(|key| credential.includes(key))
+    }
+
+    /// Why `servers` may not have this source's `credential`, or `None` if it is theirs.
+    fn withholds(&self, credential: Credential, servers: &Servers) -> Option<String> {
+        let keys = credential.address_keys();
+        let named = self.get(keys).map(|address| Servers::of(members(address), credential));
+        let named = named.filter(|named| !named.0.is_empty());
+        if named.as_ref().is_some_and(|named| named.include(servers)) {
+            return None;
+        }
+        let (owner, reason) = match named.filter(|_| self.has(credential)) {
+            Some(named) => (named, format!("its {}", keys[0])),
+            None => {
+                let first = self.first[credential as usize].get_or_init(|| servers.clone());
+                (first.clone(), format!("the first in this command, as it has no {}", keys[0]))
+            }
+        };
+        (!owner.include(servers)).then(|| {
+            let (name, owner) = (&self.name, owner.0.join(","));
+            format!("the credentials from {name} go only to {owner} ({reason})")
+        })
+    }
+}
+
+impl Credential {
+    const fn address_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Cluster => &BROKERS,
+            Self::RegistryLogin | Self::RegistryCertificate => &[REGISTRY_URL],
+        }
+    }
+
+    fn includes(self, key: &str) -> bool {
+        let is_login = |key: &str| {
+            (key.starts_with("sasl.") && !key.starts_with("sasl.mechanism"))
+                || key == "token.command"
+        };
+        let is_certificate =
+            |key: &str| key.starts_with("ssl.key") || key.starts_with("ssl.certificate.");
+        let short = key.strip_prefix("schema.registry.").unwrap_or(key);
+        match self {
+            Self::Cluster => is_login(key) || is_certificate(key),
+            // A registry can be told to inherit the brokers' login.
+            Self::RegistryLogin => {
+                short.starts_with("basic.auth.")
+                    || short.starts_with("bearer.auth.")
+                    || is_login(short)
+            }
+            Self::RegistryCertificate => is_certificate(short),
+        }
+    }
+}
+
+impl Servers {
+    fn of<'a>(members: impl Iterator<Item = &'a str>, credential: Credential) -> Self {
+        let server = |member: &str| {
+            let member = member.to_ascii_lowercase();
+            let (scheme, rest) = member.split_once("://").unwrap_or(("http", &member));
+            let scheme = match credential {
+                // A broker may have a listener's name before it, which the client ignores.
+                Credential::Cluster => "kafka",
+                Credential::RegistryLogin | Credential::RegistryCertificate => {
+                    scheme.rsplit('+').next().unwrap_or(scheme)
+                }
+            };
+            let Ok(url) = Url::parse(&format!("{scheme}://{rest}")) else {
+                return secret::hide_user_info(&member, &member);
+            };
+            let host = match url.host_str().unwrap_or_default() {
+                "localhost" => "127.0.0.1",
+                host => host,
+            };
+            format!("{scheme}://{host}:{}", url.port_or_known_default().unwrap_or(9092))
+        };
+        Self(members.map(server).collect())
+    }
+
+    fn include(&self, others: &Self) -> bool {
+        others.0.iter().all(|server| self.0.contains(server))
+    }
+}
+
+/// The members of a list. A comma in a URL's password parts nothing.
+pub fn members(list: &str) -> impl Iterator<Item = &str> {
+    let has_password = list.contains('@');
+    let mut rest = Some(list);
+    let parts = std::iter::from_fn(move || {
+        let text = rest?;
+        let starts_member = |&at: &usize| {
+            let scheme = text[at + 1..].trim_start().split_once("://").map(|(scheme, _)| scheme);
+            let is_scheme = |c: char| c.is_ascii_alphabetic() || c == '+';
+            !has_password || scheme.is_some_and(|scheme| scheme.chars().all(is_scheme))
+        };
+        let comma = text.match_indices(',').map(|(at, _)| at).find(starts_member);
+        rest = comma.map(|at| &text[at + 1..]);
+        Some(text[..comma.unwrap_or(text.len())].trim())
+    });
+    parts.filter(|member| !member.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn given(pairs: &[&str]) -> Properties {
+        let flags: Vec<_> = pairs.iter().map(ToString::to_string).collect();
+        Properties::of_one_side(None, &flags).unwrap()
+    }
+
+    fn registry_gets(properties: &Properties, address: &str, key: &str) -> bool {
+        let urls: Vec<_> = members(address).map(|url| Url::parse(url).unwrap()).collect();
+        properties.registry(&urls).get(key).is_some()
+    }
+
+    #[test]
+    fn a_named_registry_is_known_in_any_spelling_and_no_other_is() {
+        let properties = given(&[
+            "schema.registry.url=apicurio+https://A.example/x, https://u:p,q@localhost:8081",
+            "bearer.auth.token=t",
+            "max.retries=1",
+        ]);
+        for (address, is_named) in [
+            ("https://b.example", false),
+            ("http://a.example", false),
+            ("https://a.example:444", false),
+            ("https://a.example,https://b.example", false),
+            ("https://a.example:443/contexts/.c", true),
+            ("https://127.0.0.1:8081,https://a.example", true),
+        ] {
+            assert_eq!(registry_gets(&properties, address, "bearer.auth.token"), is_named);
+            assert!(registry_gets(&properties, address, "max.retries"));
+        }
+    }
+
+    #[test]
+    fn a_login_in_the_address_leaves_the_other_one_for_the_next_registry() {
+        let properties = given(&["bearer.auth.token=t", "ssl.key.location=k"]);
+        let gets = |address| {
+            ["bearer.auth.token", "ssl.key.location"]
+                .map(|key| registry_gets(&properties.clone(), address, key))
+        };
+        assert_eq!(gets("https://u:p@a"), [false, true]);
+        assert_eq!(gets("https://b"), [true, false]);
+        assert_eq!(gets("https://c"), [false, false]);
+        assert_eq!(gets("https://b/contexts/.other"), [true, false]);
+    }
+
+    #[test]
+    fn a_login_goes_to_one_cluster() {
+        let gets = |properties: &Properties, brokers| {
+            properties.cluster(brokers).get("sasl.password").is_some()
+        };
+        let named = given(&["metadata.broker.list=SASL_SSL://A:9092, b:9093", "sasl.password=p"]);
+        assert_eq!(
+            ["c", "a,c", "a", "b:9093", ""].map(|at| gets(&named, at)),
+            [false, false, true, true, true]
+        );
+        let unnamed = given(&["sasl.password=p"]);
+        assert_eq!(["a,b", "c", "b"].map(|at| gets(&unnamed, at)), [true, false, true]);
+    }
 }

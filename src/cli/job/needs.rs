@@ -262,6 +262,7 @@ mod tests {
         "report",
         "select-version",
         "to",
+        "token-command",
     ];
 
     fn flags(command: &Command) -> Vec<&str> {

@@ -1,51 +1,79 @@
 //! A registry's base URL with its credentials, through which every request goes.
 
-use reqwest::Method;
-use url::Url;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::auth::{self, Credentials};
+use reqwest::Method;
+use url::{Position, Url};
+
+use super::auth::{self, Basic};
+use super::credentials::{Credentials, cannot_log_in, header_map, take_user_info};
 use super::message::{Reply, Request};
 use super::options::Options;
 use super::retry::Retries;
-use super::transport::{Failure, Transport};
+use super::transport::{Failure, Outlook, Transport};
 use crate::registry::error::{RegistryError, Result};
-use crate::system::Properties;
+use crate::system::{Endpoint, Properties};
 
 const MOST_REDIRECTS: usize = 5;
 
 pub struct Http {
-    /// Without credentials, a query or a slash at the end.
-    base: String,
-    credentials: Box<dyn Credentials>,
+    /// The servers of one registry, of which there is at least one.
+    nodes: Vec<Node>,
+    /// The node to try first: the last that answered.
+    preferred: AtomicUsize,
+    withheld: Option<String>,
     transport: Transport,
     retries: Retries,
 }
 
+struct Node {
+    /// Without credentials, a query or a slash at the end.
+    base: String,
+    credentials: Arc<dyn Credentials>,
+}
+
 impl Http {
-    /// With the credentials in `base`, or else those in `properties`.
-    pub fn new(mut base: Url, properties: &Properties) -> Result<Self> {
-        let credentials = auth::configured(&mut base, &Options(properties.clone()))?;
-        Self::with_credentials(base, properties, credentials)
+    /// `base` stands for the first of the endpoint's URLs, and gives the others their path.
+    /// Credentials in a URL win over the endpoint's properties.
+    pub fn new(base: Url, properties: &Properties) -> Result<Self> {
+        let endpoint = &properties.registry(std::slice::from_ref(&base));
+        let configured = auth::configured(&Options(endpoint.clone())).map_err(cannot_log_in)?;
+        let others = endpoint.address().iter().skip(1).filter_map(|url| Url::parse(url).ok());
+        let servers = std::iter::once(base.clone()).chain(others).map(|mut url| {
+            url.set_path(base.path());
+            let own = take_user_info(&mut url).map(|user_info| Arc::new(Basic(Some(user_info))));
+            (url, own.map_or(configured.clone(), |own| own))
+        });
+        Self::of_servers(servers.collect(), endpoint)
     }
 
     pub fn with_credentials(
-        mut base: Url,
-        properties: &Properties,
+        base: Url,
+        endpoint: &Endpoint,
         credentials: Box<dyn Credentials>,
     ) -> Result<Self> {
-        base.set_query(None);
-        base.set_fragment(None);
-        let options = Options(properties.clone());
-        Ok(Self {
-            retries: Retries::new(&options)?,
-            transport: Transport::new(&base, options)?,
-            base: base.as_str().trim_end_matches('/').to_owned(),
+        Self::of_servers(vec![(base, credentials.into())], endpoint)
+    }
+
+    fn of_servers(servers: Vec<(Url, Arc<dyn Credentials>)>, endpoint: &Endpoint) -> Result<Self> {
+        let options = Options(endpoint.clone());
+        let home = servers.iter().map(|(url, _)| url.origin()).collect();
+        let node = |(url, credentials): (Url, _)| Node {
+            base: url[..Position::AfterPath].trim_end_matches('/').to_owned(),
             credentials,
+        };
+        Ok(Self {
+            nodes: servers.into_iter().map(node).collect(),
+            preferred: AtomicUsize::new(0),
+            withheld: endpoint.withheld(),
+            retries: Retries::new(&options)?,
+            transport: Transport::new(home, options)?,
         })
     }
 
     pub fn base(&self) -> &str {
-        &self.base
+        &self.nodes[0].base
     }
 
     /// The last reply, whatever its status. Writes are retried too, so each must be repeatable.
@@ -53,32 +81,49 @@ impl Http {
         let route = request.path.split('?').next().unwrap_or_default();
         // URLs resolve such segments, even escaped, so the request would reach something else.
         if route.split('/').any(|segment| matches!(segment, "." | "..")) {
-            return Err(RegistryError::failed(&self.base, "no URL can hold a name such as `..`"));
+            return Err(RegistryError::failed(self.base(), "no URL can hold a name such as `..`"));
         }
-        let url = Url::parse(&format!("{}{}", self.base, request.path))
-            .map_err(|error| RegistryError::failed(&self.base, error))?;
-        self.retries.run(|| self.follow(request, url.clone()))
+        self.retries.run(|| self.ask_any(request))
     }
 
-    /// Follows redirects. Once one leaves the registry's own origin, no credentials go along.
-    fn follow(&self, request: &Request, mut url: Url) -> std::result::Result<Reply, Failure> {
+    /// Goes on to the next node while one is down.
+    fn ask_any(&self, request: &Request) -> std::result::Result<Reply, Failure> {
+        let (mut at, mut untried) = (self.preferred.load(Relaxed), self.nodes.len() - 1);
+        loop {
+            let outcome = self.follow(&self.nodes[at], request);
+            let is_down = match &outcome {
+                Ok(reply) => matches!(reply.status, 500 | 502..=504),
+                Err(failure) => failure.outlook != Outlook::Lasting,
+            };
+            if !is_down || untried == 0 {
+                self.preferred.store(at, Relaxed);
+                return outcome;
+            }
+            (at, untried) = ((at + 1) % self.nodes.len(), untried - 1);
+        }
+    }
+
+    /// Follows redirects. Once one leaves the registry's own servers, no credentials go along.
+    fn follow(&self, node: &Node, request: &Request) -> std::result::Result<Reply, Failure> {
+        let mut url = Url::parse(&format!("{}{}", node.base, request.path))
+            .map_err(|error| RegistryError::failed(&node.base, error))?;
         let mut at_home = true;
         for _ in 0..=MOST_REDIRECTS {
             at_home &= self.transport.is_home(&url);
             let proof = if at_home {
-                self.credentials.headers(&self.transport, &url, request)?
+                node.credentials.headers(&self.transport, &url, request)?
             } else {
                 Vec::new()
             };
             let own = request.headers.iter().map(|(name, value)| (*name, value.as_str()));
             let proof = proof.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-            let headers = auth::header_map(own.chain(proof))?;
+            let headers = header_map(own.chain(proof))?;
             let mut reply =
                 self.transport.exchange(&request.method, &url, headers, &request.body)?;
             match next_hop(request, &url, &reply) {
                 Some(next) => url = next,
                 None => {
-                    reply.advice = self.advice(&reply, at_home);
+                    reply.advice = self.advice(node, &reply, at_home);
                     return Ok(reply);
                 }
             }
@@ -87,13 +132,16 @@ impl Http {
             .into())
     }
 
-    fn advice(&self, reply: &Reply, at_home: bool) -> Option<String> {
+    fn advice(&self, node: &Node, reply: &Reply, at_home: bool) -> Option<String> {
         Some(match (reply.status, reply.retry_after) {
-            (401 | 403, _) if at_home => self.credentials.advice().to_owned(),
+            (401 | 403, _) if at_home => match &self.withheld {
+                Some(withheld) => format!("{}\nHeld back: {withheld}.", node.credentials.advice()),
+                None => node.credentials.advice().to_owned(),
+            },
             (401 | 403, _) => format!(
                 "{} redirected here, and credentials never follow to another host: give this \
                  host's address instead",
-                self.base
+                node.base
             ),
             (_, Some(wait)) => format!("the server asks to wait {} s", wait.as_secs()),
             _ => return None,

@@ -1,14 +1,16 @@
 //! The one place where requests leave the process: credentials, TLS, redirects, retries, limits.
 
 mod auth;
+mod bearer;
 mod client;
+mod credentials;
 mod message;
 mod options;
 mod retry;
 mod tls;
 mod transport;
 
-pub use auth::{Credentials, Headers};
 pub use client::Http;
+pub use credentials::{Credentials, Headers, cannot_log_in};
 pub use message::{Reply, Request, segment};
 pub use transport::{Failure, Transport};

@@ -3,18 +3,22 @@
 use std::time::Duration;
 
 use crate::registry::error::{RegistryError, Result};
-use crate::system::Properties;
+use crate::system::{Endpoint, Setting};
+
+pub const OWN: &str = "schema.registry.";
 
 #[derive(Clone)]
-pub struct Options(pub Properties);
+pub struct Options(pub Endpoint);
 
 impl Options {
     /// `key` may also be spelled `schema.registry.key`, which wins, as Kafka's own settings share
-    /// the file; and in the environment `SCHEMA_REGISTRY_KEY`.
+    /// the file.
+    pub fn find(&self, key: &str) -> Option<Setting<'_>> {
+        self.0.find(&[&format!("{OWN}{key}"), key]).filter(|found| !found.value.is_empty())
+    }
+
     pub fn get(&self, key: &str) -> Option<String> {
-        let long = format!("schema.registry.{key}");
-        let variable = long.to_ascii_uppercase().replace('.', "_");
-        self.0.get(&[&long, key], &[&variable]).filter(|value| !value.is_empty())
+        self.find(key).map(|found| found.value.to_owned())
     }
 
     pub fn number(&self, key: &str, default: u32) -> Result<u32> {

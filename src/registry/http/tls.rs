@@ -1,64 +1,53 @@
-//! A private CA and a client certificate, from PEM files.
-
-use std::path::Path;
+//! A private CA and a client certificate.
 
 use reqwest::blocking::ClientBuilder;
 use reqwest::{Certificate, Identity};
 
-use super::options::Options;
-use crate::registry::error::{RegistryError, Result};
+use super::options::{OWN, Options};
+use crate::login::LoginError;
+use crate::login::tls::{self, CERTIFICATE_KEYS, Lookup, TRUST_KEYS};
 
-const CONVERT: &str = "keytool -importkeystore -srckeystore STORE -destkeystore store.p12 \
-                       -deststoretype PKCS12\nopenssl pkcs12 -in store.p12 -nodes -out store.pem";
+type Result<T> = std::result::Result<T, LoginError>;
 
 /// Trusts the configured CA beside the system's: one properties file often serves a broker with
 /// a private CA and a registry with a public one.
 pub fn trust(builder: ClientBuilder, options: &Options) -> Result<ClientBuilder> {
-    let keys = ["ssl.ca.location", "ssl.truststore.location"];
-    // `probe` is librdkafka's word for the system's own.
-    let found = first_set(options, &keys).filter(|(_, path)| path != "probe");
-    let Some((key, path)) = found else {
+    let Some((key, pem)) = load(options, &TRUST_KEYS, tls::trust)? else {
         return Ok(builder);
     };
-    let pem = read_pem(key, &path, "ssl.ca.location")?;
-    match Certificate::from_pem_bundle(pem.as_bytes()) {
-        Ok(certificates) if !certificates.is_empty() => Ok(builder.tls_certs_merge(certificates)),
-        _ => Err(RegistryError::Setup(format!("{key}: {path} holds no certificate"))),
-    }
+    let certificates = Certificate::from_pem_bundle(pem.as_bytes());
+    let lacks = |_| LoginError::Lacks { key, what: "certificate" };
+    Ok(builder.tls_certs_merge(certificates.map_err(lacks)?))
 }
 
 pub fn identify(builder: ClientBuilder, options: &Options) -> Result<ClientBuilder> {
-    let keys = ["ssl.certificate.location", "ssl.keystore.location"];
-    let Some((key, path)) = first_set(options, &keys) else {
+    let Some((key, own)) = load(options, &CERTIFICATE_KEYS, tls::identity)? else {
         return Ok(builder);
     };
-    let mut pem = read_pem(key, &path, "ssl.certificate.location")?;
-    if let Some(path) = options.get("ssl.key.location") {
-        pem = format!("{pem}\n{}", read_pem("ssl.key.location", &path, "ssl.key.location")?);
-    }
-    let advice = if pem.contains("ENCRYPTED") {
-        "the client's key is encrypted; decrypt it with: openssl pkey -in KEY -out plain.key"
-    } else {
-        "a client certificate needs ssl.certificate.location, and its key in that file or in \
-         ssl.key.location"
+    let identity = Identity::from_pem((own.chain + &own.key).as_bytes());
+    Ok(builder.identity(identity.map_err(|_| LoginError::Lacks { key, what: "usable key" })?))
+}
+
+/// Reads by whichever of `keys` wins, and only by that one.
+fn load<T>(
+    options: &Options,
+    keys: &[&'static str],
+    read: fn(Lookup<'_>) -> Result<Option<T>>,
+) -> Result<Option<(&'static str, T)>> {
+    let found = keys.iter().filter_map(|&key| Some((key, options.find(key)?)));
+    let found = found.min_by_key(|(_, found)| (found.rank, !found.key.starts_with(OWN)));
+    let Some((chosen, is_own)) = found.map(|(key, found)| (key, found.key.starts_with(OWN))) else {
+        return Ok(None);
     };
-    let identity = Identity::from_pem(pem.as_bytes());
-    Ok(builder.identity(identity.map_err(|_| RegistryError::Setup(advice.to_owned()))?))
-}
-
-fn first_set<'k>(options: &Options, keys: &[&'k str]) -> Option<(&'k str, String)> {
-    keys.iter().find_map(|&key| Some((key, options.get(key)?)))
-}
-
-fn read_pem(key: &str, path: &str, pem_key: &str) -> Result<String> {
-    let bytes = std::fs::read(Path::new(path))
-        .map_err(|error| RegistryError::Setup(format!("{key}: cannot read {path}: {error}")))?;
-    let text = String::from_utf8_lossy(&bytes);
-    if text.contains("-----BEGIN ") {
-        return Ok(text.trim_start_matches('\u{feff}').to_owned());
+    let get = |key: &str| {
+        let found = options.find(key).filter(|_| key == chosen || !keys.contains(&key))?;
+        // The brokers' key does not go with a keystore of the registry's own.
+        let is_foreign = is_own && !found.key.starts_with(OWN) && !key.ends_with(".password");
+        (!is_foreign).then(|| found.value.to_owned())
+    };
+    match read(&get) {
+        // What the brokers' settings name need not suit the registry, which may well do without.
+        Err(_) if !is_own && options.0.get("security.protocol").is_some() => Ok(None),
+        outcome => Ok(outcome?.map(|read| (chosen, read))),
     }
-    Err(RegistryError::Setup(format!(
-        "{key}: {path} is not a PEM file. Convert a Java keystore as below (for PKCS#12, only \
-         the second step), and set {pem_key}=store.pem\n{CONVERT}"
-    )))
 }

@@ -16,7 +16,7 @@ use crate::registry::error::{RegistryError, Result, with_causes};
 use crate::wire::Limit;
 
 pub struct Transport {
-    home: Origin,
+    home: Vec<Origin>,
     options: Options,
     connect_timeout: Duration,
     read_timeout: Duration,
@@ -52,9 +52,9 @@ impl From<RegistryError> for Failure {
 }
 
 impl Transport {
-    pub fn new(home: &Url, options: Options) -> Result<Self> {
+    pub fn new(home: Vec<Origin>, options: Options) -> Result<Self> {
         Ok(Self {
-            home: home.origin(),
+            home,
             connect_timeout: options.milliseconds("http.connect.timeout.ms", 5_000)?,
             read_timeout: options.milliseconds("http.read.timeout.ms", 30_000)?,
             options,
@@ -63,7 +63,7 @@ impl Transport {
     }
 
     pub fn is_home(&self, url: &Url) -> bool {
-        url.origin() == self.home
+        self.home.contains(&url.origin())
     }
 
     pub fn exchange(
@@ -105,12 +105,14 @@ impl Transport {
             .user_agent(concat!("wirelens/", env!("CARGO_PKG_VERSION")))
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(self.connect_timeout);
+        let trusting = |builder| tls::trust(builder, &self.options);
         let builder = match peer {
             // Trusting nobody spares the system's CAs, which a small container may not have.
-            Peer::Plain => builder.tls_certs_only([]),
-            Peer::SecureHome => tls::identify(tls::trust(builder, &self.options)?, &self.options)?,
-            Peer::SecureOther => tls::trust(builder, &self.options)?,
+            Peer::Plain => Ok(builder.tls_certs_only([])),
+            Peer::SecureHome => trusting(builder).and_then(|it| tls::identify(it, &self.options)),
+            Peer::SecureOther => trusting(builder),
         };
+        let builder = builder.map_err(|error| RegistryError::Setup(error.to_string()))?;
         builder.build().map_err(|error| {
             let why = with_causes(&error);
             RegistryError::Setup(format!(

@@ -52,14 +52,126 @@ fn basic_credentials_come_under_the_names_that_users_have() {
 }
 
 #[test]
-fn a_flag_wins_over_the_environment_and_that_over_a_file() {
+fn the_brokers_login_is_inherited_from_jaas() {
     let (registry, scratch) = (guarded(BASIC), Scratch::new());
-    scratch.write("wrong", "basic.auth.user.info=ann:wrong");
-    for (flags, code) in [("-F wrong", 0), ("-X basic.auth.user.info=ann:wrong", 2)] {
-        let mut command =
-            command(&scratch, &format!("decode --hex {STOCK} -r {} {flags}", registry.url));
-        Run::of(command.env("SCHEMA_REGISTRY_BASIC_AUTH_USER_INFO", "ann:s3cret/:@"), b"")
-            .exits(code);
+    let jaas =
+        r#"sasl.jaas.config=a.PlainLoginModule required username\="ann" password="s3cret/\:@";"#;
+    scratch.write("java", format!("basic.auth.credentials.source=SASL_INHERIT\n{jaas}"));
+    decode(&scratch, &format!("{} -F java", registry.url)).exits(0).shows(STOCK_JSON);
+
+    let registry = guarded("Bearer token");
+    let (issuer, _) = issuer(Response::json(200, json!({ "access_token": "token" })));
+    let oauth = format!(
+        "bearer.auth.credentials.source=SASL_OAUTHBEARER_INHERIT\n\
+         sasl.oauthbearer.token.endpoint.url={}\n\
+         sasl.jaas.config=a.B required clientId=ann clientSecret='s3cret/:@';",
+        issuer.url
+    );
+    decode(scratch.write("oauth", oauth), &format!("{} -F oauth", registry.url)).exits(0);
+    assert_eq!(issuer.take_requests()[0].header("authorization"), Some(BASIC));
+}
+
+#[test]
+fn a_flag_wins_over_a_file_and_that_over_the_environment() {
+    let (registry, scratch) = (guarded(BASIC), Scratch::new());
+    scratch.write("right", "basic.auth.user.info=ann:s3cret/:@");
+    for variable in ["BASIC_AUTH_USER_INFO", "BEARER_AUTH_TOKEN"] {
+        for (flags, code) in [("-F right", 0), ("-F right -X basic.auth.user.info=ann:wrong", 2)] {
+            let mut command =
+                command(&scratch, &format!("decode --hex {STOCK} -r {} {flags}", registry.url));
+            Run::of(command.env(format!("SCHEMA_REGISTRY_{variable}"), "ann:wrong"), b"")
+                .exits(code);
+        }
+    }
+}
+
+/// Runs `line` with two registries, `$A` and `$B`, and tells what each was asked with: nothing,
+/// no credentials, or credentials.
+fn logins(line: &str, variables: &[(&str, &str)]) -> [Option<bool>; 2] {
+    let (registries, scratch) = ([stocked(), stocked()], Scratch::new());
+    let fill =
+        |text: &str| text.replace("$A", &registries[0].url).replace("$B", &registries[1].url);
+    for (file, text) in [("a", "$A"), ("b", "$B"), ("unnamed", "")] {
+        let address = if text.is_empty() { "" } else { "schema.registry.url=" };
+        scratch.write(file, format!("{address}{}\nbasic.auth.user.info=ann:s3cret", fill(text)));
+    }
+    scratch.write("stock.avsc", r#"{"type":"record","name":"Stock","fields":[]}"#);
+    let mut command = command(&scratch, &fill(line));
+    for (name, value) in variables {
+        command.env(format!("SCHEMA_REGISTRY_{name}"), fill(value));
+    }
+    discreet(Run::of(&mut command, b""));
+    registries.map(|registry| {
+        registry.take_requests().iter().map(|it| it.header("authorization").is_some()).max()
+    })
+}
+
+#[test]
+fn credentials_go_to_the_registry_that_came_with_them() {
+    let (yes, no, token) = (Some(true), Some(false), ("BEARER_AUTH_TOKEN", "s3cret"));
+    assert_eq!(logins("migrate $A $B -F a", &[]), [yes, no]);
+    assert_eq!(logins("migrate $A $B -F b", &[]), [no, yes]);
+    assert_eq!(logins("migrate $A $B --target-config a", &[]), [no, no]);
+    assert_eq!(logins("migrate $A $B", &[("URL", "$B"), token]), [no, yes]);
+    assert_eq!(logins("decode --hex 000000006302 -r $A -r $B -F b", &[]), [no, yes]);
+    assert_eq!(logins("registry list -F a", &[("URL", "$B")]), [yes, None]);
+    assert_eq!(logins("registry list -F a -X schema.registry.url=$B", &[]), [None, no]);
+    assert_eq!(logins("registry list -r $A", &[("URL", "$B"), token]), [no, None]);
+}
+
+#[test]
+fn credentials_without_an_address_go_to_the_first_registry() {
+    let (yes, no, token) = (Some(true), Some(false), ("BEARER_AUTH_TOKEN", "s3cret"));
+    assert_eq!(logins("migrate $A $B -F unnamed", &[]), [yes, no]);
+    assert_eq!(logins("migrate $A $B -X bearer.auth.token=s3cret", &[]), [yes, no]);
+    assert_eq!(logins("migrate $A $B", &[token]), [yes, no]);
+    assert_eq!(logins("migrate $A $B --source-config b", &[token]), [no, yes]);
+    assert_eq!(logins("decode --hex 000000006302 -r $B -r $A", &[token]), [no, yes]);
+    assert_eq!(logins("registry list -F unnamed", &[("URL", "$B")]), [None, yes]);
+}
+
+#[test]
+fn a_refusal_says_which_credentials_were_held_back() {
+    let (registry, scratch) = (guarded(BASIC), Scratch::new());
+    scratch.write("prod", "schema.registry.url=http://127.0.0.1:1\nbearer.auth.token=s3cret");
+    discreet(decode(&scratch, &format!("{} -F prod", registry.url)))
+        .exits(2)
+        .says("from prod go only to http://127.0.0.1:1 (its schema.registry.url)");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_gives_the_token() {
+    let (registry, scratch) = (guarded("Bearer s3cret"), Scratch::new());
+    scratch.write("file", "bearer.auth.token.command=echo run >> runs; echo s3cret");
+    scratch.run(&["registry", "list", "-r", &registry.url, "-F", "file"]).exits(0);
+    assert_eq!(scratch.read("runs"), b"run\n");
+    scratch
+        .run(&["registry", "list", "-r", &registry.url, "--token-command", "true"])
+        .exits(2)
+        .says("bearer.auth.token.command");
+}
+
+#[test]
+fn a_url_with_a_password_is_not_repeated_where_it_does_not_belong() {
+    let scratch = Scratch::new();
+    scratch.write("r.avsc", r#""int""#);
+    for line in [
+        "diff URL r.avsc --allow-new --report markdown",
+        "diff r.avsc URL --report json",
+        "decode URL",
+        "decode --hex 00 -s URL",
+        "decode --hex 00 -r . -F URL",
+        "decode --hex 00 --format=URL",
+        "registry show -r . URL",
+        "registry list a URL",
+        "migrate . . --rename URL",
+        "migrate URL/x . --report json -X max.retries=0",
+        "URL",
+    ] {
+        for url in ["http://ci:s3cret@127.0.0.1:1/subjects/a", "http://ci:s3cret/x@127.0.0.1:1"] {
+            discreet(Run::of(&mut command(&scratch, &line.replace("URL", url)), b"")).exits(2);
+        }
     }
 }
 

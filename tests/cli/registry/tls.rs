@@ -85,7 +85,52 @@ fn a_java_keystore_gets_the_commands_that_convert_it() {
     scratch.write("store.jks", [0xfe, 0xed, 0xfe, 0xed, 0, 0, 0, 2]);
     for key in ["ssl.truststore.location", "ssl.keystore.location"] {
         let run = decode(&scratch, &format!("{} -X {key}=store.jks", registry.url)).exits(2);
-        run.says(key).says("keytool -importkeystore").says("openssl pkcs12");
+        run.says(key).says("keytool -importkeystore");
+        let for_brokers = format!("-X {key}=store.jks -X security.protocol=SSL");
+        decode(&scratch, &format!("{} {for_brokers} -X ssl.ca.location=ca.pem", registry.url))
+            .exits(0);
+    }
+}
+
+#[test]
+fn certificates_may_stand_in_the_file() {
+    let (registry, scratch) = secured("127.0.0.1", true);
+    let [ca, chain, key] = ["ca.pem", "client.pem", "client.key"]
+        .map(|name| String::from_utf8(scratch.read(name)).unwrap().replace('\r', ""));
+    let java =
+        ["ssl.truststore.certificates", "ssl.keystore.certificate.chain", "ssl.keystore.key"];
+    let kcat = ["ssl.ca.pem", "ssl.certificate.pem", "ssl.key.pem"];
+    for (keys, line_break) in [(java, " \\\n  "), (kcat, "\\n")] {
+        let pairs = keys.iter().zip([&ca, &chain, &key]);
+        let lines =
+            pairs.map(|(key, pem)| format!("{key}={}\n", pem.trim().replace('\n', line_break)));
+        scratch.write("inline", lines.collect::<String>());
+        decode(&scratch, &format!("{} -F inline", registry.url)).exits(0).shows(STOCK_JSON);
+    }
+}
+
+#[cfg(feature = "keystores")]
+#[test]
+fn a_keystore_or_a_key_opens_with_its_password() {
+    use openssl::{pkcs12::Pkcs12, pkey::PKey, symm::Cipher, x509::X509};
+
+    let (registry, scratch) = secured("127.0.0.1", true);
+    let key = PKey::private_key_from_pem(&scratch.read("client.key")).unwrap();
+    let certificate = X509::from_pem(&scratch.read("client.pem")).unwrap();
+    let store = Pkcs12::builder().pkey(&key).cert(&certificate).build2("pw").unwrap();
+    let encrypted = key.private_key_to_pem_pkcs8_passphrase(Cipher::aes_256_cbc(), b"pw");
+    scratch.write("store.p12", store.to_der().unwrap()).write("locked.key", encrypted.unwrap());
+    for (flags, password) in [
+        // The registry's own keystore does not go with the brokers' key.
+        (
+            "schema.registry.ssl.keystore.location=store.p12 -X ssl.key.location=none",
+            "ssl.keystore.password",
+        ),
+        ("ssl.certificate.location=client.pem -X ssl.key.location=locked.key", "ssl.key.password"),
+    ] {
+        let line = format!("{} -X ssl.ca.location=ca.pem -X {flags} -X {password}", registry.url);
+        decode(&scratch, &format!("{line}=pw")).exits(0).shows(STOCK_JSON);
+        decode(&scratch, &format!("{line}=wrong")).exits(2).says(password);
     }
 }
 

@@ -100,6 +100,9 @@ class Kafka(Cluster):
     def format_options(self) -> list[str]:
         return security.scram_users()
 
+    def jvm_options(self) -> list[str]:
+        return security.broker_jvm_options()
+
 
 class SecondKafka(Cluster):
     """The target of copies, and the one that tests may stop."""

@@ -1,6 +1,9 @@
 """The first cluster's listeners, users and certificates."""
 
+import base64
+import json
 import subprocess
+import time
 from pathlib import Path
 
 from state import STATE, locked
@@ -18,6 +21,9 @@ PASSWORDS = {"admin": "admin-secret", "reader": "reader-secret"}
 
 SCRAM = ["SCRAM-SHA-256", "SCRAM-SHA-512"]
 MODULES = "org.apache.kafka.common.security"
+
+# What the OAUTH listener expects of a token, besides its signature.
+CLAIMS = {"iss": "wirelens-tests", "aud": "kafka"}
 
 
 def certificates() -> Path:
@@ -41,6 +47,34 @@ def certificates() -> Path:
     return folder
 
 
+def base64url(data: bytes) -> str:
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def token(user: str, seconds: int) -> str:
+    """A JWT that the OAUTH listener takes for so long. The CA's key signs these too."""
+    now = int(time.time())
+    claims = CLAIMS | {"sub": user, "iat": now, "exp": now + seconds}
+    parts = [{"alg": "RS256", "typ": "JWT", "kid": "ca"}, claims]
+    text = ".".join(base64url(json.dumps(part).encode()) for part in parts)
+    command = ["openssl", "dgst", "-sha256", "-sign", str(certificates() / "ca.key")]
+    return f"{text}.{base64url(subprocess.check_output(command, input=text.encode()))}"
+
+
+def key_set() -> str:
+    """The URL of the key that tokens are signed with."""
+    command = ["openssl", "rsa", "-noout", "-modulus", "-in", str(certificates() / "ca.key")]
+    modulus = bytes.fromhex(subprocess.check_output(command, text=True).partition("=")[2])
+    key = {"kty": "RSA", "kid": "ca", "alg": "RS256", "n": base64url(modulus), "e": "AQAB"}
+    file = certificates() / "jwks.json"
+    file.write_text(json.dumps({"keys": [key]}))
+    return file.as_uri()
+
+
+def broker_jvm_options() -> list[str]:
+    return [f"-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls={key_set()}"]
+
+
 def broker_settings() -> dict[str, str]:
     folder = certificates()
     keystore = folder / "broker.keystore"
@@ -56,9 +90,17 @@ def broker_settings() -> dict[str, str]:
         "listener.name.mtls.ssl.client.auth": "required",
         "listener.name.oauth.sasl.enabled.mechanisms": "OAUTHBEARER",
         "listener.name.oauth.oauthbearer.sasl.jaas.config": (
-            f"{MODULES}.oauthbearer.OAuthBearerLoginModule required"
-            ' unsecuredLoginStringClaim_sub="admin";'
+            f"{MODULES}.oauthbearer.OAuthBearerLoginModule required;"
         ),
+        "listener.name.oauth.oauthbearer.sasl.server.callback.handler.class": (
+            f"{MODULES}.oauthbearer.OAuthBearerValidatorCallbackHandler"
+        ),
+        # With any limit, a connection ends with its token, unless the client brings a new one.
+        "listener.name.oauth.oauthbearer.connections.max.reauth.ms": "3600000",
+        "sasl.oauthbearer.jwks.endpoint.url": key_set(),
+        "sasl.oauthbearer.expected.issuer": CLAIMS["iss"],
+        "sasl.oauthbearer.expected.audience": CLAIMS["aud"],
+        "sasl.oauthbearer.clock.skew.seconds": "0",
     }
     users = " ".join(f'user_{user}="{password}"' for user, password in PASSWORDS.items())
     logins = {"PLAIN": f"{MODULES}.plain.PlainLoginModule required {users};"}
