@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, anyhow, ensure};
+use anyhow::{Context as _, ensure};
 
 use super::flags::Outcome;
 use super::job::{
@@ -156,12 +156,12 @@ fn convert(job: Job<'_>, conversion: Conversion, common: &Common) -> anyhow::Res
 fn load_map(file: Option<&Path>, pairs: &[(SchemaId, SchemaId)]) -> anyhow::Result<IdMap> {
     let mut map = file.map(IdMap::load).transpose()?.unwrap_or_default();
     for &(old, new) in pairs {
-        map.insert(old, new, None).map_err(|why| anyhow!("--id: {why}"))?;
+        map.insert(old, new, None).context("--id")?;
     }
     Ok(map)
 }
 
 fn parse_pair(text: &str) -> anyhow::Result<(SchemaId, SchemaId)> {
     let (old, new) = text.split_once('=').context("expected OLD=NEW, such as 7=107")?;
-    Ok((old.parse().map_err(anyhow::Error::msg)?, new.parse().map_err(anyhow::Error::msg)?))
+    Ok((old.parse()?, new.parse()?))
 }

@@ -2,13 +2,16 @@
 
 use std::sync::{Arc, LazyLock};
 
+use strum::VariantArray as _;
+
 use super::{compile, fixture};
 use crate::decode::{Census, Decoder, Heading, View};
 use crate::detect::{Choices, Detector};
 use crate::format::{Schema, Style};
 use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
 use crate::records::{
-    Batch, BrokenInput, Codec, FileOptions, Form, Input, Origin, Output, OutputOptions, Record,
+    Batch, BrokenInput, Clues, Codec, FileOptions, Form, Input, Origin, Output, OutputOptions,
+    Record,
 };
 use crate::render::annotation::{JsonView, TextOptions, TextView, View as _};
 use crate::render::census;
@@ -31,8 +34,8 @@ fn reader(part: Part, schema: Option<&Schema>) -> Detector {
 /// The input as a pipe would give it, `step` bytes a read.
 fn open(form: Form, reader: &Detector, bytes: &[u8], step: usize) -> Option<Input> {
     let origins = vec![Origin::Pieces(bytes.chunks(step).map(Vec::from).collect())];
-    let options =
-        FileOptions { origins, form: Some(form), measure: reader.measure(), uncommitted: false };
+    let clues = Clues { measure: reader.measure(), is_sound: None };
+    let options = FileOptions { origins, form: Some(form), clues, uncommitted: false };
     Input::files(options).ok()
 }
 
@@ -43,8 +46,10 @@ fn batches(input: Option<Input>) -> Vec<Batch> {
 }
 
 pub fn check(choice: usize, bytes: &[u8]) {
-    let (form, schema) =
-        (Form::ALL[choice % Form::ALL.len()], SCHEMAS.get(choice / Form::ALL.len() % 4));
+    let (form, schema) = (
+        Form::VARIANTS[choice % Form::VARIANTS.len()],
+        SCHEMAS.get(choice / Form::VARIANTS.len() % 4),
+    );
     let bytes =
         &if form == Form::Segment && choice < 192 { with_checksums(bytes) } else { bytes.to_vec() };
     let decoder = Decoder {
@@ -213,8 +218,8 @@ pub fn seeds() -> Vec<(usize, Vec<u8>)> {
         [b"\x03\x05", &guid[..], b"\x78\x9c\x63\xc9\xc8\x04\0\x01\x48\0\xd6"].concat(),
     ));
     let with_each_schema = |(form, bytes): (Form, Vec<u8>)| {
-        let index = Form::ALL.iter().position(|&listed| listed == form).unwrap();
-        [0, 1, 2, 3].map(|schema| (index + schema * Form::ALL.len(), bytes.clone()))
+        let index = Form::VARIANTS.iter().position(|&listed| listed == form).unwrap();
+        [0, 1, 2, 3].map(|schema| (index + schema * Form::VARIANTS.len(), bytes.clone()))
     };
     seeds.into_iter().flat_map(with_each_schema).collect()
 }

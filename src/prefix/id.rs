@@ -59,11 +59,15 @@ impl Display for SchemaId {
     }
 }
 
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0:?} is not a schema ID; expected a whole number or a UUID")]
+pub struct NotAnId(String);
+
 impl FromStr for SchemaId {
-    type Err = String;
+    type Err = NotAnId;
 
     /// Reads what `Display` and [`Self::to_json`] write.
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, NotAnId> {
         let text = text.trim();
         let fingerprint = || match text.strip_prefix("0x") {
             Some(digits) => u64::from_str_radix(digits, 16).ok(),
@@ -78,8 +82,6 @@ impl FromStr for SchemaId {
             .or_else(|| text.parse().ok().map(Self::Number))
             .or_else(|| fingerprint().map(Self::Fingerprint))
             .or_else(versioned)
-            .ok_or_else(|| {
-                format!("{text:?} is not a schema ID; expected a whole number or a UUID")
-            })
+            .ok_or_else(|| NotAnId(text.to_owned()))
     }
 }

@@ -1,14 +1,13 @@
 //! Old IDs to new ones: the JSON file that `migrate` writes, or two columns of a spreadsheet.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum as _;
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::id::SchemaId;
+use super::id::{NotAnId, SchemaId};
 use super::layout::Kind;
 use crate::format::Format;
 use crate::system::paths;
@@ -32,10 +31,52 @@ pub struct Mapped {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {message}", file.display())]
+#[error("{}: {cause}", file.display())]
 pub struct IdMapError {
     file: PathBuf,
-    message: String,
+    cause: MapError,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum MapError {
+    #[error("cannot read this ID map as UTF-8 text: {0}")]
+    Unreadable(#[from] std::io::Error),
+    #[error("not an ID map from `wirelens migrate` ({0}); a CSV of old,new also works")]
+    Json(#[from] serde_json::Error),
+    #[error("not an ID map from `wirelens migrate` (its format is {0:?})")]
+    Format(String),
+    #[error("this ID map has version {0}; upgrade wirelens")]
+    Version(u64),
+    #[error("entry {0}: {1}")]
+    Entry(usize, RowError),
+    #[error(transparent)]
+    Csv(#[from] csv::Error),
+    #[error("line {0}: {1}")]
+    Line(u64, RowError),
+    #[error("no IDs found; expected two columns, the old ID and the new")]
+    Empty,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum RowError {
+    #[error(transparent)]
+    Id(#[from] NotAnId),
+    #[error(transparent)]
+    Twice(#[from] MappedTwice),
+    #[error("there is no {0} {1:?}; upgrade wirelens")]
+    Unknown(&'static str, String),
+    #[error("expected an old and a new ID, found {0:?}")]
+    Cells(Vec<String>),
+    #[error("which of {0:?} and {1:?} is the old ID? Call the columns old and new")]
+    Headings(String, String),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the ID {old} is mapped to both {first} and {second}")]
+pub struct MappedTwice {
+    old: SchemaId,
+    first: SchemaId,
+    second: SchemaId,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,16 +100,17 @@ struct Row {
 impl IdMap {
     pub fn load(file: &Path) -> Result<Self, IdMapError> {
         paths::keep(file, "the ID map");
-        let fail = |message| IdMapError { file: file.to_owned(), message };
-        let text = std::fs::read_to_string(file)
-            .map_err(|error| fail(format!("cannot read this ID map as UTF-8 text: {error}")))?;
+        Self::read(file).map_err(|cause| IdMapError { file: file.to_owned(), cause })
+    }
+
+    fn read(file: &Path) -> Result<Self, MapError> {
+        let text = std::fs::read_to_string(file)?;
         let text = text.trim_start_matches('\u{feff}');
         if text.trim_start().starts_with(['{', '[']) {
             Self::from_json(text)
         } else {
             Self::from_csv(text)
         }
-        .map_err(fail)
     }
 
     #[inline]
@@ -82,14 +124,14 @@ impl IdMap {
         old: SchemaId,
         new: SchemaId,
         format: Option<Format>,
-    ) -> Result<(), String> {
+    ) -> Result<(), MappedTwice> {
         self.insert_mapped(old, Mapped { id: new.bare(), kind: Kind::of(new), format })
     }
 
-    pub fn insert_mapped(&mut self, old: SchemaId, new: Mapped) -> Result<(), String> {
+    pub fn insert_mapped(&mut self, old: SchemaId, new: Mapped) -> Result<(), MappedTwice> {
         match self.0.entry(old.bare()).or_insert(new).id {
             first if first == new.id => Ok(()),
-            first => Err(format!("the ID {old} is mapped to both {first} and {}", new.id)),
+            first => Err(MappedTwice { old, first, second: new.id }),
         }
     }
 
@@ -110,47 +152,44 @@ impl IdMap {
         )
     }
 
-    fn from_json(text: &str) -> Result<Self, String> {
-        let foreign = |why: &dyn Display| {
-            format!("not an ID map from `wirelens migrate` ({why}); a CSV of old,new also works")
-        };
-        let file: File = serde_json::from_str(text).map_err(|error| foreign(&error))?;
+    fn from_json(text: &str) -> Result<Self, MapError> {
+        let file: File = serde_json::from_str(text)?;
         if file.format != FILE_FORMAT {
-            return Err(foreign(&format_args!("its format is {:?}", file.format)));
+            return Err(MapError::Format(file.format));
         }
         if file.version != FILE_VERSION {
-            return Err(format!("this ID map has version {}; upgrade wirelens", file.version));
+            return Err(MapError::Version(file.version));
         }
         let mut map = Self::default();
         for (row, number) in file.ids.iter().zip(1..) {
-            map.insert_row(row).map_err(|why| format!("entry {number}: {why}"))?;
+            map.insert_row(row).map_err(|why| MapError::Entry(number, why))?;
         }
         Ok(map)
     }
 
-    fn insert_row(&mut self, row: &Row) -> Result<(), String> {
+    fn insert_row(&mut self, row: &Row) -> Result<(), RowError> {
         let id = |value: &Value| value.to_string().trim_matches('"').parse::<SchemaId>();
         let new = Mapped {
             id: id(&row.new)?.bare(),
-            kind: row.prefix.as_ref().map(|name| Kind::from_str(name, true)).transpose()?,
-            format: row.format.as_ref().map(|name| Format::from_str(name, true)).transpose()?,
+            kind: named("prefix", row.prefix.as_deref())?,
+            format: named("format", row.format.as_deref())?,
         };
-        self.insert_mapped(id(&row.old)?, new)
+        Ok(self.insert_mapped(id(&row.old)?, new)?)
     }
 
     /// Rows without an ID may stand above the first pair: a title, a header. All others are pairs,
     /// with any words behind them taken as notes.
-    fn from_csv(text: &str) -> Result<Self, String> {
+    fn from_csv(text: &str) -> Result<Self, MapError> {
         let last_row = text.lines().rfind(|line| line.contains(|c: char| c.is_ascii_digit()));
         let separator = last_row.and_then(|row| row.bytes().find(|byte| SEPARATORS.contains(byte)));
         let separator = separator.unwrap_or(b',');
         let mut reader = csv::ReaderBuilder::new();
         reader.delimiter(separator).has_headers(false).flexible(true);
-        let (mut map, mut is_reversed) = (Self::default(), Ok(false));
+        let (mut map, mut header) = (Self::default(), None);
         for row in reader.from_reader(text.as_bytes()).records() {
-            let row = row.map_err(|error| error.to_string())?;
+            let row = row?;
             let line = row.position().map_or(0, csv::Position::line);
-            let on_line = |why: String| format!("line {line}: {why}");
+            let on_line = |why| MapError::Line(line, why);
             let cells: Vec<_> = row.iter().map(str::trim).filter(|cell| !cell.is_empty()).collect();
             let is_words = |cell: &&str| {
                 cell.contains(char::is_alphabetic) && cell.parse::<SchemaId>().is_err()
@@ -158,24 +197,38 @@ impl IdMap {
             match cells[..] {
                 [] => {}
                 [first, second, ..] if map.0.is_empty() && cells.iter().all(is_words) => {
-                    is_reversed = starts_with_new(first, second).map_err(on_line);
+                    header = Some((line, first.to_owned(), second.to_owned()));
                 }
                 [first, ..] if is_comment(first) => {}
                 [title] if map.0.is_empty() && is_words(&title) => {}
                 [left, right, ref notes @ ..] if notes.iter().all(is_words) => {
-                    let (old, new) =
-                        if is_reversed.clone()? { (right, left) } else { (left, right) };
-                    let (old, new) = (old.parse().map_err(on_line)?, new.parse().map_err(on_line)?);
-                    map.insert(old, new, None).map_err(on_line)?;
+                    let is_reversed = header.as_ref().map_or(Ok(false), |(line, first, second)| {
+                        starts_with_new(first, second).map_err(|why| MapError::Line(*line, why))
+                    });
+                    let (old, new) = if is_reversed? { (right, left) } else { (left, right) };
+                    map.insert_pair(old, new).map_err(on_line)?;
                 }
-                _ => return Err(on_line(format!("expected an old and a new ID, found {cells:?}"))),
+                _ => {
+                    return Err(on_line(RowError::Cells(
+                        cells.into_iter().map(Into::into).collect(),
+                    )));
+                }
             }
         }
         if map.0.is_empty() {
-            return Err("no IDs found; expected two columns, the old ID and the new".to_owned());
+            return Err(MapError::Empty);
         }
         Ok(map)
     }
+
+    fn insert_pair(&mut self, old: &str, new: &str) -> Result<(), RowError> {
+        Ok(self.insert(old.parse()?, new.parse()?, None)?)
+    }
+}
+
+fn named<T: ValueEnum>(what: &'static str, name: Option<&str>) -> Result<Option<T>, RowError> {
+    let find = |name| T::from_str(name, true).map_err(|_| RowError::Unknown(what, name.to_owned()));
+    name.map(find).transpose()
 }
 
 /// A spreadsheet's failed formulas, such as `#N/A` and `#REF!`, are no comments.
@@ -184,7 +237,7 @@ fn is_comment(cell: &str) -> bool {
 }
 
 /// Whether a header has the new ID first. Swapping needs the word of both columns.
-fn starts_with_new(first: &str, second: &str) -> Result<bool, String> {
+fn starts_with_new(first: &str, second: &str) -> Result<bool, RowError> {
     let is_new = |heading: &str| {
         let heading = heading.to_lowercase();
         let words = heading.split(|c: char| !c.is_alphabetic());
@@ -199,9 +252,7 @@ fn starts_with_new(first: &str, second: &str) -> Result<bool, String> {
     match (is_new(first), is_new(second)) {
         (Some(true), Some(false)) => Ok(true),
         (Some(false) | None, Some(true) | None) => Ok(false),
-        _ => Err(format!(
-            "which of {first:?} and {second:?} is the old ID? Call the columns old and new"
-        )),
+        _ => Err(RowError::Headings(first.to_owned(), second.to_owned())),
     }
 }
 
@@ -240,7 +291,10 @@ mod tests {
             "1,10\n#N/A,20",
             "IDs\nnew,other\n1,2",
         ] {
-            assert!(IdMap::from_csv(text).unwrap_err().starts_with("line 2:"), "{text:?}");
+            assert!(
+                IdMap::from_csv(text).unwrap_err().to_string().starts_with("line 2:"),
+                "{text:?}"
+            );
         }
     }
 

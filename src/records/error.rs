@@ -2,7 +2,6 @@
 
 use std::io;
 
-use super::form::Form;
 use super::kafka::error::KafkaError;
 use crate::format::Diagnostic;
 use crate::wire::Fault;
@@ -14,7 +13,7 @@ pub enum InputError {
     #[error("no input: name a file or a topic, pipe a payload in, or pass it with --hex")]
     Terminal,
     #[error("{flag}: {cause}")]
-    Inline { flag: String, cause: String },
+    Inline { flag: String, cause: Box<dyn std::error::Error + Send + Sync> },
     #[error(
         "--read concat needs a schema or a format that shows where a value ends: \
          pass an Avro schema with -s, or -f thrift-binary or -f thrift-compact"
@@ -38,7 +37,7 @@ pub enum InputError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum OutputError {
-    /// From a [`ByteOutput`](super::Destination), which has put its name in the message.
+    /// From a [`ByteOutput`](super::ByteOutput), which has put its name in the message.
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
@@ -48,36 +47,42 @@ pub enum OutputError {
          give --rejects another file, or delete this one"
     )]
     RejectsExist(String),
-    #[error("{0} can only be read; use --write {instead}", instead = .0.default_output())]
-    ReadOnly(Form),
+    #[error("{0} can only be read; use --write {1}")]
+    ReadOnly(&'static str, &'static str),
     #[error(
         "{0} is binary, and standard output is a terminal; \
          use --write hex, name a file with -o, or pipe it"
     )]
-    Terminal(Form),
-    #[error(
-        "{0}: raw holds one record, and this is a second; \
-         use --write hex, base64, len32, delimited, grpc, concat, container or records"
-    )]
-    SecondRaw(String),
-    #[error(
-        "{place}: {form} has no way to write a tombstone; \
-         use --write hex, base64, len32 or records"
-    )]
-    Tombstone { place: String, form: Form },
-    #[error("{0}: an empty payload would vanish in concat; use --write len32 or delimited")]
-    Vanishes(String),
-    #[error("{place}: the payload is too long for {form}; use --write delimited")]
-    TooLong { place: String, form: Form },
+    Terminal(&'static str),
+    #[error("{place}: {form} {why}")]
+    Unwritable { place: String, form: &'static str, why: Unwritable },
     #[error(
         "a container holds Avro, and its schema; pass an Avro schema with -s, or use another --write"
     )]
     NoSchema,
     #[error(transparent)]
     Schema(#[from] Diagnostic),
+}
+
+/// Why a form cannot hold a record. Each message follows the form's name.
+#[derive(Debug, thiserror::Error)]
+pub enum Unwritable {
     #[error(
-        "{place} is not a bare value of the container's schema ({fault}); \
-         a container has one schema and no prefixes, so use --write len32"
+        "holds one record, and this is a second; \
+         use --write hex, base64, len32, delimited, grpc, concat, container or records"
     )]
-    EncodeError { place: String, fault: Fault },
+    Second,
+    #[error("has no way to write a tombstone; use --write hex, base64, len32 or records")]
+    Tombstone,
+    #[error("has no lengths, so an empty payload would vanish; use --write len32 or delimited")]
+    Vanishes,
+    #[error("has no length for a payload so long; use --write delimited")]
+    TooLong,
+    #[error(
+        "has one schema and no prefixes, and this is not a bare value of the container's schema \
+         ({0}); use --write len32"
+    )]
+    OtherSchema(Fault),
+    #[error("cannot be written: {0}")]
+    Io(#[from] io::Error),
 }

@@ -8,13 +8,10 @@ use std::sync::Arc;
 use super::batch::Batch;
 use super::error::InputError;
 use super::form::Form;
-use super::forms::concat::{Concat, Measure};
-use super::forms::container::{self, Container, Embedded};
-use super::forms::lines::Lines;
-use super::forms::segment::{Segment, Survey, Transactions};
-use super::forms::whole::Whole;
-use super::forms::{base64, hex, hexdump, json, kcat, lambda, pulsar, records, sized};
+use super::forms::container::{self, Embedded};
+use super::forms::segment::{Survey, Transactions};
 use super::frame::{Frame, Payload};
+use super::opening::{Clues, Opening};
 use super::origin::Origin;
 use super::source::Source;
 use super::stream::{Framing, Stream};
@@ -25,14 +22,14 @@ pub struct FileOptions {
     pub origins: Vec<Origin>,
     /// Without one, an input is a container if it starts like one, and else raw.
     pub form: Option<Form>,
-    pub measure: Option<Measure>,
+    pub clues: Clues,
     /// Whether segments give up the records of transactions that did not commit.
     pub uncommitted: bool,
 }
 
 pub struct Files {
     named_form: Option<Form>,
-    measure: Option<Measure>,
+    clues: Clues,
     transactions: Option<Arc<Transactions>>,
     waiting: VecDeque<Waiting>,
     pub current: Option<Current>,
@@ -54,7 +51,7 @@ pub struct Current {
 
 impl Files {
     pub fn open(options: FileOptions) -> Result<Self, InputError> {
-        let FileOptions { origins, form, measure, uncommitted } = options;
+        let FileOptions { origins, form, clues, uncommitted } = options;
         let mut survey = (form == Some(Form::Segment) && !uncommitted).then(Survey::default);
         let mut waiting = VecDeque::new();
         for (index, origin) in origins.into_iter().enumerate() {
@@ -72,7 +69,7 @@ impl Files {
                 "skipping {records} of aborted transactions; --uncommitted reads them"
             ));
         }
-        let mut files = Self { named_form: form, measure, transactions, waiting, current: None };
+        let mut files = Self { named_form: form, clues, transactions, waiting, current: None };
         files.advance()?;
         Ok(files)
     }
@@ -93,34 +90,20 @@ impl Files {
             None if stream.peek(4)?.bytes.starts_with(container::MAGIC) => Form::Container,
             None => Form::Raw,
         };
-        let mut embedded = None;
-        let framing: Box<dyn Framing> = match form {
-            Form::Raw => Box::new(Whole::Raw),
-            // The flag's text is decoded already.
-            Form::Hex if matches!(origin, Origin::Hex(_)) => Box::new(Whole::Raw),
-            Form::Base64 if matches!(origin, Origin::Base64(_)) => Box::new(Whole::Raw),
-            Form::Hex => Box::new(Lines::new(hex::read_line)),
-            Form::Base64 => Box::new(Lines::new(base64::read_line)),
-            Form::Hexdump => Box::new(Whole::Text(hexdump::read)),
-            Form::Len32 => Box::new(sized::Len32),
-            Form::Delimited => Box::new(sized::Delimited),
-            Form::Grpc => Box::new(sized::Grpc),
-            Form::Concat => Box::new(Concat(self.measure.clone().ok_or(InputError::NoMeasure)?)),
-            Form::Json => Box::new(json::Json::default()),
-            Form::Container => {
-                let container = Container::open(&mut stream)?;
-                embedded = container.embedded();
-                Box::new(container)
-            }
-            Form::Records => Box::new(Lines::new(records::read_line)),
-            Form::Kcat => Box::new(Lines::new(kcat::read_line)),
-            Form::Lambda => Box::new(lambda::Lambda),
-            Form::Segment => {
-                let transactions = self.transactions.clone().map(|all| (all, index));
-                Box::new(Segment::new(origin.path(), transactions))
-            }
-            Form::Pulsar => Box::new(pulsar::Pulsar::default()),
+        // The flag's text is decoded already.
+        let is_decoded = matches!(
+            (form, &origin),
+            (Form::Hex, Origin::Hex(_)) | (Form::Base64, Origin::Base64(_))
+        );
+        let mut opening = Opening {
+            stream: &mut stream,
+            origin: &origin,
+            clues: &self.clues,
+            transactions: self.transactions.clone().map(|all| (all, index)),
+            embedded: None,
         };
+        let framing = if is_decoded { Form::Raw } else { form }.open(&mut opening)?;
+        let embedded = opening.embedded;
         self.current = Some(Current { stream, framing, form, embedded });
         Ok(())
     }
@@ -145,7 +128,7 @@ impl Source for Files {
         payload: &mut Payload<'_>,
     ) -> Result<Option<Frame>, InputError> {
         while let Some(Current { stream, framing, form, .. }) = &mut self.current {
-            if !matches!(form, Form::Container | Form::Pulsar) {
+            if form.framing().is_none() {
                 return Err(InputError::NotContainer(stream.name.to_string()));
             }
             if let Some(frame) = stream.next_frame(framing.as_mut(), number, payload)? {

@@ -1,10 +1,12 @@
 //! Where bytes come from: a file, standard input, or the text of a flag.
 
+use std::error::Error;
 use std::fs::File;
 use std::io::{self, Read, Seek as _};
 use std::path::{Path, PathBuf};
 
 use super::error::InputError;
+use super::forms::wrapped::Decode;
 use super::forms::{base64, hex};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,22 +50,27 @@ impl Origin {
     }
 
     pub(super) fn open(&self) -> Result<Box<dyn Read + Send>, InputError> {
-        let inline = |text: &str, decode: fn(&[u8], &mut Vec<u8>) -> Result<(), String>| {
-            let mut bytes = Vec::new();
-            decode(text.trim().as_bytes(), &mut bytes)
-                .map_err(|cause| InputError::Inline { flag: self.name(), cause })?;
-            Ok::<_, InputError>(Box::new(io::Cursor::new(bytes)))
-        };
         Ok(match self {
             Self::Stdin => Box::new(io::stdin()),
             Self::File(path) => Box::new(File::open(path).map_err(|why| self.unreadable(why))?),
-            Self::Hex(text) => inline(text, hex::decode)?,
-            Self::Base64(text) => inline(text, base64::decode)?,
+            Self::Hex(text) => self.inline(text, hex::decode)?,
+            Self::Base64(text) => self.inline(text, base64::decode)?,
             #[cfg(any(all(test, unix), fuzzing))]
             Self::Pieces(pieces) => pieces.iter().rfold(Box::new(io::empty()), |rest, piece| {
                 Box::new(io::Cursor::new(piece.clone()).chain(rest))
             }),
         })
+    }
+
+    fn inline<E: Error + Send + Sync + 'static>(
+        &self,
+        text: &str,
+        decode: Decode<E>,
+    ) -> Result<Box<dyn Read + Send>, InputError> {
+        let mut bytes = Vec::new();
+        decode(text.trim().as_bytes(), &mut bytes)
+            .map_err(|cause| InputError::Inline { flag: self.name(), cause: cause.into() })?;
+        Ok(Box::new(io::Cursor::new(bytes)))
     }
 
     /// Lets `look` read the input ahead of its turn. What can be read only once is copied to a

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::byte_output::ByteOutput;
 use super::error::OutputError;
-use super::form::Form;
+use super::form::{Form, Writing};
 use super::record::{BrokenInput, Meta, Record};
 use super::writer::FormWriter;
 
@@ -41,12 +41,10 @@ impl Rejects {
             // A run that was killed may have left half a line.
             out.write_all(b"\n")?;
         }
-        let form = match input.default_output() {
-            Form::Raw | Form::Container => Form::Hex,
-            form => form,
-        };
-        let has_lines = matches!(input, Form::Hex | Form::Base64 | Form::Records | Form::Kcat);
-        Ok(Self { writer: FormWriter::onto(out, form), has_lines, keeping })
+        let form = Some(input.default_output());
+        let form = form.filter(|form| matches!(form.writing(), Some(Writing::Each(_))));
+        let writer = FormWriter::onto(out, form.unwrap_or(Form::Hex), None)?;
+        Ok(Self { writer, has_lines: input.has_lines(), keeping })
     }
 
     pub fn keep(&mut self, record: &Record<'_>) -> Result<(), OutputError> {

@@ -4,12 +4,10 @@ use std::io::Write as _;
 use std::path::PathBuf;
 
 use super::byte_output::ByteOutput;
-use super::error::OutputError;
-use super::form::Form;
+use super::error::{OutputError, Unwritable};
+use super::form::{Form, Writing};
 use super::forms::container::{Codec, ContainerWriter};
-use super::forms::{base64, hex, lines, records};
 use super::record::Record;
-use crate::wire::varint;
 
 pub struct OutputOptions {
     /// Standard output without one.
@@ -23,75 +21,73 @@ pub struct OutputOptions {
 pub struct FormWriter {
     pub form: Form,
     pub(super) out: ByteOutput,
-    /// A raw record waits here, so that nothing is written if a second one comes.
-    only: Option<Vec<u8>>,
-    container: Option<ContainerWriter>,
+    state: State,
+}
+
+enum State {
+    Each(fn(&Record<'_>, &mut Vec<u8>) -> Result<(), Unwritable>),
+    /// The record waits here, so that nothing is written if a second one comes.
+    Only(Option<Vec<u8>>),
+    Container(Box<ContainerWriter>),
 }
 
 impl FormWriter {
     pub fn create(options: OutputOptions) -> Result<Self, OutputError> {
         let OutputOptions { path, form, schema, codec } = options;
-        if !form.is_writable() {
-            return Err(OutputError::ReadOnly(form));
-        }
-        let mut out = ByteOutput::create(path.as_deref())?;
-        if out.is_terminal() && !matches!(form, Form::Hex | Form::Base64 | Form::Records) {
-            return Err(OutputError::Terminal(form));
-        }
-        let mut container = None;
-        if form == Form::Container {
-            let schema = schema.ok_or(OutputError::NoSchema)?;
-            container = Some(ContainerWriter::start(&schema, codec, &mut out.buffer)?);
-        }
-        Ok(Self { container, ..Self::onto(out, form) })
+        Self::onto(ByteOutput::create(path.as_deref())?, form, schema.map(|it| (it, codec)))
     }
 
-    /// For any writable form but a container.
-    pub(super) const fn onto(out: ByteOutput, form: Form) -> Self {
-        Self { form, out, only: None, container: None }
+    /// `container` is the schema and the codec for that form.
+    pub(super) fn onto(
+        mut out: ByteOutput,
+        form: Form,
+        container: Option<(String, Codec)>,
+    ) -> Result<Self, OutputError> {
+        let read_only = || OutputError::ReadOnly(form.into(), form.default_output().into());
+        let writing = form.writing().ok_or_else(read_only)?;
+        if out.is_terminal() && !form.has_lines() {
+            return Err(OutputError::Terminal(form.into()));
+        }
+        let state = match writing {
+            Writing::Each(write) => State::Each(write),
+            Writing::Only => State::Only(None),
+            Writing::Container => {
+                let (schema, codec) = container.ok_or(OutputError::NoSchema)?;
+                State::Container(ContainerWriter::start(&schema, codec, &mut out.buffer)?.into())
+            }
+        };
+        Ok(Self { form, out, state })
     }
 
     #[inline]
     pub fn write(&mut self, record: &Record<'_>) -> Result<(), OutputError> {
-        let (form, place, out) = (self.form, || record.place.to_string(), &mut self.out.buffer);
-        let too_long = |_| OutputError::TooLong { place: place(), form };
-        match (form, record.value) {
-            (Form::Len32, None) => out.extend_from_slice(&(-1_i32).to_be_bytes()),
-            (Form::Len32, Some(value)) => {
-                out.extend_from_slice(&i32::try_from(value.len()).map_err(too_long)?.to_be_bytes());
-                out.extend_from_slice(value);
-            }
-            (Form::Hex, value) => lines::write(value, hex::encode, out),
-            (Form::Base64, value) => lines::write(value, base64::encode, out),
-            (Form::Records, _) => records::write(record, out)?,
-            (_, None) => return Err(OutputError::Tombstone { place: place(), form }),
-            (Form::Delimited, Some(value)) => {
-                varint::write(value.len() as u64, out);
-                out.extend_from_slice(value);
-            }
-            (Form::Grpc, Some(value)) => {
-                out.push(0);
-                out.extend_from_slice(&u32::try_from(value.len()).map_err(too_long)?.to_be_bytes());
-                out.extend_from_slice(value);
-            }
-            (Form::Concat, Some([])) => return Err(OutputError::Vanishes(place())),
-            (Form::Concat, Some(value)) => out.extend_from_slice(value),
-            (_, Some(value)) if let Some(container) = &mut self.container => {
-                container
-                    .add(value)
-                    .map_err(|fault| OutputError::EncodeError { place: place(), fault })?;
+        self.append(record).map_err(|why| OutputError::Unwritable {
+            place: record.place.to_string(),
+            form: self.form.into(),
+            why,
+        })?;
+        Ok(self.out.drain_if_full()?)
+    }
+
+    #[inline]
+    fn append(&mut self, record: &Record<'_>) -> Result<(), Unwritable> {
+        let (out, value) = (&mut self.out.buffer, || record.value.ok_or(Unwritable::Tombstone));
+        match &mut self.state {
+            State::Each(write) => write(record, out)?,
+            State::Only(Some(_)) => return Err(Unwritable::Second),
+            State::Only(only) => *only = Some(value()?.to_vec()),
+            State::Container(container) => {
+                container.add(value()?).map_err(Unwritable::OtherSchema)?;
                 if container.is_full() {
                     container.end_block(out)?;
                 }
             }
-            (_, Some(_)) if self.only.is_some() => return Err(OutputError::SecondRaw(place())),
-            (_, Some(value)) => self.only = Some(value.to_vec()),
         }
-        Ok(self.out.drain_if_full()?)
+        Ok(())
     }
 
     pub fn flush(&mut self) -> Result<(), OutputError> {
-        if let Some(container) = &mut self.container {
+        if let State::Container(container) = &mut self.state {
             container.end_block(&mut self.out.buffer)?;
         }
         Ok(self.out.flush()?)
@@ -99,7 +95,9 @@ impl FormWriter {
 
     pub fn finish(mut self) -> Result<(), OutputError> {
         self.flush()?;
-        self.out.write_all(&self.only.unwrap_or_default())?;
+        if let State::Only(Some(only)) = &self.state {
+            self.out.write_all(only)?;
+        }
         Ok(self.out.finish()?)
     }
 }

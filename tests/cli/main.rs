@@ -7,6 +7,7 @@ mod diff;
 mod docs;
 mod fake;
 mod generated;
+mod job;
 mod kafka;
 mod layers;
 mod limits;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::ensure;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
+use strum::{EnumMessage as _, VariantArray as _};
 
 use crate::cli::watcher::Stderr;
-use crate::records::{Address, FileOptions, Form, Input, Measure, Origin, Selection, parse_time};
+use crate::records::{Address, Clues, FileOptions, Form, Input, Origin, Selection, parse_time};
 use crate::system::Properties;
 use crate::system::paths::{Access, Paths};
 
@@ -172,13 +173,14 @@ impl Source {
     pub fn open(
         self,
         properties: &Properties,
-        measure: Option<Measure>,
+        clues: Option<Clues>,
         shows_progress: bool,
     ) -> anyhow::Result<Input> {
         let watcher = Stderr::new(shows_progress);
         Ok(match self {
             Self::Files { origins, form, uncommitted } => {
-                Input::files(FileOptions { origins, form, measure, uncommitted })?
+                let clues = clues.unwrap_or_default();
+                Input::files(FileOptions { origins, form, clues, uncommitted })?
             }
             Self::Topic { address, selection } => {
                 Input::topic(&address, &selection, properties, Arc::new(watcher))?
@@ -197,10 +199,9 @@ pub fn address(name: &Path) -> Option<anyhow::Result<Address>> {
 
 /// Takes every form, so that a read-only one gets its own message, but lists only those `shown`.
 pub fn forms(shown: fn(Form) -> bool) -> impl TypedValueParser<Value = Form> {
-    let value =
-        |form: Form| PossibleValue::new(form.name()).help(form.summary()).hide(!shown(form));
-    let named =
-        |name: &str| Form::ALL.into_iter().find(|form| form.name().eq_ignore_ascii_case(name));
-    PossibleValuesParser::new(Form::ALL.map(value))
-        .try_map(move |name| named(&name).ok_or("no such form"))
+    let value = |&form: &Form| {
+        let help = form.get_documentation().unwrap_or_default();
+        PossibleValue::new(<&str>::from(form)).help(help).hide(!shown(form))
+    };
+    PossibleValuesParser::new(Form::VARIANTS.iter().map(value)).try_map(|name| name.parse::<Form>())
 }

@@ -1,15 +1,17 @@
 //! A job's schemas, loaded and settled, and the tools that a command makes of them.
 
+use std::sync::Arc;
+
 use anyhow::{Context as _, bail, ensure};
 
 use super::new_prefix::NewPrefixFlags;
 use super::schemas::Schemas;
 use super::task::{Parts, Task};
 use crate::decode::{Consumer, Decoder, VersionSource, View};
-use crate::detect::{Detector, PrefixChoice};
+use crate::detect::{Detector, PrefixChoice, check};
 use crate::format::{Format, Plan, Schema, Style};
 use crate::prefix::{Kind, Placement};
-use crate::records::{Form, Measure};
+use crate::records::{Clues, Form, Meta};
 use crate::rewrite::{Encoder, NewPrefix, NullMeans};
 use crate::system::Properties;
 
@@ -43,8 +45,17 @@ impl Readers {
         Ok(Self { task, parts, main: Detector::new(main), keys, consumer, new_prefix })
     }
 
-    pub(super) fn measure(&self) -> Option<Measure> {
-        self.main.measure().filter(|_| self.task != Task::Encode)
+    /// `None` where the input is JSON, which the schemas do not describe.
+    pub(super) fn clues(&self) -> Option<Clues> {
+        if self.task == Task::Encode {
+            return None;
+        }
+        let detector = self.main.clone();
+        let is_sound = move |payload: &[u8]| {
+            let found = detector.query(Meta::NONE, payload).search(check);
+            found.is_ok_and(|found| found.fault.is_none())
+        };
+        Some(Clues { measure: self.main.measure(), is_sound: Some(Arc::new(is_sound)) })
     }
 
     /// Takes in the input's form, and fails where no record in it could be read.

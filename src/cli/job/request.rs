@@ -94,7 +94,7 @@ impl<'a> Request<'a> {
         let is_silent = task == Task::Count
             || (task == Task::Convert && !matches!(destination, Destination::Stdout));
         let has_one_form = source.has_one_form();
-        let input = source.open(&properties, readers.measure(), is_silent)?;
+        let input = source.open(&properties, readers.clues(), is_silent)?;
         // Without --read, only now is a container told from a raw payload.
         run.reads_containers = has_one_form && input.form() == Form::Container;
         run.writes = self.form_written(Some(input.form()), &destination);

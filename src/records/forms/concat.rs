@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use crate::records::batch::Batch;
+use crate::records::error::Unwritable;
+use crate::records::record::Record;
 use crate::records::stream::{Ahead, Cut, Framing};
 use crate::wire::Fault;
 
@@ -30,4 +32,12 @@ impl Framing for Concat {
             },
         }
     }
+}
+
+pub fn write(record: &Record<'_>, out: &mut Vec<u8>) -> Result<(), Unwritable> {
+    match record.value.ok_or(Unwritable::Tombstone)? {
+        [] => return Err(Unwritable::Vanishes),
+        value => out.extend_from_slice(value),
+    }
+    Ok(())
 }

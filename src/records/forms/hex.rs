@@ -1,17 +1,52 @@
 //! Hex, as people paste it.
 
-use super::lines::{self, first_character, unquoted};
-use crate::records::batch::Batch;
-use crate::records::record::Spot;
+use super::escapes::{self, EscapeError};
+use super::lines::{self, Lines, first_character, unquoted};
+use super::wrapped::{IsSound, Wrapped};
+use crate::records::error::Unwritable;
+use crate::records::record::Record;
 
-pub fn read_line(line: &[u8], spot: Spot, batch: &mut Batch) -> Result<(), String> {
-    lines::read_payload(line, decode, spot, batch)
+#[derive(Debug, thiserror::Error)]
+pub enum HexError {
+    #[error(
+        "expected hex, found {found} in column {column}\n\
+         Other text is read with --read base64 or --read hexdump, binary with --read raw."
+    )]
+    Character { found: String, column: usize },
+    #[error(
+        "an odd number of hex digits ({count}) from column {column}; \
+         a byte takes two, so see whether the text was cut"
+    )]
+    Odd { count: usize, column: usize },
+    #[error(
+        "this is not plain hex: what stands between its escapes may be bytes of text\n\
+         If Python or another language printed it so, put it in b'…'; else leave out each \\x."
+    )]
+    TextAmongEscapes,
+    #[error(transparent)]
+    Escape(#[from] EscapeError),
+}
+
+/// That of `xxd -p`.
+const WIDTHS: &[usize] = &[60];
+
+pub fn reader(is_sound: Option<IsSound>) -> Wrapped<HexError> {
+    let lines = Lines::new(|line, spot, batch| lines::read_payload(line, decode, spot, batch));
+    Wrapped::new(lines, decode, WIDTHS, is_sound)
+}
+
+pub fn write(record: &Record<'_>, out: &mut Vec<u8>) -> Result<(), Unwritable> {
+    lines::write(record.value, encode, out);
+    Ok(())
 }
 
 /// Appends the bytes that `text` spells.
-pub fn decode(text: &[u8], out: &mut Vec<u8>) -> Result<(), String> {
+pub fn decode(text: &[u8], out: &mut Vec<u8>) -> Result<(), HexError> {
     if decode_bare(text, out) {
         return Ok(());
+    }
+    if let Some(literal) = escapes::literal(unquoted(text)) {
+        return Ok(escapes::decode(literal, out)?);
     }
     let (mut rest, margin) = match unquoted(text) {
         [b'[', inner @ .., b']'] | [b'{', inner @ .., b'}'] if is_marked(inner.trim_ascii()) => {
@@ -19,6 +54,9 @@ pub fn decode(text: &[u8], out: &mut Vec<u8>) -> Result<(), String> {
         }
         inner => (inner, (text.len() - inner.len()) / 2),
     };
+    if escapes::may_hold_text(rest.trim_ascii_start()) {
+        return Err(HexError::TextAmongEscapes);
+    }
     let column = |rest: &[u8]| text.len() - margin - rest.len() + 1;
     while let Some((first, after)) = rest.split_first() {
         if first.is_ascii_whitespace() || b",:".contains(first) {
@@ -31,23 +69,16 @@ pub fn decode(text: &[u8], out: &mut Vec<u8>) -> Result<(), String> {
         let (digits, after) = group.split_at((0..group.len()).find(ends).unwrap_or(group.len()));
         let is_parted = after.first().is_none_or(|b| b.is_ascii_whitespace() || b",:".contains(b));
         if !is_parted && !is_marked(after) {
-            let (found, column) = (first_character(after), column(after));
-            return Err(format!(
-                "expected hex, found {found} in column {column}\n\
-                 Other text is read with --read base64 or --read hexdump, binary with --read raw."
-            ));
+            return Err(HexError::Character {
+                found: first_character(after),
+                column: column(after),
+            });
         }
         match digits {
             // As C prints a small byte: 0x7.
             [digit] if marked => out.push(nibble(*digit)),
             _ if decode_bare(digits, out) => {}
-            _ => {
-                let (count, column) = (digits.len(), column(group));
-                return Err(format!(
-                    "an odd number of hex digits ({count}) from column {column}; \
-                     a byte takes two, so see whether the text was cut"
-                ));
-            }
+            _ => return Err(HexError::Odd { count: digits.len(), column: column(group) }),
         }
         rest = after;
     }

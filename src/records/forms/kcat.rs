@@ -11,6 +11,16 @@ use crate::records::record::{Header, Meta, Spot};
 
 const ADVICE: &str = "Make the dump with kcat -C -J and without -s, which decodes the payloads.";
 
+#[derive(Debug, thiserror::Error)]
+pub enum KcatError {
+    #[error("not a line of kcat -J: {}\n{ADVICE}", in_line(.0))]
+    Json(#[from] serde_json::Error),
+    #[error("the line does not hold the record's own bytes\n{ADVICE}")]
+    Decoded,
+    #[error("expected headers as pairs of a UTF-8 name and a value")]
+    Headers,
+}
+
 #[derive(Deserialize)]
 struct Line {
     topic: String,
@@ -51,9 +61,8 @@ impl<'de> Deserialize<'de> for Bytes {
     }
 }
 
-pub fn read_line(line: &[u8], spot: Spot, batch: &mut Batch) -> Result<(), String> {
-    let line: Line = serde_json::from_slice(line)
-        .map_err(|error| format!("not a line of kcat -J: {}\n{ADVICE}", in_line(&error)))?;
+pub fn read_line(line: &[u8], spot: Spot, batch: &mut Batch) -> Result<(), KcatError> {
+    let line: Line = serde_json::from_slice(line)?;
     if line
         .key_schema_id
         .or(line.value_schema_id)
@@ -61,14 +70,14 @@ pub fn read_line(line: &[u8], spot: Spot, batch: &mut Batch) -> Result<(), Strin
         .or(line.payload_error)
         .is_some()
     {
-        return Err(format!("the line does not hold the record's own bytes\n{ADVICE}"));
+        return Err(KcatError::Decoded);
     }
     let mut flat = line.headers.into_iter().map(|text| text.map(|Bytes(bytes)| bytes));
     let mut headers = Vec::new();
     while let Some(name) = flat.next() {
         let key = name.and_then(|name| String::from_utf8(name).ok());
         let (Some(key), Some(value)) = (key, flat.next()) else {
-            return Err("expected headers as pairs of a UTF-8 name and a value".to_owned());
+            return Err(KcatError::Headers);
         };
         headers.push(Header { key, value });
     }

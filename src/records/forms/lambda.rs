@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::lines::{BOM, refuse_utf16};
-use super::records::{Text, decode};
+use super::records::{MemberError, Text, decode};
 use crate::records::batch::{Batch, Details};
 use crate::records::record::{Header, Meta, Spot};
 use crate::records::stream::{Ahead, Cut, Framing};
@@ -16,6 +16,16 @@ use crate::records::stream::{Ahead, Cut, Framing};
 const ADVICE: &str = "Expected the whole event, with its member \"records\".";
 
 pub struct Lambda;
+
+#[derive(Debug, thiserror::Error)]
+enum RecordError {
+    #[error("in this record: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("the header {0} holds a number that is not a byte")]
+    Header(String),
+    #[error(transparent)]
+    Member(#[from] MemberError),
+}
 
 #[derive(Deserialize)]
 struct Event<'a> {
@@ -96,12 +106,11 @@ fn ends_in_number(text: &[u8]) -> bool {
     text.last().is_some_and(|last| b"-+.eE".contains(last))
 }
 
-fn push(text: &str, batch: &mut Batch) -> Result<(), String> {
-    let record: EventRecord<'_> =
-        serde_json::from_str(text).map_err(|error| format!("in this record: {error}"))?;
+fn push(text: &str, batch: &mut Batch) -> Result<(), RecordError> {
+    let record: EventRecord<'_> = serde_json::from_str(text)?;
     let header = |(key, numbers): (String, Option<Vec<i16>>)| match numbers {
         Some(numbers) if !numbers.iter().all(|number| (-128..=255).contains(number)) => {
-            Err(format!("the header {key} holds a number that is not a byte"))
+            Err(RecordError::Header(key))
         }
         _ => Ok(Header { key, value: numbers.map(|all| all.iter().map(|&n| n as u8).collect()) }),
     };

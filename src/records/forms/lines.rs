@@ -1,5 +1,7 @@
 //! What the forms with one record a line share.
 
+use std::fmt::Display;
+
 use crate::records::batch::{Batch, Piece};
 use crate::records::record::Spot;
 use crate::records::stream::{Ahead, Cut, Framing};
@@ -8,24 +10,38 @@ use crate::wire::{Limit, Span};
 pub const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// Pushes the record that a line holds, or says why it holds none.
-pub type ReadLine = fn(&[u8], Spot, &mut Batch) -> Result<(), String>;
+pub type ReadLine<E> = fn(&[u8], Spot, &mut Batch) -> Result<(), E>;
 
 /// Finds the lines, which end in LF, CRLF or CR. Reading them is left to the workers.
-pub struct Lines {
-    read: ReadLine,
+pub struct Lines<E> {
+    read: ReadLine<E>,
     number: u64,
     /// How much of an unfinished line is known to hold no end.
     searched: usize,
     after_cr: bool,
 }
 
-impl Lines {
-    pub const fn new(read: ReadLine) -> Self {
+impl<E> Lines<E> {
+    pub const fn new(read: ReadLine<E>) -> Self {
         Self { read, number: 1, searched: 0, after_cr: false }
+    }
+
+    /// Makes one record of the first `size` bytes, which are that many whole `lines`.
+    pub fn take_as_one(
+        &mut self,
+        ahead: &Ahead<'_>,
+        size: usize,
+        lines: usize,
+        batch: &mut Batch,
+    ) -> Cut {
+        let start = if ahead.bytes.starts_with(BOM) { BOM.len() } else { 0 };
+        batch.push(Spot::Line(self.number), ahead.piece(start, size));
+        *self = Self { number: self.number + lines as u64, ..Self::new(self.read) };
+        Cut::Took(size)
     }
 }
 
-impl Framing for Lines {
+impl<E: Display + 'static> Framing for Lines<E> {
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
         let bytes = ahead.bytes;
         if std::mem::take(&mut self.after_cr) && bytes.starts_with(b"\n") {
@@ -69,21 +85,25 @@ impl Framing for Lines {
     }
 }
 
-/// Windows PowerShell's `>` writes UTF-16.
-pub fn refuse_utf16(text: &[u8]) -> Result<(), String> {
+/// Windows PowerShell's `>` writes it.
+#[derive(Debug, thiserror::Error)]
+#[error("this is UTF-16 text; save it as UTF-8")]
+pub struct Utf16;
+
+pub fn refuse_utf16(text: &[u8]) -> Result<(), Utf16> {
     match text {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Err("this is UTF-16 text; save it as UTF-8".into()),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Err(Utf16),
         _ => Ok(()),
     }
 }
 
 /// Reads a line that spells a payload and nothing else.
-pub fn read_payload(
+pub fn read_payload<E>(
     line: &[u8],
-    decode: impl Fn(&[u8], &mut Vec<u8>) -> Result<(), String>,
+    decode: impl Fn(&[u8], &mut Vec<u8>) -> Result<(), E>,
     spot: Spot,
     batch: &mut Batch,
-) -> Result<(), String> {
+) -> Result<(), E> {
     if unquoted(line) == b"-" {
         batch.push(spot, Piece::Null);
         return Ok(());

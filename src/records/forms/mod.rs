@@ -3,6 +3,7 @@
 pub mod base64;
 pub mod concat;
 pub mod container;
+mod escapes;
 pub mod hex;
 pub mod hexdump;
 pub mod json;
@@ -14,3 +15,4 @@ pub mod records;
 pub mod segment;
 pub mod sized;
 pub mod whole;
+pub mod wrapped;

@@ -4,15 +4,33 @@
 //! old readers would misread must say so there.
 
 use std::borrow::Cow;
-use std::io::{self, Write as _};
+use std::io::Write as _;
 
 use serde::Deserialize;
 
-use super::base64;
+use super::base64::{self, Base64Error};
 use crate::format::json;
 use crate::records::batch::{Batch, Details, Piece};
+use crate::records::error::Unwritable;
 use crate::records::record::{Header, Meta, Record, Spot};
 use crate::wire::Span;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LineError {
+    #[error(
+        "not a line of the records form: {}\nThe output of kcat -J is read with --read kcat.",
+        in_line(.0)
+    )]
+    Json(#[from] serde_json::Error),
+    #[error("the line is of version {0}, which needs a newer wirelens")]
+    Version(u64),
+    #[error(transparent)]
+    Member(#[from] MemberError),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("in {0}: {1}")]
+pub struct MemberError(&'static str, Base64Error);
 
 /// Other members are refused: they are the sign of another tool's lines, whose text could well
 /// pass for base64.
@@ -47,22 +65,18 @@ struct LineHeader<'a> {
 #[derive(Deserialize)]
 pub struct Text<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
-pub fn read_line(line: &[u8], spot: Spot, batch: &mut Batch) -> Result<(), String> {
-    let line: Line<'_> = serde_json::from_slice(line).map_err(|error| {
-        format!(
-            "not a line of the records form: {}\nThe output of kcat -J is read with --read kcat.",
-            in_line(&error)
-        )
-    })?;
+pub fn read_line(line: &[u8], spot: Spot, batch: &mut Batch) -> Result<(), LineError> {
+    let line: Line<'_> = serde_json::from_slice(line)?;
     if let Some(version) = line.version.filter(|&version| version != 1) {
-        return Err(format!("the line is of version {version}, which needs a newer wirelens"));
+        return Err(LineError::Version(version));
     }
     let header = |LineHeader { key, value }| {
         let mut bytes = Vec::new();
         let piece = decode("a header's value", value, &mut bytes)?;
         Ok(Header { key, value: matches!(piece, Piece::Made(_)).then_some(bytes) })
     };
-    let headers = line.headers.into_iter().flatten().map(header).collect::<Result<_, String>>()?;
+    let headers =
+        line.headers.into_iter().flatten().map(header).collect::<Result<_, MemberError>>()?;
     let Line { partition, offset, timestamp, schema_version, .. } = line;
     let topic = line.topic.map(|topic| topic.0.into());
     let meta = Meta { topic, partition, offset, timestamp, headers, schema_version };
@@ -73,10 +87,14 @@ pub fn read_line(line: &[u8], spot: Spot, batch: &mut Batch) -> Result<(), Strin
 }
 
 /// Appends the bytes of a base64 member to those that a batch has made.
-pub fn decode(what: &str, text: Option<Text<'_>>, made: &mut Vec<u8>) -> Result<Piece, String> {
+pub fn decode(
+    what: &'static str,
+    text: Option<Text<'_>>,
+    made: &mut Vec<u8>,
+) -> Result<Piece, MemberError> {
     let Some(Text(text)) = text else { return Ok(Piece::Null) };
     let start = made.len();
-    base64::decode(text.as_bytes(), made).map_err(|why| format!("in {what}: {why}"))?;
+    base64::decode(text.as_bytes(), made).map_err(|why| MemberError(what, why))?;
     Ok(Piece::Made(Span::new(start, made.len())))
 }
 
@@ -85,14 +103,14 @@ pub fn in_line(error: &serde_json::Error) -> String {
     error.to_string().replace(" at line 1 column ", " in column ")
 }
 
-pub fn write(record: &Record<'_>, out: &mut Vec<u8>) -> io::Result<()> {
+pub fn write(record: &Record<'_>, out: &mut Vec<u8>) -> Result<(), Unwritable> {
     let Meta { topic, partition, offset, timestamp, headers, schema_version } = record.meta;
     out.extend_from_slice(b"{\"topic\":");
     out.extend(json::print(&topic.as_deref().into()).bytes());
     let partition = &partition.map(i64::from);
     for (name, number) in [("partition", partition), ("offset", offset), ("timestamp", timestamp)] {
         write!(out, ",\"{name}\":")?;
-        serde_json::to_writer(&mut *out, number)?;
+        serde_json::to_writer(&mut *out, number).map_err(std::io::Error::from)?;
     }
     if let Some(version) = schema_version {
         write!(out, ",\"schema_version\":{version}")?;

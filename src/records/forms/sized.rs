@@ -1,6 +1,8 @@
 //! The forms that put a length before each record: `len32`, `delimited` and `grpc`.
 
 use crate::records::batch::{Batch, Piece};
+use crate::records::error::Unwritable;
+use crate::records::record::Record;
 use crate::records::stream::{Ahead, Cut, Framing};
 use crate::wire::Limit;
 use crate::wire::compress::Compression;
@@ -33,6 +35,15 @@ fn take(ahead: &Ahead<'_>, header: usize, length: u64, advice: &str, batch: &mut
     }
 }
 
+impl Len32 {
+    pub fn write(record: &Record<'_>, out: &mut Vec<u8>) -> Result<(), Unwritable> {
+        let length = record.value.map_or(Ok(-1), |value| i32::try_from(value.len()));
+        out.extend_from_slice(&length.or(Err(Unwritable::TooLong))?.to_be_bytes());
+        out.extend_from_slice(record.value.unwrap_or_default());
+        Ok(())
+    }
+}
+
 impl Framing for Len32 {
     #[inline]
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
@@ -51,6 +62,15 @@ impl Framing for Len32 {
     }
 }
 
+impl Delimited {
+    pub fn write(record: &Record<'_>, out: &mut Vec<u8>) -> Result<(), Unwritable> {
+        let value = record.value.ok_or(Unwritable::Tombstone)?;
+        varint::write(value.len() as u64, out);
+        out.extend_from_slice(value);
+        Ok(())
+    }
+}
+
 impl Framing for Delimited {
     #[inline]
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
@@ -64,6 +84,17 @@ impl Framing for Delimited {
                 ahead.give_up(format_args!("{cause}\n{ADVICE}"), batch)
             }
         }
+    }
+}
+
+impl Grpc {
+    pub fn write(record: &Record<'_>, out: &mut Vec<u8>) -> Result<(), Unwritable> {
+        let value = record.value.ok_or(Unwritable::Tombstone)?;
+        let length = u32::try_from(value.len()).or(Err(Unwritable::TooLong))?;
+        out.push(0);
+        out.extend_from_slice(&length.to_be_bytes());
+        out.extend_from_slice(value);
+        Ok(())
     }
 }
 

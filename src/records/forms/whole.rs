@@ -1,17 +1,24 @@
 //! Inputs that are one record: `raw` and `hexdump`.
 
+use std::convert::Infallible;
+use std::fmt::Display;
+
 use crate::records::batch::Batch;
 use crate::records::record::Spot;
 use crate::records::stream::{Ahead, Cut, Framing};
 use crate::wire::Limit;
 
-pub enum Whole {
+pub enum Whole<E> {
     Raw,
     /// Text, and how to get the payload out of it.
-    Text(fn(&[u8]) -> Result<Vec<u8>, String>),
+    Text(fn(&[u8]) -> Result<Vec<u8>, E>),
 }
 
-impl Framing for Whole {
+impl Whole<Infallible> {
+    pub const RAW: Self = Self::Raw;
+}
+
+impl<E: Display> Framing for Whole<E> {
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
         let size = ahead.bytes.len();
         if let Err(over) = Limit::RecordSize.check(size as u64) {

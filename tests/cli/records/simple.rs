@@ -60,6 +60,48 @@ fn hex_is_read_as_people_paste_it() {
 }
 
 #[test]
+fn a_literal_of_bytes_is_read_as_python_reads_it() {
+    let read = |text: &str| convert("hex", "hex", text.replace('@', r"\x00\x00\x00\x00\x01"));
+    for (text, body) in [
+        (r"b'@\x042024'", "0432303234"),
+        (r#"bytearray(b"@ ,:\n\r\t\\'")"#, "202c3a0a0d095c27"),
+        (r"\x00 \x00 \x00 \x00 \x01 \x20", "20"),
+        (r"\x00000000012024", "2024"),
+    ] {
+        assert_eq!(read(text).exits(0).text(), format!("0000000001{body}\n"), "{text}");
+    }
+    for text in [r"@\x042024", r"@ \x05", r"@:\x00", r"@\n", r"20@"] {
+        read(text).exits(1).says("put it in b'…'");
+    }
+    read("b'000000000102'").exits(1).says("hexlify");
+}
+
+#[test]
+fn wrapped_lines_are_one_payload_where_only_that_reads() {
+    use base64::Engine as _;
+
+    let text = "0".repeat(150);
+    let payload = [&[0xac, 0x02], text.as_bytes()].concat();
+    let base64 = base64::engine::general_purpose::STANDARD.encode(&payload);
+    let scratch = Scratch::new();
+    scratch.write("text.avsc", r#""string""#);
+    let decode = |form, input| scratch.pipe(&["decode", "-s", "text.avsc", "--read", form], input);
+    for (form, whole, width, end) in [
+        ("base64", &base64, 76, "\n"),
+        ("base64", &base64, 64, "\r\n"),
+        ("hex", &hex::encode(&payload), 60, "\n"),
+    ] {
+        let lines = whole.as_bytes().chunks(width).map(|line| [line, end.as_bytes()].concat());
+        let twice = lines.collect::<Vec<_>>().concat().repeat(2);
+        let run = decode(form, twice).exits(0).says(&format!("wrapped at {width}"));
+        assert_eq!(run.json_lines(), [&*text; 2], "{form}");
+    }
+    let records = format!("3a{}\n0261\n", "61".repeat(29));
+    let run = decode("hex", records.into_bytes()).exits(0);
+    assert_eq!((run.json_lines().len(), &*run.stderr), (2, ""));
+}
+
+#[test]
 fn a_bad_line_is_placed_and_costs_no_other() {
     let run = salvage("hex", "0000000001aa\r\n\r\n00000g\r\n000\r\n0000000001bb").exits(1);
     let run = run.says("record 2 (line 3): expected hex, found 'g' in column 6");

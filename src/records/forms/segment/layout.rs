@@ -1,8 +1,8 @@
 //! The bytes of a record batch.
 
 use crate::records::record::Header;
-use crate::wire::compress::Compression;
-use crate::wire::{Cursor, Fault, utf8};
+use crate::wire::compress::{Compression, InflateError};
+use crate::wire::{Cursor, Fault, count, utf8};
 
 /// The base offset and the length, which every format starts with.
 pub const LEAD: usize = 12;
@@ -23,6 +23,33 @@ pub fn size(lead: &[u8; LEAD]) -> Result<u64, i32> {
     if length > (MAGIC_AT - LEAD) as i32 { Ok(length as u64 + LEAD as u64) } else { Err(length) }
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum HeaderError {
+    #[error("a message of format {0}, from before Kafka 0.11; read it through a broker")]
+    OldFormat(u8),
+    #[error("expected a record batch of format 2; is this a .log file?")]
+    NoBatch,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ContentError {
+    #[error(
+        "its checksum is {stored:08x}, but its bytes give {computed:08x}; \
+         take the segment from another replica"
+    )]
+    Checksum { stored: u32, computed: u32 },
+    #[error("its codec is {0}, which Kafka does not have")]
+    Codec(u16),
+    #[error(transparent)]
+    Inflate(#[from] InflateError),
+    #[error(
+        "no marker says whether the transaction of its {} committed\n\
+         Name the next segment too, or read them anyway with --uncommitted.",
+        count(*.0, "record")
+    )]
+    Unsettled(u32),
+}
+
 #[derive(Clone, Copy)]
 pub struct BatchHeader([u8; HEADER]);
 
@@ -36,13 +63,11 @@ pub struct LogRecord<'a> {
 
 impl BatchHeader {
     /// The header at the start of `bytes`, not yet checked against the checksum.
-    pub fn of(bytes: &[u8]) -> Result<Self, String> {
+    pub fn of(bytes: &[u8]) -> Result<Self, HeaderError> {
         match (bytes.get(MAGIC_AT), bytes.first_chunk()) {
             (Some(2), Some(header)) => Ok(Self(*header)),
-            (Some(old @ (0 | 1)), _) => Err(format!(
-                "a message of format {old}, from before Kafka 0.11; read it through a broker"
-            )),
-            _ => Err("expected a record batch of format 2; is this a .log file?".to_owned()),
+            (Some(old @ (0 | 1)), _) => Err(HeaderError::OldFormat(*old)),
+            _ => Err(HeaderError::NoBatch),
         }
     }
 
@@ -83,29 +108,23 @@ impl BatchHeader {
     }
 
     /// Checks the whole `batch` against its checksum.
-    pub fn verify(&self, batch: &[u8]) -> Result<(), String> {
+    pub fn verify(&self, batch: &[u8]) -> Result<(), ContentError> {
         let (stored, computed) =
             (u32::from_be_bytes(self.field(CHECKSUM_AT)), crc32c::crc32c(&batch[CHECKED_FROM..]));
-        if stored == computed {
-            return Ok(());
-        }
-        Err(format!(
-            "its checksum is {stored:08x}, but its bytes give {computed:08x}; \
-             take the segment from another replica"
-        ))
+        if stored == computed { Ok(()) } else { Err(ContentError::Checksum { stored, computed }) }
     }
 
     /// The records of `batch`, decompressed.
-    pub fn content(&self, batch: &[u8]) -> Result<Vec<u8>, String> {
+    pub fn content(&self, batch: &[u8]) -> Result<Vec<u8>, ContentError> {
         let compression = match self.attributes() & CODEC {
             0 => return Ok(batch[HEADER..].to_vec()),
             1 => Compression::Gzip,
             2 => Compression::Snappy,
             3 => Compression::Lz4Frame,
             4 => Compression::Zstd,
-            other => return Err(format!("its codec is {other}, which Kafka does not have")),
+            other => return Err(ContentError::Codec(other)),
         };
-        compression.inflate(&batch[HEADER..]).map_err(|why| why.to_string())
+        Ok(compression.inflate(&batch[HEADER..])?)
     }
 
     pub fn record<'a>(&self, cursor: &mut Cursor<'a>) -> Result<LogRecord<'a>, Fault> {

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::layout::{self, BatchHeader, LEAD, LogRecord};
+use super::layout::{self, BatchHeader, ContentError, HeaderError, LEAD, LogRecord};
 use super::transactions::{Fate, Transactions};
 use crate::records::batch::{Batch, Details};
 use crate::records::record::{Meta, Spot};
 use crate::records::stream::{Ahead, Cut, Framing};
-use crate::wire::{Cursor, Limit, count};
+use crate::wire::{Cursor, Fault, Limit, count};
 
 const TORN: &str = "That is a torn tail, as after a crash or a copy of the active segment, \
                     or this is no .log file.";
@@ -26,6 +26,18 @@ pub struct Segment {
     in_padding: bool,
 }
 
+#[derive(Debug, thiserror::Error)]
+enum BatchError {
+    #[error(transparent)]
+    Header(#[from] HeaderError),
+    #[error("the batch of offsets {first} to {last}: {why}")]
+    Content { first: i64, last: i64, why: ContentError },
+    #[error("the last {} of the batch at offset {first}: {}", count(*lost, "record"), fault.message())]
+    Record { first: i64, lost: u32, fault: Fault },
+    #[error("the batch at offset {first} holds more than the records it counts")]
+    Overfull { first: i64 },
+}
+
 struct OpenBatch {
     header: BatchHeader,
     bytes: Vec<u8>,
@@ -39,10 +51,10 @@ impl Segment {
     }
 
     /// The content of a record batch, or `None` if it holds nothing for users.
-    fn open(&self, bytes: &[u8], at: u64) -> Result<Option<OpenBatch>, String> {
+    fn open(&self, bytes: &[u8], at: u64) -> Result<Option<OpenBatch>, BatchError> {
         let header = BatchHeader::of(bytes)?;
         let (first, last) = (header.base_offset(), header.last_offset());
-        let about = |why: String| format!("the batch of offsets {first} to {last}: {why}");
+        let about = |why| BatchError::Content { first, last, why };
         header.verify(bytes).map_err(about)?;
         if header.is_control() || header.records() == 0 {
             return Ok(None);
@@ -50,11 +62,7 @@ impl Segment {
         let judge = self.transactions.as_ref().filter(|_| header.is_transactional());
         match judge.map(|(all, index)| all.fate(header.producer(), (*index, at))) {
             Some(Fate::Aborted) => Ok(None),
-            Some(Fate::Unknown) => Err(about(format!(
-                "no marker says whether the transaction of its {} committed\n\
-                 Name the next segment too, or read them anyway with --uncommitted.",
-                count(header.records(), "record")
-            ))),
+            Some(Fate::Unknown) => Err(about(ContentError::Unsettled(header.records()))),
             Some(Fate::Committed) | None => {
                 let bytes = header.content(bytes).map_err(about)?;
                 Ok(Some(OpenBatch { header, bytes, position: 0, records: header.records() }))
@@ -68,7 +76,7 @@ impl Segment {
         mut content: OpenBatch,
         spot: Spot,
         batch: &mut Batch,
-    ) -> Result<Option<OpenBatch>, String> {
+    ) -> Result<Option<OpenBatch>, BatchError> {
         let first = content.header.base_offset();
         let mut cursor = Cursor::at(&content.bytes, content.position);
         while content.records > 0 {
@@ -76,15 +84,14 @@ impl Segment {
                 content.position = cursor.offset();
                 return Ok(Some(content));
             }
-            let record = content.header.record(&mut cursor).map_err(|fault| {
-                let lost = count(content.records, "record");
-                format!("the last {lost} of the batch at offset {first}: {}", fault.message())
-            })?;
+            let record = content
+                .header
+                .record(&mut cursor)
+                .map_err(|fault| BatchError::Record { first, lost: content.records, fault })?;
             self.push(record, spot, batch);
             content.records -= 1;
         }
-        let more = |_| format!("the batch at offset {first} holds more than the records it counts");
-        cursor.finish().map(|()| None).map_err(more)
+        cursor.finish().map(|()| None).or(Err(BatchError::Overfull { first }))
     }
 
     fn push(&self, record: LogRecord<'_>, spot: Spot, batch: &mut Batch) {
