@@ -8,7 +8,7 @@ use crate::records::Watcher;
 use crate::render::progress;
 use crate::system::diagnostics;
 
-/// Warnings, and a topic's progress: a bar on a terminal, and in a log a line now and then.
+/// A topic's progress: a bar on a terminal, and in a log a line now and then.
 #[derive(Default)]
 pub struct Stderr {
     shows_progress: bool,
@@ -25,10 +25,6 @@ impl Stderr {
 }
 
 impl Watcher for Stderr {
-    fn warn(&self, text: &str) {
-        diagnostics::warning(text);
-    }
-
     fn progress(&self, read: u64, total: Option<u64>) {
         if !self.shows_progress {
             return;

@@ -8,9 +8,9 @@ use super::files::{FileOptions, Files};
 use super::form::Form;
 use super::forms::container::Embedded;
 use super::frame::{Frame, Payload};
-use super::kafka::TopicReader;
-use super::kafka::address::{Address, Topic};
+use super::kafka::address::Address;
 use super::kafka::selection::Selection;
+use super::kafka::{Topic, TopicReader};
 use super::source::{Source, Watcher};
 use crate::system::{Properties, interrupt};
 

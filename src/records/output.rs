@@ -1,14 +1,11 @@
 //! Where a command's records go: a file, standard output or a topic.
 
-use std::sync::Arc;
-
 use super::batch::Batch;
 use super::error::OutputError;
 use super::form::Form;
-use super::kafka::TopicWriter;
-use super::kafka::address::{Address, Topic};
+use super::kafka::address::Address;
+use super::kafka::{Topic, TopicWriter};
 use super::record::Record;
-use super::source::Watcher;
 use super::writer::{FormWriter, OutputOptions};
 use crate::system::Properties;
 
@@ -30,9 +27,9 @@ impl Output {
         address: &Address,
         source: Option<&Topic>,
         properties: &Properties,
-        watcher: Arc<dyn Watcher>,
+        _: std::sync::Arc<dyn super::source::Watcher>,
     ) -> Result<Self, OutputError> {
-        Ok(Self(Writer::Topic(TopicWriter::open(address, source, properties, watcher)?.into())))
+        Ok(Self(Writer::Topic(TopicWriter::open(address, source, properties)?.into())))
     }
 
     /// A topic counts as `Records`.

@@ -28,31 +28,11 @@ pub trait Source: Send {
     }
 }
 
-/// Hears what the user should know while records flow, since nothing here prints.
+/// Shows how far the reading of a topic has come.
 pub trait Watcher: Send + Sync {
-    fn warn(&self, text: &str);
-
-    /// How many records of a topic were read, and about how many there will be.
-    fn progress(&self, _read: u64, _total: Option<u64>) {}
+    /// How many records were read, and about how many there will be.
+    fn progress(&self, read: u64, total: Option<u64>);
 
     /// No more progress will come.
-    fn end(&self) {}
-}
-
-#[cfg(test)]
-#[derive(Default)]
-pub struct Heard(std::sync::Mutex<Vec<String>>);
-
-#[cfg(test)]
-impl Heard {
-    pub fn warnings(&self) -> Vec<String> {
-        self.0.lock().unwrap().clone()
-    }
-}
-
-#[cfg(test)]
-impl Watcher for Heard {
-    fn warn(&self, text: &str) {
-        self.0.lock().unwrap().push(text.to_owned());
-    }
+    fn end(&self);
 }

@@ -1,9 +1,9 @@
-//! What stands in for the Kafka client in a build without it. Neither type has a value.
+//! What stands in for the Kafka client in a build without it. No topic can be opened.
 
 use std::sync::Arc;
 
-use super::address::{Address, Topic};
-use super::error::KafkaError;
+use super::address::Address;
+use super::error::{Cause, KafkaError};
 use super::selection::Selection;
 use crate::records::batch::Batch;
 use crate::records::error::InputError;
@@ -11,16 +11,13 @@ use crate::records::record::Record;
 use crate::records::source::{Source, Watcher};
 use crate::system::Properties;
 
+pub struct Topic {
+    pub address: Address,
+}
+
 pub enum TopicReader {}
 
 pub enum TopicWriter {}
-
-fn absent(address: &Address) -> KafkaError {
-    address.error(
-        "this wirelens was built without Kafka; install one with the default features, \
-         or pipe kcat -J into --read kcat",
-    )
-}
 
 impl TopicReader {
     pub fn open(
@@ -29,7 +26,7 @@ impl TopicReader {
         _: &Properties,
         _: Arc<dyn Watcher>,
     ) -> Result<(Self, Topic), KafkaError> {
-        Err(absent(address))
+        Err(address.error(Cause::NotBuilt))
     }
 }
 
@@ -40,13 +37,8 @@ impl Source for TopicReader {
 }
 
 impl TopicWriter {
-    pub fn open(
-        address: &Address,
-        _: Option<&Topic>,
-        _: &Properties,
-        _: Arc<dyn Watcher>,
-    ) -> Result<Self, KafkaError> {
-        Err(absent(address))
+    pub fn open(address: &Address, _: Option<&Topic>, _: &Properties) -> Result<Self, KafkaError> {
+        Err(address.error(Cause::NotBuilt))
     }
 
     pub fn write(&mut self, _: &Record<'_>) -> Result<(), KafkaError> {

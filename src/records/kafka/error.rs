@@ -1,8 +1,17 @@
 //! Why a topic cannot be read or written. No message holds a property's value.
 
+use std::error::Error;
+use std::fmt::{self, Display};
+use std::ops::Range;
+
+use crate::wire::count;
+
 #[derive(Debug, thiserror::Error)]
 pub enum KafkaError {
-    #[error("a topic is written kafka://HOST:PORT/TOPIC, its name in letters, digits, ., _ and -")]
+    #[error(
+        "a topic is written kafka://HOST:PORT/TOPIC, its name in letters, digits, ., _ and -; \
+         one record is …/TOPIC/PARTITION@OFFSET"
+    )]
     Address,
     #[error(
         "a topic's address takes no credentials; \
@@ -10,5 +19,114 @@ pub enum KafkaError {
     )]
     Credentials,
     #[error("{address}: {cause}")]
-    At { address: String, cause: String },
+    At { address: String, cause: Box<Cause> },
+}
+
+/// A `why` is librdkafka's own text, without secrets.
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[cfg(not(feature = "kafka"))]
+    #[error(
+        "this wirelens was built without Kafka; install one with the default features, \
+         or pipe kcat -J into --read kcat"
+    )]
+    NotBuilt,
+    #[error(transparent)]
+    Settings(Box<dyn Error + Send + Sync>),
+    #[error("cannot set up the client: {why}")]
+    Setup { why: String },
+    #[error("cannot reach a broker: {why}\n{advice}")]
+    Unreachable { why: String, advice: &'static str },
+    #[error("cannot {doing}: {why}")]
+    Failed { doing: &'static str, why: String },
+    #[error("there is no such topic; check its name, or create it first")]
+    NoTopic,
+    #[error("this user may not {action} the topic; check its name and its ACLs")]
+    Forbidden { action: &'static str },
+    #[error("there is no partition {missing}; the topic has {}, from 0", count(*has, "partition"))]
+    NoPartition { missing: i32, has: i32 },
+    #[error("there is no offset {offset}: {}", list(holdings))]
+    NoOffset { offset: i64, holdings: Vec<Holding> },
+    #[error(
+        "there is no record at offset {offset}: compaction has removed it, or it belongs to an \
+         aborted transaction, or it is a transaction's marker; \
+         --from-offset {offset} --count 1 reads the next one"
+    )]
+    NoRecord { offset: i64 },
+    #[error("the address names a position; leave it out, or the flags that choose records")]
+    PositionAndFlags,
+    #[error("records keep their partition and get new offsets; end this address with the topic")]
+    PositionInTarget,
+    #[error(
+        "offset {next} is to be read next, but {holding}; the topic was truncated or made anew, \
+         so start again, and a copy with a new --group"
+    )]
+    Truncated { next: i64, holding: Holding },
+    #[error(
+        "no record for {seconds} s before the end was reached: {why}\n\
+         -X socket.timeout.ms=N sets how long to wait."
+    )]
+    Silent { seconds: u64, why: String },
+    #[error("this is the source topic itself; write to another")]
+    SameTopic,
+    #[error(
+        "this may be the source topic itself: both have the cluster ID {id}, and their offsets \
+         do not tell them apart; write to another topic, or give each cluster its own ID"
+    )]
+    SameClusterId { id: String },
+    #[error(
+        "this cluster and the source's both advertise the broker {broker}, so a client reaches \
+         only one of them; correct their advertised.listeners"
+    )]
+    SameBroker { broker: String },
+    #[error(
+        "the topic has {} and the source {needs}; records keep their partition, so add more",
+        count(*has, "partition")
+    )]
+    FewerPartitions { has: i32, needs: i32 },
+    #[error("{place} is of partition {partition}, but this topic has {}", count(*has, "partition"))]
+    ForeignPartition { place: String, partition: i32, has: i32 },
+    #[error("{record} was not acknowledged: {why}\n{advice}")]
+    NotAcknowledged { record: String, why: String, advice: &'static str },
+}
+
+/// Offsets that were asked for and could not be read, while the others could.
+#[derive(Debug, thiserror::Error)]
+pub enum Gap {
+    #[error(
+        "offsets {} to {} of partition {partition} were deleted before they were read; \
+         check the topic's retention",
+        offsets.start,
+        offsets.end - 1
+    )]
+    Deleted { partition: i32, offsets: Range<i64> },
+    #[error(
+        "an open transaction holds back offsets {} to {} of partition {partition}\n\
+         Run again once it has ended, wait longer with -X socket.timeout.ms=N, \
+         or read what may yet abort with --uncommitted.",
+        offsets.start,
+        offsets.end - 1
+    )]
+    OpenTransaction { partition: i32, offsets: Range<i64> },
+}
+
+/// The offsets that a partition has.
+#[derive(Debug)]
+pub struct Holding {
+    pub partition: i32,
+    pub offsets: Range<i64>,
+}
+
+impl Display for Holding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { partition, offsets } = self;
+        if offsets.is_empty() {
+            return write!(f, "partition {partition} is empty");
+        }
+        write!(f, "partition {partition} holds offsets {} to {}", offsets.start, offsets.end - 1)
+    }
+}
+
+fn list(holdings: &[Holding]) -> String {
+    holdings.iter().take(8).map(Holding::to_string).collect::<Vec<_>>().join(", ")
 }

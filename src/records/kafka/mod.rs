@@ -9,6 +9,6 @@ pub mod error;
 pub mod selection;
 
 #[cfg(not(feature = "kafka"))]
-pub use absent::{TopicReader, TopicWriter};
+pub use absent::{Topic, TopicReader, TopicWriter};
 #[cfg(feature = "kafka")]
-pub use client::{TopicReader, TopicWriter};
+pub use client::{Topic, TopicReader, TopicWriter};

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use jiff::{SignedDuration, Timestamp, civil, tz::TimeZone};
 
+use super::address::Position;
+use super::error::Cause;
+
 /// The default is all committed records, up to the end as it stands at the start.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection {
@@ -12,9 +15,9 @@ pub struct Selection {
     pub from_offset: Option<i64>,
     /// Inclusive.
     pub to_offset: Option<i64>,
-    /// Each partition starts at its first record of this time or later.
+    /// Only records of this time or later.
     pub since: Option<i64>,
-    /// Each partition ends before its first record of this time or later.
+    /// Only records before this time.
     pub until: Option<i64>,
     /// How many offsets at the end of each partition.
     pub last: Option<i64>,
@@ -27,24 +30,59 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// The offsets to read of a partition that holds `held`. `by_time` is the offset of `since`.
+    /// Narrowed to the position at the end of an address.
+    pub fn at(&self, position: Option<Position>) -> Result<Self, Cause> {
+        let Some(Position { partition, offset }) = position else { return Ok(self.clone()) };
+        let bounds = [self.from_offset, self.to_offset, self.since, self.until, self.last];
+        let has_bounds = bounds.iter().any(Option::is_some);
+        if !self.partitions.is_empty() || self.group.is_some() || offset.is_some() && has_bounds {
+            return Err(Cause::PositionAndFlags);
+        }
+        let (from_offset, to_offset) = (offset.or(self.from_offset), offset.or(self.to_offset));
+        Ok(Self { partitions: vec![partition], from_offset, to_offset, ..self.clone() })
+    }
+
+    /// The offset, if just one is asked for.
+    pub fn only_offset(&self) -> Option<i64> {
+        self.from_offset.filter(|_| self.from_offset == self.to_offset)
+    }
+
+    /// The offsets to fetch of a partition that holds `held`. `by_time` is the offset of `since`.
+    /// They start before `held` if offsets that were asked for by number are deleted.
     pub fn within(&self, held: &Range<i64>, by_time: Option<i64>) -> Range<i64> {
-        let from_end = self.last.map(|last| held.end.saturating_sub(last));
-        let start =
-            [self.from_offset, by_time, from_end].into_iter().flatten().fold(held.start, i64::max);
+        let from_end = self.last.map(|last| held.end.saturating_sub(last).max(held.start));
+        let start = [self.from_offset, by_time, from_end].into_iter().flatten().max();
         let end = if self.follow { i64::MAX } else { held.end };
-        start..self.to_offset.map_or(end, |last| end.min(last.saturating_add(1)))
+        let end = self.to_offset.map_or(end, |last| end.min(last.saturating_add(1)));
+        start.unwrap_or(held.start).min(held.end)..end
+    }
+
+    /// Producers set timestamps, which need not rise, so each record is judged by its own.
+    pub fn wants(&self, offset: i64, timestamp: Option<i64>) -> bool {
+        let is_early = timestamp.zip(self.since).is_some_and(|(time, since)| time < since);
+        Some(offset) >= self.from_offset && !is_early && !self.is_late(timestamp)
+    }
+
+    pub fn is_late(&self, timestamp: Option<i64>) -> bool {
+        timestamp.zip(self.until).is_some_and(|(time, until)| time >= until)
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum TimeError {
+    #[error("a bare number is milliseconds since 1970, and this looks like something else")]
+    Unit,
+    #[error("expected a time such as 2024-01-02T03:04:05Z or 2024-01-02, or an age such as 15m")]
+    Syntax,
+}
+
 /// Milliseconds since the epoch, from an instant, a UTC date or time, an age, or such a number.
-pub fn parse_time(text: &str) -> Result<i64, String> {
+pub fn parse_time(text: &str) -> Result<i64, TimeError> {
     // As seconds this is the year 5138, and as milliseconds 1973.
     const LEAST_MILLISECONDS: i64 = 100_000_000_000;
 
     if let Ok(number) = text.parse::<i64>() {
-        let unit = "a bare number is milliseconds since 1970, and this looks like something else";
-        return Some(number).filter(|&n| n >= LEAST_MILLISECONDS).ok_or_else(|| unit.to_owned());
+        return Some(number).filter(|&n| n >= LEAST_MILLISECONDS).ok_or(TimeError::Unit);
     }
     let utc = || TimeZone::UTC.to_timestamp(text.parse::<civil::DateTime>().ok()?).ok();
     let ago = || {
@@ -53,8 +91,6 @@ pub fn parse_time(text: &str) -> Result<i64, String> {
         Timestamp::now().checked_sub(age.abs()).ok()
     };
     let instant = text.parse().ok().or_else(utc).or_else(ago);
-    let expected =
-        "expected a time such as 2024-01-02T03:04:05Z or 2024-01-02, or an age such as 15m";
     // Kafka gives negative times meanings of their own.
-    instant.map(|instant| instant.as_millisecond().max(0)).ok_or_else(|| expected.to_owned())
+    instant.map(|instant| instant.as_millisecond().max(0)).ok_or(TimeError::Syntax)
 }

@@ -22,7 +22,7 @@ fn a_bad_address_is_refused_without_being_repeated() {
 #[test]
 fn flags_for_topics_are_refused_for_files() {
     let scratch = Scratch::new();
-    scratch.run(&["decode", "--hex", "00", "--last", "5"]).exits(2).says("need a kafka:// input");
+    scratch.run(&["decode", "--hex", "00", "--last", "5"]).exits(2).says("needs a kafka:// input");
     let args = ["prefix", "rewrite", "--id", "1=2", "--hex", "00", "--group", "g"];
     scratch.run(&args).exits(2).says("--group is for a copy");
 }

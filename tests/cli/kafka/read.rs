@@ -105,6 +105,30 @@ fn a_properties_file_may_end_its_lines_in_any_way() {
 }
 
 #[test]
+fn a_mistyped_property_is_named() {
+    decode(&Cluster::new(1), &["-X", "security.protocl=SSL"]).exits(0).says("security.protocl");
+}
+
+#[test]
+fn a_position_as_it_is_printed_ends_an_address() {
+    let (cluster, scratch) = (Cluster::with(3, &events(0..9, 3, 1)), Scratch::new());
+    let at = |position: &str, flags: &[&str]| {
+        let address = format!("{}/{position}", cluster.address);
+        scratch.run(&[&["decode", "-f", "json", &address], flags].concat())
+    };
+    assert_eq!(numbers(at("1@2", &[])), [7]);
+    assert_eq!(numbers(at("1", &[])), [1, 4, 7]);
+    assert_eq!(numbers(at("1", &["--last", "1"])), [7]);
+    at("1@2", &["--last", "1"]).exits(2).says("names a position");
+    at("1@-2", &[]).exits(2).says("TOPIC/PARTITION@OFFSET");
+    let target = format!("{}/1", cluster.address);
+    scratch.pipe(&["encode", "-f", "json", "-o", &target], "{}").exits(2).says("end this address");
+    for address in ["kafka://ann:hunter2@127.0.0.1:1/t", "kafka://ann:hunter2/x@127.0.0.1:1/t"] {
+        assert!(!scratch.run(&["decode", address]).exits(2).stderr.contains("hunter2"));
+    }
+}
+
+#[test]
 fn a_password_is_never_shown() {
     let (cluster, scratch) = (Cluster::new(1), Scratch::new());
     let file = "security.protocol=SASL_PLAINTEXT\nsasl.mechanisms=PLAIN\n\
@@ -115,10 +139,10 @@ fn a_password_is_never_shown() {
 }
 
 #[test]
-fn offsets_that_vanish_during_a_read_are_reported() {
+fn an_offset_that_is_refused_once_is_asked_for_again() {
     let cluster = Cluster::with(1, &events(0..3, 1, 1));
     cluster.mock.request_errors(Api::Fetch, &[Refusal::RD_KAFKA_RESP_ERR_OFFSET_OUT_OF_RANGE]);
-    decode(&cluster, &[]).exits(0).says("deleted before they were read");
+    assert_eq!(numbers(decode(&cluster, &[])), [0, 1, 2]);
 }
 
 #[cfg(unix)]

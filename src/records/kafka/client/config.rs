@@ -8,8 +8,7 @@ use rdkafka::error::KafkaError as ClientError;
 use rdkafka::types::RDKafkaConfRes::RD_KAFKA_CONF_UNKNOWN;
 
 use crate::records::kafka::address::Address;
-use crate::records::source::Watcher;
-use crate::system::Properties;
+use crate::system::{Properties, diagnostics};
 
 /// librdkafka's second names. With both set, chance would decide which counts.
 const ALIASES: [(&str, &str); 5] = [
@@ -62,7 +61,6 @@ impl Settings {
         address: &Address,
         properties: &Properties,
         (defaults, fixed): (&Presets<'_>, &Presets<'_>),
-        watcher: &dyn Watcher,
     ) -> Result<Self, String> {
         let mut given: Pairs = properties
             .iter()
@@ -91,7 +89,7 @@ impl Settings {
             }
         }
         if !ignored.is_empty() {
-            watcher.warn(&format!(
+            diagnostics::warning(format_args!(
                 "the Kafka client does not know, and ignores: {}",
                 ignored.join(", ")
             ));
@@ -200,18 +198,16 @@ fn jaas_option(entry: &str, name: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::records::source::Heard;
 
-    fn settings(pairs: &[&str], heard: &Heard) -> Result<Settings, String> {
+    fn settings(pairs: &[&str]) -> Result<Settings, String> {
         let flags: Vec<_> = pairs.iter().map(ToString::to_string).collect();
-        let address = Address { brokers: "127.0.0.1:1".to_owned(), topic: "t".to_owned() };
+        let address = Address::new("127.0.0.1:1", "t").unwrap();
         let fixed = [("acks", "all")];
-        Settings::new(&address, &Properties::load(None, &flags).unwrap(), (&[], &fixed), heard)
+        Settings::new(&address, &Properties::load(None, &flags).unwrap(), (&[], &fixed))
     }
 
     #[test]
     fn a_java_clients_file_is_translated() {
-        let heard = Heard::default();
         let jaas = "sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule \
                     required username='ann' password=\"a username=b;\";";
         let file = [
@@ -222,29 +218,25 @@ mod tests {
             "key.serializer=org.example.Serializer",
             "basic.auth.user.info=ann:secret",
         ];
-        let settings = settings(&file, &heard).unwrap();
+        let settings = settings(&file).unwrap();
         assert_eq!(settings.config.get("sasl.username"), Some("ann"));
         assert_eq!(settings.config.get("sasl.password"), Some("a username=b;"));
         assert_eq!(settings.config.get("ssl.ca.location"), Some("ca.pem"));
         assert_eq!(settings.redact("refused a username=b;"), "refused ***");
-        assert_eq!(heard.warnings(), [""; 0]);
     }
 
     #[test]
     fn no_spelling_overrides_a_fixed_property() {
         let given = ["topic.request.required.acks=0", "metadata.broker.list=elsewhere:9092"];
-        let config = settings(&given, &Heard::default()).unwrap().config;
+        let config = settings(&given).unwrap().config;
         let native = config.create_native_config().unwrap();
         assert_eq!(native.get("request.required.acks").unwrap(), "-1");
         assert_eq!(native.get("metadata.broker.list").unwrap(), "127.0.0.1:1");
     }
 
     #[test]
-    fn a_mistyped_key_is_named_and_a_bad_value_is_not() {
-        let heard = Heard::default();
-        settings(&["security.protocl=SSL"], &heard).unwrap();
-        assert!(heard.warnings()[0].ends_with("security.protocl"));
-        let error = settings(&["security.protocol=hunter2"], &heard).err().unwrap();
+    fn a_bad_value_is_not_shown() {
+        let error = settings(&["security.protocol=hunter2"]).err().unwrap();
         assert!(error.contains("security.protocol") && !error.contains("hunter2"), "{error}");
     }
 }

@@ -7,6 +7,7 @@ use rdkafka::message::{BorrowedMessage, Headers as _, Message as _};
 
 use crate::records::batch::{Batch, Details};
 use crate::records::forms::records;
+use crate::records::kafka::error::Gap;
 use crate::records::record::{Header, Meta, Place, Record, Spot};
 
 pub fn push(message: &BorrowedMessage<'_>, topic: &Arc<str>, batch: &mut Batch) {
@@ -32,6 +33,14 @@ pub fn push(message: &BorrowedMessage<'_>, topic: &Arc<str>, batch: &mut Batch) 
          --rejects keeps it without its headers"
     );
     batch.push_damage(Spot::Counted, cause, line.trim_ascii_end());
+}
+
+/// Like damage in a file, a gap is reported in its place, and the records behind it still come.
+pub fn push_gap(gap: &Gap, batch: &mut Batch) {
+    batch.push_damage(Spot::Whole, gap, &[]).hides_rest = match gap {
+        Gap::Deleted { .. } => false,
+        Gap::OpenTransaction { .. } => true,
+    };
 }
 
 /// `None` if a name is not UTF-8, on which rdkafka panics and for which it has no other way.

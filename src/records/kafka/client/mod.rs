@@ -1,12 +1,19 @@
 //! Everything that needs librdkafka.
 
+mod ask;
+mod blocked;
+mod codec;
 mod config;
-mod connect;
+mod group;
+mod link;
 mod message;
 mod offsets;
 mod plan;
 mod read;
+mod target;
+mod topic;
 mod write;
 
 pub use read::TopicReader;
+pub use topic::Topic;
 pub use write::TopicWriter;

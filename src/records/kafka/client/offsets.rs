@@ -1,16 +1,14 @@
-//! The offsets of a topic's partitions, and those that a copy's consumer group has committed.
+//! Single requests for the offsets of a topic's partitions.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use rdkafka::consumer::{CommitMode, Consumer as _};
-use rdkafka::error::KafkaResult;
+use rdkafka::consumer::{Consumer as _, ConsumerContext};
+use rdkafka::error::{KafkaError as ClientError, KafkaResult, RDKafkaErrorCode as Code};
 use rdkafka::{Offset, TopicPartitionList};
 
-use super::connect::Consumer;
-
-const PATIENCE: Duration = Duration::from_secs(10);
+use super::link::{Consumer, Context};
 
 /// An offset by partition.
 pub type Offsets = BTreeMap<i32, i64>;
@@ -19,10 +17,10 @@ pub type Offsets = BTreeMap<i32, i64>;
 pub type Ranges = BTreeMap<i32, Range<i64>>;
 
 pub fn list(
-    consumer: &Consumer,
+    topic: &str,
     offsets: impl IntoIterator<Item = (i32, Offset)>,
 ) -> KafkaResult<TopicPartitionList> {
-    let (topic, mut list) = (&consumer.context().link.address.topic, TopicPartitionList::new());
+    let mut list = TopicPartitionList::new();
     for (partition, offset) in offsets {
         list.add_partition(topic, partition).set_offset(offset)?;
     }
@@ -30,7 +28,7 @@ pub fn list(
 }
 
 /// Leaves out the partitions that have no such offset.
-fn offsets(answer: &TopicPartitionList) -> KafkaResult<Offsets> {
+pub fn from_list(answer: &TopicPartitionList) -> KafkaResult<Offsets> {
     let mut offsets = Offsets::new();
     for element in answer.elements() {
         element.error()?;
@@ -41,30 +39,26 @@ fn offsets(answer: &TopicPartitionList) -> KafkaResult<Offsets> {
     Ok(offsets)
 }
 
-/// The first offset at or after a time, or at either end.
-pub fn look_up(consumer: &Consumer, partitions: &[i32], what: Offset) -> KafkaResult<Offsets> {
-    let question = list(consumer, partitions.iter().map(|&partition| (partition, what)))?;
-    offsets(&consumer.offsets_for_times(question, PATIENCE)?)
-}
-
-/// The offsets that each partition holds. Unless uncommitted records are read, they end before
-/// the first transaction that is still open.
-pub fn held(consumer: &Consumer, partitions: &[i32]) -> KafkaResult<Ranges> {
-    let starts = look_up(consumer, partitions, Offset::Beginning)?;
-    let ends = look_up(consumer, partitions, Offset::End)?;
-    let unknown =
-        rdkafka::error::KafkaError::OffsetFetch(rdkafka::error::RDKafkaErrorCode::NoOffset);
-    let range = |at: &i32| Some((*at, *starts.get(at)?..*ends.get(at)?));
-    partitions.iter().map(range).collect::<Option<_>>().ok_or(unknown)
-}
-
-pub fn committed(consumer: &Consumer, partitions: &[i32]) -> KafkaResult<Offsets> {
-    let question =
-        list(consumer, partitions.iter().map(|&partition| (partition, Offset::Invalid)))?;
-    offsets(&consumer.committed_offsets(question, PATIENCE)?)
-}
-
-pub fn commit(consumer: &Consumer, next: &Offsets) -> KafkaResult<()> {
-    let offsets = next.iter().map(|(&partition, &offset)| (partition, Offset::Offset(offset)));
-    consumer.commit(&list(consumer, offsets)?, CommitMode::Sync)
+/// The first offset at or after a time, or at either end. For a `read_committed` consumer, a
+/// partition ends before its first open transaction.
+pub fn look_up<R>(
+    consumer: &Consumer<R>,
+    partitions: &[i32],
+    what: Offset,
+    wait: Duration,
+) -> KafkaResult<Offsets>
+where
+    Context<R>: ConsumerContext,
+{
+    if partitions.is_empty() {
+        return Ok(Offsets::new());
+    }
+    let topic = &consumer.context().link.address.topic;
+    let question = list(topic, partitions.iter().map(|&partition| (partition, what)))?;
+    let found = from_list(&consumer.offsets_for_times(question, wait)?)?;
+    let may_have_none = matches!(what, Offset::Offset(_));
+    if found.len() < partitions.len() && !may_have_none {
+        return Err(ClientError::OffsetFetch(Code::OffsetNotAvailable));
+    }
+    Ok(found)
 }

@@ -1,21 +1,15 @@
-//! Connecting a consumer, and settling which offsets it is to read.
+//! Making the reading consumer, and settling which offsets it is to read.
 
 use std::ops::Range;
-use std::sync::Arc;
-use std::time::Duration;
 
-use rdkafka::Offset;
-use rdkafka::consumer::Consumer as _;
-
-use super::config::Settings;
-use super::connect::{self, Consumer, Link, Linked as _, Listener};
-use super::offsets::{self, Offsets, Ranges};
-use crate::records::kafka::address::{Address, Topic};
-use crate::records::kafka::error::KafkaError;
+use super::ask::OFFSETS;
+use super::group::{self, Member, Rebalances};
+use super::link::Link;
+use super::offsets::{Offsets, Ranges};
+use super::topic::Topic;
+use crate::records::kafka::error::{Cause, Holding, KafkaError};
 use crate::records::kafka::selection::Selection;
-use crate::records::source::Watcher;
-use crate::system::Properties;
-use crate::wire::count;
+use crate::system::diagnostics;
 
 const DEFAULTS: [(&str, &str); 6] = [
     ("check.crcs", "true"),
@@ -27,111 +21,92 @@ const DEFAULTS: [(&str, &str); 6] = [
     ("session.timeout.ms", "10000"),
 ];
 
-pub fn connect(
-    address: &Address,
-    selection: &Selection,
-    properties: &Properties,
-    watcher: Arc<dyn Watcher>,
-) -> Result<(Consumer, Topic), KafkaError> {
-    let mut fixed = vec![
-        // librdkafka wants a group's name even to assign, which joins none.
-        ("group.id", selection.group.as_deref().unwrap_or("wirelens")),
-        ("enable.auto.commit", "false"),
-        ("enable.auto.offset.store", "false"),
-        ("enable.partition.eof", "true"),
-        ("auto.offset.reset", "earliest"),
-        // The reader counts on a rebalance taking every partition away first.
-        ("group.protocol", "classic"),
-        ("partition.assignment.strategy", "range"),
-    ];
-    fixed.extend(selection.uncommitted.then_some(("isolation.level", "read_uncommitted")));
-    let settings = Settings::new(address, properties, (&DEFAULTS, &fixed), &*watcher);
-    let link = Link::new(address.clone(), settings.map_err(|why| address.error(why))?);
-    let consumer: Consumer = Listener::new(link, watcher).create()?;
-    // Nothing is assigned yet, so this meets only errors, which the listener keeps.
-    let poll = || while consumer.poll(Duration::from_millis(10)).is_some() {};
-    let topic = connect::find(consumer.client(), poll)?;
-    Ok((consumer, topic))
-}
-
-/// The offsets to read, of the partitions that have any.
-pub fn ranges(
-    consumer: &Consumer,
-    topic: &Topic,
-    selection: &Selection,
-    watcher: &dyn Watcher,
-) -> Result<Ranges, KafkaError> {
-    let failed = |error| consumer.context().link.failed("look up the offsets", &error);
-    let partitions = partitions(topic, selection)?;
-    // Before the ends are, so that another copier cannot have passed them.
-    let committed = selection.group.as_ref().map(|_| offsets::committed(consumer, &partitions));
-    let committed = committed.transpose().map_err(failed)?.unwrap_or_default();
-    let held = offsets::held(consumer, &partitions).map_err(failed)?;
-    check_group(&committed, &held, watcher).map_err(|why| topic.address.error(why))?;
-    check_offset(selection, &held, watcher).map_err(|why| topic.address.error(why))?;
-    let by_time =
-        selection.since.map(|time| offsets::look_up(consumer, &partitions, Offset::Offset(time)));
-    let by_time = by_time.transpose().map_err(failed)?;
-    let range = |(partition, held): (i32, Range<i64>)| {
-        let since =
-            by_time.as_ref().map(|found| found.get(&partition).copied().unwrap_or(held.end));
-        (partition, selection.within(&held, since.or(committed.get(&partition).copied())))
-    };
-    Ok(held.into_iter().map(range).filter(|(_, range)| !range.is_empty()).collect())
-}
-
-fn partitions(topic: &Topic, selection: &Selection) -> Result<Vec<i32>, KafkaError> {
-    let all = 0..topic.partitions;
-    if let Some(missing) = selection.partitions.iter().find(|chosen| !all.contains(chosen)) {
-        let has = count(topic.partitions, "partition");
-        let cause = format_args!("there is no partition {missing}; the topic has {has}, from 0");
-        return Err(topic.address.error(cause));
+pub fn consumer(link: &Link, selection: &Selection) -> Result<Member, KafkaError> {
+    if !selection.uncommitted && link.differs("isolation.level", &["read_committed"]) {
+        diagnostics::warning(
+            "isolation.level is ignored; only --uncommitted reads aborted and open transactions",
+        );
     }
-    Ok(all
-        .filter(|at| selection.partitions.is_empty() || selection.partitions.contains(at))
-        .collect())
+    let level = if selection.uncommitted { "read_uncommitted" } else { "read_committed" };
+    let mut link = link.clone().with("isolation.level", level);
+    if let Some(group) = &selection.group {
+        link = link.with("group.id", group);
+    }
+    let link = DEFAULTS.iter().fold(link, |link, &(key, value)| link.with_default(key, value));
+    link.create(Rebalances::default())
 }
 
-fn check_group(committed: &Offsets, held: &Ranges, watcher: &dyn Watcher) -> Result<(), String> {
-    for (partition, range) in held {
-        match committed.get(partition) {
-            Some(&next) if next > range.end => {
-                return Err(format!(
-                    "the group stands at offset {next} of partition {partition}, which ends at {}; \
-                     if the topic was made anew, use a new --group",
-                    range.end
-                ));
+pub struct Plan {
+    /// The offsets to read, of the partitions that have any.
+    pub ranges: Ranges,
+    /// What each partition held at the start.
+    pub held: Ranges,
+}
+
+impl Plan {
+    pub fn new(
+        topic: &Topic,
+        consumer: &Member,
+        selection: &Selection,
+    ) -> Result<Self, KafkaError> {
+        let refuse = |cause| topic.address.error(cause);
+        let partitions = partitions(topic, selection).map_err(refuse)?;
+        // Before the ends are, so that another copier cannot have passed them.
+        let committed = match selection.group {
+            Some(_) => {
+                OFFSETS.ask(consumer, |wait| group::committed(consumer, &partitions, wait))?
             }
-            Some(&next) if next < range.start => watcher.warn(&format!(
-                "offsets {next} to {} of partition {partition} were deleted before they were copied",
-                range.start - 1
-            )),
-            _ => {}
+            None => Offsets::new(),
+        };
+        let held = topic.held(&partitions)?;
+        check_not_truncated(&committed, &held).map_err(refuse)?;
+        check_offset(selection, &held).map_err(refuse)?;
+        let by_time =
+            selection.since.map(|time| topic.first_since(&partitions, time)).transpose()?;
+        let range = |(&partition, held): (&i32, &Range<i64>)| {
+            let since =
+                by_time.as_ref().map(|found| found.get(&partition).copied().unwrap_or(held.end));
+            (partition, selection.within(held, since.or(committed.get(&partition).copied())))
+        };
+        let ranges = held.iter().map(range).filter(|(_, range)| !range.is_empty()).collect();
+        Ok(Self { ranges, held })
+    }
+
+    /// Where each partition's wanted offsets end, as far as they are written yet.
+    pub fn written_ends(&self) -> Offsets {
+        self.ranges.iter().map(|(&at, range)| (at, range.end.min(self.held[&at].end))).collect()
+    }
+}
+
+fn partitions(topic: &Topic, selection: &Selection) -> Result<Vec<i32>, Cause> {
+    let (has, chosen) = (topic.partitions, &selection.partitions);
+    if let Some(&missing) = chosen.iter().find(|partition| !(0..has).contains(partition)) {
+        return Err(Cause::NoPartition { missing, has });
+    }
+    Ok((0..has).filter(|partition| chosen.is_empty() || chosen.contains(partition)).collect())
+}
+
+pub fn check_not_truncated(next: &Offsets, held: &Ranges) -> Result<(), Cause> {
+    for (&partition, offsets) in held {
+        if let Some(&next) = next.get(&partition).filter(|&&next| next > offsets.end) {
+            let holding = Holding { partition, offsets: offsets.clone() };
+            return Err(Cause::Truncated { next, holding });
         }
     }
     Ok(())
 }
 
 /// An offset that was asked for by number and is not there should not look like an empty topic.
-fn check_offset(selection: &Selection, held: &Ranges, watcher: &dyn Watcher) -> Result<(), String> {
-    let Some(from) = selection.from_offset else { return Ok(()) };
-    let holdings = |(partition, range): (&i32, &Range<i64>)| match range.is_empty() {
-        true => format!("partition {partition} is empty"),
-        false => {
-            format!("partition {partition} holds offsets {} to {}", range.start, range.end - 1)
-        }
+fn check_offset(selection: &Selection, held: &Ranges) -> Result<(), Cause> {
+    let Some(offset) = selection.from_offset else { return Ok(()) };
+    let has_any = |held: &Range<i64>| {
+        let wanted = selection.within(held, None);
+        offset <= held.end && wanted.start.max(held.start) < wanted.end
     };
-    let is_ahead = |range: &Range<i64>| from > range.end;
-    let has_any =
-        held.values().any(|range| !is_ahead(range) && !selection.within(range, None).is_empty());
-    let is_caught_up =
-        selection.to_offset.is_none() && held.values().any(|range| range.end == from);
-    if !has_any && !is_caught_up {
-        let holdings: Vec<_> = held.iter().take(8).map(holdings).collect();
-        return Err(format!("there is no offset {from}: {}", holdings.join(", ")));
+    let is_caught_up = |held: &Range<i64>| selection.to_offset.is_none() && held.end == offset;
+    if held.values().any(|held| has_any(held) || is_caught_up(held)) {
+        return Ok(());
     }
-    for gone in held.iter().filter(|(_, range)| from < range.start) {
-        watcher.warn(&format!("offset {from} is deleted: {}", holdings(gone)));
-    }
-    Ok(())
+    let holding = |(partition, offsets)| Holding { partition, offsets };
+    Err(Cause::NoOffset { offset, holdings: held.clone().into_iter().map(holding).collect() })
 }

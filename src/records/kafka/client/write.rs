@@ -1,33 +1,23 @@
 //! Writing to a topic, and knowing that every record arrived.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, OnceLock};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use rdkafka::ClientContext;
-use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
+use rdkafka::error::RDKafkaErrorCode as Code;
 use rdkafka::message::{Header, Message as _, OwnedHeaders, Timestamp};
-use rdkafka::producer::{BaseProducer, BaseRecord, DeliveryResult, Producer as _, ProducerContext};
+use rdkafka::producer::{
+    BaseProducer, BaseRecord, DeliveryResult, Producer as _, ProducerContext, PurgeConfig,
+};
 
-use super::config::Settings;
-use super::connect::{self, Link, Linked};
-use crate::records::kafka::address::{Address, Topic};
-use crate::records::kafka::error::KafkaError;
+use super::link::{Context, Link, Role, lock};
+use super::target;
+use super::topic::Topic;
+use crate::records::kafka::address::Address;
+use crate::records::kafka::error::{Cause, KafkaError};
 use crate::records::record::Record;
-use crate::records::source::Watcher;
 use crate::system::Properties;
-use crate::wire::count;
-
-const DEFAULTS: [(&str, &str); 3] = [
-    // Where Java's producer would put a key, for records that bring no partition.
-    ("partitioner", "murmur2_random"),
-    // The broker knows best what is too large.
-    ("message.max.bytes", "1000000000"),
-    ("message.timeout.ms", "120000"),
-];
-
-const FIXED: [(&str, &str); 3] =
-    [("enable.idempotence", "true"), ("acks", "all"), ("delivery.report.only.error", "false")];
+use crate::system::diagnostics::{self, warn_once};
 
 /// How much may wait for its acknowledgement, with what librdkafka keeps for each record.
 const WINDOW: usize = 16 << 20;
@@ -37,23 +27,29 @@ const TICK: Duration = Duration::from_millis(1);
 const QUIET_WAIT: Duration = Duration::from_secs(5);
 
 pub struct TopicWriter {
-    producer: BaseProducer<Ledger>,
-    topic: Topic,
-    watcher: Arc<dyn Watcher>,
+    producer: BaseProducer<Context<Ledger>>,
+    partitions: i32,
 }
 
-/// The producer's context: what is still on its way, and the first record that did not arrive.
+/// What is still on its way, and the first record that did not arrive.
+#[derive(Default)]
 struct Ledger {
-    link: Link,
     unacknowledged: AtomicUsize,
-    failure: OnceLock<String>,
-    watcher: Arc<dyn Watcher>,
-    has_warned_of_time: AtomicBool,
+    refusal: Mutex<Option<Refusal>>,
+}
+
+#[derive(Clone, Copy)]
+struct Refusal {
+    sent: Sent,
+    partition: i32,
+    code: Code,
 }
 
 /// Travels with a record.
+#[derive(Clone, Copy)]
 struct Sent {
     number: u64,
+    source_offset: Option<i64>,
     weight: usize,
     had_timestamp: bool,
 }
@@ -64,39 +60,45 @@ impl TopicWriter {
         address: &Address,
         source: Option<&Topic>,
         properties: &Properties,
-        watcher: Arc<dyn Watcher>,
     ) -> Result<Self, KafkaError> {
-        let settings = Settings::new(address, properties, (&DEFAULTS, &FIXED), &*watcher);
-        let link = Link::new(address.clone(), settings.map_err(|why| address.error(why))?);
-        let (unacknowledged, failure, has_warned_of_time) = Default::default();
-        let ledger =
-            Ledger { link, unacknowledged, failure, watcher: watcher.clone(), has_warned_of_time };
-        let producer: BaseProducer<Ledger> = ledger.create()?;
-        let topic = connect::find(producer.client(), || producer.poll(10 * TICK))?;
-        if let Some(source) = source {
-            check_copy(source, &topic, &*watcher).map_err(|why| address.error(why))?;
+        if address.position.is_some() {
+            return Err(address.error(Cause::PositionInTarget));
         }
-        Ok(Self { producer, topic, watcher })
+        let topic = Topic::find(Link::new(address, properties)?)?;
+        if let Some(source) = source {
+            target::check_copy(source, &topic)?;
+        }
+        let producer = target::producer_settings(&topic, source)?.create(Ledger::default())?;
+        Ok(Self { producer, partitions: topic.partitions })
+    }
+
+    fn link(&self) -> &Link {
+        &self.producer.context().link
+    }
+
+    fn ledger(&self) -> &Ledger {
+        &self.producer.context().role
     }
 
     pub fn write(&mut self, record: &Record<'_>) -> Result<(), KafkaError> {
         let Record { place, meta, key, value } = *record;
-        if let Some(partition) =
-            meta.partition.filter(|at| !(0..self.topic.partitions).contains(at))
-        {
-            let has = count(self.topic.partitions, "partition");
-            let cause =
-                format_args!("{place} is of partition {partition}, but this topic has {has}");
-            return Err(self.topic.address.error(cause));
+        let (address, has) = (&self.link().address, self.partitions);
+        if let Some(partition) = meta.partition.filter(|at| !(0..has).contains(at)) {
+            let place = place.to_string();
+            return Err(address.error(Cause::ForeignPartition { place, partition, has }));
+        }
+        if meta.timestamp == Some(0) {
+            warn_once!("{place} has the timestamp 0, which becomes the time of writing");
         }
         let headers =
             meta.headers.iter().map(|h| Header { key: &h.key, value: h.value.as_deref() });
         let parts = headers.clone().map(|header| header.value).chain([key, value]);
         let weight = parts.flatten().map(<[u8]>::len).sum::<usize>() + OVERHEAD;
         self.wait_until(WINDOW.saturating_sub(weight))?;
-        let sent = Sent { number: place.number, weight, had_timestamp: meta.timestamp.is_some() };
+        let had_timestamp = meta.timestamp.is_some();
+        let sent = Sent { number: place.number, source_offset: meta.offset, weight, had_timestamp };
         let mut message = BaseRecord {
-            topic: &self.topic.address.topic,
+            topic: &address.topic,
             partition: meta.partition,
             payload: value,
             key,
@@ -105,18 +107,20 @@ impl TopicWriter {
                 .then(|| headers.fold(OwnedHeaders::new(), OwnedHeaders::insert)),
             delivery_opaque: Box::new(sent),
         };
-        let ledger = self.producer.context();
         while let Err((error, refused)) = self.producer.send(message) {
-            let waiting = ledger.unacknowledged.load(SeqCst);
-            if error.rdkafka_error_code() != Some(Code::QueueFull) || waiting == 0 {
-                self.check()?;
-                return Err(ledger.link.failed(&format!("write {place}"), &error));
+            let code = error.rdkafka_error_code().unwrap_or(Code::Fail);
+            match self.ledger().unacknowledged.load(SeqCst) {
+                waiting @ 1.. if code == Code::QueueFull => self.wait_until(waiting - 1)?,
+                _ => {
+                    let partition = meta.partition.unwrap_or(-1);
+                    self.ledger().refuse(Refusal { sent, partition, code });
+                    return self.failure();
+                }
             }
-            self.wait_until(waiting - 1)?;
             message = refused;
         }
         // Reports come only while this thread polls, so this is never late.
-        ledger.unacknowledged.fetch_add(weight, SeqCst);
+        self.ledger().unacknowledged.fetch_add(weight, SeqCst);
         Ok(())
     }
 
@@ -132,13 +136,14 @@ impl TopicWriter {
 
     /// Ends within `message.timeout.ms`, by which librdkafka reports on every record.
     fn wait_until(&self, unacknowledged: usize) -> Result<(), KafkaError> {
-        let (ledger, mut start, mut has_warned) = (self.producer.context(), None, false);
-        while ledger.unacknowledged.load(SeqCst) > unacknowledged && ledger.failure.get().is_none()
-        {
+        let (ledger, mut start, mut has_warned) = (self.ledger(), None, false);
+        while ledger.unacknowledged.load(SeqCst) > unacknowledged && !ledger.has_failed() {
             self.producer.poll(TICK);
             if start.get_or_insert_with(Instant::now).elapsed() > QUIET_WAIT && !has_warned {
-                let (address, why) = (&self.topic.address, ledger.link.trouble());
-                self.watcher.warn(&format!("{address}: {why}; waiting for acknowledgements"));
+                let (address, why) = (&self.link().address, self.producer.context().trouble());
+                diagnostics::warning(format_args!(
+                    "{address}: {why}; waiting for acknowledgements"
+                ));
                 has_warned = true;
             }
         }
@@ -146,83 +151,108 @@ impl TopicWriter {
     }
 
     fn failure(&self) -> Result<(), KafkaError> {
-        self.producer
-            .context()
-            .failure
-            .get()
-            .map_or(Ok(()), |why| Err(self.topic.address.error(why)))
+        if !self.ledger().has_failed() {
+            return Ok(());
+        }
+        // Send nothing more, and hear every report: the cause may not be the first to come.
+        self.producer.purge(PurgeConfig::default().queue());
+        let _ = self.producer.flush(QUIET_WAIT);
+        let refusal = *lock(&self.ledger().refusal);
+        refusal.map_or(Ok(()), |refusal| Err(self.link().address.error(self.explain(refusal))))
+    }
+
+    fn explain(&self, refusal: Refusal) -> Cause {
+        let Refusal { sent, partition, mut code } = refusal;
+        if let Some((fatal, _)) = self.producer.client().fatal_error().filter(|_| refusal.is_echo())
+        {
+            code = fatal;
+        }
+        let record = match (partition, sent.source_offset) {
+            (..0, _) => format!("record {}", sent.number),
+            (_, Some(offset)) => format!("record {} ({partition}@{offset})", sent.number),
+            (_, None) => format!("record {}, for partition {partition},", sent.number),
+        };
+        let why = match code {
+            Code::MessageTimedOut => self.producer.context().trouble(),
+            _ => code.to_string(),
+        };
+        Cause::NotAcknowledged { record, why, advice: advice(code) }
     }
 }
 
 /// A run that stops early still sends what came before the stop, but does not wait long for it.
 impl Drop for TopicWriter {
     fn drop(&mut self) {
-        if self.failure().is_ok() {
+        if !self.ledger().has_failed() {
             let _ = self.producer.flush(QUIET_WAIT);
         }
     }
 }
 
-fn check_copy(source: &Topic, target: &Topic, watcher: &dyn Watcher) -> Result<(), String> {
-    if source.is_same_as(target) {
-        return Err("this is the source topic itself; write to another".to_owned());
-    }
-    let (has, needs) = (count(target.partitions, "partition"), source.partitions);
-    if target.partitions < needs {
-        return Err(format!(
-            "the topic has {has} and the source {needs}; records keep their partition, so add more"
-        ));
-    }
-    if target.partitions > needs {
-        watcher.warn(&format!(
-            "{} has {has} and the source {needs}: records keep their partition, \
-             but producers will put the same keys elsewhere",
-            target.address
-        ));
-    }
-    Ok(())
-}
-
-impl Linked for Ledger {
-    fn link(&self) -> &Link {
-        &self.link
+/// The broker refuses a whole batch, and the record that is named is its first.
+const fn advice(code: Code) -> &'static str {
+    match code {
+        Code::MessageSizeTooLarge | Code::MessageBatchTooLarge => {
+            "Raise the topic's max.message.bytes, or set compression.type or a smaller batch.size \
+             with --target-property."
+        }
+        Code::InvalidTimestamp => {
+            "A timestamp in its batch is too far from now: \
+             raise the topic's message.timestamp.after.max.ms or message.timestamp.before.max.ms."
+        }
+        Code::InvalidRecord => "If the topic is compacted, every record needs a key.",
+        Code::TopicAuthorizationFailed | Code::ClusterAuthorizationFailed => {
+            "This user needs the Write ACL on the topic."
+        }
+        Code::UnsupportedCompressionType | Code::UnsupportedForMessageFormat => {
+            "Try compression.type=none or enable.idempotence=false with --target-property."
+        }
+        _ => "Records before and behind it may have been written.",
     }
 }
 
-impl ClientContext for Ledger {
-    fn error(&self, error: ClientError, reason: &str) {
-        self.link.note(&error, reason);
+impl Refusal {
+    /// Whether the record only went down with another.
+    const fn is_echo(self) -> bool {
+        matches!(self.code, Code::PurgeQueue | Code::PurgeInflight | Code::Fatal)
     }
 }
 
-impl ProducerContext for Ledger {
+impl Ledger {
+    fn has_failed(&self) -> bool {
+        lock(&self.refusal).is_some()
+    }
+
+    fn refuse(&self, refusal: Refusal) {
+        let mut first = lock(&self.refusal);
+        if first.is_none_or(|first| first.is_echo() && !refusal.is_echo()) {
+            *first = Some(refusal);
+        }
+    }
+}
+
+impl Role for Ledger {}
+
+impl ProducerContext for Context<Ledger> {
     type DeliveryOpaque = Box<Sent>;
 
     fn delivery(&self, result: &DeliveryResult<'_>, sent: Box<Sent>) {
         match result {
             Ok(message) => {
-                let is_restamped = matches!(message.timestamp(), Timestamp::LogAppendTime(_));
-                if is_restamped && sent.had_timestamp && !self.has_warned_of_time.swap(true, SeqCst)
+                if sent.had_timestamp && matches!(message.timestamp(), Timestamp::LogAppendTime(_))
                 {
-                    self.watcher.warn(&format!(
+                    warn_once!(
                         "{} replaces the records' timestamps; \
                          set its message.timestamp.type to CreateTime to keep them",
                         self.link.address
-                    ));
+                    );
                 }
             }
             Err((error, message)) => {
-                self.failure.get_or_init(|| {
-                    format!(
-                        "record {}, for partition {}, was not acknowledged: {}\n\
-                         Records before and behind it may have been written.",
-                        sent.number,
-                        message.partition(),
-                        self.link.describe(error)
-                    )
-                });
+                let code = error.rdkafka_error_code().unwrap_or(Code::Fail);
+                self.role.refuse(Refusal { sent: *sent, partition: message.partition(), code });
             }
         }
-        self.unacknowledged.fetch_sub(sent.weight, SeqCst);
+        self.role.unacknowledged.fetch_sub(sent.weight, SeqCst);
     }
 }

@@ -1,0 +1,108 @@
+//! Asking a cluster until it answers, and saying why it did not.
+
+use std::time::{Duration, Instant};
+
+use rdkafka::consumer::{Consumer as _, ConsumerContext};
+use rdkafka::error::{KafkaError as ClientError, KafkaResult, RDKafkaErrorCode as Code};
+
+use super::link::{Consumer, Context, Role};
+use crate::records::kafka::error::{Cause, KafkaError};
+
+const PATIENCE: Duration = Duration::from_secs(12);
+
+/// A host may refuse on its first address and answer on its second.
+const PATIENCE_WITH_REFUSALS: Duration = Duration::from_millis(1500);
+
+const PAUSE: Duration = Duration::from_millis(100);
+
+pub struct Question {
+    doing: &'static str,
+    /// Each try waits twice as long: a refusal shows at once, and a slow link still gets through.
+    first_wait: Duration,
+    if_unreachable: &'static str,
+}
+
+/// For any bootstrap server.
+pub const METADATA: Question = Question {
+    doing: "look up the topic",
+    first_wait: Duration::from_millis(250),
+    if_unreachable: "Check the address, and security.protocol.",
+};
+
+/// For a partition's leader, at the address that the cluster gives for it.
+pub const OFFSETS: Question = Question {
+    doing: "look up the offsets",
+    first_wait: Duration::from_secs(2),
+    if_unreachable: "The cluster answered, but a broker that it names does not: \
+                     check that it is up, and its advertised.listeners.",
+};
+
+impl Question {
+    /// `attempt` gets the time that it may take. The consumer must have no partitions assigned.
+    pub fn ask<R: Role, T>(
+        &self,
+        consumer: &Consumer<R>,
+        attempt: impl Fn(Duration) -> KafkaResult<T>,
+    ) -> Result<T, KafkaError>
+    where
+        Context<R>: ConsumerContext,
+    {
+        let (context, start, mut wait) = (consumer.context(), Instant::now(), self.first_wait);
+        let serve_callbacks = |time| while consumer.poll(time).is_some() {};
+        let unreachable = |advice| {
+            context.link.address.error(Cause::Unreachable { why: context.trouble(), advice })
+        };
+        serve_callbacks(Duration::from_millis(1));
+        loop {
+            let outages = context.outages();
+            let error = match attempt(wait) {
+                Ok(answer) => return Ok(answer),
+                Err(error) if is_passing(&error) => error,
+                Err(error) => return Err(context.link.failed(self.doing, &error)),
+            };
+            serve_callbacks(PAUSE);
+            if context.trouble_code() == Some(Code::Authentication) {
+                return Err(unreachable("Check sasl.mechanism, sasl.username and sasl.password."));
+            }
+            let all_refuse = context.outages() > outages;
+            if start.elapsed() > if all_refuse { PATIENCE_WITH_REFUSALS } else { PATIENCE } {
+                return Err(match is_leaderless(&error) && context.trouble_code().is_none() {
+                    true => context.link.failed(self.doing, &error),
+                    false => unreachable(self.if_unreachable),
+                });
+            }
+            wait = (2 * wait).min(PATIENCE.saturating_sub(start.elapsed())).max(self.first_wait);
+        }
+    }
+}
+
+/// Whether librdkafka, or the cluster, recovers from this by itself.
+pub fn is_passing(error: &ClientError) -> bool {
+    is_leaderless(error)
+        || matches!(
+            error.rdkafka_error_code(),
+            Some(
+                Code::BrokerTransportFailure
+                    | Code::AllBrokersDown
+                    | Code::Resolve
+                    | Code::SSL
+                    | Code::Authentication
+                    | Code::DestroyBroker
+                    | Code::OperationTimedOut
+                    | Code::TimedOutQueue
+                    | Code::RequestTimedOut
+                    | Code::NetworkException
+                    | Code::NotCoordinator
+                    | Code::CoordinatorNotAvailable
+                    | Code::CoordinatorLoadInProgress
+                    | Code::PollExceeded
+            )
+        )
+}
+
+fn is_leaderless(error: &ClientError) -> bool {
+    matches!(
+        error.rdkafka_error_code(),
+        Some(Code::LeaderNotAvailable | Code::NotLeaderForPartition | Code::OffsetNotAvailable)
+    )
+}

@@ -1,0 +1,79 @@
+//! Partitions whose end lies behind an open transaction. A broker shows a `read_committed`
+//! consumer nothing from there on, and calls that the end.
+
+use std::time::{Duration, Instant};
+
+use rdkafka::Offset;
+use rdkafka::consumer::Consumer as _;
+
+use super::ask::OFFSETS;
+use super::group::Member;
+use super::offsets::{self, Offsets, Ranges};
+use crate::records::kafka::error::{Gap, KafkaError};
+use crate::system::diagnostics::warn_once;
+
+const CHECK_EVERY: Duration = Duration::from_millis(300);
+
+/// Most transactions end sooner, and need no word.
+const QUIET_WAIT: Duration = Duration::from_secs(2);
+
+pub struct Blocked {
+    /// From the first open transaction to the end that is wanted.
+    unread: Ranges,
+    found: Instant,
+    checked: Instant,
+    is_confirmed: bool,
+}
+
+impl Blocked {
+    /// `ends` must be older than this call.
+    pub fn find(consumer: &Member, ends: &Offsets) -> Result<Self, KafkaError> {
+        let partitions: Vec<_> = ends.keys().copied().collect();
+        let look_up = |wait| offsets::look_up(consumer, &partitions, Offset::End, wait);
+        let stable = OFFSETS.ask(consumer, look_up)?.into_values();
+        let unread = ends.iter().zip(stable).map(|((&at, &end), stable)| (at, stable..end));
+        let (unread, now) = (unread.filter(|(_, range)| !range.is_empty()), Instant::now());
+        Ok(Self { unread: unread.collect(), found: now, checked: now, is_confirmed: false })
+    }
+
+    pub fn contains(&self, partition: i32) -> bool {
+        self.unread.contains_key(&partition)
+    }
+
+    pub fn forget(&mut self, partition: i32) {
+        self.unread.remove(&partition);
+    }
+
+    /// Returns whether some partition can now be read to its end.
+    pub fn check(&mut self, consumer: &Member, wait: Duration) -> bool {
+        if self.unread.is_empty() || self.checked.elapsed() < CHECK_EVERY {
+            return false;
+        }
+        let partitions: Vec<_> = self.unread.keys().copied().collect();
+        let stable = offsets::look_up(consumer, &partitions, Offset::End, wait);
+        (self.checked, self.is_confirmed) = (Instant::now(), stable.is_ok());
+        for (range, stable) in self.unread.values_mut().zip(stable.unwrap_or_default().values()) {
+            range.start = *stable;
+        }
+        self.unread.retain(|_, range| !range.is_empty());
+        if let Some((partition, range)) = self.unread.first_key_value()
+            && self.is_confirmed
+            && self.found.elapsed() > QUIET_WAIT
+        {
+            let (address, offset) = (&consumer.context().link.address, range.start);
+            warn_once!(
+                "{address}: waiting for the open transaction at offset {offset} of partition \
+                 {partition} to end; --uncommitted reads past it"
+            );
+        }
+        self.unread.len() < partitions.len()
+    }
+
+    /// What is still held back, unless it is the broker that has stopped answering.
+    pub fn give_up(&mut self) -> Vec<Gap> {
+        let unread =
+            if self.is_confirmed { std::mem::take(&mut self.unread) } else { Ranges::new() };
+        let gap = |(partition, offsets)| Gap::OpenTransaction { partition, offsets };
+        unread.into_iter().map(gap).collect()
+    }
+}

@@ -1,0 +1,150 @@
+//! Making a client of any kind, and hearing what librdkafka reports on the side.
+
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rdkafka::client::ClientContext;
+use rdkafka::config::{FromClientConfigAndContext, RDKafkaLogLevel};
+use rdkafka::consumer::{BaseConsumer, ConsumerContext};
+use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
+
+use super::config::Settings;
+use crate::records::kafka::address::Address;
+use crate::records::kafka::error::{Cause, KafkaError};
+use crate::system::Properties;
+
+/// No client acts for an application, whatever its file says, and none skips offsets by itself.
+const FIXED: [(&str, &str); 7] = [
+    // librdkafka wants a group's name even to assign, which joins none.
+    ("group.id", "wirelens"),
+    ("enable.auto.commit", "false"),
+    ("enable.auto.offset.store", "false"),
+    ("enable.partition.eof", "true"),
+    ("auto.offset.reset", "error"),
+    // The reader counts on a rebalance taking every partition away first.
+    ("group.protocol", "classic"),
+    ("partition.assignment.strategy", "range"),
+];
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A cluster's address and settings, from which each of its clients is made.
+#[derive(Clone)]
+pub struct Link {
+    pub address: Address,
+    pub settings: Settings,
+}
+
+impl Link {
+    pub fn new(address: &Address, properties: &Properties) -> Result<Self, KafkaError> {
+        let settings = Settings::new(address, properties, (&[], &FIXED))
+            .map_err(|why| address.error(Cause::Settings(why.into())))?;
+        Ok(Self { address: address.clone(), settings })
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.settings.config.get(key)
+    }
+
+    /// Whether `key` is set, and to none of these spellings.
+    pub fn differs(&self, key: &str, spellings: &[&str]) -> bool {
+        self.get(key).is_some_and(|value| !spellings.iter().any(|s| s.eq_ignore_ascii_case(value)))
+    }
+
+    /// Sets `key`, whatever the user's properties say.
+    pub fn with(mut self, key: &str, value: impl Into<String>) -> Self {
+        self.settings.config.set(key, value);
+        self
+    }
+
+    pub fn with_default(self, key: &str, value: impl Into<String>) -> Self {
+        if self.get(key).is_some() { self } else { self.with(key, value) }
+    }
+
+    pub fn without(mut self, key: &str) -> Self {
+        self.settings.config.remove(key);
+        self
+    }
+
+    pub fn create<R: Role, T: FromClientConfigAndContext<Context<R>>>(
+        &self,
+        role: R,
+    ) -> Result<T, KafkaError> {
+        let (trouble, outages) = Default::default();
+        let context = Context { link: self.clone(), role, trouble, outages };
+        self.settings.config.create_with_context(context).map_err(|error| {
+            let why = match error {
+                ClientError::ClientCreation(why) | ClientError::ClientConfig(_, why, ..) => {
+                    self.settings.redact(&why)
+                }
+                _ => "check its properties".to_owned(),
+            };
+            self.address.error(Cause::Setup { why })
+        })
+    }
+
+    pub fn failed(&self, doing: &'static str, error: &ClientError) -> KafkaError {
+        self.address.error(Cause::Failed { doing, why: self.describe(error) })
+    }
+
+    pub fn describe(&self, error: &ClientError) -> String {
+        let text = error.rdkafka_error_code().map_or(error.to_string(), |code| code.to_string());
+        self.settings.redact(&text)
+    }
+}
+
+/// What one kind of client keeps for its callbacks.
+pub trait Role: Send + Sync + 'static {
+    /// A line of librdkafka's log.
+    fn overhear(&self, _line: &str) {}
+}
+
+/// A client that only asks questions.
+impl Role for () {}
+
+impl ConsumerContext for Context<()> {}
+
+pub type Consumer<R> = BaseConsumer<Context<R>>;
+
+/// The context of every client.
+pub struct Context<R> {
+    pub link: Link,
+    pub role: R,
+    trouble: Mutex<Option<(Code, String)>>,
+    outages: AtomicU64,
+}
+
+impl<R> Context<R> {
+    /// The last thing that went wrong with a connection.
+    pub fn trouble(&self) -> String {
+        lock(&self.trouble).as_ref().map_or("no answer".to_owned(), |(_, reason)| reason.clone())
+    }
+
+    pub fn trouble_code(&self) -> Option<Code> {
+        lock(&self.trouble).as_ref().map(|(code, _)| *code)
+    }
+
+    /// Grows each time that all brokers have been tried in vain.
+    pub fn outages(&self) -> u64 {
+        self.outages.load(SeqCst)
+    }
+}
+
+impl<R: Role> ClientContext for Context<R> {
+    fn log(&self, _: RDKafkaLogLevel, _facility: &str, line: &str) {
+        self.role.overhear(line);
+    }
+
+    fn error(&self, error: ClientError, reason: &str) {
+        let (code, mut trouble) = (error.rdkafka_error_code(), lock(&self.trouble));
+        let is_outage = code == Some(Code::AllBrokersDown);
+        self.outages.fetch_add(is_outage.into(), SeqCst);
+        // "All brokers are down" follows the reason why, and should not replace it.
+        let is_vague = is_outage && trouble.is_some();
+        if let Some(code) = code.filter(|&code| code != Code::PartitionEOF && !is_vague) {
+            *trouble = Some((code, self.link.settings.redact(reason)));
+        }
+    }
+}
