@@ -13,8 +13,14 @@ use crate::wire::temporal::Temporal;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EncodeError {
     /// Innermost first.
-    steps: Vec<String>,
+    steps: Vec<Step>,
     pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Step {
+    Member(String),
+    Item(usize),
 }
 
 impl EncodeError {
@@ -49,14 +55,22 @@ impl EncodeError {
     }
 
     pub fn in_member(mut self, name: &str) -> Self {
-        let is_word = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        self.steps.push(if is_word { format!(".{name}") } else { format!("[{name:?}]") });
+        self.steps.push(Step::Member(name.to_owned()));
         self
     }
 
     pub fn in_item(mut self, index: usize) -> Self {
-        self.steps.push(format!("[{index}]"));
+        self.steps.push(Step::Item(index));
         self
+    }
+
+    /// Where it lies, as a JSON pointer.
+    pub fn pointer(&self) -> String {
+        let spell = |step: &Step| match step {
+            Step::Member(name) => format!("/{}", name.replace('~', "~0").replace('/', "~1")),
+            Step::Item(index) => format!("/{index}"),
+        };
+        self.steps.iter().rev().map(spell).collect()
     }
 
     /// How far into the value it lies: of several failed attempts, the deepest is the one meant.
@@ -67,7 +81,14 @@ impl EncodeError {
 
 impl Display for EncodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path: String = self.steps.iter().rev().map(String::as_str).collect();
+        let is_word =
+            |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let spell = |step: &Step| match step {
+            Step::Member(name) if is_word(name) => format!(".{name}"),
+            Step::Member(name) => format!("[{name:?}]"),
+            Step::Item(index) => format!("[{index}]"),
+        };
+        let path: String = self.steps.iter().rev().map(spell).collect();
         write!(f, "${path}: {}", self.message)
     }
 }

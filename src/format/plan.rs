@@ -23,6 +23,8 @@ pub enum Plan<'s> {
     Thrift(Option<(&'s thrift::Schema, Option<TypeId>)>, Protocol),
     Json(Option<&'s json::Schema>),
     Connect(&'s connect::Schema),
+    /// JSON that an Avro schema describes, as in Pulsar.
+    PulsarJson(&'s avro::Schema, TypeId),
     Primitive(pulsar::Primitive),
     KeyValue(&'s [Schema; 2]),
 }
@@ -32,6 +34,9 @@ impl<'s> Plan<'s> {
     pub fn of(schema: &'s Schema) -> Result<Self, ChoiceError> {
         let root = || schema.root.ok_or_else(|| schema.needs_type());
         Ok(match (&schema.model, schema.format) {
+            (Model::Avro(avro), Some(Format::Json)) if schema.is_pulsar_json => {
+                Self::PulsarJson(avro, root()?)
+            }
             (Model::Avro(_), Some(Format::Json)) => Self::Json(None),
             (Model::Avro(avro), _) => Self::Avro(avro, root()?),
             (Model::Protobuf(protobuf), _) => Self::Protobuf(Some((protobuf, root()?))),
@@ -81,7 +86,7 @@ impl<'s> Plan<'s> {
             Self::Protobuf(_) => Some(Format::Protobuf),
             Self::Thrift(_, Protocol::Binary) => Some(Format::ThriftBinary),
             Self::Thrift(_, Protocol::Compact) => Some(Format::ThriftCompact),
-            Self::Json(_) | Self::Connect(_) => Some(Format::Json),
+            Self::Json(_) | Self::Connect(_) | Self::PulsarJson(..) => Some(Format::Json),
             Self::Primitive(_) | Self::KeyValue(_) => None,
         }
     }
@@ -115,13 +120,10 @@ impl<'s> Plan<'s> {
             Self::Protobuf(None) => protobuf::guess(cursor, sink),
             Self::Thrift(schema, protocol) => thrift::read_payload(schema, protocol, cursor, sink),
             Self::Json(Some(schema)) => json::read_valid(schema, cursor, sink),
-            Self::Json(None) | Self::Connect(_) => {
-                if style == Style::Plain && connect::is_envelope(cursor.rest()) {
-                    connect::read(cursor, sink)
-                } else {
-                    json::read(cursor, sink)
-                }
-            }
+            Self::Json(None) | Self::Connect(_) if style == Style::Spec => json::read(cursor, sink),
+            Self::Json(None) => connect::read(None, cursor, sink),
+            Self::Connect(schema) => connect::read(Some(schema), cursor, sink),
+            Self::PulsarJson(schema, root) => pulsar::json::read(schema, root, cursor, sink),
             Self::Primitive(primitive) => primitive.read(cursor, sink),
             Self::KeyValue(sides) => {
                 let side = |schema| {
@@ -159,6 +161,7 @@ impl<'s> Plan<'s> {
             Self::Json(schema) => json::write(schema, value, out),
             Self::Connect(_) if style == Style::Spec => json::write(None, value, out),
             Self::Connect(schema) => connect::write(schema, value, out),
+            Self::PulsarJson(schema, root) => pulsar::json::write(schema, root, value, out),
             Self::Primitive(primitive) => primitive.write(value, out),
             Self::KeyValue(sides) => {
                 let side = |schema| {

@@ -19,6 +19,8 @@ pub struct Schema {
     pub root: Option<TypeId>,
     /// The payload's format, where it is not simply that of the model.
     pub format: Option<Format>,
+    /// Its JSON is a class's, and not Avro's own JSON encoding.
+    pub is_pulsar_json: bool,
 }
 
 #[derive(Clone)]
@@ -52,6 +54,8 @@ pub enum ChoiceError {
     Format(&'static str, &'static str),
     #[error("say which protocol to write: -f thrift-binary or -f thrift-compact")]
     NeedsProtocol,
+    #[error("the reader's {0} schema cannot read this {1} payload")]
+    Reader(&'static str, &'static str),
 }
 
 impl Schema {
@@ -89,10 +93,13 @@ impl Schema {
     ) -> Result<Self, Diagnostic> {
         use pulsar::Definition;
         match definition {
-            Definition::Avro(source) => Self::compile_as(Language::Avro, &source, imports),
+            Definition::Avro(source, read_offset) => {
+                let schema = avro::Schema::compile(&source, imports)?.with_read_offset(read_offset);
+                Ok(Self::of(Model::Avro(schema.into())))
+            }
             Definition::Json(source) => {
                 let schema = Self::compile_as(Language::Avro, &source, imports)?;
-                Ok(Self { format: Some(Format::Json), ..schema })
+                Ok(Self { format: Some(Format::Json), is_pulsar_json: true, ..schema })
             }
             Definition::Protobuf { descriptors, root } => {
                 Self::compile_as(Language::Protobuf, &descriptors, imports)?
@@ -114,7 +121,7 @@ impl Schema {
             Model::Thrift(schema) => schema.default_type(),
             _ => None,
         };
-        Self { model, root, format: None }
+        Self { model, root, format: None, is_pulsar_json: false }
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {

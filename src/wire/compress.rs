@@ -5,7 +5,7 @@ use std::io::Read;
 
 use apache_avro::error::Details;
 
-use super::fault::Fault;
+use super::fault::{Fault, count};
 use super::limit::{Limit, OverLimit};
 use super::span::Span;
 
@@ -16,6 +16,10 @@ const SNAPPY_FRAME_MAGIC: &[u8] = b"\xff\x06\0\0sNaPpY";
 pub enum Compression {
     Gzip,
     Zlib,
+    /// Pulsar's Java client flushes the stream and never ends it, so its envelope has the size.
+    OpenZlib {
+        inflated_size: usize,
+    },
     Zstd,
     /// Xerial's blocks as Kafka writes them, Snappy's own frames, or one raw block.
     Snappy,
@@ -50,7 +54,7 @@ impl Compression {
     pub fn name(self) -> &'static str {
         match self {
             Self::Gzip => "gzip",
-            Self::Zlib => "zlib",
+            Self::Zlib | Self::OpenZlib { .. } => "zlib",
             Self::Zstd => "zstd",
             Self::Snappy => "snappy",
             Self::Lz4Frame | Self::Lz4Block { .. } => "lz4",
@@ -85,6 +89,7 @@ impl Compression {
             Self::Snappy if input.starts_with(SNAPPY_FRAME_MAGIC) => {
                 self.drain(snap::read::FrameDecoder::new(input))
             }
+            Self::OpenZlib { inflated_size } => return self.open_zlib(inflated_size, data),
             Self::Snappy => return self.snappy_blocks(data),
             Self::AvroBlock(codec) => return self.avro_block(codec, data),
             Self::Lz4Block { inflated_size } => {
@@ -101,6 +106,19 @@ impl Compression {
         let mut bounded = decoder.take(Limit::InflatedSize.max().saturating_add(1));
         bounded.read_to_end(&mut inflated).map_err(|why| self.damaged(why))?;
         Limit::InflatedSize.check(inflated.len() as u64)?;
+        Ok(inflated)
+    }
+
+    fn open_zlib(self, size: usize, data: &[u8]) -> Result<Vec<u8>, InflateError> {
+        Limit::InflatedSize.check(size as u64)?;
+        // One byte more shows a stream that holds more than its envelope says.
+        let mut inflated = Vec::with_capacity(size + 1);
+        flate2::Decompress::new(true)
+            .decompress_vec(data, &mut inflated, flate2::FlushDecompress::Sync)
+            .map_err(|why| self.damaged(why))?;
+        if inflated.len() != size {
+            return Err(self.damaged(format_args!("it should hold {}", count(size, "byte"))));
+        }
         Ok(inflated)
     }
 

@@ -3,14 +3,18 @@
 use num_bigint::BigInt;
 
 use super::fault::Fault;
-use super::limit::Limit;
+use super::limit::{Limit, OverLimit};
 use super::number;
 use super::span::Span;
 use super::value::Value;
 
-/// The value for a sink, unless its text would be out of all proportion.
+/// The value for a sink, unless it has no digits or its text would be out of all proportion.
 #[inline]
 pub fn value(span: Span, unscaled: &[u8], scale: i32) -> Result<Value<'_>, Fault> {
+    if unscaled.is_empty() {
+        let message = "expected a decimal, found no bytes, which Java refuses; zero is the byte 00";
+        return Err(Fault::invalid(span, message));
+    }
     let size = (unscaled.len() as u64).max(scale.unsigned_abs().into());
     Limit::DecimalSize.check(size).map_err(|over| Fault::over_limit(span, over))?;
     Ok(Value::Decimal { unscaled, scale })
@@ -53,10 +57,20 @@ pub struct Decimal {
     pub scale: i32,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum DecimalError {
+    #[error("expected a decimal such as \"12.50\", found {0:?}")]
+    Syntax(String),
+    #[error("it has more decimal places than the scale of {0} holds")]
+    TooFine(i32),
+    #[error(transparent)]
+    OverLimit(#[from] OverLimit),
+}
+
 impl Decimal {
     /// Reads `-12.50` or `1.25e3`, keeping the scale as written.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let unlike = || format!("expected a decimal such as \"12.50\", found {text:?}");
+    pub fn parse(text: &str) -> Result<Self, DecimalError> {
+        let unlike = || DecimalError::Syntax(text.to_owned());
         let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
         let unsigned = whole.strip_prefix(['-', '+']).unwrap_or(whole);
@@ -67,7 +81,7 @@ impl Decimal {
         let scale = fraction.len() as i64 - i64::from(exponent);
         // A byte holds less than three digits.
         let size = scale.unsigned_abs().max(number.len() as u64 / 3);
-        Limit::DecimalSize.check(size).map_err(|over| over.to_string())?;
+        Limit::DecimalSize.check(size)?;
         Ok(Self {
             unscaled: format!("{whole}{fraction}").parse().map_err(|_| unlike())?,
             scale: scale.try_into().map_err(|_| unlike())?,
@@ -75,16 +89,16 @@ impl Decimal {
     }
 
     /// The same number's unscaled integer at another scale. It fails rather than round.
-    pub fn at_scale(&self, scale: i32) -> Result<BigInt, String> {
+    pub fn at_scale(&self, scale: i32) -> Result<BigInt, DecimalError> {
         let shift = scale.abs_diff(self.scale);
-        Limit::DecimalSize.check(shift.into()).map_err(|over| over.to_string())?;
+        Limit::DecimalSize.check(shift.into())?;
         let factor = BigInt::from(10).pow(shift);
         if scale >= self.scale {
             Ok(&self.unscaled * factor)
         } else if &self.unscaled % &factor == BigInt::ZERO {
             Ok(&self.unscaled / factor)
         } else {
-            Err(format!("it has more decimal places than the scale of {scale} holds"))
+            Err(DecimalError::TooFine(scale))
         }
     }
 }

@@ -88,6 +88,8 @@ pub enum Mark {
     Unknown,
     /// A later field replaces this one.
     Overridden,
+    /// A declared field that has another wire type. Only a sink that forgives is told.
+    Skipped,
     /// A varint with more bytes than its value needs. The annotator sets this by itself.
     Overlong,
     /// Read without a schema; the text gives the other readings.
@@ -100,6 +102,7 @@ impl Mark {
             Self::Note => "note",
             Self::Unknown => "unknown",
             Self::Overridden => "overridden",
+            Self::Skipped => "skipped",
             Self::Overlong => "overlong",
             Self::Guess => "guess",
         }
@@ -124,6 +127,10 @@ pub trait Sink {
 
     /// True if the sink only wants to know where the value ends.
     const SKIMS: bool = false;
+
+    /// True if a field of another wire type is no fault, but unknown, as it is to libraries.
+    /// Such a sink annotates.
+    const FORGIVES: bool = false;
 
     #[inline]
     fn begin(&mut self, shape: Shape) {}

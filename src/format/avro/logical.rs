@@ -6,8 +6,23 @@ use super::schema::{Kind, Logical, Node, Schema};
 use crate::wire::temporal::Temporal::{Date, LocalTimestamp, Time, Timestamp};
 use crate::wire::temporal::Unit::{Micros, Millis, Nanos};
 
-/// The meaning that `logicalType` gives a type, or why it must be ignored.
-pub fn from_avro(node: &Node) -> Result<Option<Logical>, String> {
+/// Why a `logicalType` must be ignored.
+#[derive(Debug, thiserror::Error)]
+pub enum InvalidLogical {
+    #[error("Avro has no logical type {0}")]
+    Unknown(Value),
+    #[error("the logical type {0} does not fit this {1}")]
+    Misplaced(Value, &'static str),
+    #[error("a decimal needs a precision of 1 or more")]
+    Precision,
+    #[error("a decimal's scale must be a number from 0 to its precision")]
+    Scale,
+    #[error("a fixed of size {size} cannot hold a precision of {precision}")]
+    SmallFixed { size: u64, precision: i32 },
+}
+
+/// The meaning that `logicalType` gives a type.
+pub fn from_avro(node: &Node) -> Result<Option<Logical>, InvalidLogical> {
     let Some(name) = node.attributes.get("logicalType") else { return Ok(None) };
     let on_int = |temporal| (Logical::Temporal(temporal), matches!(node.kind, Kind::Int));
     let on_long = |temporal| (Logical::Temporal(temporal), matches!(node.kind, Kind::Long));
@@ -25,22 +40,22 @@ pub fn from_avro(node: &Node) -> Result<Option<Logical>, String> {
         "local-timestamp-millis" => on_long(LocalTimestamp(Millis)),
         "local-timestamp-micros" => on_long(LocalTimestamp(Micros)),
         "local-timestamp-nanos" => on_long(LocalTimestamp(Nanos)),
-        _ => return Err(format!("Avro has no logical type {name}")),
+        _ => return Err(InvalidLogical::Unknown(name.clone())),
     };
-    let misplaced = || format!("the logical type {name} does not fit this {}", node.kind.keyword());
+    let misplaced = || InvalidLogical::Misplaced(name.clone(), node.kind.keyword());
     fits.then_some(Some(logical)).ok_or_else(misplaced)
 }
 
-fn decimal(node: &Node) -> Result<Logical, String> {
+fn decimal(node: &Node) -> Result<Logical, InvalidLogical> {
     let number = |value: &Value| value.as_u64().and_then(|n| i32::try_from(n).ok());
     let precision = node.attributes.get("precision").and_then(number).filter(|&n| n > 0);
-    let precision = precision.ok_or("a decimal needs a precision of 1 or more")?;
+    let precision = precision.ok_or(InvalidLogical::Precision)?;
     let scale = node.attributes.get("scale").map_or(Some(0), number).filter(|&n| n <= precision);
-    let scale = scale.ok_or("a decimal's scale must be a number from 0 to its precision")?;
+    let scale = scale.ok_or(InvalidLogical::Scale)?;
     if let Kind::Fixed(size) = node.kind
         && f64::from(precision) > (size as f64 * 8.0 - 1.0) * std::f64::consts::LOG10_2
     {
-        return Err(format!("a fixed of size {size} cannot hold a precision of {precision}"));
+        return Err(InvalidLogical::SmallFixed { size, precision });
     }
     Ok(Logical::Decimal { precision: Some(precision.unsigned_abs()), scale })
 }
@@ -82,6 +97,15 @@ pub fn from_connect(schema: &Schema, node: &Node) -> Option<Logical> {
         }
         _ => return None,
     })
+}
+
+impl Node {
+    /// Whether this is a Connect `Decimal` whose schema does not say where the point is.
+    pub fn lacks_scale(&self) -> bool {
+        let name = self.attributes.get("connect.name");
+        self.logical.is_none()
+            && name.is_some_and(|it| it == "org.apache.kafka.connect.data.Decimal")
+    }
 }
 
 /// Connect's parameters are strings, even where they hold numbers.

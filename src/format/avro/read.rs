@@ -4,7 +4,7 @@ use super::schema::{Field, Kind, Logical, Node, Schema, Tagging, Union};
 use super::{binary, meaning};
 use crate::format::{Style, TypeId};
 use crate::wire::{
-    Coding, Cursor, Fault, Mark, Shape, Sink, Span, Step, Value, decimal, seldom_fails,
+    Coding, Cursor, Fault, Mark, Role, Shape, Sink, Span, Step, Value, decimal, seldom_fails,
 };
 
 /// Reads one value and leaves the cursor behind it.
@@ -15,7 +15,21 @@ pub fn read<S: Sink>(
     cursor: &mut Cursor,
     sink: &mut S,
 ) -> Result<(), Fault> {
+    skip_read_offset(schema, cursor, sink)?;
     Reader { schema, style }.value(&schema[root], cursor, sink)
+}
+
+#[inline]
+pub fn skip_read_offset(
+    writer: &Schema,
+    cursor: &mut Cursor,
+    sink: &mut impl Sink,
+) -> Result<(), Fault> {
+    if writer.read_offset > 0 {
+        let (span, _) = binary::exactly(writer.read_offset.into(), "a prefix", cursor)?;
+        sink.token(span, Role::Prefix, Coding::Bytes, format_args!("skipped, as the schema says"));
+    }
+    Ok(())
 }
 
 pub struct Reader<'a> {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::binary;
 use super::plan::{self, Action, Origin, Pair};
 use super::read::{self, Reader};
-use super::schema::{Field, Kind, Node, Schema};
+use super::schema::{Field, Kind, Logical, Node, Schema};
 use crate::format::{Style, TypeId};
-use crate::wire::{Coding, Cursor, Fault, Role, Shape, Sink, Skim, Span, Step, Value};
+use crate::wire::{Coding, Cursor, Fault, Mark, Role, Shape, Sink, Skim, Span, Step, Value};
 
 /// Making one never fails: what the reader cannot take is a fault of the payloads that hold it.
 #[derive(Debug)]
@@ -35,8 +35,14 @@ impl Resolution {
         cursor: &mut Cursor,
         sink: &mut S,
     ) -> Result<(), Fault> {
+        read::skip_read_offset(&self.writer, cursor, sink)?;
         let reader = Reader { schema: &self.reader, style };
         Resolver { writer: &self.writer, reader, pairs: &self.pairs }.value(0, cursor, sink)
+    }
+
+    /// The reader's schema and its root.
+    pub fn reader(&self) -> (&Schema, TypeId) {
+        (&self.reader, self.pairs[0].wanted)
     }
 }
 
@@ -93,7 +99,18 @@ impl Resolver<'_> {
                 field.iter().for_each(|name| sink.enter(Step::Field(name)));
                 Err(Fault::invalid(Span::at(cursor.offset()), message))
             }
-            _ => self.reader.value(target, cursor, sink),
+            _ => {
+                let start = cursor.offset();
+                self.reader.value(target, cursor, sink)?;
+                // A length of time is shown as its number, which hides its unit.
+                if let (Some(sent @ Logical::Elapsed(_)), Some(got @ Logical::Elapsed(_))) =
+                    (source.logical, target.logical)
+                    && sent != got
+                {
+                    sink.mark(start, Mark::Unknown, format_args!("{got}, not {sent}"));
+                }
+                Ok(())
+            }
         }
     }
 
@@ -174,6 +191,7 @@ impl Resolver<'_> {
                 self.skip(field, cursor)?;
                 let text = format_args!("skipped by the reader");
                 sink.token(cursor.since(start), Role::Value, Coding::Bytes, text);
+                sink.mark(start, Mark::Unknown, format_args!("not in the reader's schema"));
             }
             sink.leave();
         }
@@ -182,7 +200,8 @@ impl Resolver<'_> {
     }
 
     fn skip(&self, field: &Field, cursor: &mut Cursor) -> Result<(), Fault> {
-        read::read(self.writer, field.ty, Style::Spec, cursor, &mut Skim)
+        let skipper = Reader { schema: self.writer, style: Style::Spec };
+        skipper.value(&self.writer[field.ty], cursor, &mut Skim)
     }
 
     fn default<S: Sink>(
@@ -214,6 +233,10 @@ fn symbol<S: Sink>(
         let message = format_args!("the reader's {name} has no symbol {symbol}, and no default");
         return Err(Fault::invalid(cursor.since(start), message));
     };
-    sink.value(cursor.since(start), Coding::Zigzag, Value::Symbol(&target.symbols()[known].name));
+    let name = &target.symbols()[known].name;
+    sink.value(cursor.since(start), Coding::Zigzag, Value::Symbol(name));
+    if S::ANNOTATES && *name != source.symbols()[index].name {
+        sink.mark(start, Mark::Unknown, format_args!("the default of {}", target.short_name()));
+    }
     Ok(())
 }

@@ -10,6 +10,8 @@ use crate::format::json::document::Place;
 
 const ON_TYPES: [&str; 6] = ["doc", "aliases", "default", "logicalType", "precision", "scale"];
 const ON_FIELDS: [&str; 3] = ["doc", "aliases", "order"];
+/// From Avro's own compiler, Sqoop and Hive.
+const OF_TOOLS: [&str; 5] = ["javaAnnotation", "columnName", "sqlType", "tableName", "maxLength"];
 
 /// Records the schema's warnings, and marks the defaults that do not fit.
 pub fn review(Draft { mut schema, places }: Draft<'_>) -> Schema {
@@ -62,6 +64,10 @@ impl Review {
         if let (Err(why), None) = (logical::from_avro(node), node.logical) {
             self.warn(at("logicalType"), format!("{why}; it is read as {}", node.kind.keyword()));
         }
+        if node.lacks_scale() {
+            let message = "this Connect Decimal has no scale parameter; it is read as bytes";
+            self.warn(place, message.to_owned());
+        }
         if node.is_named() {
             let (namespace, name) = split_name(node.name.as_str());
             self.name(name, at("name"));
@@ -96,7 +102,8 @@ impl Review {
         }
     }
 
-    /// An attribute with a dot or a hyphen, such as `connect.name`, is some tool's, and no slip.
+    /// An attribute with a prefix, as in `connect.name` or `confluent:tags`, is some tool's, and no
+    /// slip. Nor are the few that well-known tools write without one.
     fn attributes<'k>(
         &mut self,
         names: impl Iterator<Item = &'k String>,
@@ -104,7 +111,10 @@ impl Review {
         place: Place<'_>,
     ) {
         for name in names.filter(|name| !known.contains(&name.as_str())) {
-            if !name.contains(['.', '-']) {
+            if !name.contains(['.', '-', ':', '/', '@', '$'])
+                && !name.starts_with('_')
+                && !OF_TOOLS.contains(&name.as_str())
+            {
                 self.warn(place, format!("Avro gives the attribute {name:?} no meaning here"));
             }
         }

@@ -17,6 +17,7 @@ pub struct Schema {
     pub(super) declared_root: Option<TypeId>,
     pub(super) guessed_root: Option<TypeId>,
     pub(super) warnings: Vec<Diagnostic>,
+    pub(super) read_offset: u32,
 }
 
 /// A named type has one node however often it is used; any other type has one for each use.
@@ -35,7 +36,8 @@ pub struct Node {
     pub attributes: Map<String, Value>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[repr(u8)]
 pub enum Kind {
     Null,
@@ -148,6 +150,11 @@ impl Schema {
         &self.warnings
     }
 
+    /// For payloads that start with this many bytes which readers skip.
+    pub fn with_read_offset(self, read_offset: u32) -> Self {
+        Self { read_offset, ..self }
+    }
+
     /// The named types: the file's own in declaration order, then those it uses from others.
     pub fn types(&self) -> Vec<TypeId> {
         self.named.clone()
@@ -216,23 +223,8 @@ impl Kind {
     }
 
     /// As `type` spells it.
-    pub const fn keyword(&self) -> &'static str {
-        match self {
-            Self::Null => "null",
-            Self::Boolean => "boolean",
-            Self::Int => "int",
-            Self::Long => "long",
-            Self::Float => "float",
-            Self::Double => "double",
-            Self::Bytes => "bytes",
-            Self::String => "string",
-            Self::Fixed(_) => "fixed",
-            Self::Enum(_) => "enum",
-            Self::Array(_) => "array",
-            Self::Map(_) => "map",
-            Self::Union(_) => "union",
-            Self::Record(_) => "record",
-        }
+    pub fn keyword(&self) -> &'static str {
+        self.into()
     }
 }
 

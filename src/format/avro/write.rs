@@ -20,6 +20,7 @@ pub fn write(
     out: &mut Vec<u8>,
 ) -> Result<(), EncodeError> {
     let dialect = if style == Style::Spec { Dialect::Spec } else { Dialect::Plain };
+    out.resize(out.len() + schema.read_offset as usize, 0);
     Writer::new(schema, dialect, out).value(root, value)
 }
 
@@ -254,7 +255,11 @@ impl<'a> Writer<'a> {
         let (start, mut closest) = (self.out.len(), None::<EncodeError>);
         let takes_values = |index| !matches!(node(index).kind, Kind::Null);
         let is_sole = order.iter().filter(|&&index| takes_values(index)).count() == 1;
-        for index in order.into_iter().filter(|&index| takes_values(index)) {
+        // An integer that is too wide for the integer branches must not be rounded by a float's.
+        let counts =
+            (0..union.branches.len()).any(|it| matches!(node(it).kind, Kind::Int | Kind::Long));
+        order.retain(|&index| takes_values(index) && !(counts && rounds(node(index), value)));
+        for index in order {
             let Err(misfit) = self.branch(union, index, value) else { return Ok(index) };
             self.out.truncate(start);
             let is_closer = closest.as_ref().is_none_or(|other| misfit.depth() > other.depth());
@@ -283,6 +288,18 @@ fn reluctance(node: &Node) -> u8 {
         Kind::Float => 2,
         _ => 0,
     }
+}
+
+/// Whether `value` is written as an integer, and this type holds only one near it.
+fn rounds(node: &Node, value: &Value) -> bool {
+    let digits = value.as_number().map(|number| number.as_str());
+    let Some(digits) = digits.filter(|text| !text.contains(['.', 'e', 'E'])) else { return false };
+    let nearest = match node.kind {
+        Kind::Float => digits.parse::<f32>().map(f64::from),
+        Kind::Double => digits.parse(),
+        _ => return false,
+    };
+    nearest.is_ok_and(|nearest| format!("{nearest:.0}") != digits)
 }
 
 /// The value of an int or a long.

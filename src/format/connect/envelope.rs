@@ -9,7 +9,8 @@ use serde_json::value::RawValue;
 
 use super::payload;
 use super::schema::{Schema, is_type};
-use crate::format::{Source, json};
+use crate::format::{Diagnostic, Source, json};
+use crate::system::diagnostics::warn_once;
 use crate::wire::{Coding, Cursor, Fault, Name, Role, Sink, Span, Step};
 
 /// A topic seldom mixes more schemas than this.
@@ -47,8 +48,34 @@ pub fn is_envelope(bytes: &[u8]) -> bool {
             .is_ok_and(|envelope| envelope.schema.is_none_or(|head| is_type(head.r#type)))
 }
 
+/// Reads JSON by the schema in its envelope, or else by the `given` one, or else as it stands.
+#[inline]
+pub fn read<S: Sink>(
+    given: Option<&Schema>,
+    cursor: &mut Cursor,
+    sink: &mut S,
+) -> Result<(), Fault> {
+    if is_envelope(cursor.rest()) {
+        unwrap(given, cursor, sink)
+    } else {
+        read_payload(given, cursor, sink)
+    }
+}
+
+#[inline]
+fn read_payload<S: Sink>(
+    schema: Option<&Schema>,
+    cursor: &mut Cursor,
+    sink: &mut S,
+) -> Result<(), Fault> {
+    match schema {
+        Some(schema) => payload::read(schema, cursor, sink),
+        None => json::read(cursor, sink),
+    }
+}
+
 /// Reads the rest of the cursor as an envelope, and pushes only its payload. Paths start there.
-pub fn read<S: Sink>(cursor: &mut Cursor, sink: &mut S) -> Result<(), Fault> {
+fn unwrap<S: Sink>(given: Option<&Schema>, cursor: &mut Cursor, sink: &mut S) -> Result<(), Fault> {
     let (whole, bytes) = (cursor.ahead(), cursor.rest());
     let parsed = serde_json::from_slice::<Envelope<&RawValue, &RawValue>>(without_mark(bytes));
     // The JSON reader names the fault, and its place.
@@ -58,16 +85,19 @@ pub fn read<S: Sink>(cursor: &mut Cursor, sink: &mut S) -> Result<(), Fault> {
         Span::new(start, start + part.get().len())
     };
     let (schema_span, payload_span) = (span_of(envelope.schema), span_of(envelope.payload));
-    let schema = compiled(envelope.schema.get()).map_err(|message| {
+    let schema = compiled(envelope.schema.get()).map_err(|error| {
         sink.enter(Step::Field(&Name::new("schema")));
-        Fault::invalid(schema_span, message)
+        Fault::invalid(schema_span, error.message)
     })?;
+    if given.zip(schema.as_deref()).is_some_and(|(given, own)| given.json != own.json) {
+        warn_once!(
+            "an envelope holds another schema than the one given; \
+             like JsonConverter, wirelens reads it by its own"
+        );
+    }
     wrapping(Span::new(whole.start, payload_span.start), schema_span, sink);
     cursor.revisit(payload_span);
-    match schema {
-        Some(schema) => payload::read(&schema, cursor, sink)?,
-        None => json::read(cursor, sink)?,
-    }
+    read_payload(schema.as_deref().or(given), cursor, sink)?;
     wrapping(Span::new(payload_span.end, whole.end), schema_span, sink);
     cursor.revisit(Span::at(whole.end));
     Ok(())
@@ -87,7 +117,7 @@ fn wrapping<S: Sink>(side: Span, schema: Span, sink: &mut S) {
     }
 }
 
-fn compiled(text: &str) -> Result<Option<Rc<Schema>>, String> {
+fn compiled(text: &str) -> Result<Option<Rc<Schema>>, Diagnostic> {
     if text == "null" {
         return Ok(None);
     }
@@ -95,8 +125,7 @@ fn compiled(text: &str) -> Result<Option<Rc<Schema>>, String> {
         if let Some((_, schema)) = kept.iter().find(|(known, _)| known == text) {
             return Ok(Some(schema.clone()));
         }
-        let schema =
-            Schema::compile(&Source::new("schema", text)).map_err(|error| error.message)?;
+        let schema = Schema::compile(&Source::new("schema", text))?;
         kept.truncate(SCHEMAS_KEPT - 1);
         Ok(Some(kept.insert_mut(0, (text.to_owned(), Rc::new(schema))).1.clone()))
     })

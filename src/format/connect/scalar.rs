@@ -7,6 +7,10 @@ use crate::format::avro::{Kind, Logical, Node, meaning};
 use crate::format::{EncodeError, fit};
 use crate::wire::{Coding, Fault, Mark, Sink, Span, Value, decimal};
 
+/// Connect refuses such a value too.
+pub const NO_SCALE: &str = "the schema gives this Decimal no scale, so its point has no place; \
+                            it needs \"parameters\": {\"scale\": \"2\"} or the like";
+
 pub fn by_meaning<S: Sink>(
     node: &Node,
     span: Span,
@@ -29,6 +33,11 @@ pub fn by_meaning<S: Sink>(
                 number.at_scale(scale).map_or((number.unscaled, number.scale), |n| (n, scale));
             push(decimal::value(span, &unscaled.to_signed_bytes_be(), scale)?);
         }
+        (Kind::Bytes, None, Value::Json(_)) if node.lacks_scale() => {
+            let number = fit::decimal(&owned(value)).map_err(fault)?;
+            push(decimal::value(span, &number.unscaled.to_signed_bytes_be(), number.scale)?);
+        }
+        (Kind::Bytes, ..) if node.lacks_scale() => return Err(Fault::invalid(span, NO_SCALE)),
         (Kind::Bytes, logical, _) => {
             let bytes = fit::bytes(&owned(value)).map_err(fault)?;
             match logical {

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{Schema, is_envelope, read, recognises, write};
+use super::envelope::is_envelope;
+use super::{Schema, read, recognises, write};
 use crate::format::Source;
 use crate::testing::seeded;
 use crate::wire::{Cursor, JsonSink, Trace};
@@ -13,14 +14,14 @@ const ORDER: &str = include_str!("../../../fixtures/connect/order.json");
 fn trace(envelope: &[u8]) -> Trace {
     Trace::of(envelope, |sink| {
         let mut cursor = Cursor::new(envelope);
-        read(&mut cursor, sink).and_then(|()| cursor.finish())
+        read(None, &mut cursor, sink).and_then(|()| cursor.finish())
     })
 }
 
 /// The plain JSON, or `path: message`.
 fn decode(envelope: impl AsRef<[u8]>) -> Result<String, String> {
     let (mut cursor, mut out) = (Cursor::new(envelope.as_ref()), Vec::new());
-    let read = read(&mut cursor, &mut JsonSink(&mut out)).and_then(|()| cursor.finish());
+    let read = read(None, &mut cursor, &mut JsonSink(&mut out)).and_then(|()| cursor.finish());
     let trace = trace(envelope.as_ref());
     assert!(trace.tiles());
     assert_eq!(read.err().as_ref(), trace.fault.as_ref().map(|traced| &traced.fault));
@@ -198,5 +199,30 @@ proptest! {
         if let Ok(json) = decode(bytes) {
             prop_assert!(json.parse::<Value>().is_ok(), "{}", json);
         }
+    }
+}
+
+/// Connect's `Decimal.toLogical` throws for such a schema.
+#[test]
+fn a_decimal_without_a_scale_is_no_base64() {
+    let schema = json!({"type": "bytes", "name": "org.apache.kafka.connect.data.Decimal"});
+    let read = |payload| decode(envelope(&schema, payload).to_string());
+    assert!(read(json!("MDk=")).unwrap_err().contains("no scale"));
+    assert_eq!(read(json!(1.5)).unwrap(), json!("1.5").to_string());
+    assert!(encode(&schema, &json!("1234")).unwrap_err().contains("no scale"));
+}
+
+#[test]
+fn a_given_schema_reads_what_has_none_of_its_own() {
+    let given = Schema::compile(&Source::new("s", decimal().to_string())).unwrap();
+    let own = envelope(&json!({"type": "string"}), json!("MDk="));
+    for (payload, plain) in [
+        (json!("MDk="), "123.45"),
+        (envelope(&Value::Null, json!("MDk=")), "123.45"),
+        (own, "MDk="),
+    ] {
+        let (text, mut out) = (payload.to_string(), Vec::new());
+        read(Some(&given), &mut Cursor::new(text.as_bytes()), &mut JsonSink(&mut out)).unwrap();
+        assert_eq!(out, json!(plain).to_string().as_bytes());
     }
 }

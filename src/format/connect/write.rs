@@ -4,6 +4,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
+use super::scalar::NO_SCALE;
 use super::schema::{Schema, integer};
 use crate::format::avro::{Field, Form, Kind, Logical, Node, meaning, refuse_unknown_members};
 use crate::format::{EncodeError, TypeId, fit};
@@ -31,6 +32,7 @@ fn physical(schema: &Schema, id: TypeId, value: &Value) -> Result<Value, EncodeE
         (Kind::Bytes, Some(logical)) => {
             STANDARD.encode(meaning::to_bytes(logical, None, value)?).into()
         }
+        (Kind::Bytes, None) if node.lacks_scale() => return Err(EncodeError::new(NO_SCALE)),
         (Kind::Bytes, None) => STANDARD.encode(fit::bytes(value)?).into(),
         (Kind::Record(_), Some(_)) if !value.is_object() => {
             let number = fit::decimal(value)?;

@@ -117,16 +117,26 @@ pub fn read_valid<S: Sink>(
     cursor: &mut Cursor,
     sink: &mut S,
 ) -> Result<(), Fault> {
+    let objection = |value: &Value| schema.validate(value).err().map(|it| (it.pointer, it.message));
+    read_checked(objection, cursor, sink)
+}
+
+/// Like [`read_valid`], for any `objection`: a JSON pointer, and what is wrong there.
+pub fn read_checked<S: Sink>(
+    objection: impl FnOnce(&Value) -> Option<(String, String)>,
+    cursor: &mut Cursor,
+    sink: &mut S,
+) -> Result<(), Fault> {
     let tree = Tree::read(&mut cursor.clone());
     // Bad syntax is met again by the reading that feeds the sink.
-    let Ok(Err(violation)) = tree.map(|tree| schema.validate(&tree.value)) else {
+    let Ok(Some((pointer, message))) = tree.map(|tree| objection(&tree.value)) else {
         return read(cursor, sink);
     };
-    let mut span = Outline::read(&mut cursor.clone())?.span(&violation.pointer);
+    let mut span = Outline::read(&mut cursor.clone())?.span(&pointer);
     if matches!(cursor.bytes(span), [b'{' | b'[', ..]) {
         span = Span::new(span.start, span.start + 1);
     }
-    read_up_to(Some(Fault::invalid(span, violation.message)), cursor, sink)
+    read_up_to(Some(Fault::invalid(span, message)), cursor, sink)
 }
 
 /// Appends `value` without white space, if it keeps to `schema`.

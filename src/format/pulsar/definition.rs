@@ -8,11 +8,14 @@ use crate::format::{Diagnostic, Source, fit};
 
 const STRUCTURED: [&str; 5] = ["AVRO", "JSON", "PROTOBUF", "PROTOBUF_NATIVE", "KEY_VALUE"];
 
+/// The property by which Pulsar's Kafka Connect adaptor has readers skip Confluent's prefix.
+pub const READ_OFFSET: &str = "__AVRO_READ_OFFSET__";
+
 /// What a Pulsar schema says of its payloads.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Definition {
-    /// An Avro schema.
-    Avro(Source),
+    /// An Avro schema, and how many bytes readers skip at the start of each payload.
+    Avro(Source, u32),
     /// An Avro schema, for payloads that are plain JSON.
     Json(Source),
     /// A binary descriptor set, and the full name of the payloads' message.
@@ -65,7 +68,7 @@ fn info(info: &Part) -> Result<Definition, Diagnostic> {
 
 fn define(kind: &Part, body: &Part, properties: &Part) -> Result<Definition, Diagnostic> {
     match kind.text("the schema's type, such as \"AVRO\"")? {
-        "AVRO" => body.source().map(Definition::Avro),
+        "AVRO" => Ok(Definition::Avro(body.source()?, properties.inside(read_offset)?)),
         "JSON" => body.source().map(Definition::Json),
         "PROTOBUF_NATIVE" => body.inside(protobuf),
         "KEY_VALUE" => body.inside(|sides| key_value(sides, properties)),
@@ -79,6 +82,12 @@ fn define(kind: &Part, body: &Part, properties: &Part) -> Result<Definition, Dia
             None => Err(kind.error(format_args!("there is no payload format for the type {name}"))),
         },
     }
+}
+
+fn read_offset(properties: &Part) -> Result<u32, Diagnostic> {
+    let Some(offset) = properties.present(READ_OFFSET) else { return Ok(0) };
+    let bytes = offset.value().as_str().and_then(|text| text.parse::<u16>().ok());
+    bytes.map(u32::from).ok_or_else(|| offset.error("expected a number of bytes, such as \"5\""))
 }
 
 fn refuse_other_charsets(properties: &Part) -> Result<Definition, Diagnostic> {

@@ -12,8 +12,10 @@ const SECONDS_A_DAY: i128 = 86_400;
 const NANOS_A_SECOND: i128 = 1_000_000_000;
 const NANOS_A_DAY: i128 = SECONDS_A_DAY * NANOS_A_SECOND;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum Primitive {
+    #[strum(to_string = "BYTES", serialize = "NONE")]
     Bytes,
     String,
     Boolean,
@@ -38,34 +40,14 @@ pub enum Primitive {
     LocalDateTime,
 }
 
-const NAMES: [(&str, Primitive); 17] = [
-    ("BYTES", Primitive::Bytes),
-    ("NONE", Primitive::Bytes),
-    ("STRING", Primitive::String),
-    ("BOOLEAN", Primitive::Boolean),
-    ("INT8", Primitive::Int8),
-    ("INT16", Primitive::Int16),
-    ("INT32", Primitive::Int32),
-    ("INT64", Primitive::Int64),
-    ("FLOAT", Primitive::Float),
-    ("DOUBLE", Primitive::Double),
-    ("DATE", Primitive::Date),
-    ("TIME", Primitive::Time),
-    ("TIMESTAMP", Primitive::Timestamp),
-    ("INSTANT", Primitive::Instant),
-    ("LOCAL_DATE", Primitive::LocalDate),
-    ("LOCAL_TIME", Primitive::LocalTime),
-    ("LOCAL_DATE_TIME", Primitive::LocalDateTime),
-];
-
 impl Primitive {
     pub(super) fn by_name(name: &str) -> Option<Self> {
-        NAMES.iter().find(|row| row.0 == name).map(|row| row.1)
+        name.parse().ok()
     }
 
     /// As a schema's `type` spells it.
     pub fn name(self) -> &'static str {
-        NAMES.iter().find(|row| row.1 == self).map_or("", |row| row.0)
+        self.into()
     }
 
     /// What the value counts, if it is a time in one 64-bit integer.

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Definition, Primitive, key_value, parse, recognises};
-use crate::format::{Bundle, Source, avro, json, protobuf};
+use crate::format::{Bundle, Plan, Schema, Source, Style, avro, json, protobuf};
 use crate::wire::{Cursor, Fault, JsonSink, Sink, Trace};
 
 fn fixture(name: &str) -> Definition {
@@ -30,7 +30,7 @@ fn decode(
 
 #[test]
 fn each_shape_of_file_gives_its_definition() {
-    let (Definition::Avro(printed), Definition::Json(uploaded)) =
+    let (Definition::Avro(printed, 0), Definition::Json(uploaded)) =
         (fixture("avro"), fixture("json"))
     else {
         panic!()
@@ -47,7 +47,7 @@ fn each_shape_of_file_gives_its_definition() {
     for (name, is_inline) in [("key-value-inline", true), ("key-value-separated", false)] {
         let Definition::KeyValue { key, value, inline } = fixture(name) else { panic!() };
         assert_eq!((*key, inline), (Definition::Primitive(Primitive::String), is_inline));
-        let Definition::Avro(user) = *value else { panic!() };
+        let Definition::Avro(user, 0) = *value else { panic!() };
         assert_is_user(&user);
     }
 }
@@ -139,5 +139,41 @@ fn a_side_must_be_whole_and_fill_its_length() {
         let path = trace.path(trace.fault.as_ref().unwrap().entry);
         assert!(trace.tiles());
         assert_eq!(path, if end < 5 { "key" } else { "value" });
+    }
+}
+
+fn read_by(kind: &str, properties: Value, payload: &[u8]) -> Result<Value, Fault> {
+    let fields = json!([
+        {"name": "id", "type": "int"},
+        {"name": "tags", "type": ["null", {"type": "array", "items": "string"}]},
+    ]);
+    let definition = json!({"type": "record", "name": "Row", "fields": fields}).to_string();
+    let file = json!({"type": kind, "schema": definition, "properties": properties});
+    let source = Source::new("row.json", file.to_string());
+    let (schema, mut out) = (Schema::compile(&source, &Bundle::default()).unwrap(), Vec::new());
+    let plan = Plan::of(&schema).unwrap();
+    plan.read(Style::Plain, &mut Cursor::new(payload), &mut JsonSink(&mut out))?;
+    Ok(serde_json::from_slice(&out).unwrap())
+}
+
+#[test]
+fn readers_skip_as_many_bytes_as_the_read_offset_says() {
+    let row = read_by("AVRO", json!({"__AVRO_READ_OFFSET__": "5"}), &[0, 0, 0, 0, 1, 14, 0]);
+    assert_eq!(row, Ok(json!({"id": 7, "tags": null})));
+}
+
+#[test]
+fn json_must_keep_to_its_avro_schema() {
+    for (value, offset) in [
+        (json!({"id": 1}), None),
+        (json!({"id": 1, "tags": ["a", null], "more": true}), None),
+        (json!({"renamed": 1}), None),
+        (json!({"id": "one"}), Some(6)),
+        (json!({"id": 1_i64 << 31}), Some(6)),
+        (json!({"id": 1, "tags": [2]}), Some(16)),
+        (json!({"tags": []}), Some(0)),
+    ] {
+        let read = read_by("JSON", json!({}), value.to_string().as_bytes());
+        assert_eq!(read.err().map(|fault| fault.offset()), offset, "{value}");
     }
 }

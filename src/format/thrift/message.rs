@@ -18,7 +18,11 @@ pub const SEQUENCE: &str = "seqid";
 /// No function has a longer name: more is evidence that the bytes are no message.
 const LONGEST_NAME: usize = 1_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::FromRepr, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+#[repr(u8)]
 pub enum MessageType {
     Call = 1,
     Reply = 2,
@@ -27,21 +31,6 @@ pub enum MessageType {
 }
 
 impl MessageType {
-    pub const ALL: [Self; 4] = [Self::Call, Self::Reply, Self::Exception, Self::Oneway];
-
-    fn from_code(code: u8) -> Option<Self> {
-        Self::ALL.into_iter().find(|&kind| kind as u8 == code)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Call => "call",
-            Self::Reply => "reply",
-            Self::Exception => "exception",
-            Self::Oneway => "oneway",
-        }
-    }
-
     /// The JSON member that holds the body.
     pub fn body(self) -> &'static str {
         match self {
@@ -88,7 +77,7 @@ pub fn functions<'s>(schema: &'s Schema, service: Option<TypeId>, name: &str) ->
 
 /// The protocol of the message whose header `bytes` start with.
 pub fn protocol_of(bytes: &[u8]) -> Option<Protocol> {
-    let is_type = |code| MessageType::from_code(code).is_some();
+    let is_type = |code| MessageType::from_repr(code).is_some();
     match *bytes {
         [0x80, 0x01, _, code, ..] if is_type(code) => Some(Protocol::Binary),
         // The compact magic is also the header of a bool field, so the name must agree.
@@ -208,10 +197,10 @@ fn message_type(
     member(TYPE, sink, |sink| {
         let start = cursor.offset();
         let byte = cursor.byte("a message type")?;
-        let kind = code(byte).and_then(MessageType::from_code).ok_or_else(|| {
+        let kind = code(byte).and_then(MessageType::from_repr).ok_or_else(|| {
             unlike(cursor, start, "a call, reply, exception or oneway of version 1", byte.into())
         })?;
-        sink.value(cursor.since(start), Coding::Bytes, Value::Symbol(&Name::new(kind.name())));
+        sink.value(cursor.since(start), Coding::Bytes, Value::Symbol(&Name::new(kind.into())));
         Ok(kind)
     })
 }

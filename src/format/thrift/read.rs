@@ -137,6 +137,14 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
         while let Some(header) = P::field(cursor, previous_id)? {
             let field = body.find(header.id, &mut next);
             let offset = header.span.start;
+            if S::FORGIVES
+                && let Some(field) = field
+                && WireType::of(&self.node(field.type_id).kind) != header.wire_type
+            {
+                self.skip(header, previous_id, field, cursor, sink)?;
+                previous_id = header.id;
+                continue;
+            }
             if ids.may_repeat(header.id, previous_id) {
                 self.in_doubt = true;
             }
@@ -184,6 +192,23 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
             None => self.value(Expected { wire_type: header.wire_type, declared }, cursor, sink)?,
         }
         sink.leave();
+        Ok(())
+    }
+
+    /// Reads a field of another wire type as one that is not declared.
+    #[cold]
+    fn skip(
+        &mut self,
+        header: FieldHeader,
+        previous_id: i16,
+        field: &Field,
+        cursor: &mut Cursor<'a>,
+        sink: &mut impl Sink,
+    ) -> Read {
+        self.field(Member { header, previous_id, field: None, owner: None }, cursor, sink)?;
+        let why =
+            field_mismatch(header.span, header.id, self.node(field.type_id), header.wire_type);
+        sink.mark(header.span.start, Mark::Skipped, format_args!("{}", why.message()));
         Ok(())
     }
 

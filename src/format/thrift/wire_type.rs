@@ -1,10 +1,9 @@
 //! The types that travel. Names, enums, unions and the difference of text from bytes do not.
 
-use std::fmt::{self, Display};
-
 use super::schema::Type;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum WireType {
     Bool,
     I8,
@@ -43,24 +42,5 @@ impl WireType {
     #[inline]
     pub fn is_scalar(self) -> bool {
         !matches!(self, Self::List | Self::Set | Self::Map | Self::Struct)
-    }
-}
-
-impl Display for WireType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Bool => "bool",
-            Self::I8 => "i8",
-            Self::I16 => "i16",
-            Self::I32 => "i32",
-            Self::I64 => "i64",
-            Self::Double => "double",
-            Self::String => "string",
-            Self::Uuid => "uuid",
-            Self::List => "list",
-            Self::Set => "set",
-            Self::Map => "map",
-            Self::Struct => "struct",
-        })
     }
 }

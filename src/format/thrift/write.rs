@@ -173,7 +173,7 @@ impl Writer<'_> {
 
     fn message(&mut self, service: TypeId, members: &Map<String, Value>) -> Written {
         let kind = member(members, TYPE, |value| {
-            let kind = MessageType::ALL.into_iter().find(|kind| value == kind.name());
+            let kind = value.as_str().and_then(|name| name.parse::<MessageType>().ok());
             kind.ok_or_else(|| EncodeError::expected("call, reply, exception or oneway", value))
         })?;
         let known = [METHOD, TYPE, SEQUENCE, kind.body()];

@@ -162,3 +162,29 @@ fn deep_data_meets_the_limit_before_the_end_of_the_stack() {
         assert!(encode(&looping, Plain, "{}").unwrap_err().contains("--limit nesting"));
     });
 }
+
+#[test]
+fn no_union_rounds_an_integer_that_is_too_wide_for_its_int() {
+    let schema = compile(json!(["int", "double"]));
+    let bare = |number| encode(&schema, Plain, number);
+    assert_eq!(bare("9007199254740992").unwrap(), "020000000000004043");
+    assert!(bare("9007199254740993").is_err());
+    assert!(bare(r#"{"double":9007199254740993}"#).is_ok());
+}
+
+/// Java's `BigInteger` refuses an empty array.
+#[test]
+fn a_decimal_needs_a_byte() {
+    let schema = compile(json!({"type": "bytes", "logicalType": "decimal", "precision": 9}));
+    assert_eq!(decode(&schema, Plain, &[2, 0]).unwrap(), "\"0\"");
+    assert!(decode(&schema, Plain, &[0]).unwrap_err().message().contains("no bytes"));
+}
+
+#[test]
+fn attributes_of_other_tools_give_no_warning() {
+    let warnings = |attribute: &str| {
+        let field = json!({"name": "mail", "type": "string", attribute: ["PII"]});
+        compile(record("User", json!([field]))).warnings().len()
+    };
+    assert_eq!(["confluent:tags", "__debezium", "sqlType", "defualt"].map(warnings), [0, 0, 0, 1]);
+}

@@ -122,6 +122,8 @@ struct Relay<'s, S> {
 }
 
 impl<S: Sink> Sink for Relay<'_, S> {
+    const FORGIVES: bool = S::FORGIVES;
+
     fn enter(&mut self, step: Step<'_>) {
         if self.carries == Carries::Path {
             self.sink.enter(step);

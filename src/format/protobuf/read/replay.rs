@@ -23,6 +23,13 @@ impl<S: Sink> Reader<'_, '_, S> {
     /// Sorts a message's fields, and leaves out those that another member of their oneof clears.
     #[inline]
     pub fn arrange(&mut self, message: &Message, mut all: Run) -> Flow<Run> {
+        if S::FORGIVES {
+            for raw in &mut self.scan.index[all.clone()] {
+                if message.field(raw.number()).is_some_and(|it| !scalar::accepts(it, raw.tag)) {
+                    *raw = Raw::default();
+                }
+            }
+        }
         if !message.oneofs.is_empty() && all.len() > 1 {
             self.clear_oneofs(message, all.clone())?;
         }

@@ -25,6 +25,11 @@ pub fn is_packed(field: &Field, tag: Tag) -> bool {
     tag.wire() == WireType::Length && field.is_repeated() && field.kind.is_packable()
 }
 
+/// Whether libraries take an occurrence with this tag for the field, and not for an unknown one.
+pub fn accepts(field: &Field, tag: Tag) -> bool {
+    tag.wire() == wire_type(field) || is_packed(field, tag)
+}
+
 /// `span` is that of the tag.
 #[inline(always)]
 pub fn check_wire_type(schema: &Schema, field: &Field, tag: Tag, span: Span) -> Result<(), Fault> {

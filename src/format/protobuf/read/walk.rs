@@ -40,6 +40,16 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
                 self.unknown(tag, span)?;
                 continue;
             };
+            if S::FORGIVES
+                && !scalar::is_packed(field, tag)
+                && let Err(fault) = scalar::check_wire_type(self.schema, field, tag, span)
+            {
+                if open_list.take().is_some() {
+                    self.sink.leave();
+                }
+                self.skip(field, tag, span, &fault)?;
+                continue;
+            }
             if open_list.is_none() {
                 self.sink.enter(Step::Field(&field.name));
             }
@@ -77,6 +87,15 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
         self.sink.enter(Step::Number(tag.number().into()));
         tag.report(span, self.sink);
         self.sink.mark(span.start, Mark::Unknown, format_args!("not in the schema"));
+        self.scan.show_value(tag, self.sink)?;
+        self.sink.leave();
+        Ok(())
+    }
+
+    fn skip(&mut self, field: &Field, tag: Tag, span: Span, why: &Fault) -> Result<(), Fault> {
+        self.sink.enter(Step::Field(&field.name));
+        tag.report(span, self.sink);
+        self.sink.mark(span.start, Mark::Skipped, format_args!("{}", why.message()));
         self.scan.show_value(tag, self.sink)?;
         self.sink.leave();
         Ok(())

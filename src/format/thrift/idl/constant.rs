@@ -8,13 +8,29 @@ use super::files::{File, Scopes};
 use super::syntax::Literal;
 use crate::format::thrift::schema::{Enum, Schema, Struct, Type};
 use crate::format::{Diagnostic, TypeId};
-use crate::wire::Limit;
+use crate::wire::{Limit, OverLimit};
 
 /// Roughly the bytes that constants may expand to in one schema. A constant that names another
 /// twice doubles it, so a short file could otherwise fill the memory.
 const EXPANSION_BUDGET: usize = 32 << 20;
 
-type Evaluated = Result<Value, String>;
+type Evaluated = Result<Value, ConstantError>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConstantError {
+    #[error("the file's constants expand too far")]
+    TooLarge,
+    #[error(transparent)]
+    TooDeep(#[from] OverLimit),
+    #[error("nothing is named {0}")]
+    UnknownName(String),
+    #[error("expected a value of {0}")]
+    OtherType(String),
+    #[error("expected a field's name as the key")]
+    KeyIsNoName,
+    #[error("there is no field {0}")]
+    UnknownField(String),
+}
 
 pub struct Constants<'a> {
     types: &'a Scopes<'a, TypeId>,
@@ -46,9 +62,9 @@ impl<'a> Constants<'a> {
         let text = if let Literal::Text(text) = literal { text.len() } else { 0 };
         self.spent += size_of::<Value>() + text;
         if self.spent > EXPANSION_BUDGET {
-            return Err("the file's constants expand too far".to_owned());
+            return Err(ConstantError::TooLarge);
         }
-        Limit::SchemaNesting.check(self.depth).map_err(|over| over.to_string())?;
+        Limit::SchemaNesting.check(self.depth)?;
         self.depth += 1;
         let value = self.convert(schema, file, literal, id);
         self.depth -= 1;
@@ -68,7 +84,7 @@ impl<'a> Constants<'a> {
                     return self.evaluate(schema, file, literal, id);
                 }
                 let number = self.enum_number(schema, file, name, kind);
-                let number = number.ok_or_else(|| format!("nothing is named {name}"))?;
+                let number = number.ok_or_else(|| ConstantError::UnknownName(name.clone()))?;
                 self.evaluate(schema, file, &Literal::Integer(number.into()), id)
             }
             (Literal::List(items), &Type::List(item) | &Type::Set(item)) => {
@@ -86,7 +102,7 @@ impl<'a> Constants<'a> {
             }
             (Literal::Map(pairs), Type::Struct(body)) => self.structure(schema, file, pairs, body),
             (_, kind) => scalar(literal, kind)
-                .ok_or_else(|| format!("expected a value of {}", schema.type_name(id))),
+                .ok_or_else(|| ConstantError::OtherType(schema.type_name(id).to_owned())),
         }
     }
 
@@ -133,9 +149,10 @@ impl<'a> Constants<'a> {
         let mut members = Map::new();
         for (key, value) in pairs {
             let (Literal::Text(name) | Literal::Reference(name)) = key else {
-                return Err("expected a field's name as the key".to_owned());
+                return Err(ConstantError::KeyIsNoName);
             };
-            let field = body.by_name(name).ok_or_else(|| format!("there is no field {name}"))?;
+            let field =
+                body.by_name(name).ok_or_else(|| ConstantError::UnknownField(name.clone()))?;
             members.insert(name.clone(), self.evaluate(schema, file, value, field.type_id)?);
         }
         Ok(members.into())

@@ -164,7 +164,7 @@ fn compression(metadata: &Fields<'_>, payload: Span) -> Result<Option<Compressio
     Ok(match metadata.number("compression").unwrap_or(0) {
         0 => None,
         1 => Some(Compression::Lz4Block { inflated_size }),
-        2 => Some(Compression::Zlib),
+        2 => Some(Compression::OpenZlib { inflated_size }),
         3 => Some(Compression::Zstd),
         4 => Some(Compression::Snappy),
         other => return refuse(format!("expected a compression from 0 to 4, found {other}")),
