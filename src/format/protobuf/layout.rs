@@ -15,7 +15,7 @@ use super::model::{Field, Kind, Message, Scalar};
 use crate::format::{Style, TypeId};
 
 #[derive(Debug)]
-pub struct Layouts(Vec<Layout>);
+pub struct Layouts(HashMap<TypeId, Layout>);
 
 #[derive(Debug)]
 pub struct Layout {
@@ -26,8 +26,8 @@ pub struct Layout {
 }
 
 impl Layouts {
-    pub fn new(messages: &[Message]) -> Result<Self, DescriptorError> {
-        let message_type = messages.iter().enumerate().map(|(id, message)| DescriptorProto {
+    pub fn new(messages: &[(TypeId, &Message)]) -> Result<Self, DescriptorError> {
+        let message_type = messages.iter().map(|(TypeId(id), message)| DescriptorProto {
             name: Some(format!("m{id}")),
             field: message.fields.iter().map(describe).collect(),
             ..Default::default()
@@ -38,13 +38,10 @@ impl Layouts {
             message_type: message_type.collect(),
             ..Default::default()
         })?;
-        let layouts = pool.all_messages().zip(messages).map(|(descriptor, message)| {
+        let layouts = pool.all_messages().zip(messages).map(|(descriptor, &(id, message))| {
             let by = |style| message.fields.iter().map(move |it| it.member(style).to_string());
-            Layout {
-                descriptor,
-                by_name: by(Style::Plain).zip(0..).collect(),
-                by_json_name: by(Style::Spec).zip(0..).collect(),
-            }
+            let [by_name, by_json_name] = [Style::Plain, Style::Spec].map(|it| by(it).zip(0..).collect());
+            (id, Layout { descriptor, by_name, by_json_name })
         });
         Ok(Self(layouts.collect()))
     }
@@ -54,7 +51,7 @@ impl Index<TypeId> for Layouts {
     type Output = Layout;
 
     fn index(&self, id: TypeId) -> &Layout {
-        &self.0[id.0]
+        &self.0[&id]
     }
 }
 
@@ -75,7 +72,8 @@ fn describe(field: &Field) -> FieldDescriptorProto {
             (if field.delimited { Type::Group } else { Type::Message }, Some(format!(".m{id}")))
         }
         Kind::Enum(_) => (Type::Int32, None),
-        Kind::Scalar(scalar) => (scalar_type(scalar), None),
+        Kind::Scalar(Scalar::String) => (Type::Bytes, None),
+        Kind::Scalar(scalar) => (scalar.described(), None),
     };
     FieldDescriptorProto {
         name: Some(format!("f{}", field.number)),
@@ -85,24 +83,5 @@ fn describe(field: &Field) -> FieldDescriptorProto {
         type_name,
         options: field.packed.then(|| FieldOptions { packed: Some(true), ..Default::default() }),
         ..Default::default()
-    }
-}
-
-fn scalar_type(scalar: Scalar) -> Type {
-    match scalar {
-        Scalar::Double => Type::Double,
-        Scalar::Float => Type::Float,
-        Scalar::Int32 => Type::Int32,
-        Scalar::Int64 => Type::Int64,
-        Scalar::Uint32 => Type::Uint32,
-        Scalar::Uint64 => Type::Uint64,
-        Scalar::Sint32 => Type::Sint32,
-        Scalar::Sint64 => Type::Sint64,
-        Scalar::Fixed32 => Type::Fixed32,
-        Scalar::Fixed64 => Type::Fixed64,
-        Scalar::Sfixed32 => Type::Sfixed32,
-        Scalar::Sfixed64 => Type::Sfixed64,
-        Scalar::Bool => Type::Bool,
-        Scalar::String | Scalar::Bytes => Type::Bytes,
     }
 }

@@ -1,6 +1,9 @@
 //! What a compiled schema consists of. Every feature is resolved, so no one need ask for the syntax.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
+
+use prost_types::field_descriptor_proto::Type;
+use strum::{EnumIter, IntoEnumIterator as _, IntoStaticStr};
 
 use crate::format::{Location, Style, TypeId};
 use crate::wire::Name;
@@ -13,7 +16,7 @@ pub enum Syntax {
     Editions,
 }
 
-/// An index into a schema's enums. A [`TypeId`] is always a message.
+/// An enum of a schema. Ids are sparse, as files are shared between schemas. A [`TypeId`] is always a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct EnumId(pub usize);
 
@@ -33,6 +36,7 @@ pub struct Message {
     pub nested_enums: Vec<EnumId>,
     /// Its fields are then exactly the key and the value.
     pub is_map_entry: bool,
+    pub(super) extension_numbers: Vec<Range<i32>>,
     /// Has a `message` block of its own, and is not just implied by a map or a group.
     pub(super) is_written: bool,
     pub(super) well_known: Option<WellKnown>,
@@ -140,7 +144,8 @@ pub enum Kind {
     Message(TypeId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Scalar {
     Double,
     Float,
@@ -160,23 +165,32 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    pub const fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// The scalar that descriptors call so.
+    pub(super) fn of(described: Type) -> Option<Self> {
+        Self::iter().find(|scalar| scalar.described() == described)
+    }
+
+    pub(super) const fn described(self) -> Type {
         match self {
-            Self::Double => "double",
-            Self::Float => "float",
-            Self::Int32 => "int32",
-            Self::Int64 => "int64",
-            Self::Uint32 => "uint32",
-            Self::Uint64 => "uint64",
-            Self::Sint32 => "sint32",
-            Self::Sint64 => "sint64",
-            Self::Fixed32 => "fixed32",
-            Self::Fixed64 => "fixed64",
-            Self::Sfixed32 => "sfixed32",
-            Self::Sfixed64 => "sfixed64",
-            Self::Bool => "bool",
-            Self::String => "string",
-            Self::Bytes => "bytes",
+        Self::Double => Type::Double,
+        Self::Float => Type::Float,
+        Self::Int32 => Type::Int32,
+        Self::Int64 => Type::Int64,
+        Self::Uint32 => Type::Uint32,
+        Self::Uint64 => Type::Uint64,
+        Self::Sint32 => Type::Sint32,
+        Self::Sint64 => Type::Sint64,
+        Self::Fixed32 => Type::Fixed32,
+        Self::Fixed64 => Type::Fixed64,
+        Self::Sfixed32 => Type::Sfixed32,
+        Self::Sfixed64 => Type::Sfixed64,
+        Self::Bool => Type::Bool,
+        Self::String => Type::String,
+Self::Bytes => Type::Bytes,
         }
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::ops::Index;
 use std::sync::OnceLock;
 
-use prost_reflect::FileDescriptor;
+use prost_reflect::{DescriptorError, FileDescriptor};
 
-use super::compile::{self, Declared, Files, Model};
+use super::compile::{self, Blocks, Declared, Files, Unit};
 use super::layout::Layouts;
 use super::model::{Enum, EnumId, Kind, Message, Syntax};
 use crate::format::{Diagnostic, Imports, Location, Origin, Source, TypeId};
@@ -14,31 +14,31 @@ use crate::format::{Diagnostic, Imports, Location, Origin, Source, TypeId};
 /// Index it with a [`TypeId`] for a message, or an [`EnumId`] for an enum.
 #[derive(Debug)]
 pub struct Schema {
-    pub(super) files: Files,
-    pub(super) model: Model,
-    warnings: Vec<Diagnostic>,
+    files: Files,
+    blocks: Blocks,
+    warnings: OnceLock<Vec<Diagnostic>>,
     /// Built when the first value is written.
-    pub(super) layouts: OnceLock<Result<Layouts, String>>,
+    pub(super) layouts: OnceLock<Result<Layouts, DescriptorError>>,
 }
 
 impl Schema {
     /// Takes `.proto` source, a descriptor set, or one file's descriptor in base64.
     pub fn compile(source: &Source, imports: &dyn Imports) -> Result<Self, Diagnostic> {
-        let files = Files::load(source, imports)?;
-        let warnings = files.missing.iter().map(compile::left_out).collect();
-        let model = Model::link(&files)?;
-        Ok(Self { files, model, warnings, layouts: OnceLock::new() })
+        let cache = imports.cache();
+        let files = Files::load(source, imports, &cache)?;
+        let units: Vec<&Unit> = files.0.iter().map(|file| &*file.unit).collect();
+        let blocks = Blocks::new(&units, &cache.part())?;
+        Ok(Self { files, blocks, warnings: OnceLock::new(), layouts: OnceLock::new() })
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        self.warnings.get_or_init(|| self.files.left_out())
     }
 
     /// The messages that can be a payload's type: the file's own, then those of its imports.
     pub fn types(&self) -> Vec<TypeId> {
-        let files = self.files.all.iter().zip(&self.model.files);
-        let imported = files.filter(|(file, _)| !file.is_own && file.is_offered);
-        let declared = self.own().chain(imported.map(|(_, declared)| declared));
+        let imported = self.files.0.iter().filter(|file| !file.is_own && file.is_offered);
+        let declared = self.own().chain(imported.map(|file| &file.unit.declared));
         let ids = declared.flat_map(|declared| declared.all_messages.clone()).map(TypeId);
         ids.filter(|&id| !self[id].is_map_entry).collect()
     }
@@ -68,7 +68,10 @@ impl Schema {
 
     /// The message with this full name, in any file.
     pub fn find(&self, full_name: &str) -> Option<TypeId> {
-        self.model.message_ids.get(full_name).copied()
+        self.files.0.iter().rev().find_map(|file| match file.unit.types.get(full_name)? {
+            &Kind::Message(id) => Some(id),
+            Kind::Enum(_) | Kind::Scalar(_) => None,
+        })
     }
 
     /// The message that an `Any` names, such as `type.googleapis.com/shop.Order`.
@@ -78,38 +81,40 @@ impl Schema {
 
     /// Every message of every file, map entries included.
     pub fn messages(&self) -> impl Iterator<Item = (TypeId, &Message)> {
-        self.model.messages.iter().enumerate().map(|(id, message)| (TypeId(id), message))
+        let ids = self.files.0.iter().flat_map(|file| file.unit.declared.all_messages.clone());
+        ids.map(TypeId).map(|id| (id, &self[id]))
     }
 
     /// What each file declares, and how the file comes to be in the schema.
     pub fn declarations(&self) -> impl Iterator<Item = (Origin, &Declared)> {
-        let files = &self.files.all;
-        let mut origins = vec![Origin::Imported; files.len()];
+        let (mut declarations, mut exported) = (Vec::new(), HashSet::new());
         // Each file stands after those that it imports.
-        for (at, file) in files.iter().enumerate().rev() {
-            if file.is_own {
-                origins[at] = Origin::Own;
-            } else if file.is_bundled {
-                origins[at] = Origin::Bundled;
+        for file in self.files.0.iter().rev() {
+            let origin = match file {
+                _ if file.is_own => Origin::Own,
+                _ if file.is_bundled => Origin::Bundled,
+                _ if exported.contains(&file.unit.first) => Origin::Exported,
+                _ => Origin::Imported,
+            };
+            if origin != Origin::Imported {
+                exported.extend(file.unit.exports().map(|unit| unit.first));
             }
-            if origins[at] != Origin::Imported {
-                file.public_imports.iter().for_each(|&it| origins[it] = Origin::Exported);
-            }
+            declarations.push((origin, &file.unit.declared));
         }
-        origins.into_iter().zip(&self.model.files)
+        declarations.into_iter().rev()
     }
 
     /// Empty if the file has none.
     pub fn package(&self) -> &str {
-        self.files.root().proto.package()
+        self.files.root().file.proto.package()
     }
 
     pub fn package_location(&self) -> Location {
-        self.files.root().package_location()
+        self.files.root().file.package_location()
     }
 
     pub fn syntax(&self) -> Syntax {
-        self.files.root().syntax
+        self.files.root().file.syntax
     }
 
     /// The file as protoc would describe it, options included; `dependencies()` gives its imports.
@@ -131,17 +136,17 @@ impl Schema {
 
     /// The root file; in a descriptor set, each file that no other imports.
     fn own(&self) -> impl Iterator<Item = &Declared> {
-        let files = self.files.all.iter().zip(&self.model.files);
-        files.filter(|(file, _)| file.is_own).map(|(_, declared)| declared)
+        self.files.0.iter().filter(|file| file.is_own).map(|file| &file.unit.declared)
     }
 
     /// The file whose messages a prefix counts: the root, unless that only re-exports another.
     pub(super) fn indexed_file(&self) -> &Declared {
-        let mut at = self.files.all.len() - 1;
+        let mut unit = self.files.root();
         loop {
-            let declared = &self.model.files[at];
-            match self.files.all[at].public_imports[..] {
-                [only] if declared.messages.is_empty() && declared.enums.is_empty() => at = only,
+            let (declared, mut exports) = (&unit.declared, unit.exports());
+            let is_empty = declared.messages.is_empty() && declared.enums.is_empty();
+            match exports.next() {
+                Some(only) if is_empty && exports.next().is_none() => unit = only,
                 _ => return declared,
             }
         }
@@ -153,7 +158,7 @@ impl Index<TypeId> for Schema {
 
     #[inline]
     fn index(&self, id: TypeId) -> &Message {
-        &self.model.messages[id.0]
+        self.blocks.message(id)
     }
 }
 
@@ -162,6 +167,6 @@ impl Index<EnumId> for Schema {
 
     #[inline]
     fn index(&self, id: EnumId) -> &Enum {
-        &self.model.enums[id.0]
+        self.blocks.enumeration(id)
     }
 }

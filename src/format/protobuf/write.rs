@@ -19,7 +19,7 @@ pub fn write(
     value: &Value,
     out: &mut Vec<u8>,
 ) -> Result<(), EncodeError> {
-    let build = || Layouts::new(&schema.model.messages).map_err(|error| error.to_string());
+    let build = || Layouts::new(&schema.messages().collect::<Vec<_>>());
     let layouts = schema.layouts.get_or_init(build).as_ref().map_err(EncodeError::new)?;
     let message = Writer { schema, layouts, style, depth: 0 }.message(root, value)?;
     message.encode(out).map_err(EncodeError::new)

@@ -7,7 +7,7 @@ use prost_reflect::{DynamicMessage, ReflectMessage as _, Value};
 use prost_types::uninterpreted_option::NamePart;
 use prost_types::{FileDescriptorProto, UninterpretedOption};
 
-use super::edition::{EDITIONS, unknown_edition};
+use super::edition::{EDITIONS, EditionError};
 use super::file::File;
 use crate::format::{Diagnostic, Source};
 use crate::wire::Limit;
@@ -70,7 +70,7 @@ fn file(bytes: &[u8], origin: &str) -> Result<File, Diagnostic> {
         "editions" => {
             let Edition { number, option_imports } = Edition::decode(bytes).map_err(damaged)?;
             if !EDITIONS.iter().any(|&(_, known)| known == number) {
-                let message = unknown_edition(&format!("number {number} of {name}"));
+                let message = EditionError::Unknown(format!("number {number} of {name}"));
                 return Err(Diagnostic::in_file(origin, message));
             }
             let mut whole = DynamicMessage::decode(proto.descriptor(), bytes).map_err(damaged)?;

@@ -1,17 +1,32 @@
 //! The imports that compilers and registries supply by themselves.
 
+use std::sync::{Arc, LazyLock};
+
 use prost_types::FileDescriptorProto;
 use protox::file::{FileResolver as _, GoogleFileResolver};
 
 use super::file::File;
-use crate::format::{Diagnostic, Source};
+use crate::format::{Cache, Source};
 
 /// What an `Any` may hold without the schema importing it.
 pub const HELD_BY_ANY: [&str; 6] =
     ["duration", "empty", "field_mask", "struct", "timestamp", "wrappers"];
 
 /// Files in proto3 whose package is their folder.
-const DECLARATIONS: [(&str, &str); 20] = [
+const DECLARATIONS: [(&str, &str); 22] = [
+    (
+        "additionalTypes/decimal.proto",
+        "message Decimal {
+          int64 units = 1; int32 fraction = 2; uint32 precision = 3; int32 scale = 4;
+        }",
+    ),
+    (
+        "metadata/metadata.proto",
+        r#"import "google/protobuf/descriptor.proto";
+        extend google.protobuf.FieldOptions {
+          string metadata_key = 50001; string metadata_value = 50002;
+        }"#,
+    ),
     (
         "confluent/meta.proto",
         r#"import "google/protobuf/descriptor.proto";
@@ -128,15 +143,22 @@ const DECLARATIONS: [(&str, &str); 20] = [
 ];
 
 /// A file that comes with protoc. The languages' feature files hold only options, so are empty.
-pub fn of_protoc(path: &str) -> Option<File> {
-    let proto = match path.strip_prefix("google/protobuf/")? {
+pub fn of_protoc(path: &str, cache: &Cache) -> Option<Arc<File>> {
+    let name = path.strip_prefix("google/protobuf/")?;
+    let file = cache.parsed(&Source::new(path, ""), || Ok(protocs_own(path, name).map(Arc::new)));
+    Option::clone(&*file.ok()?)
+}
+
+fn protocs_own(path: &str, name: &str) -> Option<File> {
+    static GOOGLES: LazyLock<GoogleFileResolver> = LazyLock::new(GoogleFileResolver::new);
+    let proto = match name {
         name if name.ends_with("_features.proto") => {
             FileDescriptorProto { name: Some(path.to_owned()), ..Default::default() }
         }
         // The library builds all its files to give one, so the commonest two do without it.
         "timestamp.proto" => seconds_and_nanos(path, "Timestamp")?,
         "duration.proto" => seconds_and_nanos(path, "Duration")?,
-        _ => GoogleFileResolver::new().open_file(path).ok()?.file_descriptor_proto().clone(),
+        _ => GOOGLES.open_file(path).ok()?.file_descriptor_proto().clone(),
     };
     Some(File::new(path, proto, false))
 }
@@ -150,12 +172,12 @@ fn seconds_and_nanos(path: &str, message: &str) -> Option<FileDescriptorProto> {
     Some(FileDescriptorProto { source_code_info: None, ..protox_parse::parse(path, &text).ok()? })
 }
 
-/// A file that Confluent's registry knows without a reference.
-pub fn of_registries(path: &str) -> Option<Result<File, Diagnostic>> {
+/// A file that the clients of Confluent, Glue or Apicurio know without a reference.
+pub fn of_registries(path: &str) -> Option<Source> {
     let (_, declarations) = DECLARATIONS.iter().find(|&&(name, _)| name == path)?;
     let package = path.rsplit_once('/')?.0.replace('/', ".");
     let text = format!("syntax = \"proto3\"; package {package}; {declarations}");
-    Some(File::parse(path, &Source::new(path, text)))
+    Some(Source::new(path, text))
 }
 
 pub fn has(path: &str) -> bool {

@@ -1,56 +1,23 @@
 //! Rewrites an editions file as proto2, on the same lines. Its features stay, as options.
 
-use std::ops::Range;
-
+use super::edits::Edits;
 use super::tokens::Token;
 
 /// Each edition that is understood, with its number in descriptors.
 pub const EDITIONS: [(&str, i32); 2] = [("2023", 1000), ("2024", 1001)];
 
 /// An offset in the text, and what is wrong there.
-type Refusal = (usize, String);
+type Refusal = (usize, EditionError);
 
-pub fn unknown_edition(edition: &str) -> String {
-    let known = EDITIONS.map(|(name, _)| name).join(" and ");
-    format!(
-        "edition {edition} is not supported; wirelens reads editions {known}, proto2 and proto3"
-    )
-}
-
-/// Replacements in a text, in order.
-#[derive(Clone, Debug, Default)]
-pub struct Edits(Vec<(Range<usize>, &'static str)>);
-
-impl Edits {
-    pub fn apply(&self, text: &str) -> String {
-        let mut edited = String::with_capacity(text.len());
-        let mut copied = 0;
-        for (range, replacement) in &self.0 {
-            edited.extend([text.get(copied..range.start).unwrap_or_default(), replacement]);
-            copied = range.end;
-        }
-        edited + &text[copied..]
-    }
-
-    /// The place in the user's text that an offset in the edited one stands for.
-    pub fn original_offset(&self, edited: usize) -> usize {
-        let mut offset = edited;
-        for (range, replacement) in &self.0 {
-            if offset < range.start + replacement.len() {
-                return offset.min(range.start);
-            }
-            offset = offset - replacement.len() + range.len();
-        }
-        offset
-    }
-
-    fn insert(&mut self, offset: usize, text: &'static str) {
-        self.0.push((offset..offset, text));
-    }
-
-    fn replace(&mut self, token: Token<'_>, text: &'static str) {
-        self.0.push((token.range(), text));
-    }
+#[derive(Debug, thiserror::Error)]
+pub enum EditionError {
+    #[error(
+        "edition {0} is not supported; wirelens reads editions {known}, proto2 and proto3",
+        known = EDITIONS.map(|(name, _)| name).join(" and ")
+    )]
+    Unknown(String),
+    #[error("editions have no `{0}` label; use features.field_presence")]
+    Label(String),
 }
 
 /// The edits that make proto2 of a file, or `None` if it does not open with `edition =`.
@@ -62,7 +29,7 @@ pub fn as_proto2(tokens: &[Token<'_>]) -> Result<Option<Edits>, Refusal> {
     };
     let name = edition.text.trim_matches(['"', '\'']);
     if !EDITIONS.iter().any(|&(known, _)| known == name) {
-        return Err((edition.offset, unknown_edition(edition.text)));
+        return Err((edition.offset, EditionError::Unknown(edition.text.to_owned())));
     }
     let mut edits = Edits::default();
     edits.replace(*keyword, "syntax");
@@ -130,8 +97,7 @@ fn rewrite(statement: &[Token<'_>], wants_label: bool, edits: &mut Edits) -> Res
             }
         }
         (label @ ("optional" | "required"), _) if wants_label => {
-            let message = format!("editions have no `{label}` label; use features.field_presence");
-            return Err((first.offset, message));
+            return Err((first.offset, EditionError::Label(label.to_owned())));
         }
         ("option" | "reserved" | "extensions" | "repeated", _) | ("map", "<") => {}
         _ if wants_label => edits.insert(first.offset, "optional "),

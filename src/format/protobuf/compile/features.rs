@@ -14,6 +14,14 @@ pub struct Features {
     pub utf8: Utf8,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("features.{feature} cannot be {value:?}; it is one of {}", names.join(", "))]
+pub struct BadFeature {
+    feature: String,
+    value: String,
+    names: Vec<&'static str>,
+}
+
 impl Features {
     pub fn of(syntax: Syntax) -> Self {
         let editions = Self {
@@ -33,7 +41,7 @@ impl Features {
     }
 
     /// These features, as changed by the options of a scope within.
-    pub fn within(mut self, options: &[UninterpretedOption]) -> Result<Self, String> {
+    pub fn within(mut self, options: &[UninterpretedOption]) -> Result<Self, BadFeature> {
         for option in options {
             match plain_name(option)[..] {
                 ["packed"] => self.packed = is_true(option),
@@ -52,7 +60,7 @@ impl Features {
         Ok(self)
     }
 
-    fn set(&mut self, feature: &str, value: &str) -> Result<(), String> {
+    fn set(&mut self, feature: &str, value: &str) -> Result<(), BadFeature> {
         let flag = |no, yes| choose(feature, value, &[(no, false), (yes, true)]);
         match feature {
             "field_presence" => {
@@ -76,11 +84,11 @@ impl Features {
     }
 }
 
-fn choose<T: Copy>(feature: &str, value: &str, choices: &[(&str, T)]) -> Result<T, String> {
+fn choose<T: Copy>(feature: &str, value: &str, choices: &[(&'static str, T)]) -> Result<T, BadFeature> {
     let chosen = choices.iter().find(|&&(name, _)| name == value);
     chosen.map(|&(_, choice)| choice).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
-        format!("features.{feature} cannot be {value:?}; it is one of {}", names.join(", "))
+        let names = choices.iter().map(|&(name, _)| name).collect();
+        BadFeature { feature: feature.to_owned(), value: value.to_owned(), names }
     })
 }
 

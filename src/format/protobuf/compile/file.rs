@@ -4,10 +4,9 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use prost_types::FileDescriptorProto;
-use prost_types::source_code_info::Location as Place;
 
-use super::edition::{self, Edits};
-use super::tokens;
+use super::edits::Edits;
+use super::{edition, tokens};
 use crate::format::protobuf::model::Syntax;
 use crate::format::{Diagnostic, Location, Source};
 
@@ -26,8 +25,13 @@ pub mod tag {
     pub const MESSAGE_ENUM: i32 = 4;
     pub const MESSAGE_EXTENSION: i32 = 6;
     pub const MESSAGE_ONEOF: i32 = 8;
+    pub const FIELD_EXTENDEE: i32 = 2;
+    pub const FIELD_NUMBER: i32 = 3;
+    pub const FIELD_TYPE_NAME: i32 = 6;
     pub const ENUM_VALUE: i32 = 2;
     pub const SERVICE_METHOD: i32 = 2;
+    pub const METHOD_INPUT: i32 = 2;
+    pub const METHOD_OUTPUT: i32 = 3;
 }
 
 #[derive(Debug)]
@@ -35,49 +39,58 @@ pub struct File {
     /// Names and options are as written. Editions stand as proto2, with features as options.
     pub proto: FileDescriptorProto,
     pub syntax: Syntax,
-    /// What the user asked for, as opposed to an import.
-    pub is_own: bool,
-    /// It came in the descriptor set that the user named, and no compiler supplies it.
-    pub is_bundled: bool,
-    /// Whether its messages are worth listing as types of payloads.
-    pub is_offered: bool,
     pub has_custom_option: bool,
     /// The paths behind `import option`, which a descriptor set holds though no payload needs them.
     pub option_imports: Vec<String>,
-    /// Where the files that it re-exports stand among all files.
-    pub public_imports: Vec<usize>,
     /// What messages call it.
     name: Arc<str>,
     /// The text, and what was changed before parsing it.
-    text: Option<(String, Edits)>,
+    text: Option<(Source, Edits)>,
     /// Sorted by path.
     places: Vec<Place>,
 }
 
+#[derive(Debug)]
+struct Place {
+    path: Box<[i32]>,
+    line_and_column: [i32; 2],
+}
+
 impl File {
-    /// `path` is the name under which other files import it.
-    pub fn parse(path: &str, source: &Source) -> Result<Self, Diagnostic> {
-        let text = source.text()?;
+    pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let text = &source.lossy_text();
         let error =
             |offset, message: &dyn Display| Diagnostic::at(&source.name, text, offset, message);
         let tokens = tokens::split(text);
+        // As for protoc, a comment may hold any bytes.
+        if let Err(not_text) = source.text()
+            && tokens.iter().any(|token| token.text.contains(char::REPLACEMENT_CHARACTER))
+        {
+            return Err(not_text);
+        }
         tokens::check_nesting(&tokens).map_err(|(offset, over)| error(offset, &over))?;
         let edits = edition::as_proto2(&tokens).map_err(|(offset, why)| error(offset, &why))?;
         let is_editions = edits.is_some();
-        let edits = edits.unwrap_or_default();
-        let proto = protox_parse::parse(path, &edits.apply(text)).map_err(|why| {
+        let mut edits = edits.unwrap_or_default();
+        edits.mend(&tokens);
+        let proto = protox_parse::parse(&source.name, &edits.apply(text)).map_err(|why| {
             let offset = why.span().map(|span| edits.original_offset(span.start));
             error(offset.unwrap_or(text.trim_end().len()), &why)
         })?;
         Ok(Self {
             has_custom_option: tokens::has_custom_option(&tokens),
-            text: Some((text.to_owned(), edits)),
+            text: Some((source.clone(), edits)),
             ..Self::new(&source.name, proto, is_editions)
         })
     }
 
     pub fn new(name: &str, mut proto: FileDescriptorProto, is_editions: bool) -> Self {
-        let mut places = proto.source_code_info.take().unwrap_or_default().location;
+        let locations = proto.source_code_info.take().unwrap_or_default().location.into_iter();
+        let places = locations.filter_map(|it| {
+            Some(Place { line_and_column: *it.span.first_chunk()?, path: it.path.into() })
+        });
+        let mut places: Vec<_> = places.collect();
+        places.shrink_to_fit();
         places.sort_by(|a, b| a.path.cmp(&b.path));
         let syntax = match proto.syntax() {
             _ if is_editions => Syntax::Editions,
@@ -85,14 +98,10 @@ impl File {
             _ => Syntax::Proto2,
         };
         Self {
-            is_offered: proto.name() != "google/protobuf/descriptor.proto",
             proto,
             syntax,
-            is_own: false,
-            is_bundled: false,
             has_custom_option: false,
             option_imports: Vec::new(),
-            public_imports: Vec::new(),
             name: name.into(),
             text: None,
             places,
@@ -124,7 +133,8 @@ impl File {
     /// An error or a warning about what is at `path`.
     pub fn diagnose(&self, path: &[i32], message: impl Display) -> Diagnostic {
         match (&self.text, self.line_and_column(path)) {
-            (Some((text, edits)), Some((line, column))) => {
+            (Some((source, edits)), Some((line, column))) => {
+                let text = &source.lossy_text();
                 let parsed = edits.apply(text);
                 let start: usize = parsed.split_inclusive('\n').take(line).map(str::len).sum();
                 Diagnostic::at(&self.name, text, edits.original_offset(start + column), message)
@@ -133,12 +143,23 @@ impl File {
         }
     }
 
+    /// The error for the imports at these places, which were not found.
+    pub fn lacks(&self, places: &[usize]) -> Diagnostic {
+        let paths: Vec<_> = places.iter().map(|&at| format!("{:?}", self.proto.dependency[at])).collect();
+        let next_step = match self.is_from_text() {
+            true => "name the folder that it lies under with -I",
+            false => "build the descriptor set with --include_imports, or pass -I",
+        };
+        let message = format_args!("cannot find the import {}; {next_step}", paths.join(" or "));
+        self.diagnose(&[tag::FILE_IMPORT, places.first().map_or(0, |&at| at as i32)], message)
+    }
+
     /// Of `path` or else of the nearest declaration around it, counting from 0.
     fn line_and_column(&self, path: &[i32]) -> Option<(usize, usize)> {
         let place = (1..=path.len()).rev().find_map(|length| {
             self.places.binary_search_by(|place| place.path[..].cmp(&path[..length])).ok()
         })?;
-        let &[line, column] = self.places[place].span.first_chunk()?;
+        let [line, column] = self.places[place].line_and_column;
         Some((line.try_into().ok()?, column.try_into().ok()?))
     }
 }

@@ -1,47 +1,26 @@
-//! Builds the model: declarations as they are written, linked by the names that the pool resolved.
+//! Builds the model of one file: its declarations as they are written, linked by name.
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::sync::Arc;
 
-use prost_reflect::{DescriptorPool, Kind as PoolKind, MessageDescriptor};
 use prost_types::field_descriptor_proto::{Label as ProtoLabel, Type};
 use prost_types::{
     DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, MethodDescriptorProto,
     UninterpretedOption,
 };
 
+use super::blocks::extend;
+use super::check::check;
 use super::features::{Features, is_true, plain_name};
 use super::file::{File, tag};
-use super::load::Files;
-use super::pool;
+use super::names::{NameError, Names, join, json_names};
+use super::unit::{Declared, Imported, Unit, Units};
 use crate::format::protobuf::model::{
     Enum, EnumId, EnumValue, Field, Kind, Label, Message, Method, Oneof, Presence, Reserved,
     Scalar, Service, Syntax, WellKnown, last_part,
 };
 use crate::format::{Diagnostic, Location, TypeId};
 use crate::wire::Name;
-
-#[derive(Debug, Default)]
-pub struct Model {
-    pub messages: Vec<Message>,
-    pub enums: Vec<Enum>,
-    pub message_ids: HashMap<String, TypeId>,
-    /// In the order of [`Files::all`].
-    pub files: Vec<Declared>,
-}
-
-/// What one file declares.
-#[derive(Debug)]
-pub struct Declared {
-    /// At its top level.
-    pub messages: Vec<TypeId>,
-    pub enums: Vec<EnumId>,
-    pub services: Vec<Service>,
-    /// At any level. Each message comes before those inside it.
-    pub all_messages: Range<usize>,
-    /// The same, sorted by full name.
-    pub by_name: Vec<TypeId>,
-}
 
 /// The options of a declaration that protox has left as written.
 macro_rules! options {
@@ -50,19 +29,16 @@ macro_rules! options {
     };
 }
 
-impl Model {
-    pub fn link(files: &Files) -> Result<Self, Diagnostic> {
-        let pool = pool::resolve(files)?;
-        let mut linker = Linker { pool, ..Linker::default() };
-        files.all.iter().for_each(|file| {
-            linker.number(file.proto.package(), &file.proto.message_type, &file.proto.enum_type)
-        });
-        for file in &files.all {
-            let declared = linker.file(file)?;
-            linker.model.files.push(declared);
-        }
-        linker.finish()
-    }
+pub fn link(file: &Arc<File>, imports: Imported, units: &Units) -> Result<Unit, Diagnostic> {
+    check(file)?;
+    let names = Names::new(file, imports.visible(), units);
+    let (missing, (messages, enums, extensions)) = (imports.missing().collect(), Default::default());
+    let mut linker = Linker { names, missing, messages, enums, extensions };
+    let declared = linker.file(file)?;
+    linker.finish()?;
+    let Linker { names: Names { first, own: types, .. }, messages, enums, extensions, .. } = linker;
+    let (file, messages, enums) = (Arc::clone(file), messages.into(), enums.into());
+    Ok(Unit { file, first, messages, enums, declared, types, extensions, imports })
 }
 
 /// A declaration's place, and what it inherits.
@@ -95,47 +71,36 @@ impl Scope<'_> {
     fn error(&self, message: &str) -> Diagnostic {
         self.file.diagnose(&self.path, format_args!("{} {message}", self.full_name))
     }
+
+    /// The scope in which this declaration stands.
+    fn around(&self) -> &str {
+        self.full_name.rsplit_once('.').map_or("", |(around, _)| around)
+    }
 }
 
-fn join(scope: &str, name: &str) -> String {
-    if scope.is_empty() { name.to_owned() } else { format!("{scope}.{name}") }
-}
-
-#[derive(Default)]
-struct Linker {
-    pool: DescriptorPool,
-    model: Model,
-    enum_ids: HashMap<String, EnumId>,
+struct Linker<'a> {
+    names: Names<'a>,
+    /// The places of the imports that were not found.
+    missing: Vec<usize>,
+    messages: Vec<Message>,
+    enums: Vec<Enum>,
     /// Each with the message that it extends.
     extensions: Vec<(TypeId, Field)>,
 }
 
-impl Linker {
-    /// Gives out ids in the order in which the types will be built.
-    fn number(&mut self, scope: &str, messages: &[DescriptorProto], enums: &[EnumDescriptorProto]) {
-        for declared in enums {
-            self.enum_ids.insert(join(scope, declared.name()), EnumId(self.enum_ids.len()));
-        }
-        for message in messages {
-            let full_name = join(scope, message.name());
-            let ids = &mut self.model.message_ids;
-            ids.insert(full_name.clone(), TypeId(ids.len()));
-            self.number(&full_name, &message.nested_type, &message.enum_type);
-        }
-    }
-
+impl Linker<'_> {
     fn file(&mut self, file: &File) -> Result<Declared, Diagnostic> {
         let proto = &file.proto;
         let features = Features::of(file.syntax).within(options!(proto));
         let features = features.map_err(|why| file.diagnose(&[tag::FILE_OPTIONS], why))?;
         let scope = Scope { file, path: vec![], full_name: proto.package().to_owned(), features };
-        let first = self.model.messages.len();
         let enums = self.enums(&scope, tag::FILE_ENUM, &proto.enum_type)?;
         let messages = self.messages(&scope, tag::FILE_MESSAGE, &proto.message_type, &[])?;
         self.extend(&scope, tag::FILE_EXTENSION, &proto.extension)?;
-        let all_messages = first..self.model.messages.len();
+        let first = self.names.first;
+        let all_messages = first..first + self.messages.len();
         let mut by_name: Vec<_> = all_messages.clone().map(TypeId).collect();
-        by_name.sort_by_key(|id| &self.model.messages[id.0].full_name);
+        by_name.sort_by_key(|id| &self.messages[id.0 - first].full_name);
         Ok(Declared { messages, enums, services: self.services(&scope)?, all_messages, by_name })
     }
 
@@ -173,9 +138,12 @@ impl Linker {
         let (fields, oneofs) = self.fields(scope, proto)?;
         let ranges = proto.reserved_range.iter();
         let numbers = ranges.map(|it| it.start().into()..=i64::from(it.end()) - 1).collect();
-        let id = TypeId(self.model.messages.len());
+        let ranges = proto.extension_range.iter();
+        let extension_numbers = ranges.map(|it| it.start()..it.end()).collect();
+        self.ensure_unique(scope)?;
+        let at = self.messages.len();
         let nested_enums = self.enums(scope, tag::MESSAGE_ENUM, &proto.enum_type)?;
-        self.model.messages.push(Message {
+        self.messages.push(Message {
             full_name: scope.full_name.clone(),
             package: scope.file.proto.package().to_owned(),
             location: scope.location(),
@@ -185,13 +153,20 @@ impl Linker {
             reserved: Reserved { numbers, names: proto.reserved_name.clone() },
             nested: Vec::new(),
             nested_enums,
+            extension_numbers,
             is_written,
             well_known: None,
         });
-        self.model.messages[id.0].nested =
+        self.messages[at].nested =
             self.messages(scope, tag::MESSAGE_NESTED, &proto.nested_type, &proto.field)?;
         self.extend(scope, tag::MESSAGE_EXTENSION, &proto.extension)?;
-        Ok(id)
+        Ok(TypeId(self.names.first + at))
+    }
+
+    fn ensure_unique(&self, scope: &Scope<'_>) -> Result<(), Diagnostic> {
+        self.names.imported(&scope.full_name).next().map_or(Ok(()), |(other, _)| {
+            Err(scope.error(&format!("is already defined in {}", other.file.name())))
+        })
     }
 
     fn fields(
@@ -199,10 +174,9 @@ impl Linker {
         scope: &Scope<'_>,
         proto: &DescriptorProto,
     ) -> Result<(Vec<Field>, Vec<Oneof>), Diagnostic> {
-        let resolved = self.pool.get_message_by_name(&scope.full_name);
         let (mut fields, mut oneofs, mut places) = (Vec::new(), Vec::new(), HashMap::new());
         for ((field, json_name), at) in
-            proto.field.iter().zip(pool::json_names(&proto.field)).zip(0..)
+            proto.field.iter().zip(json_names(&proto.field)).zip(0..)
         {
             let mut around = scope.clone();
             let mut oneof = None;
@@ -218,8 +192,7 @@ impl Linker {
                 }));
             }
             let inner = around.child([tag::MESSAGE_FIELD, at], field.name(), options!(field))?;
-            let kind = resolved.as_ref().and_then(|it| it.get_field(field.number() as u32));
-            let field = self.field(&inner, field, kind.map(|found| found.kind()))?;
+            let field = self.field(&inner, field)?;
             fields.push(Field { json_name: Name::new(&json_name), oneof, ..field });
         }
         fields.sort_by_key(|field| field.number);
@@ -230,10 +203,15 @@ impl Linker {
         &self,
         scope: &Scope<'_>,
         proto: &FieldDescriptorProto,
-        kind: Option<PoolKind>,
     ) -> Result<Field, Diagnostic> {
-        let kind =
-            kind.and_then(|kind| self.kind(&kind)).ok_or_else(|| scope.error("has no type"))?;
+        let kind = match Scalar::of(proto.r#type()) {
+            _ if !proto.type_name().is_empty() => {
+                let found = self.names.resolve(scope.around(), proto.type_name());
+                found.map_err(|why| self.blame(scope, tag::FIELD_TYPE_NAME, &why))?
+            }
+            Some(scalar) if proto.r#type.is_some() => Kind::Scalar(scalar),
+            _ => return Err(scope.error("has no type")),
+        };
         let Scope { features, file, .. } = scope;
         let is_message = matches!(kind, Kind::Message(_));
         let is_extension = proto.extendee.is_some();
@@ -274,32 +252,26 @@ impl Linker {
         })
     }
 
-    fn kind(&self, kind: &PoolKind) -> Option<Kind> {
-        Some(Kind::Scalar(match kind {
-            PoolKind::Message(message) => return self.message_id(message).map(Kind::Message),
-            PoolKind::Enum(it) => {
-                return self.enum_ids.get(it.full_name()).copied().map(Kind::Enum);
-            }
-            PoolKind::Double => Scalar::Double,
-            PoolKind::Float => Scalar::Float,
-            PoolKind::Int32 => Scalar::Int32,
-            PoolKind::Int64 => Scalar::Int64,
-            PoolKind::Uint32 => Scalar::Uint32,
-            PoolKind::Uint64 => Scalar::Uint64,
-            PoolKind::Sint32 => Scalar::Sint32,
-            PoolKind::Sint64 => Scalar::Sint64,
-            PoolKind::Fixed32 => Scalar::Fixed32,
-            PoolKind::Fixed64 => Scalar::Fixed64,
-            PoolKind::Sfixed32 => Scalar::Sfixed32,
-            PoolKind::Sfixed64 => Scalar::Sfixed64,
-            PoolKind::Bool => Scalar::Bool,
-            PoolKind::String => Scalar::String,
-            PoolKind::Bytes => Scalar::Bytes,
-        }))
+    /// A name that is not defined may be in an import that is missing. Those whose path hints at
+    /// the name are blamed, or else all.
+    fn blame(&self, scope: &Scope<'_>, tag: i32, why: &NameError) -> Diagnostic {
+        let name = match why {
+            NameError::Undefined(name) | NameError::Shadowed(name, _) if !self.missing.is_empty() => name,
+            _ => return scope.file.diagnose(&[&scope.path[..], &[tag]].concat(), why),
+        };
+        let is_likely = |&at: &usize| {
+            let path = scope.file.proto.dependency[at].trim_end_matches(".proto").replace('_', "");
+            let (stem, name) = (path.rsplit('/').next(), last_part(name));
+            stem.is_some_and(|stem| stem.eq_ignore_ascii_case(name))
+        };
+        let likely: Vec<_> = self.missing.iter().copied().filter(is_likely).collect();
+        let mut error = scope.file.lacks(if likely.is_empty() { &self.missing } else { &likely });
+        error.message += &format!(" (name '{name}' is not defined)");
+        error
     }
 
-    fn message_id(&self, message: &MessageDescriptor) -> Option<TypeId> {
-        self.model.message_ids.get(message.full_name()).copied()
+    fn message_named(&self, scope: &Scope<'_>, tag: i32, name: &str) -> Result<TypeId, Diagnostic> {
+        self.names.resolve_message(scope.around(), name).map_err(|why| self.blame(scope, tag, &why))
     }
 
     fn extend(
@@ -310,11 +282,8 @@ impl Linker {
     ) -> Result<(), Diagnostic> {
         for (proto, at) in protos.iter().zip(0..) {
             let scope = outer.child([tag, at], proto.name(), options!(proto))?;
-            let resolved = self.pool.get_extension_by_name(&scope.full_name);
-            let extended =
-                resolved.as_ref().and_then(|it| self.message_id(&it.containing_message()));
-            let extended = extended.ok_or_else(|| scope.error("extends no message"))?;
-            let field = self.field(&scope, proto, resolved.map(|found| found.kind()))?;
+            let extended = self.message_named(&scope, tag::FIELD_EXTENDEE, proto.extendee())?;
+            let field = self.field(&scope, proto)?;
             self.extensions.push((extended, field));
         }
         Ok(())
@@ -326,69 +295,97 @@ impl Linker {
         tag: i32,
         protos: &[EnumDescriptorProto],
     ) -> Result<Vec<EnumId>, Diagnostic> {
-        let first = self.model.enums.len();
+        let first = self.names.first + self.enums.len();
         for (proto, at) in protos.iter().zip(0..) {
             let scope = outer.child([tag, at], proto.name(), options!(proto))?;
-            self.model.enums.push(enumeration(&scope, proto)?);
+            self.ensure_unique(&scope)?;
+            self.enums.push(enumeration(&scope, proto)?);
         }
-        Ok((first..self.model.enums.len()).map(EnumId).collect())
+        Ok((first..first + protos.len()).map(EnumId).collect())
     }
 
     fn services(&self, file: &Scope<'_>) -> Result<Vec<Service>, Diagnostic> {
         let mut services = Vec::new();
         for (proto, at) in file.file.proto.service.iter().zip(0..) {
             let scope = file.child([tag::FILE_SERVICE, at], proto.name(), &[])?;
-            let Some(resolved) = self.pool.get_service_by_name(&scope.full_name) else { continue };
-            let methods = resolved.methods().zip(&proto.method).zip(0..).filter_map(
-                |((method, written), at)| {
-                    Some(Method {
-                        name: method.name().to_owned(),
-                        input: self.message_id(&method.input())?,
-                        output: self.message_id(&method.output())?,
-                        client_streaming: method.is_client_streaming(),
-                        server_streaming: method.is_server_streaming(),
-                        idempotency: idempotency(written).to_owned(),
-                        location: scope.child([tag::SERVICE_METHOD, at], "", &[]).ok()?.location(),
-                    })
-                },
-            );
-            let methods = methods.collect();
+            let method = |(written, at): (&MethodDescriptorProto, i32)| {
+                let scope = scope.child([tag::SERVICE_METHOD, at], written.name(), &[])?;
+                Ok(Method {
+                    name: written.name().to_owned(),
+                    input: self.message_named(&scope, tag::METHOD_INPUT, written.input_type())?,
+                    output: self.message_named(&scope, tag::METHOD_OUTPUT, written.output_type())?,
+                    client_streaming: written.client_streaming(),
+                    server_streaming: written.server_streaming(),
+                    idempotency: idempotency(written).to_owned(),
+                    location: scope.location(),
+                })
+            };
+            let methods = proto.method.iter().zip(0..).map(method).collect::<Result<_, Diagnostic>>()?;
             services.push(Service { full_name: scope.full_name, methods });
         }
         Ok(services)
     }
 
-    /// Settles what needs every message to be there: extensions, maps and well-known types.
-    fn finish(mut self) -> Result<Model, Diagnostic> {
-        let messages = &mut self.model.messages;
-        for (extended, field) in self.extensions {
-            let Message { fields, full_name, .. } = &mut messages[extended.0];
-            match fields.binary_search_by_key(&field.number, |other| other.number) {
-                Err(at) => fields.insert(at, field),
-                // Custom options clash in the wild, and protoc only warns of it.
-                Ok(_) if full_name.starts_with("google.protobuf.") => {}
-                Ok(at) => {
-                    let (name, other, number) = (field.name, &fields[at].name, field.number);
-                    let message =
-                        format_args!("{name} and {other} are both {number} in {full_name}");
-                    return Err(Diagnostic::new(field.location, message));
-                }
+    fn find_message(&self, id: TypeId) -> Option<&Message> {
+        let own = id.0.checked_sub(self.names.first).and_then(|at| self.messages.get(at));
+        own.or_else(|| self.names.visible.iter().find_map(|unit| unit.message(id)))
+    }
+
+    fn find_enum(&self, id: EnumId) -> Option<&Enum> {
+        let own = id.0.checked_sub(self.names.first).and_then(|at| self.enums.get(at));
+        own.or_else(|| self.names.visible.iter().find_map(|unit| unit.enumeration(id)))
+    }
+
+    /// Settles what needs every type to be there: extensions, defaults, maps and well-known types.
+    fn finish(&mut self) -> Result<(), Diagnostic> {
+        for (extended, field) in std::mem::take(&mut self.extensions) {
+            self.check_default(&field)?;
+            if let Some(Message { extension_numbers, full_name, .. }) = self.find_message(extended)
+                && !extension_numbers.iter().any(|range| range.contains(&(field.number as i32)))
+            {
+                let why = format_args!("{full_name} has no extension range for {}", field.number);
+                return Err(Diagnostic::new(field.location, why));
+            }
+            match extended.0.checked_sub(self.names.first).and_then(|at| self.messages.get_mut(at)) {
+                Some(own) => extend(own, field)?,
+                None => self.extensions.push((extended, field)),
             }
         }
-        let entries: Vec<_> = messages.iter().map(|it| it.key_and_value().is_some()).collect();
-        for (message, &is_entry) in messages.iter_mut().zip(&entries) {
-            message.is_map_entry = is_entry;
-            for field in &mut message.fields {
-                if field.is_repeated() && matches!(field.kind, Kind::Message(id) if entries[id.0]) {
+        for message in &mut self.messages {
+            message.is_map_entry = message.key_and_value().is_some();
+        }
+        for at in 0..self.messages.len() {
+            let mut fields = std::mem::take(&mut self.messages[at].fields);
+            for field in &mut fields {
+                self.check_default(field)?;
+                let is_entry = |id| self.find_message(id).is_some_and(|it| it.is_map_entry);
+                if field.is_repeated() && matches!(field.kind, Kind::Message(id) if is_entry(id)) {
                     (field.presence, field.label, field.delimited) = (Presence::Map, None, false);
                 }
-                if is_entry {
+                if self.messages[at].is_map_entry {
                     (field.presence, field.label) = (Presence::Explicit, None);
                 }
             }
+            fields.shrink_to_fit();
+            let message = &mut self.messages[at];
+            message.fields = fields;
             message.well_known = WellKnown::of(message);
         }
-        Ok(self.model)
+        Ok(())
+    }
+
+    /// The parser has checked those of scalars.
+    fn check_default(&self, field: &Field) -> Result<(), Diagnostic> {
+        let Some(default) = &field.default else { return Ok(()) };
+        let is_among = |it: &Enum| it.values.iter().any(|value| value.name.as_str() == default);
+        match field.kind {
+            Kind::Scalar(_) => Ok(()),
+            Kind::Enum(id) if self.find_enum(id).is_some_and(is_among) => Ok(()),
+            Kind::Enum(_) | Kind::Message(_) => {
+                let why = format_args!("invalid default value '{default}' for {}", field.name);
+                Err(Diagnostic::new(field.location.clone(), why))
+            }
+        }
     }
 }
 

@@ -1,31 +1,40 @@
 //! Follows imports, and lists the files so that each comes after those that it needs.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::file::{File, tag};
-use super::{binary, builtin};
-use crate::format::{Diagnostic, Imports, Source};
+use super::unit::{Imported, Unit, Units};
+use super::{binary, builtin, link};
+use crate::format::{Cache, Diagnostic, Imports, Source};
 use crate::wire::Limit;
 
-#[derive(Debug, Default)]
-pub struct Files {
-    /// Never empty: the root is the last.
-    pub all: Vec<File>,
-    /// Imports that were not found, but may be there only to declare options.
-    pub missing: Vec<Diagnostic>,
-}
+/// Never empty: the root is the last.
+#[derive(Debug)]
+pub struct Files(pub Vec<Member>);
 
-/// The warning for one of [`Files::missing`], once the schema has compiled without it.
-pub fn left_out(missing: &Diagnostic) -> Diagnostic {
-    let message = format_args!("{} (no field needs it, so it is left out)", missing.message);
-    Diagnostic::new(missing.location.clone(), message)
+/// A file, and its part in one schema.
+#[derive(Debug)]
+pub struct Member {
+    pub unit: Arc<Unit>,
+    /// The name under which it was first imported.
+    pub path: String,
+    /// What the user asked for, as opposed to an import.
+    pub is_own: bool,
+    /// It came in the descriptor set that the user named, and no compiler supplies it.
+    pub is_bundled: bool,
+    /// Whether its messages are worth listing as types of payloads.
+    pub is_offered: bool,
 }
 
 impl Files {
-    pub fn load(source: &Source, imports: &dyn Imports) -> Result<Self, Diagnostic> {
-        let given = match binary::files(source)? {
+    pub fn load(source: &Source, imports: &dyn Imports, cache: &Cache) -> Result<Self, Diagnostic> {
+        let described = cache.parsed(source, || {
+            Ok(binary::files(source)?.map(|files| files.into_iter().map(Arc::new).collect()))
+        })?;
+        let given: Vec<Arc<File>> = match Option::clone(&described) {
             Some(files) => files,
-            None => vec![File::parse(&source.name, source)?],
+            None => vec![parsed(source, cache)?],
         };
         let imports_of = given.iter().flat_map(|it| [&it.proto.dependency, &it.option_imports]);
         let imported: HashSet<_> = imports_of.flatten().collect();
@@ -35,165 +44,138 @@ impl Files {
             // They import each other, which loading them reports.
             own = inner;
         }
-        let by_path = |mut file: File| {
-            file.is_bundled = !builtin::has(file.proto.name());
-            (file.proto.name().to_owned(), file)
-        };
-        let given = given.into_iter().map(by_path).collect();
         let mut loader = Loader {
             imports,
-            given,
-            files: Self::default(),
+            cache,
+            units: cache.part(),
+            given: given.iter().map(|file| (file.proto.name(), file)).collect(),
+            members: Vec::new(),
             by_path: HashMap::new(),
             by_name: HashMap::new(),
             chain: Vec::new(),
         };
         for path in own {
-            if let Some(mut file) = loader.given.remove(&path) {
-                file.is_own = true;
-                loader.add(file)?;
+            if let Some(file) = loader.given.remove(path.as_str()) {
+                loader.add(&path, file, !builtin::has(&path))?.is_own = true;
             }
         }
         loader.add_what_any_may_hold()?;
-        Ok(loader.files)
+        Ok(Self(loader.members))
     }
 
-    pub fn root(&self) -> &File {
-        &self.all[self.all.len() - 1]
+    pub fn root(&self) -> &Unit {
+        &self.0[self.0.len() - 1].unit
     }
+
+    /// A warning for each import that was not found, and that the schema has compiled without.
+    pub fn left_out(&self) -> Vec<Diagnostic> {
+        let units = self.0.iter().map(|member| &member.unit);
+        let missing = units.flat_map(|it| it.imports.missing().map(|at| it.file.lacks(&[at])));
+        let warn = |missing: Diagnostic| {
+            let message = format_args!("{} (no field needs it, so it is left out)", missing.message);
+            Diagnostic::new(missing.location, message)
+        };
+        missing.map(warn).collect()
+    }
+}
+
+/// A file as others import it. Of a descriptor set, that is the last.
+pub fn parsed(source: &Source, cache: &Cache) -> Result<Arc<File>, Diagnostic> {
+    cache.parsed(source, || match binary::files(source)?.and_then(|mut files| files.pop()) {
+        Some(described) => Ok(described.renamed(&source.name)),
+        None => File::parse(source),
+    })
 }
 
 struct Loader<'a> {
     imports: &'a dyn Imports,
+    cache: &'a Cache,
+    units: Arc<Units>,
     /// The files of a descriptor set that are not loaded yet, by path.
-    given: HashMap<String, File>,
-    files: Files,
-    by_path: HashMap<String, usize>,
+    given: HashMap<&'a str, &'a Arc<File>>,
+    members: Vec<Member>,
+    by_path: HashMap<String, Arc<Unit>>,
     /// One file may be imported under two paths.
-    by_name: HashMap<String, usize>,
-    /// The names of the files whose imports are being followed.
-    chain: Vec<String>,
+    by_name: HashMap<String, Arc<Unit>>,
+    /// The files whose imports are being followed.
+    chain: Vec<Arc<File>>,
 }
 
 impl Loader<'_> {
-    fn add(&mut self, mut file: File) -> Result<usize, Diagnostic> {
-        self.chain.push(file.name().to_owned());
-        let mut imported = Vec::new();
-        let mut public = Vec::new();
-        for (path, at) in file.proto.dependency.iter().zip(0..) {
-            let Some(found) = self.import(path, &file, at)? else { continue };
-            imported.push(found);
-            if file.proto.public_dependency.contains(&at) {
-                public.push(found);
-            }
-        }
+    fn add(&mut self, path: &str, file: &Arc<File>, is_bundled: bool) -> Result<&mut Member, Diagnostic> {
+        self.chain.push(Arc::clone(file));
+        let imports = (0..file.proto.dependency.len()).map(|at| self.import(file, at));
+        let imports: Vec<_> = imports.collect::<Result<_, _>>()?;
         self.chain.pop();
 
-        let visible = self.visible_through(&imported);
-        let proto = &mut file.proto;
-        let public_places = visible.iter().zip(0..).filter(|(found, _)| public.contains(found));
-        proto.public_dependency = public_places.map(|(_, at)| at).collect();
-        proto.weak_dependency.clear();
-        proto.dependency =
-            visible.iter().map(|&at| self.files.all[at].proto.name().to_owned()).collect();
-        file.public_imports = public;
-
-        let at = self.files.all.len();
-        self.by_path.insert(file.proto.name().to_owned(), at);
-        self.by_name.insert(file.name().to_owned(), at);
-        self.files.all.push(file);
-        Ok(at)
+        let ids = imports.iter().map(|found| found.as_ref().map(|unit| unit.first)).collect();
+        let link = || link::link(file, Imported(imports), &self.units).map(Arc::new);
+        let unit = self.units.linked.get((Arc::as_ptr(file).addr(), ids), link)?;
+        self.by_path.insert(path.to_owned(), Arc::clone(&unit));
+        self.by_name.insert(file.name().to_owned(), Arc::clone(&unit));
+        let (path, is_offered) = (path.to_owned(), path != "google/protobuf/descriptor.proto");
+        Ok(self.members.push_mut(Member { unit, path, is_own: false, is_bundled, is_offered }))
     }
 
     /// Loads the import that stands at `at` in `importer`.
-    fn import(
-        &mut self,
-        path: &str,
-        importer: &File,
-        at: i32,
-    ) -> Result<Option<usize>, Diagnostic> {
-        if let Some(&loaded) = self.by_path.get(path) {
-            return Ok(Some(loaded));
+    fn import(&mut self, importer: &File, at: usize) -> Result<Option<Arc<Unit>>, Diagnostic> {
+        let path = importer.proto.dependency[at].as_str();
+        if let Some(loaded) = self.by_path.get(path) {
+            return Ok(Some(Arc::clone(loaded)));
         }
-        let error = |message: String| importer.diagnose(&[tag::FILE_IMPORT, at], message);
+        let error = |message: String| importer.diagnose(&[tag::FILE_IMPORT, at as i32], message);
         Limit::ImportDepth
             .check(self.chain.len() as u64)
             .map_err(|over| error(over.to_string()))?;
+        let is_bundled = self.given.contains_key(path) && !builtin::has(path);
         let file = self.open(path, importer.name())?;
-        let name = file.as_ref().map_or(path, File::name);
-        if let Some(start) = self.chain.iter().position(|open| open == name) {
-            let circle = self.chain[start..].join(" imports ");
+        let name = file.as_deref().map_or(path, File::name);
+        if let Some(start) = self.chain.iter().position(|open| open.name() == name) {
+            let circle: Vec<_> = self.chain[start..].iter().map(|open| open.name()).collect();
+            let circle = circle.join(" imports ");
             return Err(error(format!("these imports form a circle: {circle} imports {name}")));
         }
-        if let Some(file) = file {
-            let loaded = self.by_name.get(file.name()).copied();
-            return loaded.map_or_else(|| self.add(file), Ok).map(Some);
-        }
-        let next_step = match importer.is_from_text() {
-            true => "name the folder that it lies under with -I",
-            false => "build the descriptor set with --include_imports, or pass -I",
+        let Some(file) = file else {
+            // It may be there only to declare options.
+            let is_weak = importer.proto.weak_dependency.contains(&(at as i32));
+            let is_dispensable = importer.has_custom_option || is_weak;
+            return if is_dispensable { Ok(None) } else { Err(importer.lacks(&[at])) };
         };
-        let missing = error(format!("cannot find the import {path:?}; {next_step}"));
-        if !importer.has_custom_option && !importer.proto.weak_dependency.contains(&at) {
-            return Err(missing);
-        }
-        self.files.missing.push(missing);
-        Ok(None)
+        Ok(Some(match self.by_name.get(file.name()) {
+            Some(loaded) => Arc::clone(loaded),
+            None => Arc::clone(&self.add(path, &file, is_bundled)?.unit),
+        }))
     }
 
-    fn open(&mut self, path: &str, from: &str) -> Result<Option<File>, Diagnostic> {
-        if let Some(file) = self.given.remove(path).or_else(|| builtin::of_protoc(path)) {
+    fn open(&mut self, path: &str, from: &str) -> Result<Option<Arc<File>>, Diagnostic> {
+        let given = self.given.remove(path).cloned();
+        if let Some(file) = given.or_else(|| builtin::of_protoc(path, self.cache)) {
             return Ok(Some(file));
         }
-        let Some(source) = self.imports.open(path, from)? else {
-            return builtin::of_registries(path).transpose();
-        };
-        let mut file = match binary::files(&source)?.and_then(|mut files| files.pop()) {
-            Some(described) => described.renamed(&source.name),
-            None => File::parse(path, &source)?,
-        };
-        file.proto.name = Some(path.to_owned());
-        Ok(Some(file))
-    }
-
-    /// The imports, and those of the files they re-export that prost-reflect would not look into:
-    /// it follows `import public` for one step only.
-    fn visible_through(&self, imported: &[usize]) -> Vec<usize> {
-        let exports = |at: usize| self.files.all[at].public_imports.iter().copied();
-        let mut seen = HashSet::new();
-        let mut visible: Vec<_> = imported.iter().copied().filter(|&at| seen.insert(at)).collect();
-        let mut pending: Vec<_> =
-            visible.iter().flat_map(|&at| exports(at)).filter(|&at| seen.insert(at)).collect();
-        while let Some(at) = pending.pop() {
-            for further in exports(at).filter(|&further| seen.insert(further)) {
-                visible.push(further);
-                pending.push(further);
-            }
+        match self.imports.open(path, from)? {
+            Some(source) => parsed(&source, self.cache).map(Some),
+            None => builtin::of_registries(path).map(|it| parsed(&it, self.cache)).transpose(),
         }
-        visible
     }
 
     /// Slips the other well-known types in before the root, unless the schema has its own copies.
     fn add_what_any_may_hold(&mut self) -> Result<(), Diagnostic> {
-        let is_copy = |file: &File| {
-            file.proto.package() == "google.protobuf"
-                && !file.proto.name().starts_with("google/protobuf/")
+        let is_copy = |member: &Member| {
+            member.unit.file.proto.package() == "google.protobuf"
+                && !member.path.starts_with("google/protobuf/")
         };
-        if !self.by_path.contains_key("google/protobuf/any.proto")
-            || self.files.all.iter().any(is_copy)
-        {
+        if !self.by_path.contains_key("google/protobuf/any.proto") || self.members.iter().any(is_copy) {
             return Ok(());
         }
-        let root = self.files.all.pop();
+        let root = self.members.pop();
         for path in builtin::HELD_BY_ANY.map(|name| format!("google/protobuf/{name}.proto")) {
             if !self.by_path.contains_key(&path)
-                && let Some(mut file) = builtin::of_protoc(&path)
+                && let Some(file) = builtin::of_protoc(&path, self.cache)
             {
-                file.is_offered = false;
-                self.add(file)?;
+                self.add(&path, &file, false)?.is_offered = false;
             }
         }
-        self.files.all.extend(root);
+        self.members.extend(root);
         Ok(())
     }
 }

@@ -1,19 +1,24 @@
-//! From files to the model. protox parses and prost-reflect resolves names. Neither knows editions,
-//! so they are given proto2, and features are resolved here.
+//! From files to the model. protox parses; it knows no editions, so it is given proto2, and
+//! features are resolved here. Each file is linked by itself, once for all schemas that share a cache.
 
 mod binary;
+mod blocks;
 mod builtin;
+mod check;
 mod edition;
+mod edits;
 mod features;
 mod file;
 mod link;
 mod load;
+mod names;
 mod needs;
 mod pool;
 mod tokens;
+mod unit;
 
-pub use builtin::has as is_built_in;
-pub(super) use link::{Declared, Model};
-pub(super) use load::{Files, left_out};
-pub use needs::imports;
+pub(super) use blocks::Blocks;
+pub(super) use load::Files;
 pub(super) use pool::describe;
+pub(super) use unit::{Declared, Unit};
+pub use needs::imports;
