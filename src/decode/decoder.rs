@@ -142,7 +142,7 @@ impl Decoder {
             out.truncate(start);
             reading.read(self.style, &mut JsonSink(out))
         };
-        detector.find(record.meta, payload, attempt).map_err(|error| error.met_at(record.place))
+        detector.find(record.meta, payload, attempt)
     }
 
     /// Replaces the JSON from `start` on with what the consumer reads, if there is a consumer.

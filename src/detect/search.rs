@@ -9,6 +9,7 @@ use super::reading::{NoPlan, Reading};
 use crate::format::{Format, Model, Plan, Style, json};
 use crate::prefix::{Evidence, Kind, Prefix, SchemaId};
 use crate::records::Meta;
+use crate::schemas::{Lookup, Miss, Wanted};
 use crate::wire::{Check, Fault, FaultKind, Span};
 
 /// A payload, and how freely to read it.
@@ -108,7 +109,7 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
             }
         }
         for prefix in prefixes() {
-            if choices.catalog.find(prefix.id)?.is_none()
+            if self.lookup(Some(prefix), prefix.id)?.found().is_none()
                 && let Some(reading) = self.unresolved(Some(prefix), prefix.id)
             {
                 return Ok(self.against_bare(reading));
@@ -145,10 +146,25 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         prefix: Option<Prefix<'a>>,
         id: SchemaId,
     ) -> Result<Option<Option<Reading<'a>>>, RunError> {
-        Ok(self.query.choices.catalog.find(id)?.map(|entry| {
-            let (schema, entry) = (Some(&*entry.schema), Some(entry));
-            self.offer(Reading { schema, entry, ..Reading::new(self.query.payload, prefix) })
-        }))
+        Ok(match self.lookup(prefix, id)? {
+            Lookup::Found(entry) => {
+                let (schema, entry) = (Some(&*entry.schema), Some(entry));
+                Some(self.offer(Reading { schema, entry, ..Reading::new(self.query.payload, prefix) }))
+            }
+            Lookup::Miss(Miss::Absent(_)) => None,
+            Lookup::Miss(_) if self.query.choices.schema.is_some() => None,
+            Lookup::Miss(why) => {
+                Some(self.give_up(prefix, NoPlan::Broken(Fault::invalid(Span::at(0), why))))
+            }
+        })
+    }
+
+    #[inline]
+    fn lookup(&self, prefix: Option<Prefix<'a>>, id: SchemaId) -> Result<Lookup<'a>, RunError> {
+        let Query { choices, meta, .. } = self.query;
+        let wanted = Wanted::new(id, meta.topic.as_deref(), choices.part);
+        let is_believed = prefix.is_none_or(|prefix| self.believes(prefix));
+        Ok(choices.catalog.find(if is_believed { wanted } else { wanted.by_chance() })?)
     }
 
     /// A guess must not hide that the registries lack an ID.

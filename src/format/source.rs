@@ -1,9 +1,11 @@
 //! Schema files, and the places where their imports are found.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::cache::{Cache, Content};
 use super::diagnostic::Diagnostic;
 use crate::system::paths;
 
@@ -38,6 +40,17 @@ impl Source {
         })?;
         Ok(text.trim_start_matches('\u{feff}'))
     }
+
+    /// The same with U+FFFD for what is not UTF-8, for languages whose comments may hold any bytes.
+    pub fn lossy_text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.bytes))
+    }
+}
+
+impl Content for Source {
+    fn name_and_bytes(&self) -> (&str, &Arc<[u8]>) {
+        (&self.name, &self.bytes)
+    }
 }
 
 /// How a file, and what it declares, comes to be in a schema.
@@ -61,6 +74,28 @@ pub trait Imports {
     /// The files that may define a named type, for Avro, which has no import statement.
     /// Those whose names do not end in `extension` may be left out.
     fn all(&self, extension: &str) -> Result<Vec<Source>, Diagnostic>;
+
+    /// Schemas that are compiled with the same cache share the work on their imports.
+    fn cache(&self) -> Cache {
+        Cache::default()
+    }
+}
+
+/// The same imports, with a cache that outlives one schema.
+pub struct Cached<'a>(pub &'a dyn Imports, pub &'a Cache);
+
+impl Imports for Cached<'_> {
+    fn open(&self, path: &str, from: &str) -> Result<Option<Source>, Diagnostic> {
+        self.0.open(path, from)
+    }
+
+    fn all(&self, extension: &str) -> Result<Vec<Source>, Diagnostic> {
+        self.0.all(extension)
+    }
+
+    fn cache(&self) -> Cache {
+        self.1.clone()
+    }
 }
 
 /// Imports from the disk: the `-I` folders in order, then the importing file's own.

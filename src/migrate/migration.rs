@@ -15,7 +15,7 @@ use super::pool::Pool;
 use super::sample::Sample;
 use super::survey::{self, Holding};
 use crate::records::Input;
-use crate::registry::{Registry, subject};
+use crate::registry::Registry;
 use crate::schemas::Catalog;
 use crate::system::Lock;
 
@@ -104,8 +104,7 @@ impl Migration {
         let old = self.selection.context();
         let new = self.renaming.context.as_deref().or(old);
         let catalogs = [(self.source, old), (self.target, new)].map(|(registry, context)| {
-            let place = context.map(|context| subject::join(context, ""));
-            Arc::new(Catalog::new(vec![registry], place))
+            Arc::new(Catalog::in_context(registry, context))
         });
         Sample::take(input, plan, catalogs)
     }

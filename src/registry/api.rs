@@ -46,14 +46,28 @@ pub trait Registry: Send + Sync {
     /// One version, live or not. Its `deleted` may be unset, where that would take a request.
     fn version(&self, subject: &str, number: i64) -> Result<Option<Version>>;
 
-    /// What `id` means to a reader of `subject`, which gives the context or Pulsar's topic.
-    /// A kind of ID that this registry does not issue is a miss, without a request.
+    /// False where it takes no request to tell that `id` is not here, as for a kind of ID that
+    /// this registry does not issue.
+    fn may_have(&self, id: SchemaId) -> bool;
+
+    /// What `id` means in the context or the Pulsar topic that `subject` gives.
     fn by_id(&self, id: SchemaId, subject: &str) -> Result<Option<Found>>;
 
-    /// The subjects and version numbers that have `id`.
-    fn subjects_of(&self, id: &SchemaId) -> Result<Vec<(String, i64)>> {
-        let found = self.by_id(*id, "")?;
+    /// What the vendor's client gets for `id` when it reads `subject`, whose name may lead it into
+    /// another context.
+    fn for_reader(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
+        self.by_id(id, subject)
+    }
+
+    /// The subjects and version numbers that have the schema which `id` is to `reader`.
+    fn subjects_of(&self, id: SchemaId, reader: &str) -> Result<Vec<(String, i64)>> {
+        let found = self.for_reader(id, reader)?;
         Ok(found.and_then(|found| found.subject.zip(found.version)).into_iter().collect())
+    }
+
+    /// The IDs that a few requests can list. There may be others.
+    fn ids(&self) -> Result<Vec<SchemaId>> {
+        Ok(Vec::new())
     }
 
     fn settings(&self, subject: &str) -> Result<Settings>;
@@ -116,17 +130,6 @@ pub trait Registry: Send + Sync {
 }
 
 impl dyn Registry + '_ {
-    /// The writer's schema for a record of `topic` that carries `id`.
-    pub fn lookup(&self, id: &SchemaId, topic: Option<&str>) -> Result<Option<Resolved>> {
-        let place = self.qualify(topic.unwrap_or_default());
-        let Some(Found { definition, subject, version, .. }) = self.by_id(*id, &place)? else {
-            return Ok(None);
-        };
-        let referrer = subject.as_deref().unwrap_or(&place);
-        let resolved = self.resolve(format!("schema {id}"), &definition, referrer)?;
-        Ok(Some(Resolved { subject, version, ..resolved }))
-    }
-
     /// The live versions, oldest first, or `None` if there are none.
     pub fn history(&self, subject: &str) -> Result<Option<Vec<Resolved>>> {
         let subject = self.qualify(subject);

@@ -235,6 +235,17 @@ impl Registry for Apicurio {
         found.map_or(Ok(None), |(_, described)| self.load(subject, number, &described))
     }
 
+    fn may_have(&self, id: SchemaId) -> bool {
+        matches!(id, SchemaId::GlobalId(_) | SchemaId::ContentId(_) | SchemaId::Number(_))
+    }
+
+    /// In both numberings.
+    fn ids(&self) -> Result<Vec<SchemaId>> {
+        let all: Vec<Described> = self.search("versions", "orderby=globalId&order=asc")?;
+        let both = |it: Described| [SchemaId::GlobalId(it.global_id), SchemaId::ContentId(it.content_id)];
+        Ok(all.into_iter().flat_map(both).collect())
+    }
+
     fn by_id(&self, id: SchemaId, _subject: &str) -> Result<Option<Found>> {
         let query = match id {
             SchemaId::GlobalId(n) => format!("globalId={n}"),

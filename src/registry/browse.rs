@@ -35,11 +35,9 @@ impl dyn Registry + '_ {
 
     /// Takes `SUBJECT@VERSION`, which may be soft-deleted, or `SUBJECT` for its latest.
     pub fn describe_version(&self, name: &str) -> Result<Option<Description>> {
-        let numbered =
-            name.rsplit_once('@').and_then(|(it, number)| Some((it, number.parse().ok()?)));
-        let bare = numbered.map_or(name.strip_suffix("@latest").unwrap_or(name), |(it, _)| it);
+        let (bare, numbered) = subject::split_version(name);
         let subject = self.qualify(bare);
-        let is_it = |it: &Version| numbered.is_none_or(|(_, number): (_, i64)| number == it.number);
+        let is_it = |it: &Version| numbered.is_none_or(|number| number == it.number);
         let Some(version) = self.versions(&subject, numbered.is_some())?.into_iter().rfind(is_it)
         else {
             return Ok(None);
@@ -56,7 +54,7 @@ impl dyn Registry + '_ {
         else {
             return Ok(None);
         };
-        let (uses, (guid, is_deleted, level)) = (self.subjects_of(&id)?, Default::default());
+        let (uses, (guid, is_deleted, level)) = (self.subjects_of(id, &self.qualify(""))?, Default::default());
         Ok(Some(Description { id, guid, uses, is_deleted, level, definition, metadata, rule_set }))
     }
 }

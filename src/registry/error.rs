@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::format::Diagnostic;
+
 pub type Result<T> = std::result::Result<T, RegistryError>;
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -21,6 +23,9 @@ pub enum RegistryError {
     /// The server is set up without what was asked of it.
     #[error("{0}")]
     Unsupported(String),
+    /// One schema's references lead nowhere, or too deep.
+    #[error(transparent)]
+    Unresolved(Diagnostic),
     /// There was no answer, or none that can be used.
     #[error("{place}: {message}")]
     Failed { place: String, message: String },

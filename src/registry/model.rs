@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use strum::IntoStaticStr;
 use uuid::Uuid;
 
 use super::level::Level;
@@ -11,8 +12,9 @@ use super::subject;
 use crate::format::Format;
 use crate::prefix::SchemaId;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum SchemaType {
     #[default]
     Avro,
@@ -24,13 +26,8 @@ pub enum SchemaType {
 
 impl SchemaType {
     /// As Confluent's and Glue's APIs spell it.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Avro => "AVRO",
-            Self::Protobuf => "PROTOBUF",
-            Self::Json => "JSON",
-            Self::Pulsar => "PULSAR",
-        }
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 
     /// How payloads are encoded, where the type alone tells.
@@ -45,7 +42,7 @@ impl SchemaType {
 }
 
 /// A schema as it is registered.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Definition {
     pub schema_type: SchemaType,
     pub text: Arc<str>,

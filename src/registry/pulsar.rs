@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use url::Url;
 
@@ -13,10 +14,12 @@ use super::error::{RegistryError, Result};
 use super::http::{Http, Reply, Request, segment};
 use super::level::{Level, LevelFault};
 use super::model::{Definition, Found, Registered, SchemaType, Settings, Version};
+use super::subject::{pulsar_name, without_partition};
 use crate::prefix::SchemaId;
 use crate::system::Properties;
 
 const STRATEGY: &str = "schemaCompatibilityStrategy";
+const OLDER_STRATEGY: &str = "schemaAutoUpdateCompatibilityStrategy";
 const EVENTS_TOPIC: &str = "__change_events";
 /// The status from a broker that has topic policies turned off.
 const NO_TOPIC_POLICIES: u16 = 405;
@@ -37,6 +40,34 @@ struct Stored {
     kind: String,
     data: Option<String>,
     properties: Option<Map<String, Value>>,
+}
+
+/// A namespace's strategy as it was set before Pulsar 2.5. It holds where no newer one is set.
+#[derive(Deserialize)]
+enum OlderStrategy {
+    AutoUpdateDisabled,
+    AlwaysCompatible,
+    Backward,
+    BackwardTransitive,
+    Forward,
+    ForwardTransitive,
+    Full,
+    FullTransitive,
+}
+
+impl OlderStrategy {
+    const fn level(self) -> Level {
+        match self {
+            Self::AutoUpdateDisabled => Level::Disabled,
+            Self::AlwaysCompatible => Level::None,
+            Self::Backward => Level::Backward,
+            Self::BackwardTransitive => Level::BackwardTransitive,
+            Self::Forward => Level::Forward,
+            Self::ForwardTransitive => Level::ForwardTransitive,
+            Self::Full => Level::Full,
+            Self::FullTransitive => Level::FullTransitive,
+        }
+    }
 }
 
 impl Stored {
@@ -79,12 +110,20 @@ impl Pulsar {
         Ok(Self { address: format!("pulsar+{}/{path}", http.base()), http, namespace, topic })
     }
 
+    /// `TENANT/NAMESPACE/TOPIC`, escaped. A topic's full name has a namespace of its own.
+    fn route_of(&self, topic: &str) -> String {
+        let path = without_partition(topic.split_once("://").map_or(topic, |(_, path)| path));
+        let escaped = path.split('/').map(|part| segment(part).to_string());
+        let escaped = escaped.collect::<Vec<_>>().join("/");
+        if path.contains('/') { escaped } else { format!("{}/{escaped}", self.namespace) }
+    }
+
     fn schemas(&self, topic: &str, rest: &str) -> String {
-        format!("/admin/v2/schemas/{}/{}/{rest}", self.namespace, segment(base_name(topic)))
+        format!("/admin/v2/schemas/{}/{rest}", self.route_of(topic))
     }
 
     fn strategy_of(&self, topic: &str) -> String {
-        format!("/admin/v2/persistent/{}/{}/{STRATEGY}", self.namespace, segment(base_name(topic)))
+        format!("/admin/v2/persistent/{}/{STRATEGY}", self.route_of(topic))
     }
 
     fn get(&self, path: String) -> Result<Reply> {
@@ -118,10 +157,10 @@ impl Registry for Pulsar {
         }
         let is_wanted = |name: &&str| {
             let is_pulsars_own = *name == EVENTS_TOPIC || name.starts_with("__transaction_");
-            self.topic.as_deref().map_or(!is_pulsars_own, |only| base_name(only) == *name)
+            self.topic.as_deref().map_or(!is_pulsars_own, |only| pulsar_name(only) == *name)
         };
         let names: BTreeSet<_> =
-            topics.iter().map(|topic| base_name(topic)).filter(is_wanted).collect();
+            topics.iter().map(|topic| pulsar_name(topic)).filter(is_wanted).collect();
         Ok(names.into_iter().map(str::to_owned).collect())
     }
 
@@ -143,6 +182,10 @@ impl Registry for Pulsar {
         Ok(reply.json_if_found()?.map(Stored::into_version))
     }
 
+    fn may_have(&self, id: SchemaId) -> bool {
+        matches!(id, SchemaId::Version(_))
+    }
+
     fn by_id(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
         let SchemaId::Version(number) = id else {
             return Ok(None);
@@ -152,22 +195,27 @@ impl Registry for Pulsar {
             let why = "Pulsar numbers schemas by topic, and the input does not name its topic";
             RegistryError::Setup(format!("{why}; add it to the address: {}/TOPIC", self.address))
         })?;
-        Ok(self
-            .version(topic, number)?
-            .map(|version| Found::in_subject(base_name(topic).to_owned(), version)))
+        let name = pulsar_name(topic);
+        let subject = if self.route_of(topic) == self.route_of(name) { name } else { topic };
+        Ok(self.version(topic, number)?.map(|it| Found::in_subject(subject.to_owned(), it)))
     }
 
     fn settings(&self, subject: &str) -> Result<Settings> {
         let reply = self.get(self.strategy_of(subject))?;
         let level =
-            if matches!(reply.status, 404 | NO_TOPIC_POLICIES) { None } else { level_in(reply)? };
+            if matches!(reply.status, 404 | NO_TOPIC_POLICIES) { None } else { strategy_in(reply)? };
         Ok(Settings { level, ..Settings::default() })
     }
 
     /// Where the namespace has none, this assumes the broker's default.
     fn inherited_level(&self, _subject: &str) -> Result<Option<Level>> {
-        let reply = self.get(format!("/admin/v2/namespaces/{}/{STRATEGY}", self.namespace))?;
-        Ok(level_in(reply)?.or(Some(Level::Full)))
+        let policy = |name| self.get(format!("/admin/v2/namespaces/{}/{name}", self.namespace));
+        if let Some(level) = strategy_in(policy(STRATEGY)?)? {
+            return Ok(Some(level));
+        }
+        let reply = policy(OLDER_STRATEGY)?;
+        let older = if reply.status == 404 { None } else { strategy_in(reply)? };
+        Ok(Some(older.map_or(Level::Full, OlderStrategy::level)))
     }
 
     fn level_fault(&self, subject: &str, _level: Level) -> Result<Option<LevelFault>> {
@@ -188,7 +236,7 @@ impl Registry for Pulsar {
             metadata: Metadata::Properties,
             disabled_level: true,
             name_fault: |name| {
-                (matches!(name, "" | "." | "..") || base_name(name) != name)
+                (matches!(name, "" | "." | "..") || pulsar_name(name) != name)
                     .then_some("a topic's name has no slash, and does not end in -partition-N")
             },
             ..Abilities::basic("Pulsar")
@@ -229,17 +277,8 @@ impl Registry for Pulsar {
     }
 }
 
-fn level_in(reply: Reply) -> Result<Option<Level>> {
+fn strategy_in<T: DeserializeOwned>(reply: Reply) -> Result<Option<T>> {
     let reply = reply.success()?;
     let is_unset = matches!(reply.body.trim_ascii(), b"" | b"\"UNDEFINED\"");
     if is_unset { Ok(None) } else { reply.json() }
-}
-
-/// A topic's name without its namespace and partition, which share one history.
-fn base_name(topic: &str) -> &str {
-    let name = topic.rsplit('/').next().unwrap_or(topic);
-    match name.rsplit_once("-partition-") {
-        Some((base, index)) if index.parse::<u32>().is_ok() => base,
-        _ => name,
-    }
 }

@@ -1,11 +1,12 @@
 //! A schema together with everything that it refers to.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use super::error::{RegistryError, Result};
 use super::model::{Definition, SchemaType};
-use crate::format::{Bundle, Diagnostic, Language, Schema, Source};
+use crate::format::{Bundle, Cache, Cached, Diagnostic, Language, Schema, Source};
 use crate::wire::Limit;
 
 /// A schema with all that it takes to compile it.
@@ -23,13 +24,17 @@ pub struct Resolved {
 
 impl Resolved {
     pub fn compile(&self) -> std::result::Result<Schema, Diagnostic> {
+        self.compile_with(&Cache::default())
+    }
+
+    pub fn compile_with(&self, cache: &Cache) -> std::result::Result<Schema, Diagnostic> {
         let language = match self.schema_type {
             SchemaType::Avro => Language::Avro,
             SchemaType::Protobuf => Language::Protobuf,
             SchemaType::Json => Language::JsonSchema,
             SchemaType::Pulsar => Language::Pulsar,
         };
-        Schema::compile_as(language, &self.source, &self.imports)
+        Schema::compile_as(language, &self.source, &Cached(&self.imports, cache))
     }
 
     /// Follows the references of `definition`, which stands in `subject`, by way of `fetch`.
@@ -46,6 +51,8 @@ impl Resolved {
                 .map(|it| (it.name.clone(), (it.subject_from(referrer), it.version), depth))
                 .collect()
         };
+        let unresolved =
+            |why: &dyn Display| RegistryError::Unresolved(Diagnostic::in_file(&name, why));
         let (mut imports, mut rivals) = (Bundle::default(), Vec::new());
         let mut winners: HashMap<String, (String, i64)> = HashMap::new();
         let mut open = below(subject, definition, 1);
@@ -54,12 +61,12 @@ impl Resolved {
                 rivals.extend((*winner != place).then(|| (import, [winner.clone(), place])));
                 continue;
             }
-            Limit::ImportDepth.check(depth).map_err(|over| RegistryError::failed(&name, over))?;
+            Limit::ImportDepth.check(depth).map_err(|over| unresolved(&over))?;
             let (subject, number) = &place;
             let Some(found) = fetch(subject, *number)? else {
                 let why =
                     format!("it refers to {subject}@{number}, which the registry does not have");
-                return Err(RegistryError::failed(name, why));
+                return Err(unresolved(&why));
             };
             imports.0.insert(import.clone(), source(format!("{subject}@{number}"), &found.text));
             open.extend(below(subject, &found, depth + 1));

@@ -1,6 +1,6 @@
 //! Subject names, which may be qualified by a context: `:.billing:orders-value`.
 
-use crate::prefix::SchemaId;
+use crate::prefix::{Part, SchemaId};
 
 pub const DEFAULT_CONTEXT: &str = ".";
 
@@ -44,11 +44,55 @@ pub fn scope_of(id: SchemaId, subject: &str) -> &str {
     }
 }
 
+/// `SUBJECT@VERSION` in its parts. There is no number for `SUBJECT` or `SUBJECT@latest`.
+pub fn split_version(spec: &str) -> (&str, Option<i64>) {
+    match spec.rsplit_once('@') {
+        Some((name, "latest")) => (name, None),
+        Some((name, number)) if let Ok(number) = number.parse() => (name, Some(number)),
+        _ => (spec, None),
+    }
+}
+
+/// The subject by which the consumers of a topic ask for `id`.
+pub fn of_topic(id: SchemaId, topic: &str, part: Part) -> String {
+    match id {
+        SchemaId::Version(_) => topic.to_owned(),
+        _ => format!("{topic}-{}", part.name()),
+    }
+}
+
+/// As much of a topic's name as can decide what `id` means, if any can.
+#[inline]
+pub fn deciding_part(id: SchemaId, topic: &str) -> Option<&str> {
+    match id {
+        SchemaId::Number(_) => Some(topic),
+        SchemaId::Version(_) => Some(without_partition(topic)),
+        _ => None,
+    }
+}
+
+/// The partitions of a Pulsar topic share one history.
+pub fn without_partition(topic: &str) -> &str {
+    match topic.rsplit_once("-partition-") {
+        Some((base, index)) if index.parse::<u32>().is_ok() => base,
+        _ => topic,
+    }
+}
+
+/// A Pulsar topic's name without its namespace and partition.
+pub fn pulsar_name(topic: &str) -> &str {
+    without_partition(topic.rsplit('/').next().unwrap_or(topic))
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("a context's name cannot hold a colon")]
+pub struct BadContext;
+
 /// A context as users type it: `billing`, `.billing` or `:.billing:`.
-pub fn parse_context(text: &str) -> Result<String, String> {
+pub fn parse_context(text: &str) -> Result<String, BadContext> {
     let name = text.trim_matches(':');
     if name.contains(':') {
-        return Err("a context's name cannot hold a colon".to_owned());
+        return Err(BadContext);
     }
     Ok(format!(".{}", name.strip_prefix('.').unwrap_or(name)))
 }

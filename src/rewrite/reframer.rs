@@ -9,6 +9,7 @@ use crate::detect::{
 use crate::format::{Format, Plan, Schema, json};
 use crate::prefix::{IdMap, Kind, Layout, Mapped, Part, Placement, Prefix, Selector, Selects};
 use crate::records::{Meta, Record};
+use crate::schemas::{Registered, Wanted};
 
 const OTHER_FORMAT: &str = "the schema does not read it, so its format and where its body starts \
                             are in doubt; -f FORMAT settles that";
@@ -294,9 +295,15 @@ impl<'a> Payload<'a> {
         Ok(self.own_format(prefix)?.or(mapped).or(given))
     }
 
+    fn registered(self, prefix: Prefix<'_>) -> Result<Option<&'a Registered>, RunError> {
+        let choices = &self.detector.choices;
+        let wanted = Wanted::new(prefix.id, self.meta.topic.as_deref(), choices.part);
+        Ok(choices.catalog.find(wanted)?.found())
+    }
+
     /// The format that the prefix or its registry states.
     fn own_format(self, prefix: Prefix<'_>) -> Result<Option<Format>, RunError> {
-        let entry = self.detector.choices.catalog.find(prefix.id)?;
+        let entry = self.registered(prefix)?;
         let has_index = prefix.layout.selects == Selects::ByPath
             && prefix.header_rest.is_some_and(|rest| !rest.is_empty());
         let registered = entry.and_then(|entry| entry.schema.format());
@@ -322,7 +329,7 @@ impl<'a> Payload<'a> {
         format: Option<Format>,
     ) -> Result<(Reading<'a>, bool), RunError> {
         let choices = &self.detector.choices;
-        let entry = choices.catalog.find(prefix.id)?;
+        let entry = self.registered(prefix)?;
         let given = choices.schema.as_ref().filter(|schema| schema.format() == format);
         let schema = entry.map(|entry| &*entry.schema).or(given);
         let mut reading = Reading { schema, entry, ..Reading::new(self.payload, Some(prefix)) };

@@ -8,7 +8,7 @@ mod includes;
 mod neighbours;
 mod side;
 
-pub use catalog::{Catalog, LookupError, Registered};
+pub use catalog::{Catalog, Lookup, Miss, Registered, Wanted};
 pub use entry::{Uncompiled, Version};
 pub use folder::Folder;
 pub use git::path_in_repository;

@@ -14,6 +14,7 @@ pub enum Limit {
     EmptyItems,
     ImportDepth,
     ReplySize,
+    MissingIds,
     DecimalSize,
     Spans,
 }
@@ -22,7 +23,7 @@ pub enum Limit {
 static CHOSEN: [AtomicU64; Limit::ALL.len()] = [const { AtomicU64::new(0) }; Limit::ALL.len()];
 
 impl Limit {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::RecordSize,
         Self::InflatedSize,
         Self::Nesting,
@@ -30,6 +31,7 @@ impl Limit {
         Self::EmptyItems,
         Self::ImportDepth,
         Self::ReplySize,
+        Self::MissingIds,
         Self::DecimalSize,
         Self::Spans,
     ];
@@ -44,6 +46,7 @@ impl Limit {
             Self::EmptyItems => ("empty-items", 1_000_000, "values that take no bytes"),
             Self::ImportDepth => ("import-depth", 100, "levels of imports"),
             Self::ReplySize => ("reply-size", 64 * MIB, "bytes in a registry's reply"),
+            Self::MissingIds => ("missing-ids", 1_000, "requests for absent IDs in five minutes"),
             Self::DecimalSize => ("decimal-size", 131_072, "bytes or places in a decimal"),
             Self::Spans => ("spans", 1_000_000, "spans in one annotated payload"),
         }

@@ -7,6 +7,7 @@ use crate::detect::Choices;
 use crate::format::Schema;
 use crate::prefix::{Kind, Layout, Placement, SchemaId};
 use crate::rewrite::NewPrefix;
+use crate::schemas::{Lookup, Wanted};
 use crate::system::diagnostics;
 
 #[derive(Clone, clap::Args)]
@@ -47,8 +48,8 @@ impl NewPrefixFlags {
         };
         let layout = Layout::choose(kind, self.place, id, None).map_err(anyhow::Error::msg)?;
         let catalog = choices.catalog.clone();
-        match (catalog.find(layout.adopt(id))?, &choices.schema) {
-            (Some(entry), given) => {
+        match (catalog.find(Wanted::new(layout.adopt(id), None, choices.part))?, &choices.schema) {
+            (Lookup::Found(entry), given) => {
                 if let Some(given) = given {
                     ensure!(
                         given.format() == entry.schema.format()
@@ -63,12 +64,12 @@ impl NewPrefixFlags {
                 }
                 schemas.adopt((*entry.schema).clone(), choices)?
             }
-            (None, _) if !catalog.is_empty() => bail!("no registry has the schema ID {id}"),
-            (None, Some(given)) if let SchemaId::Fingerprint(stated) = layout.adopt(id) => ensure!(
+            (Lookup::Miss(why), _) if !catalog.is_empty() => bail!(why),
+            (Lookup::Miss(_), Some(given)) if let SchemaId::Fingerprint(stated) = layout.adopt(id) => ensure!(
                 given.fingerprint().is_none_or(|own| own == stated),
                 "{id} is not the fingerprint of this schema; leave out --id"
             ),
-            (None, _) => {}
+            (Lookup::Miss(_), _) => {}
         }
         Ok(Some(NewPrefix { kind, placement: self.place, id }))
     }

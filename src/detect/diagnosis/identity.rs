@@ -46,14 +46,15 @@ pub fn other_schema(case: &Case<'_>) -> Option<Hint> {
         return None;
     }
     if let Some(entry) = reading.entry {
-        let siblings = case.query.choices.catalog.siblings(entry).iter().take(MAX_TRIED);
-        let mut fitting = siblings.filter(|(_, sibling)| {
+        let siblings = case.query.choices.catalog.siblings(entry).take(MAX_TRIED);
+        let mut fitting = siblings.filter(|version| {
+            let sibling = &*version.schema;
             let same_type = plan
                 .and_then(Plan::type_name)
                 .and_then(|name| sibling.clone().with_type(name).ok());
             is_fit(same_type.as_ref().unwrap_or(sibling))
         });
-        if let Some((version, _)) = fitting.next() {
+        if let Some(version) = fitting.next() {
             return Some(Cause::OtherSchema.hint(format_args!(
                 "It reads with {version}, so the producer wrote one schema's ID before another's \
                  bytes. Fix the producer; to read it, pass that version with -s and no -r."

@@ -21,6 +21,7 @@ use crate::registry::level::Level;
 use crate::registry::model::{Found, Registered, Settings, Version};
 use crate::registry::subject::{self, DEFAULT_CONTEXT};
 use crate::system::Properties;
+use crate::system::diagnostics::warn_once;
 
 const INVALID_MODE: u32 = 42204;
 const ID_REFUSED: u32 = 42207;
@@ -67,7 +68,7 @@ impl Confluent {
         let mut context = None;
         if let Some((root, name)) = path.rsplit_once("/contexts/") {
             let name = percent_decode_str(name).decode_utf8_lossy();
-            context = Some(subject::parse_context(&name).map_err(RegistryError::Setup)?);
+            context = Some(subject::parse_context(&name).map_err(|why| RegistryError::Setup(why.to_string()))?);
             base.set_path(root);
         }
         let http = Http::new(base, properties)?;
@@ -145,6 +146,27 @@ impl Confluent {
         };
         let fits = (0..=i32::MAX.into()).contains(&number);
         fits.then(|| (format!("/schemas/ids/{number}"), scope))
+    }
+
+    /// The query that lets the server look for `id` in whichever context has `subject`.
+    fn by_subject(&self, id: SchemaId, subject: &str) -> Option<String> {
+        let is_open = matches!(id, SchemaId::Number(_))
+            && self.context.is_none()
+            && !subject.is_empty()
+            && subject::context_of(subject) == DEFAULT_CONTEXT;
+        is_open.then(|| format!("subject={}", segment(subject)))
+    }
+
+    /// Adds the subject where a reply lacks it, as references mean the subjects of its context.
+    fn located(&self, mut found: Found, id: SchemaId, reader: &str) -> Result<Found> {
+        if found.subject.is_none() && !found.definition.references.is_empty() {
+            let is_elsewhere = |(name, _): &(String, i64)| {
+                subject::context_of(name) != subject::context_of(reader)
+            };
+            (found.subject, found.version) =
+                self.subjects_of(id, reader)?.into_iter().min_by_key(is_elsewhere).unzip();
+        }
+        Ok(found)
     }
 
     /// What the context of `subject` has in force at `route`.
@@ -248,6 +270,10 @@ impl Registry for Confluent {
         self.stored(subject, &number.to_string(), true)
     }
 
+    fn may_have(&self, id: SchemaId) -> bool {
+        self.id_route(id, "").is_some()
+    }
+
     fn by_id(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
         let Some((route, scope)) = self.id_route(id, subject) else {
             return Ok(None);
@@ -259,19 +285,44 @@ impl Registry for Confluent {
         if is_miss(&reply) || (is_guid && reply.status == 404) {
             return Ok(None);
         }
-        let mut found = reply.json::<Stored>()?.into_found();
-        // A GUID is found in any context, and its references mean the subjects of that one.
-        if is_guid && found.subject.is_none() && !found.definition.references.is_empty() {
-            let is_elsewhere = |(name, _): &(String, i64)| {
-                subject::context_of(name) != subject::context_of(subject)
-            };
-            (found.subject, found.version) =
-                self.subjects_of(&id)?.into_iter().min_by_key(is_elsewhere).unzip();
-        }
-        Ok(Some(found))
+        let found = reply.json::<Stored>()?.into_found();
+        // A GUID is found in any context.
+        if is_guid { self.located(found, id, subject).map(Some) } else { Ok(Some(found)) }
     }
 
-    fn subjects_of(&self, id: &SchemaId) -> Result<Vec<(String, i64)>> {
+    fn for_reader(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
+        if let Some(((route, _), query)) = self.id_route(id, subject).zip(self.by_subject(id, subject)) {
+            let reply = send(&self.http, Request::get(format!("{route}?{query}")))?;
+            // Producers may name subjects after records, and their consumers ask by the ID alone.
+            match reply.status {
+                403 => warn_once!(
+                    "the credentials may not read {subject}, so IDs are taken for the default \
+                     context's; for another, add /contexts/NAME to -r"
+                ),
+                404 | 422 => {}
+                _ => return self.located(reply.json::<Stored>()?.into_found(), id, subject).map(Some),
+            }
+        }
+        self.by_id(id, subject)
+    }
+
+    fn ids(&self) -> Result<Vec<SchemaId>> {
+        #[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
+        struct Listed {
+            subject: String,
+            version: i64,
+            id: i64,
+        }
+        let path = format!("/schemas?deleted=true&subjectPrefix={}", segment(":*:"));
+        let mut listed: Vec<Listed> = list(&self.http, &path)?;
+        if listed.is_empty() {
+            // A server without contexts takes that for the start of a name.
+            listed = list(&self.http, "/schemas?deleted=true")?;
+        }
+        Ok(listed.into_iter().map(|it| SchemaId::Number(it.id)).collect())
+    }
+
+    fn subjects_of(&self, id: SchemaId, reader: &str) -> Result<Vec<(String, i64)>> {
         #[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
         struct Use {
             subject: String,
@@ -282,10 +333,18 @@ impl Registry for Confluent {
             context: String,
             id: i64,
         }
-        let here = subject::join(self.context().unwrap_or(DEFAULT_CONTEXT), "");
-        let Some((route, scope)) = self.id_route(*id, &here) else {
+        let uses_at = |route: &str, scope: &str| -> Result<Vec<(String, i64)>> {
+            let uses: Vec<Use> = list(&self.http, &format!("{route}/versions?deleted=true&{scope}"))?;
+            Ok(uses.into_iter().map(|found| (found.subject, found.version)).collect())
+        };
+        let Some((route, scope)) = self.id_route(id, reader) else {
             return Ok(Vec::new());
         };
+        match self.by_subject(id, reader).map(|query| uses_at(&route, &query)) {
+            None | Some(Err(RegistryError::Refused { status: 403 | 422, .. })) => {}
+            Some(Ok(uses)) if uses.is_empty() => {}
+            Some(uses) => return uses,
+        }
         let mut routes = vec![(route, scope)];
         if let SchemaId::Uuid(guid) = id.bare() {
             let reply = send(&self.http, Request::get(format!("/schemas/guids/{guid}/ids")))?;
@@ -295,11 +354,8 @@ impl Registry for Confluent {
             };
             routes = ids.iter().filter_map(route).collect();
         }
-        let mut uses: Vec<Use> = Vec::new();
-        for (route, scope) in routes {
-            uses.extend(list(&self.http, &format!("{route}/versions?deleted=true&{scope}"))?);
-        }
-        Ok(uses.into_iter().map(|found| (found.subject, found.version)).collect())
+        let uses = routes.iter().map(|(route, scope)| uses_at(route, scope));
+        Ok(uses.collect::<Result<Vec<_>>>()?.concat())
     }
 
     fn settings(&self, subject: &str) -> Result<Settings> {

@@ -1,6 +1,6 @@
 //! The registry trait over a folder. Files are written at once, and the manifest on `flush`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -28,6 +28,8 @@ struct State {
     manifest: Manifest,
     /// By an ID's scope and the bare ID: the subjects and versions that have it.
     uses: HashMap<(String, SchemaId), Vec<(String, i64)>>,
+    /// The scopes in which each bare ID has a use.
+    scopes: HashMap<SchemaId, BTreeSet<String>>,
     highest_id: i64,
     is_changed: bool,
 }
@@ -36,6 +38,7 @@ impl State {
     fn index(&mut self, subject: &str, entry: &ListedVersion) {
         let guid = entry.guid.as_ref().and_then(|guid| guid.parse().ok()).map(SchemaId::Guid);
         for id in entry.schema_id().into_iter().chain(guid) {
+            self.scopes.entry(id.bare()).or_default().insert(key(id, subject).0);
             self.uses
                 .entry(key(id, subject))
                 .or_default()
@@ -93,6 +96,7 @@ impl Folder {
         let mut state = State {
             manifest: Manifest::empty(),
             uses: HashMap::new(),
+            scopes: HashMap::new(),
             highest_id: 0,
             is_changed: false,
         };
@@ -133,6 +137,26 @@ impl Folder {
             return Vec::new();
         }
         self.state().uses.get(&key(id, subject)).cloned().unwrap_or_default()
+    }
+
+    /// As Confluent's server does, this follows a subject into the context where it has the ID.
+    fn uses_for_reader(&self, id: SchemaId, reader: &str) -> Vec<(String, i64)> {
+        let (context, name) = subject::split(reader);
+        if matches!(id, SchemaId::Version(_)) {
+            return self.uses(id, &subject::join(context, subject::pulsar_name(name)));
+        }
+        let scopes = self.state().scopes.get(&id.bare()).cloned().unwrap_or_default();
+        let scopes = scopes.iter().filter(|it| context == subject::DEFAULT_CONTEXT && it.starts_with('.'));
+        let mut uses = scopes.map(|context| self.uses(id, &subject::join(context, name)));
+        let own = uses.find(|uses| uses.iter().any(|(it, _)| subject::split(it).1 == name));
+        own.unwrap_or_else(|| self.uses(id, reader))
+    }
+
+    fn first_of(&self, uses: Vec<(String, i64)>) -> Result<Option<Found>> {
+        let Some((subject, number)) = uses.into_iter().next() else {
+            return Ok(None);
+        };
+        Ok(self.version(&subject, number)?.map(|version| Found::in_subject(subject, version)))
     }
 
     /// Writes a version's file beside any other that has its name, and returns where.
@@ -185,15 +209,26 @@ impl Registry for Folder {
         entry.map(|entry| self.load(entry)).transpose()
     }
 
-    fn by_id(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
-        let Some((subject, number)) = self.uses(id, subject).into_iter().next() else {
-            return Ok(None);
-        };
-        Ok(self.version(&subject, number)?.map(|version| Found::in_subject(subject, version)))
+    fn may_have(&self, id: SchemaId) -> bool {
+        self.state().scopes.contains_key(&id.bare())
     }
 
-    fn subjects_of(&self, id: &SchemaId) -> Result<Vec<(String, i64)>> {
-        Ok(self.uses(*id, ""))
+    fn by_id(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
+        self.first_of(self.uses(id, subject))
+    }
+
+    fn for_reader(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
+        let mut uses = self.uses_for_reader(id, subject);
+        uses.sort_by_key(|(name, _)| subject::split(name).1 != subject::split(subject).1);
+        self.first_of(uses)
+    }
+
+    fn subjects_of(&self, id: SchemaId, reader: &str) -> Result<Vec<(String, i64)>> {
+        Ok(self.uses_for_reader(id, reader))
+    }
+
+    fn ids(&self) -> Result<Vec<SchemaId>> {
+        Ok(self.state().scopes.keys().copied().collect())
     }
 
     fn settings(&self, subject: &str) -> Result<Settings> {

@@ -211,6 +211,10 @@ impl Registry for Glue {
         )
     }
 
+    fn may_have(&self, id: SchemaId) -> bool {
+        matches!(id, SchemaId::Glue(_) | SchemaId::Uuid(_))
+    }
+
     fn by_id(&self, id: SchemaId, _subject: &str) -> Result<Option<Found>> {
         let (SchemaId::Glue(uuid) | SchemaId::Uuid(uuid)) = id else {
             return Ok(None);

@@ -159,12 +159,23 @@ impl Confluent {
         described
     }
 
+    /// An unqualified subject that lacks the ID leads to a context in which it has it.
+    fn context_of(&self, id: i64, subject: &str) -> String {
+        let (context, name) = self.store.locate("", subject);
+        let has_id = |name: &str| {
+            self.store.subjects.get(name).is_some_and(|it| it.versions.values().any(|it| it.0 == id))
+        };
+        let contexts = self.store.subjects.keys().map(|name| self.store.locate("", name).0);
+        let mut others = contexts.filter(|_| context.is_empty() && !has_id(&name));
+        others.find(|other| has_id(&self.store.locate(other, &name).1)).unwrap_or(context)
+    }
+
     fn schemas(&self, request: &Request, path: &[&str]) -> Outcome<Value> {
-        let (context, _) = self.store.locate("", &request.query("subject").unwrap_or_default());
         let id = path.get(1).and_then(|id| id.parse().ok()).unwrap_or(-1);
+        let context = self.context_of(id, &request.query("subject").unwrap_or_default());
         match path {
             [] if self.store.manner.is_confluent() => {
-                let prefix = request.query("subjectPrefix").unwrap_or_default();
+                let prefix = request.query("subjectPrefix").unwrap_or_default().replace(":*:", "");
                 let found =
                     self.store.subjects.iter().filter(|(name, _)| name.starts_with(&prefix));
                 let versions = found.flat_map(|(name, subject)| {

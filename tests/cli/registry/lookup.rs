@@ -80,7 +80,7 @@ fn references_are_followed_to_their_end_in_every_format() {
 
     registry.state().store.subject("leaf").versions.clear();
     read("decode", "000000000700")
-        .exits(2)
+        .exits(1)
         .says("it refers to leaf@1, which the registry does not have");
 }
 

@@ -1,10 +1,12 @@
 //! Looking schemas up with `-r`, and `wirelens registry`.
 
+mod bounds;
 mod browse;
 mod credentials;
 mod lookup;
 mod patience;
 mod tls;
+mod topics;
 
 use std::process::Command;
 

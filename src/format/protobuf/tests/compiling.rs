@@ -116,6 +116,56 @@ fn options_do_not_stand_in_the_way() {
 }
 
 #[test]
+fn of_the_missing_imports_those_that_may_have_the_type_are_blamed() {
+    let lacking = |name| {
+        let imports = "import 'checks/options.proto'; import 'acme/money.proto';";
+        error(format!("{imports} message M {{ optional {name} a = 1 [(checks.on) = true]; }}"), &[])
+    };
+    assert!(lacking("acme.Money").contains(r#"the import "acme/money.proto";"#));
+    assert!(lacking("Coin").contains(r#""checks/options.proto" or "acme/money.proto";"#));
+}
+
+#[test]
+fn what_protoc_takes_is_taken() {
+    for text in [
+        &b"// Gr\xf6\xdfe\nmessage M {} /* \xff */"[..],
+        b"message M { optional double a = 1 [(low) = -inf, (odd) = -nan, default = -inf]; }",
+        b"message M { extensions 5, 100 [declaration = { number: 100 }, (low) = -inf]; }",
+        b"edition = '2023'; message M { extensions 100 [verification = UNVERIFIED]; int32 a = 1; }",
+        b"import 'metadata/metadata.proto'; import 'additionalTypes/decimal.proto';
+          message M { optional additionalTypes.Decimal d = 1 [(metadata.metadata_key) = 'scale']; }",
+        b"package a.b; message M { optional int32 M = 1; optional M m = 2; optional b.M n = 3; }",
+    ] {
+        compile(text, &[]).unwrap();
+    }
+    let default = b"message M { optional string s = 1 [default = '\xf6']; }";
+    assert!(error(default, &[]).contains("not UTF-8"));
+}
+
+#[test]
+fn what_protoc_refuses_is_refused() {
+    let imports = [("c.proto", "message C { extensions 5; }"), ("d.proto", "message C {}")];
+    for (text, wanted) in [
+        ("message M {} enum M { A = 0; }", "'M' is defined twice"),
+        ("enum E { A = 0; } enum F { A = 0; }", "'A' is defined twice"),
+        ("message M { optional bool a = 1; optional bool b = 1; }", "'1' is already used"),
+        ("message M { optional bool a = 19000; }", "number"),
+        ("message M { reserved 1; optional bool a = 1; }", "which is reserved"),
+        ("message M { extensions 1; optional bool a = 1; }", "set aside for extensions"),
+        ("enum E { A = 0; B = 0; }", "allow_alias"),
+        ("enum E { reserved 1; A = 1; }", "which is reserved"),
+        ("enum E { A = 0; } message M { optional E e = 1 [default = B]; }", "invalid default"),
+        ("enum E { A = 0; } service S { rpc R(E) returns (E); }", "'E' is not a message"),
+        ("message A { message B {} } message M { message A {} optional A.B b = 1; }", "'M.A.B'"),
+        ("import 'c.proto'; message C {}", "already defined in c.proto"),
+        ("import 'c.proto'; extend C { optional bool b = 6; }", "no extension range for 6"),
+        ("import 'c.proto'; import 'd.proto'; message M { optional C c = 1; }", "both in c.proto"),
+    ] {
+        assert!(error(text, &imports).contains(wanted), "{}", error(text, &imports));
+    }
+}
+
+#[test]
 fn a_bom_and_clashing_json_names_are_taken() {
     let subject =
         Subject::of("\u{feff}message M {\r\n optional int32 a_b = 1; optional int32 aB = 2; }");

@@ -4,5 +4,6 @@ mod compiling;
 mod generate;
 mod properties;
 mod reading;
+mod sharing;
 mod support;
 mod writing;
