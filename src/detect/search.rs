@@ -149,7 +149,11 @@ impl<'a, A: Attempt<'a>> Search<'a, A> {
         Ok(match self.lookup(prefix, id)? {
             Lookup::Found(entry) => {
                 let (schema, entry) = (Some(&*entry.schema), Some(entry));
-                Some(self.offer(Reading { schema, entry, ..Reading::new(self.query.payload, prefix) }))
+                Some(self.offer(Reading {
+                    schema,
+                    entry,
+                    ..Reading::new(self.query.payload, prefix)
+                }))
             }
             Lookup::Miss(Miss::Absent(_)) => None,
             Lookup::Miss(_) if self.query.choices.schema.is_some() => None,

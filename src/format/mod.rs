@@ -2,6 +2,7 @@
 //! feeds any sink, and a writer that takes JSON.
 
 pub mod avro;
+mod cache;
 pub mod connect;
 mod diagnostic;
 pub mod fit;
@@ -16,6 +17,7 @@ mod schema;
 mod source;
 pub mod thrift;
 
+pub use cache::Cache;
 pub use diagnostic::{Diagnostic, Location};
 pub use fit::EncodeError;
 pub use kind::{Format, Style, TypeId};
@@ -23,4 +25,4 @@ pub use language::Language;
 pub use needs::{Need, Needs};
 pub use plan::Plan;
 pub use schema::{ChoiceError, Model, Schema};
-pub use source::{Bundle, Folders, Imports, Origin, Source};
+pub use source::{Bundle, Cached, Folders, Imports, Origin, Source};

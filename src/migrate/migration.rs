@@ -103,9 +103,8 @@ impl Migration {
     pub fn sample(self, input: &mut Input, plan: &Plan) -> Result<Sample> {
         let old = self.selection.context();
         let new = self.renaming.context.as_deref().or(old);
-        let catalogs = [(self.source, old), (self.target, new)].map(|(registry, context)| {
-            Arc::new(Catalog::in_context(registry, context))
-        });
+        let catalogs = [(self.source, old), (self.target, new)]
+            .map(|(registry, context)| Arc::new(Catalog::in_context(registry, context)));
         Sample::take(input, plan, catalogs)
     }
 

@@ -242,7 +242,8 @@ impl Registry for Apicurio {
     /// In both numberings.
     fn ids(&self) -> Result<Vec<SchemaId>> {
         let all: Vec<Described> = self.search("versions", "orderby=globalId&order=asc")?;
-        let both = |it: Described| [SchemaId::GlobalId(it.global_id), SchemaId::ContentId(it.content_id)];
+        let both =
+            |it: Described| [SchemaId::GlobalId(it.global_id), SchemaId::ContentId(it.content_id)];
         Ok(all.into_iter().flat_map(both).collect())
     }
 

@@ -54,7 +54,8 @@ impl dyn Registry + '_ {
         else {
             return Ok(None);
         };
-        let (uses, (guid, is_deleted, level)) = (self.subjects_of(id, &self.qualify(""))?, Default::default());
+        let (uses, (guid, is_deleted, level)) =
+            (self.subjects_of(id, &self.qualify(""))?, Default::default());
         Ok(Some(Description { id, guid, uses, is_deleted, level, definition, metadata, rule_set }))
     }
 }

@@ -202,8 +202,11 @@ impl Registry for Pulsar {
 
     fn settings(&self, subject: &str) -> Result<Settings> {
         let reply = self.get(self.strategy_of(subject))?;
-        let level =
-            if matches!(reply.status, 404 | NO_TOPIC_POLICIES) { None } else { strategy_in(reply)? };
+        let level = if matches!(reply.status, 404 | NO_TOPIC_POLICIES) {
+            None
+        } else {
+            strategy_in(reply)?
+        };
         Ok(Settings { level, ..Settings::default() })
     }
 

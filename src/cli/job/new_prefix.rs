@@ -65,10 +65,14 @@ impl NewPrefixFlags {
                 schemas.adopt((*entry.schema).clone(), choices)?
             }
             (Lookup::Miss(why), _) if !catalog.is_empty() => bail!(why),
-            (Lookup::Miss(_), Some(given)) if let SchemaId::Fingerprint(stated) = layout.adopt(id) => ensure!(
-                given.fingerprint().is_none_or(|own| own == stated),
-                "{id} is not the fingerprint of this schema; leave out --id"
-            ),
+            (Lookup::Miss(_), Some(given))
+                if let SchemaId::Fingerprint(stated) = layout.adopt(id) =>
+            {
+                ensure!(
+                    given.fingerprint().is_none_or(|own| own == stated),
+                    "{id} is not the fingerprint of this schema; leave out --id"
+                )
+            }
             (Lookup::Miss(_), _) => {}
         }
         Ok(Some(NewPrefix { kind, placement: self.place, id }))

@@ -40,7 +40,8 @@ impl Layouts {
         })?;
         let layouts = pool.all_messages().zip(messages).map(|(descriptor, &(id, message))| {
             let by = |style| message.fields.iter().map(move |it| it.member(style).to_string());
-            let [by_name, by_json_name] = [Style::Plain, Style::Spec].map(|it| by(it).zip(0..).collect());
+            let [by_name, by_json_name] =
+                [Style::Plain, Style::Spec].map(|it| by(it).zip(0..).collect());
             (id, Layout { descriptor, by_name, by_json_name })
         });
         Ok(Self(layouts.collect()))

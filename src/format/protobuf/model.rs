@@ -176,21 +176,21 @@ impl Scalar {
 
     pub(super) const fn described(self) -> Type {
         match self {
-        Self::Double => Type::Double,
-        Self::Float => Type::Float,
-        Self::Int32 => Type::Int32,
-        Self::Int64 => Type::Int64,
-        Self::Uint32 => Type::Uint32,
-        Self::Uint64 => Type::Uint64,
-        Self::Sint32 => Type::Sint32,
-        Self::Sint64 => Type::Sint64,
-        Self::Fixed32 => Type::Fixed32,
-        Self::Fixed64 => Type::Fixed64,
-        Self::Sfixed32 => Type::Sfixed32,
-        Self::Sfixed64 => Type::Sfixed64,
-        Self::Bool => Type::Bool,
-        Self::String => Type::String,
-Self::Bytes => Type::Bytes,
+            Self::Double => Type::Double,
+            Self::Float => Type::Float,
+            Self::Int32 => Type::Int32,
+            Self::Int64 => Type::Int64,
+            Self::Uint32 => Type::Uint32,
+            Self::Uint64 => Type::Uint64,
+            Self::Sint32 => Type::Sint32,
+            Self::Sint64 => Type::Sint64,
+            Self::Fixed32 => Type::Fixed32,
+            Self::Fixed64 => Type::Fixed64,
+            Self::Sfixed32 => Type::Sfixed32,
+            Self::Sfixed64 => Type::Sfixed64,
+            Self::Bool => Type::Bool,
+            Self::String => Type::String,
+            Self::Bytes => Type::Bytes,
         }
     }
 }

@@ -68,7 +68,10 @@ impl Confluent {
         let mut context = None;
         if let Some((root, name)) = path.rsplit_once("/contexts/") {
             let name = percent_decode_str(name).decode_utf8_lossy();
-            context = Some(subject::parse_context(&name).map_err(|why| RegistryError::Setup(why.to_string()))?);
+            context = Some(
+                subject::parse_context(&name)
+                    .map_err(|why| RegistryError::Setup(why.to_string()))?,
+            );
             base.set_path(root);
         }
         let http = Http::new(base, properties)?;
@@ -291,7 +294,9 @@ impl Registry for Confluent {
     }
 
     fn for_reader(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
-        if let Some(((route, _), query)) = self.id_route(id, subject).zip(self.by_subject(id, subject)) {
+        if let Some(((route, _), query)) =
+            self.id_route(id, subject).zip(self.by_subject(id, subject))
+        {
             let reply = send(&self.http, Request::get(format!("{route}?{query}")))?;
             // Producers may name subjects after records, and their consumers ask by the ID alone.
             match reply.status {
@@ -300,7 +305,11 @@ impl Registry for Confluent {
                      context's; for another, add /contexts/NAME to -r"
                 ),
                 404 | 422 => {}
-                _ => return self.located(reply.json::<Stored>()?.into_found(), id, subject).map(Some),
+                _ => {
+                    return self
+                        .located(reply.json::<Stored>()?.into_found(), id, subject)
+                        .map(Some);
+                }
             }
         }
         self.by_id(id, subject)
@@ -334,7 +343,8 @@ impl Registry for Confluent {
             id: i64,
         }
         let uses_at = |route: &str, scope: &str| -> Result<Vec<(String, i64)>> {
-            let uses: Vec<Use> = list(&self.http, &format!("{route}/versions?deleted=true&{scope}"))?;
+            let uses: Vec<Use> =
+                list(&self.http, &format!("{route}/versions?deleted=true&{scope}"))?;
             Ok(uses.into_iter().map(|found| (found.subject, found.version)).collect())
         };
         let Some((route, scope)) = self.id_route(id, reader) else {

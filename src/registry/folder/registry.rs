@@ -146,7 +146,8 @@ impl Folder {
             return self.uses(id, &subject::join(context, subject::pulsar_name(name)));
         }
         let scopes = self.state().scopes.get(&id.bare()).cloned().unwrap_or_default();
-        let scopes = scopes.iter().filter(|it| context == subject::DEFAULT_CONTEXT && it.starts_with('.'));
+        let scopes =
+            scopes.iter().filter(|it| context == subject::DEFAULT_CONTEXT && it.starts_with('.'));
         let mut uses = scopes.map(|context| self.uses(id, &subject::join(context, name)));
         let own = uses.find(|uses| uses.iter().any(|(it, _)| subject::split(it).1 == name));
         own.unwrap_or_else(|| self.uses(id, reader))

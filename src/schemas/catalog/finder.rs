@@ -152,7 +152,9 @@ impl Catalog {
         if let (Some(named), Some(own)) = (&self.topic, wanted.topic)
             && subject::pulsar_name(named) != subject::pulsar_name(own)
         {
-            warn_once!("records of {own} are read with its own schemas, not those of --topic {named}");
+            warn_once!(
+                "records of {own} are read with its own schemas, not those of --topic {named}"
+            );
         }
     }
 
@@ -170,7 +172,9 @@ impl Catalog {
             }
             match (holdings.history(&subject)?, number) {
                 ([], _) => {}
-                ([.., latest], None) => return Ok(holdings.sibling(&subject, latest).clone()??),
+                ([.., latest], None) => {
+                    return Ok(holdings.sibling(&subject, latest).clone()??);
+                }
                 (history, Some(number)) => {
                     let live = history.iter().map(|it| it.version.number).collect();
                     return Err(NameError::NoVersion { subject: name.to_owned(), number, live });
@@ -196,7 +200,10 @@ impl Catalog {
 
     /// The versions beside the entry, newest first: those of the record's own subject, or if that
     /// does not hold it, of the subjects that do. One that does not compile is left out.
-    pub fn siblings<'c>(&'c self, entry: &Registered) -> impl Iterator<Item = &'c Registered> + use<'c> {
+    pub fn siblings<'c>(
+        &'c self,
+        entry: &Registered,
+    ) -> impl Iterator<Item = &'c Registered> + use<'c> {
         let (holdings, reader) = (&self.holdings[entry.registry], self.reader(entry));
         let is_own = |name: &&String| subject::split(name).1 == subject::split(&reader).1;
         let subjects = self.subjects(entry);
@@ -209,7 +216,8 @@ impl Catalog {
         };
         searched.into_iter().flat_map(move |subject| {
             let history = holdings.history(&subject).unwrap_or_default().iter().rev();
-            history.filter_map(move |it| holdings.sibling(&subject, it).as_ref().ok()?.as_deref().ok())
+            history
+                .filter_map(move |it| holdings.sibling(&subject, it).as_ref().ok()?.as_deref().ok())
         })
     }
 
@@ -238,9 +246,10 @@ fn hash(wanted: Wanted<'_>) -> u64 {
         | SchemaId::GlobalId(n)
         | SchemaId::ContentId(n)
         | SchemaId::Versioned(n, _) => n.cast_unsigned().wrapping_add(topic.len() as u64),
-        SchemaId::Uuid(uuid) | SchemaId::Guid(uuid) | SchemaId::Glue(uuid) | SchemaId::Azure(uuid) => {
-            uuid.as_u64_pair().1
-        }
+        SchemaId::Uuid(uuid)
+        | SchemaId::Guid(uuid)
+        | SchemaId::Glue(uuid)
+        | SchemaId::Azure(uuid) => uuid.as_u64_pair().1,
         SchemaId::Fingerprint(bits) => bits,
     }
 }

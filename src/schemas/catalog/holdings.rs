@@ -122,12 +122,7 @@ impl Holdings {
     }
 
     /// The inner error is the schema's fault, and the outer one the registry's.
-    fn compile(
-        &self,
-        name: String,
-        definition: &Definition,
-        referrer: &str,
-    ) -> Fetched<Compiled> {
+    fn compile(&self, name: String, definition: &Definition, referrer: &str) -> Fetched<Compiled> {
         let reference = |subject: &str, number| {
             let fetch = || Ok(self.registry.version(subject, number)?.map(|it| it.definition));
             self.references.once((subject.to_owned(), number), fetch).clone()

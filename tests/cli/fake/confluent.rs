@@ -163,7 +163,10 @@ impl Confluent {
     fn context_of(&self, id: i64, subject: &str) -> String {
         let (context, name) = self.store.locate("", subject);
         let has_id = |name: &str| {
-            self.store.subjects.get(name).is_some_and(|it| it.versions.values().any(|it| it.0 == id))
+            self.store
+                .subjects
+                .get(name)
+                .is_some_and(|it| it.versions.values().any(|it| it.0 == id))
         };
         let contexts = self.store.subjects.keys().map(|name| self.store.locate("", name).0);
         let mut others = contexts.filter(|_| context.is_empty() && !has_id(&name));

@@ -12,8 +12,11 @@ use crate::support::Scratch;
 fn bare_records_that_look_prefixed_cost_few_requests() {
     let (registry, scratch) = (stocked(), Scratch::new());
     let fields = json!([{"name": "n", "type": ["null", "int"]}, {"name": "s", "type": "string"}]);
-    scratch.write("bare.avsc", json!({"type": "record", "name": "B", "fields": fields}).to_string());
-    let bare = (0..2000).map(|n| format!("0008{}\n", hex::encode(format!("{n:04}").bytes().rev().collect::<Vec<_>>())));
+    scratch
+        .write("bare.avsc", json!({"type": "record", "name": "B", "fields": fields}).to_string());
+    let bare = (0..2000).map(|n| {
+        format!("0008{}\n", hex::encode(format!("{n:04}").bytes().rev().collect::<Vec<_>>()))
+    });
     let args = ["decode", "-r", &registry.url, "-s", "bare.avsc", "--read", "hex"];
     let run = scratch.pipe(&args, bare.collect::<String>()).exits(0);
     assert_eq!(run.json_lines().len(), 2000);
@@ -45,7 +48,8 @@ fn a_shared_reference_and_a_history_are_fetched_once() {
     let registry = confluent(Manner::Confluent);
     registry.put("common", 1, 100, proto("message C { int32 n = 1; }"));
     for id in 1..=10 {
-        let event = proto(&format!("import \"c.proto\"; message E {{ C c = 1; int32 f{id} = 2; }}"));
+        let event =
+            proto(&format!("import \"c.proto\"; message E {{ C c = 1; int32 f{id} = 2; }}"));
         registry.put("e-value", id, id, referring(event, &[("c.proto", "common", 1)]));
     }
     let cut: String = (1..=10).map(|id| format!("00{id:08x}000a0508\n")).collect();

@@ -11,7 +11,10 @@ use crate::support::{Run, Scratch};
 
 /// A line of the `records` form.
 pub fn line(topic: &str, value: &str) -> String {
-    format!("{}\n", json!({ "topic": topic, "value": STANDARD.encode(hex::decode(value).unwrap()) }))
+    format!(
+        "{}\n",
+        json!({ "topic": topic, "value": STANDARD.encode(hex::decode(value).unwrap()) })
+    )
 }
 
 pub fn decode(registry: &str, dump: String) -> Run {
@@ -67,7 +70,8 @@ fn each_pulsar_record_has_the_schema_of_its_own_namespace_and_topic() {
         "persistent://public/default/stock-partition-1",
         "persistent://iot/plant/orders",
     ];
-    let dump = topics.map(|it| format!("{}\n", json!({"topic": it, "schema_version": 0, "value": "AA=="})));
+    let dump = topics
+        .map(|it| format!("{}\n", json!({"topic": it, "schema_version": 0, "value": "AA=="})));
     let run = decode(&format!("pulsar+{}/public/default/orders", broker.url), dump.concat());
     assert_eq!(
         run.exits(0).json_lines(),
@@ -100,7 +104,8 @@ fn a_schema_that_does_not_compile_costs_only_its_own_records() {
 
 #[test]
 fn a_global_id_is_not_called_missing_by_a_registry_that_counts_others() {
-    let header = json!({ "key": "apicurio.value.globalId", "value": STANDARD.encode(7_i64.to_be_bytes()) });
+    let header =
+        json!({ "key": "apicurio.value.globalId", "value": STANDARD.encode(7_i64.to_be_bytes()) });
     let dump = json!({ "value": "Ag==", "headers": [header] }).to_string();
     decode(&stocked().url, dump).exits(1).says("global IDs").says("apicurio+");
 }

@@ -95,7 +95,11 @@ impl<'a> Scope<'a> {
             let has_oneof = |index| (index as usize) < message.oneof_decl.len();
             self.ensure(numbers.insert(number), &step, Breach::NumberTwice(number))?;
             self.ensure(is_outside(reserved, number), &step, Breach::Reserved(name, number))?;
-            self.ensure(is_outside(extensions, number), &step, Breach::AmongExtensions(name, number))?;
+            self.ensure(
+                is_outside(extensions, number),
+                &step,
+                Breach::AmongExtensions(name, number),
+            )?;
             self.ensure(field.oneof_index.is_none_or(has_oneof), &step, Breach::NoOneof(name))?;
         }
         for (oneof, at) in message.oneof_decl.iter().zip(0..) {
@@ -110,7 +114,8 @@ impl<'a> Scope<'a> {
         for (field, at) in fields.iter().zip(0..) {
             self.declare(&[tag, at], field.name())?;
             let number = field.number();
-            let is_legal = FIELD_NUMBERS.contains(&number) && !PROTOBUFS_OWN_NUMBERS.contains(&number);
+            let is_legal =
+                FIELD_NUMBERS.contains(&number) && !PROTOBUFS_OWN_NUMBERS.contains(&number);
             self.ensure(is_legal, &[tag, at, tag::FIELD_NUMBER], Breach::BadNumber(number))?;
         }
         Ok(())
@@ -127,7 +132,11 @@ impl<'a> Scope<'a> {
                 let mut reserved = declared.reserved_range.iter();
                 let is_reserved = reserved.any(|it| (it.start()..=it.end()).contains(&number));
                 self.declare(&step, value.name())?;
-                self.ensure(numbers.insert(number) || allows_aliases, &step, Breach::Alias(number))?;
+                self.ensure(
+                    numbers.insert(number) || allows_aliases,
+                    &step,
+                    Breach::Alias(number),
+                )?;
                 self.ensure(!is_reserved, &step, Breach::Reserved(value.name(), number))?;
             }
         }

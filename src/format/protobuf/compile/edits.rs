@@ -66,9 +66,11 @@ impl Edits {
 /// The options, in their brackets, behind the extension ranges with which `tokens` start.
 fn range_options<'a>(tokens: &'a [Token<'a>]) -> &'a [Token<'a>] {
     let is_number = |token: &Token<'_>| token.text.starts_with(|c: char| c.is_ascii_digit());
-    let is_in_range = |token: &&Token<'_>| is_number(token) || matches!(token.text, "to" | "max" | ",");
+    let is_in_range =
+        |token: &&Token<'_>| is_number(token) || matches!(token.text, "to" | "max" | ",");
     let rest = &tokens[tokens.iter().take_while(is_in_range).count()..];
-    if !tokens.first().is_some_and(is_number) || rest.first().is_none_or(|token| token.text != "[") {
+    if !tokens.first().is_some_and(is_number) || rest.first().is_none_or(|token| token.text != "[")
+    {
         return &[];
     }
     let mut depth = 0;

@@ -84,7 +84,11 @@ impl Features {
     }
 }
 
-fn choose<T: Copy>(feature: &str, value: &str, choices: &[(&'static str, T)]) -> Result<T, BadFeature> {
+fn choose<T: Copy>(
+    feature: &str,
+    value: &str,
+    choices: &[(&'static str, T)],
+) -> Result<T, BadFeature> {
     let chosen = choices.iter().find(|&&(name, _)| name == value);
     chosen.map(|&(_, choice)| choice).ok_or_else(|| {
         let names = choices.iter().map(|&(name, _)| name).collect();

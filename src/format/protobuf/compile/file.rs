@@ -145,7 +145,8 @@ impl File {
 
     /// The error for the imports at these places, which were not found.
     pub fn lacks(&self, places: &[usize]) -> Diagnostic {
-        let paths: Vec<_> = places.iter().map(|&at| format!("{:?}", self.proto.dependency[at])).collect();
+        let paths: Vec<_> =
+            places.iter().map(|&at| format!("{:?}", self.proto.dependency[at])).collect();
         let next_step = match self.is_from_text() {
             true => "name the folder that it lies under with -I",
             false => "build the descriptor set with --include_imports, or pass -I",

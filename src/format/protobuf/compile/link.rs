@@ -32,7 +32,8 @@ macro_rules! options {
 pub fn link(file: &Arc<File>, imports: Imported, units: &Units) -> Result<Unit, Diagnostic> {
     check(file)?;
     let names = Names::new(file, imports.visible(), units);
-    let (missing, (messages, enums, extensions)) = (imports.missing().collect(), Default::default());
+    let (missing, (messages, enums, extensions)) =
+        (imports.missing().collect(), Default::default());
     let mut linker = Linker { names, missing, messages, enums, extensions };
     let declared = linker.file(file)?;
     linker.finish()?;
@@ -175,9 +176,7 @@ impl Linker<'_> {
         proto: &DescriptorProto,
     ) -> Result<(Vec<Field>, Vec<Oneof>), Diagnostic> {
         let (mut fields, mut oneofs, mut places) = (Vec::new(), Vec::new(), HashMap::new());
-        for ((field, json_name), at) in
-            proto.field.iter().zip(json_names(&proto.field)).zip(0..)
-        {
+        for ((field, json_name), at) in proto.field.iter().zip(json_names(&proto.field)).zip(0..) {
             let mut around = scope.clone();
             let mut oneof = None;
             if let Some(index) = field.oneof_index.filter(|_| !field.proto3_optional())
@@ -199,11 +198,7 @@ impl Linker<'_> {
         Ok((fields, oneofs))
     }
 
-    fn field(
-        &self,
-        scope: &Scope<'_>,
-        proto: &FieldDescriptorProto,
-    ) -> Result<Field, Diagnostic> {
+    fn field(&self, scope: &Scope<'_>, proto: &FieldDescriptorProto) -> Result<Field, Diagnostic> {
         let kind = match Scalar::of(proto.r#type()) {
             _ if !proto.type_name().is_empty() => {
                 let found = self.names.resolve(scope.around(), proto.type_name());
@@ -256,7 +251,11 @@ impl Linker<'_> {
     /// the name are blamed, or else all.
     fn blame(&self, scope: &Scope<'_>, tag: i32, why: &NameError) -> Diagnostic {
         let name = match why {
-            NameError::Undefined(name) | NameError::Shadowed(name, _) if !self.missing.is_empty() => name,
+            NameError::Undefined(name) | NameError::Shadowed(name, _)
+                if !self.missing.is_empty() =>
+            {
+                name
+            }
             _ => return scope.file.diagnose(&[&scope.path[..], &[tag]].concat(), why),
         };
         let is_likely = |&at: &usize| {
@@ -313,14 +312,19 @@ impl Linker<'_> {
                 Ok(Method {
                     name: written.name().to_owned(),
                     input: self.message_named(&scope, tag::METHOD_INPUT, written.input_type())?,
-                    output: self.message_named(&scope, tag::METHOD_OUTPUT, written.output_type())?,
+                    output: self.message_named(
+                        &scope,
+                        tag::METHOD_OUTPUT,
+                        written.output_type(),
+                    )?,
                     client_streaming: written.client_streaming(),
                     server_streaming: written.server_streaming(),
                     idempotency: idempotency(written).to_owned(),
                     location: scope.location(),
                 })
             };
-            let methods = proto.method.iter().zip(0..).map(method).collect::<Result<_, Diagnostic>>()?;
+            let methods =
+                proto.method.iter().zip(0..).map(method).collect::<Result<_, Diagnostic>>()?;
             services.push(Service { full_name: scope.full_name, methods });
         }
         Ok(services)
@@ -346,7 +350,8 @@ impl Linker<'_> {
                 let why = format_args!("{full_name} has no extension range for {}", field.number);
                 return Err(Diagnostic::new(field.location, why));
             }
-            match extended.0.checked_sub(self.names.first).and_then(|at| self.messages.get_mut(at)) {
+            match extended.0.checked_sub(self.names.first).and_then(|at| self.messages.get_mut(at))
+            {
                 Some(own) => extend(own, field)?,
                 None => self.extensions.push((extended, field)),
             }

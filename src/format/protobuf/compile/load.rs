@@ -72,7 +72,8 @@ impl Files {
         let units = self.0.iter().map(|member| &member.unit);
         let missing = units.flat_map(|it| it.imports.missing().map(|at| it.file.lacks(&[at])));
         let warn = |missing: Diagnostic| {
-            let message = format_args!("{} (no field needs it, so it is left out)", missing.message);
+            let message =
+                format_args!("{} (no field needs it, so it is left out)", missing.message);
             Diagnostic::new(missing.location, message)
         };
         missing.map(warn).collect()
@@ -102,7 +103,12 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn add(&mut self, path: &str, file: &Arc<File>, is_bundled: bool) -> Result<&mut Member, Diagnostic> {
+    fn add(
+        &mut self,
+        path: &str,
+        file: &Arc<File>,
+        is_bundled: bool,
+    ) -> Result<&mut Member, Diagnostic> {
         self.chain.push(Arc::clone(file));
         let imports = (0..file.proto.dependency.len()).map(|at| self.import(file, at));
         let imports: Vec<_> = imports.collect::<Result<_, _>>()?;
@@ -164,7 +170,9 @@ impl Loader<'_> {
             member.unit.file.proto.package() == "google.protobuf"
                 && !member.path.starts_with("google/protobuf/")
         };
-        if !self.by_path.contains_key("google/protobuf/any.proto") || self.members.iter().any(is_copy) {
+        if !self.by_path.contains_key("google/protobuf/any.proto")
+            || self.members.iter().any(is_copy)
+        {
             return Ok(());
         }
         let root = self.members.pop();

@@ -18,7 +18,8 @@ mod tokens;
 mod unit;
 
 pub(super) use blocks::Blocks;
+pub use builtin::has as is_built_in;
 pub(super) use load::Files;
+pub use needs::imports;
 pub(super) use pool::describe;
 pub(super) use unit::{Declared, Unit};
-pub use needs::imports;

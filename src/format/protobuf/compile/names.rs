@@ -97,8 +97,10 @@ impl<'a> Names<'a> {
 
     /// Whether a type or a package has this name.
     fn is_scope(&self, name: &str) -> bool {
-        let mut packages = self.visible.iter().map(|it| it.file.proto.package()).chain([self.package]);
-        let is_within = |it: &str| it.strip_prefix(name).is_some_and(|it| it.is_empty() || it.starts_with('.'));
+        let mut packages =
+            self.visible.iter().map(|it| it.file.proto.package()).chain([self.package]);
+        let is_within =
+            |it: &str| it.strip_prefix(name).is_some_and(|it| it.is_empty() || it.starts_with('.'));
         !matches!(self.find(name), Ok(None)) || packages.any(is_within)
     }
 }

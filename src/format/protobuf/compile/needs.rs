@@ -8,7 +8,7 @@ use crate::format::{Diagnostic, Source};
 pub fn imports(source: &Source) -> Result<Vec<String>, Diagnostic> {
     let files = match binary::files(source)? {
         Some(files) => files,
-        None => vec![File::parse(&source.name, source)?],
+        None => vec![File::parse(source)?],
     };
     let is_held = |path: &&String| files.iter().any(|file| file.proto.name() == *path);
     Ok(files

@@ -3,10 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use prost_reflect::{DescriptorPool, FileDescriptor};
-use prost_types::{
-    DescriptorProto, EnumDescriptorProto, FileDescriptorProto,
-    UninterpretedOption,
-};
+use prost_types::{DescriptorProto, EnumDescriptorProto, FileDescriptorProto, UninterpretedOption};
 
 use super::features::plain_name;
 use super::load::{Files, Member};
@@ -45,7 +42,11 @@ fn build(files: &Files, keep: Keep) -> Result<DescriptorPool, Diagnostic> {
         keep.file(FileDescriptorProto {
             name: Some(path.clone()),
             public_dependency: public.map(|(_, at)| at).collect(),
-            dependency: visible.iter().filter_map(|it| paths.get(&it.first).copied()).cloned().collect(),
+            dependency: visible
+                .iter()
+                .filter_map(|it| paths.get(&it.first).copied())
+                .cloned()
+                .collect(),
             weak_dependency: Vec::new(),
             ..unit.file.proto.clone()
         })

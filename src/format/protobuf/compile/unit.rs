@@ -46,7 +46,8 @@ impl Imported {
     /// The imports, and all that they re-export, each once.
     pub fn visible(&self) -> Vec<&Arc<Unit>> {
         let mut seen = HashSet::new();
-        let mut visible: Vec<_> = self.0.iter().flatten().filter(|it| seen.insert(it.first)).collect();
+        let mut visible: Vec<_> =
+            self.0.iter().flatten().filter(|it| seen.insert(it.first)).collect();
         let mut next = 0;
         while let Some(&unit) = visible.get(next) {
             visible.extend(unit.exports().filter(|it| seen.insert(it.first)));
@@ -98,7 +99,11 @@ pub struct Memo<K, V>(Mutex<HashMap<K, Result<V, Diagnostic>>>);
 
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
     /// Other cores go on during `make`. If two make the same, both get the first that is done.
-    pub fn get(&self, key: K, make: impl FnOnce() -> Result<V, Diagnostic>) -> Result<V, Diagnostic> {
+    pub fn get(
+        &self,
+        key: K,
+        make: impl FnOnce() -> Result<V, Diagnostic>,
+    ) -> Result<V, Diagnostic> {
         let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(outcome) = known().get(&key) {
             return outcome.clone();

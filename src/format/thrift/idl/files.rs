@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::parser::parse;
 use super::syntax::{Document, Word};
 use crate::format::thrift::schema::Schema;
-use crate::format::{Diagnostic, Imports, Location, Source};
+use crate::format::{Cache, Diagnostic, Imports, Location, Source};
 use crate::wire::Limit;
 
 pub struct File {
@@ -16,7 +16,7 @@ pub struct File {
     name: Arc<str>,
     /// What goes before its names in full: nothing for the first file, `common.` for an include.
     pub prefix: String,
-    pub document: Document,
+    pub document: Arc<Document>,
     /// The files that it includes, by stem.
     includes: HashMap<String, Vec<usize>>,
     /// The includes that were not found. As for Apache's compiler, only using one is an error.
@@ -26,7 +26,8 @@ pub struct File {
 
 /// Parses `source`, which becomes the first file, and each file that it leads to once.
 pub fn load(source: &Source, imports: &dyn Imports) -> Result<Vec<File>, Diagnostic> {
-    let mut files = vec![File::parse(source.clone(), String::new(), 0)?];
+    let cache = imports.cache();
+    let mut files = vec![File::parse(source.clone(), String::new(), 0, &cache)?];
     let mut known = HashMap::from([(source.name.clone(), 0)]);
     let mut next = 0;
     while let Some(file) = files.get(next) {
@@ -40,7 +41,7 @@ pub fn load(source: &Source, imports: &dyn Imports) -> Result<Vec<File>, Diagnos
             let index = *known.entry(source.name.clone()).or_insert(files.len());
             if index == files.len() {
                 Limit::ImportDepth.check(depth).map_err(|over| files[next].error(&path, over))?;
-                files.push(File::parse(source, format!("{stem}."), depth)?);
+                files.push(File::parse(source, format!("{stem}."), depth, &cache)?);
             }
             files[next].includes.entry(stem.to_owned()).or_default().push(index);
         }
@@ -61,8 +62,14 @@ fn stem(path: &str) -> &str {
 }
 
 impl File {
-    fn parse(source: Source, prefix: String, depth: u64) -> Result<Self, Diagnostic> {
-        let (document, name) = (parse(&source)?, source.name.as_str().into());
+    fn parse(
+        source: Source,
+        prefix: String,
+        depth: u64,
+        cache: &Cache,
+    ) -> Result<Self, Diagnostic> {
+        let (document, name) =
+            (cache.parsed(&source, || parse(&source))?, source.name.as_str().into());
         let (includes, missing) = Default::default();
         Ok(Self { source, name, prefix, document, includes, missing, depth })
     }
@@ -78,7 +85,7 @@ impl File {
     }
 
     pub fn error(&self, word: &Word, message: impl Display) -> Diagnostic {
-        let text = self.source.text().unwrap_or_default();
+        let text = &self.source.lossy_text();
         Diagnostic::at(&self.name, text, word.place.offset, message)
     }
 

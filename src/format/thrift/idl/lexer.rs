@@ -47,6 +47,18 @@ impl<'a> Lexer<'a> {
         (token, place)
     }
 
+    /// Whether `wanted` stands outside comments, before any token that is malformed.
+    pub fn meets(mut self, wanted: char) -> bool {
+        loop {
+            match self.next_token().0 {
+                Token::End | Token::Malformed(_) => return false,
+                Token::Symbol(symbol) if symbol == wanted => return true,
+                Token::Text(text) if text.contains(wanted) => return true,
+                _ => {}
+            }
+        }
+    }
+
     fn rest(&self) -> &'a str {
         &self.text[self.place.offset..]
     }

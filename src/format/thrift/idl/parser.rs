@@ -11,7 +11,13 @@ use crate::wire::Limit;
 type Parsed<T> = Result<T, Diagnostic>;
 
 pub fn parse(source: &Source) -> Parsed<Document> {
-    let text = source.text()?;
+    let text = &source.lossy_text();
+    // As for Apache's compiler, a comment may hold any bytes.
+    if let Err(not_text) = source.text()
+        && Lexer::new(text).meets(char::REPLACEMENT_CHARACTER)
+    {
+        return Err(not_text);
+    }
     let mut lexer = Lexer::new(text);
     let (token, place) = lexer.next_token();
     let mut parser = Parser { file: &source.name, text, lexer, token, place, depth: 0 };
