@@ -4,7 +4,7 @@ use super::id::SchemaId;
 use super::layout::{IN_HEADER, Kind, Layout};
 
 /// A record's key or its value. Each has a prefix and a schema of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
 pub enum Part {
     Key,
     #[default]

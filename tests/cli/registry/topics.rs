@@ -45,9 +45,9 @@ fn a_topics_subject_leads_into_its_context_on_a_server_and_in_a_folder() {
 #[test]
 fn an_id_that_the_topics_subject_lacks_is_asked_for_by_itself() {
     let registry = stocked();
-    registry.intercept(|request, answer| match request.query("subject") {
-        Some(_) => Response::json(404, json!({ "error_code": 40403, "message": "not found" })),
-        None => answer(),
+    registry.intercept(|request, answer| match request.target.contains("subject=") {
+        true => Response::json(404, json!({ "error_code": 40403, "message": "not found" })),
+        false => answer(),
     });
     decode(&registry.url, line("events", "000000000702")).exits(0).shows(r#"{"a":1}"#);
 }
