@@ -63,7 +63,7 @@ enum RowError {
     Id(#[from] NotAnId),
     #[error(transparent)]
     Twice(#[from] MappedTwice),
-    #[error("there is no {0} {1:?}; upgrade wirelens")]
+    #[error("there is no {0} {1:?}; correct it, or upgrade wirelens")]
     Unknown(&'static str, String),
     #[error("expected an old and a new ID, found {0:?}")]
     Cells(Vec<String>),
@@ -222,7 +222,9 @@ impl IdMap {
     }
 
     fn insert_pair(&mut self, old: &str, new: &str) -> Result<(), RowError> {
-        Ok(self.insert(old.parse()?, new.parse()?, None)?)
+        // pandas writes 7.0 where a column has gaps. With more zeros, the point may part thousands.
+        let id = |cell: &str| cell.strip_suffix(".0").unwrap_or(cell).parse();
+        Ok(self.insert(id(old)?, id(new)?, None)?)
     }
 }
 
@@ -268,6 +270,7 @@ mod tests {
     fn a_spreadsheet_reads_like_a_clean_file() {
         for text in [
             "1,10\n2,20\n",
+            "1,10.0\n2,20.0\n",
             "old,new\r\n1,10\r\n\r\n2,20",
             "IDs, December 2026;\n;\nOld ID;New ID\n\"1\"; 10\n2;20;;\n",
             "new_id\told_id\n10\t1\n20\t2\n",

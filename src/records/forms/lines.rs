@@ -26,18 +26,11 @@ impl<E> Lines<E> {
         Self { read, number: 1, searched: 0, after_cr: false }
     }
 
-    /// Makes one record of the first `size` bytes, which are that many whole `lines`.
-    pub fn take_as_one(
-        &mut self,
-        ahead: &Ahead<'_>,
-        size: usize,
-        lines: usize,
-        batch: &mut Batch,
-    ) -> Cut {
-        let start = if ahead.bytes.starts_with(BOM) { BOM.len() } else { 0 };
-        batch.push(Spot::Line(self.number), ahead.piece(start, size));
+    /// Makes one record of the `payload` that so many whole `lines` spell.
+    pub fn push_joined(&mut self, payload: &[u8], lines: usize, batch: &mut Batch) {
+        let value = batch.keep(Some(payload));
+        batch.push(Spot::Line(self.number), value);
         *self = Self { number: self.number + lines as u64, ..Self::new(self.read) };
-        Cut::Took(size)
     }
 }
 

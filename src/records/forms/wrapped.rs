@@ -39,7 +39,7 @@ struct Run<'a> {
 }
 
 enum Judgement<'a> {
-    Joins(Run<'a>),
+    Joins(Run<'a>, Vec<u8>),
     Waits,
     Apart,
 }
@@ -56,13 +56,16 @@ impl<E> Wrapped<E> {
 
     fn run<'a>(&self, ahead: &Ahead<'a>) -> Run<'a> {
         let mut run = Run { lines: Vec::new(), end: 0, is_open: !ahead.is_all };
-        for whole in ahead.bytes.split_inclusive(|&byte| byte == b'\n') {
+        while run.end < ahead.bytes.len() {
+            let rest = &ahead.bytes[run.end..];
+            let whole = match memchr::memchr2(b'\n', b'\r', rest) {
+                Some(at) if rest[at..].starts_with(b"\r\n") => &rest[..at + 2],
+                Some(at) if rest[at..] != *b"\r" => &rest[..=at],
+                _ if ahead.is_all => rest,
+                _ => return run,
+            };
             let line = whole.strip_prefix(BOM).unwrap_or(whole).trim_ascii_end();
             let width = run.lines.first().map_or(line.len(), |first| first.len());
-            if !whole.ends_with(b"\n") && !ahead.is_all {
-                run.is_open = !line.contains(&b'\r');
-                return run;
-            }
             if !self.widths.contains(&width) || !(1..=width).contains(&line.len()) {
                 return Run { is_open: false, ..run };
             }
@@ -76,10 +79,11 @@ impl<E> Wrapped<E> {
     }
 
     fn judge<'a>(&self, is_sound: &IsSound, ahead: &Ahead<'a>) -> Judgement<'a> {
-        let reads = |text: &[u8]| {
+        let read = |text: &[u8]| {
             let mut payload = Vec::new();
-            (self.decode)(text, &mut payload).is_ok() && is_sound(&payload)
+            ((self.decode)(text, &mut payload).is_ok() && is_sound(&payload)).then_some(payload)
         };
+        let reads = |text: &[u8]| read(text).is_some();
         let run = self.run(ahead);
         if run.is_open {
             // A sound record from a pipe must not wait for the next.
@@ -92,9 +96,9 @@ impl<E> Wrapped<E> {
             return Judgement::Apart;
         }
         let width = first.len();
-        if reads(&run.lines.concat()) {
+        if let Some(payload) = read(&run.lines.concat()) {
             warn_once!("lines that are wrapped at {width} columns were joined into one payload");
-            return Judgement::Joins(run);
+            return Judgement::Joins(run, payload);
         }
         if last.len() < width && !reads(first) {
             warn_once!(
@@ -111,9 +115,10 @@ impl<E: Display + 'static> Framing for Wrapped<E> {
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
         let is_blank = ahead.bytes[0].is_ascii_whitespace();
         match self.is_sound.as_ref().filter(|_| !is_blank).map(|it| self.judge(it, &ahead)) {
-            Some(Judgement::Joins(run)) => {
+            Some(Judgement::Joins(run, payload)) => {
                 self.has_joined = true;
-                return self.lines.take_as_one(&ahead, run.end, run.lines.len(), batch);
+                self.lines.push_joined(&payload, run.lines.len(), batch);
+                return Cut::Took(run.end);
             }
             Some(Judgement::Waits) => return Cut::Needs(ahead.bytes.len() + 1),
             Some(Judgement::Apart) if !self.has_joined => self.is_sound = None,

@@ -88,6 +88,7 @@ fn wrapped_lines_are_one_payload_where_only_that_reads() {
     let decode = |form, input| scratch.pipe(&["decode", "-s", "text.avsc", "--read", form], input);
     for (form, whole, width, end) in [
         ("base64", &base64, 76, "\n"),
+        ("base64", &base64, 76, " \r"),
         ("base64", &base64, 64, "\r\n"),
         ("hex", &hex::encode(&payload), 60, "\n"),
     ] {
