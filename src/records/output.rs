@@ -27,7 +27,6 @@ impl Output {
         address: &Address,
         source: Option<&Topic>,
         properties: &Properties,
-        _: std::sync::Arc<dyn super::source::Watcher>,
     ) -> Result<Self, OutputError> {
         Ok(Self(Writer::Topic(TopicWriter::open(address, source, properties)?.into())))
     }

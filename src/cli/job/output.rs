@@ -1,12 +1,10 @@
 //! The flags that say where a job's output goes.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{bail, ensure};
 
 use super::input::{TOPICS, address, forms};
-use crate::cli::watcher::Stderr;
 use crate::records::{Address, Codec, Form, Input, Output, OutputOptions};
 use crate::system::paths::{Access, Paths};
 use crate::system::{Location, Properties};
@@ -103,7 +101,7 @@ impl OutputFlags {
 
     fn properties(&self) -> anyhow::Result<Option<Properties>> {
         let has_own = self.target_config.is_some() || !self.target_property.is_empty();
-        let load = || Properties::load(self.target_config.as_deref(), &self.target_property);
+        let load = || Properties::of_one_side(self.target_config.as_deref(), &self.target_property);
         Ok(has_own.then(load).transpose()?)
     }
 }
@@ -137,11 +135,8 @@ impl Destination {
     ) -> anyhow::Result<Output> {
         let Self::Topic(address, own) = self else { return Ok(Output::create(options)?) };
         let source = input.source_topic();
-        // One cluster's password is never offered to another.
-        let is_elsewhere = source.is_some_and(|source| source.address.brokers != address.brokers);
-        let none = Properties::default();
-        let properties = own.as_ref().unwrap_or(if is_elsewhere { &none } else { shared });
-        Ok(Output::topic(address, source, properties, Arc::new(Stderr::default()))?)
+        let properties = own.as_ref().unwrap_or(shared);
+        Ok(Output::topic(address, source, properties)?)
     }
 }
 

@@ -36,7 +36,7 @@ pub enum Cause {
     #[error("cannot set up the client: {why}")]
     Setup { why: String },
     #[error("cannot reach a broker: {why}\n{advice}")]
-    Unreachable { why: String, advice: &'static str },
+    Unreachable { why: String, advice: String },
     #[error("cannot {doing}: {why}")]
     Failed { doing: &'static str, why: String },
     #[error("there is no such topic; check its name, or create it first")]

@@ -7,6 +7,8 @@ mod copy;
 #[cfg(all(feature = "kafka", unix))]
 mod group;
 #[cfg(feature = "kafka")]
+mod logins;
+#[cfg(feature = "kafka")]
 mod read;
 
 use crate::support::Scratch;

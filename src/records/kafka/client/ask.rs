@@ -19,22 +19,25 @@ pub struct Question {
     doing: &'static str,
     /// Each try waits twice as long: a refusal shows at once, and a slow link still gets through.
     first_wait: Duration,
-    if_unreachable: &'static str,
+    /// `None` if the login may be at fault, which then has the advice.
+    if_unreachable: Option<&'static str>,
 }
 
 /// For any bootstrap server.
 pub const METADATA: Question = Question {
     doing: "look up the topic",
     first_wait: Duration::from_millis(250),
-    if_unreachable: "Check the address, and security.protocol.",
+    if_unreachable: None,
 };
 
 /// For a partition's leader, at the address that the cluster gives for it.
 pub const OFFSETS: Question = Question {
     doing: "look up the offsets",
     first_wait: Duration::from_secs(2),
-    if_unreachable: "The cluster answered, but a broker that it names does not: \
+    if_unreachable: Some(
+        "The cluster answered, but a broker that it names does not: \
                      check that it is up, and its advertised.listeners.",
+    ),
 };
 
 impl Question {
@@ -48,6 +51,7 @@ impl Question {
         Context<R>: ConsumerContext,
     {
         let (context, start, mut wait) = (consumer.context(), Instant::now(), self.first_wait);
+        let login = &context.link.settings.login;
         let serve_callbacks = |time| while consumer.poll(time).is_some() {};
         let unreachable = |advice| {
             context.link.address.error(Cause::Unreachable { why: context.trouble(), advice })
@@ -61,14 +65,18 @@ impl Question {
                 Err(error) => return Err(context.link.failed(self.doing, &error)),
             };
             serve_callbacks(PAUSE);
-            if context.trouble_code() == Some(Code::Authentication) {
-                return Err(unreachable("Check sasl.mechanism, sasl.username and sasl.password."));
-            }
             let all_refuse = context.outages() > outages;
+            match context.trouble_code() {
+                Some(Code::Authentication) => return Err(unreachable(login.advice(true))),
+                Some(Code::SSL) if all_refuse => return Err(unreachable(login.advice(false))),
+                _ => {}
+            }
             if start.elapsed() > if all_refuse { PATIENCE_WITH_REFUSALS } else { PATIENCE } {
                 return Err(match is_leaderless(&error) && context.trouble_code().is_none() {
                     true => context.link.failed(self.doing, &error),
-                    false => unreachable(self.if_unreachable),
+                    false => {
+                        unreachable(self.if_unreachable.map_or(login.advice(false), str::to_owned))
+                    }
                 });
             }
             wait = (2 * wait).min(PATIENCE.saturating_sub(start.elapsed())).max(self.first_wait);

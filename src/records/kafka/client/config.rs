@@ -1,22 +1,26 @@
 //! From the user's properties, which may be a Java client's or a registry's too, to librdkafka's.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rdkafka::ClientConfig;
 use rdkafka::config::RDKafkaLogLevel;
 use rdkafka::error::KafkaError as ClientError;
 use rdkafka::types::RDKafkaConfRes::RD_KAFKA_CONF_UNKNOWN;
 
-use crate::records::kafka::address::Address;
-use crate::system::{Properties, diagnostics};
+use super::login::Login;
+use crate::login::LoginError;
+use crate::system::{Endpoint, diagnostics};
 
 /// librdkafka's second names. With both set, chance would decide which counts.
-const ALIASES: [(&str, &str); 5] = [
+const ALIASES: [(&str, &str); 7] = [
     ("metadata.broker.list", "bootstrap.servers"),
     ("request.required.acks", "acks"),
     ("sasl.mechanisms", "sasl.mechanism"),
     ("auto.commit.enable", "enable.auto.commit"),
     ("delivery.timeout.ms", "message.timeout.ms"),
+    ("sasl.oauthbearer.client.credentials.client.id", "sasl.oauthbearer.client.id"),
+    ("sasl.oauthbearer.client.credentials.client.secret", "sasl.oauthbearer.client.secret"),
 ];
 
 /// What makes sense for an application, but would have this client act in its name.
@@ -36,52 +40,63 @@ const FOR_OTHERS: [&str; 16] = [
     "kcat.",
     "kafkacat.",
     "max.poll.records",
-    "sasl.jaas.",
-    "ssl.truststore.",
-    "ssl.keystore.type",
+    "apicurio.",
+    "http.",
+    "retries.",
     "ssl.enabled.protocols",
     "ssl.protocol",
 ];
 
-const SECRET_WORDS: [&str; 6] =
-    ["password", "passphrase", "secret", "jaas", ".pem", "oauthbearer.config"];
-
-type Pairs = BTreeMap<String, String>;
-type Presets<'a> = [(&'a str, &'a str)];
+#[derive(Debug, thiserror::Error)]
+pub enum SettingsError {
+    #[error(transparent)]
+    Login(#[from] LoginError),
+    #[error("name a broker in the address, or as bootstrap.servers with -F")]
+    NoBroker,
+    #[error("{0} is not supported by this build of the Kafka client")]
+    NotBuilt(String),
+    #[error("{0} has its value in quotes, which count as part of it; remove them")]
+    Quoted(String),
+    #[error(
+        "{0} has a value that the Kafka client does not take; \
+         librdkafka's CONFIGURATION.md lists those it does"
+    )]
+    Value(String),
+}
 
 #[derive(Clone)]
 pub struct Settings {
     pub config: ClientConfig,
-    secrets: Vec<String>,
+    pub login: Arc<Login>,
+    /// Whether the user asked for librdkafka's log.
+    pub shows_log: bool,
 }
 
 impl Settings {
-    /// The user's properties win over `defaults`, and `fixed` wins over them.
-    pub fn new(
-        address: &Address,
-        properties: &Properties,
-        (defaults, fixed): (&Presets<'_>, &Presets<'_>),
-    ) -> Result<Self, String> {
-        let mut given: Pairs = properties
-            .iter()
-            .map(|(key, value)| (main_name(key).to_owned(), value.to_owned()))
-            .collect();
-        translate_java(&mut given)?;
-        let is_secret = |key: &str| SECRET_WORDS.iter().any(|word| key.contains(word));
-        let secrets = given.iter().filter(|(key, value)| is_secret(key) && !value.is_empty());
-        let secrets = secrets.map(|(_, value)| value.clone()).collect();
-
-        let mut config = ClientConfig::new();
-        config.set_log_level(RDKafkaLogLevel::Warning);
-        let common = [("client.id", "wirelens"), ("socket.timeout.ms", "30000")];
-        config.extend(common.iter().chain(defaults).map(owned));
-        let mut ignored = Vec::new();
-        for (key, value) in &given {
+    /// `fixed` wins over the user's properties.
+    pub fn new(endpoint: &Endpoint, fixed: &[(&str, &str)]) -> Result<Self, SettingsError> {
+        if endpoint.address().is_empty() {
+            return Err(SettingsError::NoBroker);
+        }
+        let given = endpoint.iter().map(|(key, value)| owned(&(main_name(key), value)));
+        let mut given: BTreeMap<_, _> = given.collect();
+        given.retain(|key, _| {
             let is_fixed =
                 fixed.iter().any(|(name, _)| name == key) || NEVER.contains(&key.as_str());
-            if is_fixed || FOR_OTHERS.iter().any(|start| key.starts_with(start)) {
-                continue;
-            }
+            !is_fixed && !FOR_OTHERS.iter().any(|start| key.starts_with(start))
+        });
+        let login = Arc::new(Login::new(&mut given, endpoint)?);
+
+        let mut config = ClientConfig::new();
+        let shows_log = given.get("debug").is_some_and(|contexts| !contexts.is_empty());
+        config.set_log_level(if shows_log {
+            RDKafkaLogLevel::Debug
+        } else {
+            RDKafkaLogLevel::Warning
+        });
+        config.set("client.id", "wirelens").set("socket.timeout.ms", "30000");
+        let mut ignored = Vec::new();
+        for (key, value) in &given {
             if is_known(key, value)? {
                 config.set(key, value);
             } else {
@@ -96,18 +111,13 @@ impl Settings {
         }
         config.extend(fixed.iter().map(owned));
         config.set("allow.auto.create.topics", "false");
-        if !address.brokers.is_empty() {
-            config.set("bootstrap.servers", &address.brokers);
-        }
-        if config.get("bootstrap.servers").is_none() {
-            return Err("name a broker in the address, or as bootstrap.servers with -F".to_owned());
-        }
-        Ok(Self { config, secrets })
+        config.set("bootstrap.servers", endpoint.address().join(","));
+        Ok(Self { config, login, shows_log })
     }
 
     /// librdkafka's own words, which may quote a property.
     pub fn redact(&self, text: &str) -> String {
-        self.secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
+        self.login.redact(text)
     }
 }
 
@@ -123,120 +133,52 @@ fn main_name(key: &str) -> &str {
 }
 
 /// Asks librdkafka. A value that it refuses is an error.
-fn is_known(key: &str, value: &str) -> Result<bool, String> {
-    match ClientConfig::new().set(key, value).create_native_config() {
-        Ok(_) => Ok(true),
-        Err(ClientError::ClientConfig(RD_KAFKA_CONF_UNKNOWN, ..)) => Ok(false),
+fn is_known(key: &str, value: &str) -> Result<bool, SettingsError> {
+    let error = match ClientConfig::new().set(key, value).create_native_config() {
+        Ok(_) => return Ok(true),
+        Err(ClientError::ClientConfig(RD_KAFKA_CONF_UNKNOWN, ..)) => return Ok(false),
         Err(ClientError::ClientConfig(_, why, ..))
             if why.contains("not supported in this build") =>
         {
-            Err(format!("{key} is not supported by this build of the Kafka client"))
+            SettingsError::NotBuilt
         }
-        Err(_) if value.starts_with(['"', '\'']) => {
-            Err(format!("{key} has its value in quotes, which count as part of it; remove them"))
-        }
-        Err(_) => Err(format!(
-            "{key} has a value that the Kafka client does not take; \
-             librdkafka's CONFIGURATION.md lists those it does"
-        )),
-    }
-}
-
-/// Adds librdkafka's spelling of what a Java client's file says.
-fn translate_java(given: &mut Pairs) -> Result<(), String> {
-    if let Some(jaas) = given.get("sasl.jaas.config").cloned() {
-        for (option, key) in [("username", "sasl.username"), ("password", "sasl.password")] {
-            if let Some(value) = jaas_option(&jaas, option) {
-                given.entry(key.to_owned()).or_insert(value);
-            }
-        }
-    }
-    if let Some(algorithm) = given.get_mut("ssl.endpoint.identification.algorithm")
-        && algorithm.is_empty()
-    {
-        "none".clone_into(algorithm);
-    }
-    let says = |key, word| given.get(key).is_some_and(|value| value.to_uppercase().contains(word));
-    if let Some(store) = given.get("ssl.truststore.location")
-        && says("security.protocol", "SSL")
-        && !given.contains_key("ssl.ca.location")
-    {
-        if !says("ssl.truststore.type", "PEM") {
-            return Err("a Java truststore cannot be read. Export it with \
-                        `keytool -list -rfc -keystore STORE > ca.pem`, and add ssl.ca.location=ca.pem"
-                .to_owned());
-        }
-        given.insert("ssl.ca.location".to_owned(), store.clone());
-    }
-    if given.get("ssl.keystore.location").is_some_and(|path| path.to_lowercase().ends_with(".jks"))
-    {
-        return Err("a JKS keystore cannot be read. Convert it with `keytool -importkeystore \
-                    -srckeystore STORE -destkeystore client.p12 -deststoretype PKCS12`, \
-                    and name that as ssl.keystore.location"
-            .to_owned());
-    }
-    Ok(())
-}
-
-/// The value of `name="…"`, `name='…'` or `name=…` in a JAAS entry.
-fn jaas_option(entry: &str, name: &str) -> Option<String> {
-    let mut rest = entry;
-    loop {
-        let (before, after) = rest.split_once('=')?;
-        let after = after.trim_start();
-        let (value, behind) = match after.chars().next()? {
-            quote @ ('"' | '\'') => after[1..].split_once(quote)?,
-            _ => after.split_once([' ', '\t', ';']).unwrap_or((after, "")),
-        };
-        if before.split_whitespace().next_back() == Some(name) {
-            return Some(value.to_owned());
-        }
-        rest = behind;
-    }
+        Err(_) if value.starts_with(['"', '\'']) => SettingsError::Quoted,
+        Err(_) => SettingsError::Value,
+    };
+    Err(error(key.to_owned()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::system::Properties;
 
-    fn settings(pairs: &[&str]) -> Result<Settings, String> {
+    fn settings(pairs: &[&str]) -> Result<Settings, SettingsError> {
         let flags: Vec<_> = pairs.iter().map(ToString::to_string).collect();
-        let address = Address::new("127.0.0.1:1", "t").unwrap();
-        let fixed = [("acks", "all")];
-        Settings::new(&address, &Properties::load(None, &flags).unwrap(), (&[], &fixed))
+        let properties = Properties::of_one_side(None, &flags).unwrap();
+        Settings::new(&properties.cluster("127.0.0.1:1"), &[("acks", "all")])
     }
 
     #[test]
-    fn a_java_clients_file_is_translated() {
-        let jaas = "sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule \
-                    required username='ann' password=\"a username=b;\";";
-        let file = [
-            jaas,
-            "security.protocol=SASL_SSL",
-            "ssl.truststore.location=ca.pem",
-            "ssl.truststore.type=PEM",
-            "key.serializer=org.example.Serializer",
-            "basic.auth.user.info=ann:secret",
-        ];
-        let settings = settings(&file).unwrap();
-        assert_eq!(settings.config.get("sasl.username"), Some("ann"));
-        assert_eq!(settings.config.get("sasl.password"), Some("a username=b;"));
-        assert_eq!(settings.config.get("ssl.ca.location"), Some("ca.pem"));
-        assert_eq!(settings.redact("refused a username=b;"), "refused ***");
+    fn a_password_from_jaas_is_redacted() {
+        let jaas = "sasl.jaas.config=a.PlainLoginModule required username='ann' password=\"a b;\";";
+        let settings =
+            settings(&[jaas, "security.protocol=SASL_SSL", "sasl.mechanism=PLAIN"]).unwrap();
+        assert_eq!(settings.config.get("sasl.password"), Some("a b;"));
+        assert_eq!(settings.redact("ann: refused a b;"), "ann: refused ***");
     }
 
     #[test]
     fn no_spelling_overrides_a_fixed_property() {
         let given = ["topic.request.required.acks=0", "metadata.broker.list=elsewhere:9092"];
-        let config = settings(&given).unwrap().config;
-        let native = config.create_native_config().unwrap();
+        let native = settings(&given).unwrap().config.create_native_config().unwrap();
         assert_eq!(native.get("request.required.acks").unwrap(), "-1");
         assert_eq!(native.get("metadata.broker.list").unwrap(), "127.0.0.1:1");
     }
 
     #[test]
-    fn a_bad_value_is_not_shown() {
-        let error = settings(&["security.protocol=hunter2"]).err().unwrap();
+    fn a_bad_value_is_not_repeated() {
+        let error = settings(&["security.protocol=hunter2"]).err().unwrap().to_string();
         assert!(error.contains("security.protocol") && !error.contains("hunter2"), "{error}");
     }
 }

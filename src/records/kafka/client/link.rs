@@ -1,9 +1,10 @@
 //! Making a client of any kind, and hearing what librdkafka reports on the side.
 
+use std::error::Error;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rdkafka::client::ClientContext;
+use rdkafka::client::{ClientContext, OAuthToken};
 use rdkafka::config::{FromClientConfigAndContext, RDKafkaLogLevel};
 use rdkafka::consumer::{BaseConsumer, ConsumerContext};
 use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
@@ -11,7 +12,7 @@ use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
 use super::config::Settings;
 use crate::records::kafka::address::Address;
 use crate::records::kafka::error::{Cause, KafkaError};
-use crate::system::Properties;
+use crate::system::{Properties, diagnostics};
 
 /// No client acts for an application, whatever its file says, and none skips offsets by itself.
 const FIXED: [(&str, &str); 7] = [
@@ -39,7 +40,7 @@ pub struct Link {
 
 impl Link {
     pub fn new(address: &Address, properties: &Properties) -> Result<Self, KafkaError> {
-        let settings = Settings::new(address, properties, (&[], &FIXED))
+        let settings = Settings::new(&properties.cluster(&address.brokers), &FIXED)
             .map_err(|why| address.error(Cause::Settings(why.into())))?;
         Ok(Self { address: address.clone(), settings })
     }
@@ -133,7 +134,16 @@ impl<R> Context<R> {
 }
 
 impl<R: Role> ClientContext for Context<R> {
-    fn log(&self, _: RDKafkaLogLevel, _facility: &str, line: &str) {
+    const ENABLE_REFRESH_OAUTH_TOKEN: bool = true;
+
+    fn generate_oauth_token(&self, _: Option<&str>) -> Result<OAuthToken, Box<dyn Error>> {
+        self.link.settings.login.token()
+    }
+
+    fn log(&self, _: RDKafkaLogLevel, facility: &str, line: &str) {
+        if self.link.settings.shows_log {
+            diagnostics::note(format_args!("{facility} {}", self.link.settings.redact(line)));
+        }
         self.role.overhear(line);
     }
 

@@ -6,6 +6,7 @@ mod codec;
 mod config;
 mod group;
 mod link;
+mod login;
 mod message;
 mod offsets;
 mod plan;

@@ -101,6 +101,10 @@ pub fn producer_settings(target: &Topic, source: Option<&Topic>) -> Result<Link,
 
 /// `None` if the cluster does not say, as to a user without the DescribeConfigs ACL.
 fn max_message_bytes(topic: &Topic) -> Option<u64> {
+    // rdkafka's admin client serves no callback, so it would wait for its token in vain.
+    if topic.link.settings.login.needs_callback() {
+        return None;
+    }
     let admin: AdminClient<Context<()>> = topic.link.create(()).ok()?;
     let options = AdminOptions::new().request_timeout(Some(CONFIG_PATIENCE));
     let resources = [ResourceSpecifier::Topic(&topic.address.topic)];

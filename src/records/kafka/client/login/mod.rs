@@ -1,0 +1,11 @@
+//! Logging in to a cluster, from librdkafka's properties or a Java client's.
+
+mod certificates;
+mod oauth;
+mod sasl;
+mod session;
+mod tokens;
+
+pub use session::Login;
+
+type Pairs = std::collections::BTreeMap<String, String>;
