@@ -5,7 +5,7 @@
 //! layers, and each imports only those below it; `docs/architecture.md` describes them.
 
 // What only topics use is idle without the client. The default build still finds dead code.
-#![cfg_attr(not(feature = "kafka"), allow(dead_code))]
+#![cfg_attr(not(all(feature = "kafka", feature = "pulsar")), allow(dead_code))]
 
 mod cli;
 

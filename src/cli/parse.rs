@@ -36,8 +36,10 @@ fn check(command: &Command, matches: &ArgMatches, words: &[String]) -> Result<()
             ));
         }
     }
-    let is_cluster =
-        |word: &String| word.to_lowercase().contains("kafka://") || word.starts_with('@');
+    let is_cluster = |word: &String| {
+        let has = |scheme| word.to_lowercase().contains(scheme);
+        ["kafka://", "pulsar://", "pulsar+ssl://"].into_iter().any(has) || word.starts_with('@')
+    };
     if matches.try_contains_id("token_command").unwrap_or(false) && !words.iter().any(is_cluster) {
         return refusal(
             "--token-command is for brokers; for a registry, use -X bearer.auth.token.command=COMMAND"

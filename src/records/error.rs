@@ -3,6 +3,7 @@
 use std::io;
 
 use super::kafka::error::KafkaError;
+use super::pulsar::PulsarError;
 use crate::format::Diagnostic;
 use crate::wire::Fault;
 
@@ -19,6 +20,8 @@ pub enum InputError {
          pass an Avro schema with -s, or -f thrift-binary or -f thrift-compact"
     )]
     NoMeasure,
+    #[error(transparent)]
+    Pulsar(#[from] PulsarError),
     #[error(transparent)]
     Schema(#[from] Diagnostic),
     #[error(
@@ -60,6 +63,8 @@ pub enum OutputError {
         "a container holds Avro, and its schema; pass an Avro schema with -s, or use another --write"
     )]
     NoSchema,
+    #[error(transparent)]
+    Pulsar(#[from] PulsarError),
     #[error(transparent)]
     Schema(#[from] Diagnostic),
 }

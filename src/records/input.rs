@@ -8,10 +8,11 @@ use super::files::{FileOptions, Files};
 use super::form::Form;
 use super::forms::container::Embedded;
 use super::frame::{Frame, Payload};
-use super::kafka::address::Address;
 use super::kafka::selection::Selection;
 use super::kafka::{Topic, TopicReader};
+use super::pulsar;
 use super::source::{Source, Watcher};
+use super::topic_address::TopicAddress;
 use crate::system::{Properties, interrupt};
 
 pub struct Input {
@@ -38,14 +39,26 @@ impl Input {
     }
 
     pub fn topic(
-        address: &Address,
+        address: &TopicAddress,
         selection: &Selection,
         properties: &Properties,
         watcher: Arc<dyn Watcher>,
     ) -> Result<Self, InputError> {
-        let (reader, topic) = TopicReader::open(address, selection, properties, watcher)?;
+        let input = match address {
+            TopicAddress::Kafka(address) => {
+                let (reader, topic) = TopicReader::open(address, selection, properties, watcher)?;
+                Self { topic: Some(topic), ..Self::of(Form::Records, reader) }
+            }
+            #[cfg(feature = "pulsar")]
+            TopicAddress::Pulsar(address) => {
+                let reader = pulsar::TopicReader::open(address, selection, properties, watcher)?;
+                Self::of(Form::Records, reader)
+            }
+            #[cfg(not(feature = "pulsar"))]
+            TopicAddress::Pulsar(_) => return Err(pulsar::PulsarError::Absent.into()),
+        };
         let _deferral = (selection.follow || selection.group.is_some()).then(interrupt::defer);
-        Ok(Self { topic: Some(topic), _deferral, ..Self::of(Form::Records, reader) })
+        Ok(Self { _deferral, ..input })
     }
 
     fn of(form: Form, source: impl Source + 'static) -> Self {

@@ -1,4 +1,4 @@
-//! Sources and sinks of records: every `--read` and `--write` form, and Kafka topics.
+//! Sources and sinks of records: every `--read` and `--write` form, and topics.
 
 mod batch;
 mod byte_output;
@@ -9,14 +9,17 @@ mod forms;
 mod frame;
 mod input;
 mod kafka;
+mod message_id;
 mod opening;
 mod origin;
 mod output;
 mod parallel;
+mod pulsar;
 mod record;
 mod rejects;
 mod source;
 mod stream;
+mod topic_address;
 mod writer;
 
 pub use batch::Batch;
@@ -37,4 +40,5 @@ pub use parallel::map_in_order;
 pub use record::{BrokenInput, Header, Meta, Place, Record};
 pub use rejects::{Keeping, Rejects};
 pub use source::Watcher;
+pub use topic_address::TopicAddress;
 pub use writer::OutputOptions;

@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+use super::message_id::MessageId;
+
 /// A key and a value, each of which may be null. A null value is a tombstone.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
@@ -24,6 +26,8 @@ pub struct Meta {
     pub headers: Vec<Header>,
     /// Pulsar's stand-in for a prefix.
     pub schema_version: Option<i64>,
+    /// Pulsar's stand-in for an offset.
+    pub message_id: Option<MessageId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +45,7 @@ impl Meta {
         timestamp: None,
         headers: Vec::new(),
         schema_version: None,
+        message_id: None,
     };
 }
 
@@ -81,6 +86,7 @@ impl Display for Place<'_> {
             (Some(topic), Some(partition), Some(offset)) => {
                 Some(format!("{topic}/{partition}@{offset}"))
             }
+            (Some(topic), ..) if let Some(id) = meta.message_id => Some(format!("{topic}@{id}")),
             (_, _, offset) => offset.map(|offset| format!("offset {offset}")),
         };
         let (unit, at) = match (spot, &position) {

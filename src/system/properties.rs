@@ -11,7 +11,7 @@ use super::properties_file::{self, FileError};
 use super::{paths, secret};
 
 const REGISTRY_URL: &str = "schema.registry.url";
-const BROKERS: [&str; 2] = ["bootstrap.servers", "metadata.broker.list"];
+const BROKERS: [&str; 3] = ["bootstrap.servers", "metadata.broker.list", "brokerserviceurl"];
 
 /// Values may be secrets, so there is no `Debug`. Clones agree on whose credentials are whose.
 #[derive(Clone, Default)]
@@ -193,7 +193,7 @@ impl Credential {
     fn includes(self, key: &str) -> bool {
         let is_login = |key: &str| {
             (key.starts_with("sasl.") && !key.starts_with("sasl.mechanism"))
-                || key == "token.command"
+                || ["token.command", "authparams"].contains(&key)
         };
         let is_certificate =
             |key: &str| key.starts_with("ssl.key") || key.starts_with("ssl.certificate.");

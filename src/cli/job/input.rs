@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use strum::{EnumMessage as _, VariantArray as _};
 
 use crate::cli::watcher::Stderr;
-use crate::records::{Address, Clues, FileOptions, Form, Input, Origin, Selection, parse_time};
+use crate::records::{
+    Address, Clues, FileOptions, Form, Input, Origin, Selection, TopicAddress, parse_time,
+};
 use crate::system::Properties;
 use crate::system::paths::{Access, Paths};
 
@@ -18,7 +20,8 @@ pub const TOPICS: &str = "Kafka topics";
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputFlags {
-    /// A file, - for standard input (the default), or kafka://HOST:PORT/TOPIC
+    /// A file, - for standard input (the default), kafka://HOST:PORT/TOPIC or
+    /// pulsar://HOST:PORT/TENANT/NAMESPACE/TOPIC
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
 
@@ -86,14 +89,14 @@ struct SelectionFlags {
 /// An input that is not yet open.
 pub enum Source {
     Files { origins: Vec<Origin>, form: Option<Form>, uncommitted: bool },
-    Topic { address: Address, selection: Selection },
+    Topic { address: TopicAddress, selection: Selection },
 }
 
 impl InputFlags {
     /// Files are in the `usual` form unless `--read` says otherwise.
     pub fn source(&self, usual: Option<Form>, group: Option<&str>) -> anyhow::Result<Source> {
         let uncommitted = self.uncommitted;
-        let Some(address) = self.inputs.iter().find_map(|it| address(it)).transpose()? else {
+        let Some(address) = self.inputs.iter().find_map(|it| topic(it)).transpose()? else {
             let (origins, form) = (self.origins(), self.read.or(usual));
             return Ok(Source::Files { origins, form, uncommitted });
         };
@@ -135,8 +138,8 @@ impl SelectionFlags {
 impl Source {
     /// One input, for a command that reads records only on the side.
     pub fn sample(name: &Path, form: Option<Form>, count: Option<u64>) -> anyhow::Result<Self> {
-        let Some(address) = address(name).transpose()? else {
-            ensure!(count.is_none(), "--count needs a kafka:// input");
+        let Some(address) = topic(name).transpose()? else {
+            ensure!(count.is_none(), "--count needs a topic as the input");
             return Ok(Self::Files { origins: vec![origin(name)], form, uncommitted: false });
         };
         let is_fit = form.is_none_or(|form| form == Form::Records);
@@ -146,6 +149,14 @@ impl Source {
 
     pub const fn is_topic(&self) -> bool {
         matches!(self, Self::Topic { .. })
+    }
+
+    pub const fn is_pulsar(&self) -> bool {
+        matches!(self, Self::Topic { address: TopicAddress::Pulsar(_), .. })
+    }
+
+    pub const fn is_one_pulsar_message(&self) -> bool {
+        matches!(self, Self::Topic { address: TopicAddress::Pulsar(it), .. } if it.message.is_some())
     }
 
     /// `None` where only the first bytes will tell a container from a raw payload.
@@ -193,8 +204,18 @@ fn origin(name: &Path) -> Origin {
     if name == "-" { Origin::Stdin } else { Origin::File(name.to_owned()) }
 }
 
+fn topic(name: &Path) -> Option<anyhow::Result<TopicAddress>> {
+    TopicAddress::parse(name.to_str()?).map(|parsed| Ok(parsed?))
+}
+
+/// A topic to write to.
 pub fn address(name: &Path) -> Option<anyhow::Result<Address>> {
-    Address::parse(name.to_str()?).map(|parsed| Ok(parsed?))
+    topic(name).map(|topic| match topic? {
+        TopicAddress::Kafka(address) => Ok(address),
+        TopicAddress::Pulsar(_) => {
+            bail!("Pulsar topics are only read; write to a file or to Kafka")
+        }
+    })
 }
 
 /// Takes every form, so that a read-only one gets its own message, but lists only those `shown`.

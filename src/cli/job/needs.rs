@@ -12,6 +12,8 @@ pub struct Run<'a> {
     pub parts: Parts,
     pub adds_prefix: bool,
     pub reads_topic: bool,
+    pub reads_pulsar: bool,
+    pub reads_one_pulsar_message: bool,
     pub writes_topic: bool,
     /// A topic counts as `Records`.
     pub reads: Form,
@@ -57,6 +59,17 @@ const NEEDS: &[Need] = &[
         ],
         is_met: |run| run.reads_topic,
         why: "it needs a kafka:// input",
+    },
+    Need {
+        flags: &["offset", "from-offset", "to-offset", "last", "uncommitted", "group"],
+        is_met: |run| !run.reads_pulsar,
+        why: "Pulsar has no offsets, groups or isolation levels; choose messages with --since, \
+              --until and --count, or with an ID behind the topic",
+    },
+    Need {
+        flags: &["partition", "since", "until", "follow"],
+        is_met: |run| !run.reads_one_pulsar_message,
+        why: "the address names one message",
     },
     Need {
         flags: &["group"],

@@ -77,6 +77,8 @@ impl<'a> Request<'a> {
             parts,
             adds_prefix: self.new_prefix.is_some(),
             reads_topic: source.is_topic(),
+            reads_pulsar: source.is_pulsar(),
+            reads_one_pulsar_message: source.is_one_pulsar_message(),
             writes_topic: destination.is_topic(),
             reads: source.form().unwrap_or(Form::Raw),
             writes: self.form_written(source.form(), &destination),

@@ -87,7 +87,7 @@ pub fn read_line(line: &[u8], spot: Spot, batch: &mut Batch) -> Result<(), KcatE
         offset: Some(line.offset),
         timestamp: line.ts.filter(|&time| time >= 0),
         headers,
-        schema_version: None,
+        ..Meta::default()
     };
     let [key, value] =
         [line.key, line.payload].map(|text| batch.keep(text.as_ref().map(|t| &*t.0)));

@@ -121,7 +121,7 @@ fn push(text: &str, batch: &mut Batch) -> Result<(), RecordError> {
         offset: Some(record.offset),
         timestamp: record.timestamp.filter(|&time| time >= 0),
         headers: headers.map(header).collect::<Result<_, _>>()?,
-        schema_version: None,
+        ..Meta::default()
     };
     let key = decode("the key", record.key, &mut batch.made)?;
     let value = decode("the value", record.value, &mut batch.made)?;

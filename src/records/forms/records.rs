@@ -79,7 +79,8 @@ pub fn read_line(line: &[u8], spot: Spot, batch: &mut Batch) -> Result<(), LineE
         line.headers.into_iter().flatten().map(header).collect::<Result<_, MemberError>>()?;
     let Line { partition, offset, timestamp, schema_version, .. } = line;
     let topic = line.topic.map(|topic| topic.0.into());
-    let meta = Meta { topic, partition, offset, timestamp, headers, schema_version };
+    let meta =
+        Meta { topic, partition, offset, timestamp, headers, schema_version, message_id: None };
     let key = decode("the key", line.key, &mut batch.made)?;
     let value = decode("the value", line.value, &mut batch.made)?;
     batch.push_detailed(spot, Details { meta, key, value });
@@ -104,7 +105,7 @@ pub fn in_line(error: &serde_json::Error) -> String {
 }
 
 pub fn write(record: &Record<'_>, out: &mut Vec<u8>) -> Result<(), Unwritable> {
-    let Meta { topic, partition, offset, timestamp, headers, schema_version } = record.meta;
+    let Meta { topic, partition, offset, timestamp, headers, schema_version, .. } = record.meta;
     out.extend_from_slice(b"{\"topic\":");
     out.extend(json::print(&topic.as_deref().into()).bytes());
     let partition = &partition.map(i64::from);

@@ -7,7 +7,7 @@ use super::fields::{BROKER_METADATA, COMMAND, Fields, METADATA, SINGLE_METADATA}
 use crate::records::forms::base64;
 use crate::records::frame::FrameSink;
 use crate::records::record::{Header, Meta};
-use crate::wire::compress::{Compression, InflateError};
+use crate::wire::compress::Compression;
 use crate::wire::{Coding, Cursor, Fault, Role, Span, Step, Value};
 
 pub const CHECKSUM_MAGIC: [u8; 2] = [0x0e, 0x01];
@@ -21,6 +21,7 @@ pub struct Message {
     pub meta: Meta,
     pub key: Option<Vec<u8>>,
     pub is_null: bool,
+    pub batch_index: Option<i32>,
 }
 
 /// Takes a message, and reads the payload in the cursor's window.
@@ -60,52 +61,94 @@ pub fn frame<S: FrameSink>(
     sink: &mut S,
     receive: &mut Receive<'_, S>,
 ) -> Result<(), Fault> {
-    let (cursor, mut topic) = (&mut Cursor::new(bytes), None);
-    if is_sized(bytes) {
-        sink.enter_named("frame");
-        let size = u32::from_be_bytes(cursor.array("a frame's size")?);
-        sink.token(cursor.since(0), Role::Frame, Coding::Bytes, format_args!("length {size}"));
-        cursor.narrow(size.into(), "a frame")?;
-        sink.leave();
-        if !starts_with_magic(cursor.rest()) {
-            topic = topics.follow(&Fields::sized("command", COMMAND, cursor, sink)?);
-            if cursor.is_at_end() {
-                return Ok(());
+    let Some(envelope) = Envelope::read(bytes, topics, sink)? else { return Ok(()) };
+    if let Some((index, count)) = envelope.chunk() {
+        let chunk = index.saturating_add(1);
+        let why = format_args!(
+            "this is chunk {chunk} of {count} of a message; name its topic as pulsar://… to have them joined"
+        );
+        return Err(Fault::invalid(envelope.payload.ahead(), why));
+    }
+    envelope.messages(sink, receive)
+}
+
+/// A frame up to its payload, which may be compressed, and may be a batch or a chunk.
+pub struct Envelope<'a> {
+    pub topic: Option<Arc<str>>,
+    pub metadata: Fields<'a>,
+    pub payload: Cursor<'a>,
+}
+
+impl<'a> Envelope<'a> {
+    /// `None` for a frame that holds no message.
+    pub fn read(
+        bytes: &'a [u8],
+        topics: &mut Topics,
+        sink: &mut impl FrameSink,
+    ) -> Result<Option<Self>, Fault> {
+        let (cursor, mut topic) = (&mut Cursor::new(bytes), None);
+        if is_sized(bytes) {
+            sink.enter_named("frame");
+            let size = u32::from_be_bytes(cursor.array("a frame's size")?);
+            sink.token(cursor.since(0), Role::Frame, Coding::Bytes, format_args!("length {size}"));
+            cursor.narrow(size.into(), "a frame")?;
+            sink.leave();
+            if !starts_with_magic(cursor.rest()) {
+                topic = topics.follow(&Fields::sized("command", COMMAND, cursor, sink)?);
+                if cursor.is_at_end() {
+                    return Ok(None);
+                }
             }
         }
+        if cursor.rest().starts_with(&BROKER_MAGIC) {
+            magic("broker_magic", "broker metadata follows", cursor, sink)?;
+            Fields::sized("broker_metadata", BROKER_METADATA, cursor, sink)?;
+        }
+        if cursor.rest().starts_with(&CHECKSUM_MAGIC) {
+            magic("magic", "a checksum follows", cursor, sink)?;
+            checksum(cursor, sink)?;
+        }
+        let metadata = Fields::sized("metadata", METADATA, cursor, sink)?;
+        if metadata.has("marker_type") {
+            skip("marker", "the broker's own, not a message", cursor, sink);
+            return Ok(None);
+        }
+
+        Ok(Some(Self { topic, metadata, payload: cursor.clone() }))
     }
-    if cursor.rest().starts_with(&BROKER_MAGIC) {
-        magic("broker_magic", "broker metadata follows", cursor, sink)?;
-        Fields::sized("broker_metadata", BROKER_METADATA, cursor, sink)?;
+
+    pub fn publish_time(&self) -> Option<i64> {
+        self.metadata.number("publish_time").map(u64::cast_signed)
     }
-    if cursor.rest().starts_with(&CHECKSUM_MAGIC) {
-        magic("magic", "a checksum follows", cursor, sink)?;
-        checksum(cursor, sink)?;
+
+    /// Which chunk this is, from 0, and of how many.
+    pub fn chunk(&self) -> Option<(u64, u64)> {
+        let count = self.metadata.number("num_chunks_from_msg").filter(|&count| count > 1)?;
+        Some((self.metadata.number("chunk_id").unwrap_or(0), count))
     }
-    let metadata = Fields::sized("metadata", METADATA, cursor, sink)?;
-    if metadata.has("marker_type") {
-        skip("marker", "the broker's own, not a message", cursor, sink);
-        return Ok(());
-    }
-    let meta = Meta {
-        topic,
-        timestamp: metadata.number("publish_time").map(|time| time as i64),
-        schema_version: (metadata.bytes("schema_version"))
-            .and_then(|bytes| bytes.try_into().ok().map(i64::from_be_bytes)),
-        ..Meta::default()
-    };
-    let mut read =
-        |cursor: &mut Cursor<'_>, sink: &mut S| match metadata.number("num_messages_in_batch") {
+
+    pub fn messages<S: FrameSink>(
+        self,
+        sink: &mut S,
+        receive: &mut Receive<'_, S>,
+    ) -> Result<(), Fault> {
+        let (timestamp, Self { topic, metadata, mut payload }) = (self.publish_time(), self);
+        let version = metadata.bytes("schema_version").and_then(|bytes| bytes.try_into().ok());
+        let schema_version = version.map(i64::from_be_bytes);
+        let meta = Meta { topic, timestamp, schema_version, ..Meta::default() };
+        let mut read = |cursor: &mut Cursor<'_>, sink: &mut S| match metadata
+            .number("num_messages_in_batch")
+        {
             Some(messages) => batch(messages, &meta, cursor, sink, receive),
-            None => message(&metadata, meta.clone(), cursor, sink, receive),
+            None => message(&metadata, (meta.clone(), None), cursor, sink, receive),
         };
-    let span = cursor.ahead();
-    let Some(compression) = compression(&metadata, span)? else { return read(cursor, sink) };
-    let content = compression.inflate(cursor.rest()).map_err(|error| match error {
-        InflateError::OverLimit(over) => Fault::over_limit(span, over),
-        damaged => Fault::invalid(span, damaged),
-    })?;
-    sink.inflated(span, compression.name(), &content, read)
+        let span = payload.ahead();
+        let Some(compression) = compression(&metadata, span)? else {
+            return read(&mut payload, sink);
+        };
+        let content = compression.inflate(payload.rest()).map_err(|why| why.at(span))?;
+        sink.inflated(span, compression.name(), &content, read)
+    }
 }
 
 fn magic(
@@ -149,16 +192,11 @@ fn checksum(cursor: &mut Cursor<'_>, sink: &mut impl FrameSink) -> Result<(), Fa
 /// How the `payload` is compressed; a fault if it cannot be read from this frame alone.
 fn compression(metadata: &Fields<'_>, payload: Span) -> Result<Option<Compression>, Fault> {
     let refuse = |why: String| Err(Fault::invalid(payload, why));
-    let advice = "read it with a Pulsar consumer, and pass the payload that it gets";
     if !metadata.has("publish_time") {
         return refuse("expected a message's metadata, but it has no publish_time".to_owned());
     }
     if metadata.has("encryption_keys") {
-        return refuse(format!("the payload is encrypted; {advice}"));
-    }
-    if let Some(chunks @ 2..) = metadata.number("num_chunks_from_msg") {
-        let chunk = metadata.number("chunk_id").unwrap_or(0).saturating_add(1);
-        return refuse(format!("this is chunk {chunk} of {chunks} of a message; {advice}"));
+        return refuse("the payload is encrypted; read it with a Pulsar consumer, and pass the payload that it gets".to_owned());
     }
     let inflated_size = metadata.number("uncompressed_size").unwrap_or(0) as usize;
     Ok(match metadata.number("compression").unwrap_or(0) {
@@ -191,7 +229,7 @@ fn batch<S: FrameSink>(
         if single.flag("compacted_out") {
             skip("payload", "removed by compaction", cursor, sink);
         } else {
-            message(&single, meta.clone(), cursor, sink, receive)?;
+            message(&single, (meta.clone(), Some(index as i32)), cursor, sink, receive)?;
         }
         cursor.widen(outer_end);
         sink.leave();
@@ -202,7 +240,7 @@ fn batch<S: FrameSink>(
 /// Both kinds of metadata use the same names for what belongs to one message.
 fn message<S: FrameSink>(
     metadata: &Fields<'_>,
-    mut meta: Meta,
+    (mut meta, batch_index): (Meta, Option<i32>),
     cursor: &mut Cursor<'_>,
     sink: &mut S,
     receive: &mut Receive<'_, S>,
@@ -228,7 +266,7 @@ fn message<S: FrameSink>(
         sink.value(cursor.ahead(), Coding::Bytes, Value::Null);
         cursor.take_rest();
     }
-    receive(Message { meta, key, is_null }, cursor, sink)?;
+    receive(Message { meta, key, is_null, batch_index }, cursor, sink)?;
     cursor.finish()?;
     sink.leave();
     Ok(())

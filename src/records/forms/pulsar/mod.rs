@@ -4,4 +4,6 @@ mod fields;
 mod layout;
 mod read;
 
+#[cfg(feature = "pulsar")]
+pub use layout::{Envelope, Topics};
 pub use read::Pulsar;

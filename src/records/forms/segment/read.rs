@@ -98,7 +98,7 @@ impl Segment {
         let LogRecord { offset, timestamp, key, value, headers } = record;
         let (topic, partition) = self.home.clone().unzip();
         let offset = Some(offset);
-        let meta = Meta { topic, partition, offset, timestamp, headers, schema_version: None };
+        let meta = Meta { topic, partition, offset, timestamp, headers, ..Meta::default() };
         let (key, value) = (batch.keep(key), batch.keep(value));
         batch.push_detailed(spot, Details { meta, key, value });
     }

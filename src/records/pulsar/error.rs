@@ -1,0 +1,68 @@
+//! Why a Pulsar topic cannot be read.
+
+use std::io;
+
+use crate::login::LoginError;
+use crate::records::message_id::MessageId;
+
+#[derive(Debug, thiserror::Error)]
+pub enum PulsarError {
+    #[error("a Pulsar topic is pulsar://HOST:PORT/TENANT/NAMESPACE/TOPIC, or pulsar+ssl://…")]
+    Address,
+    #[error("behind @ comes a message's ID, as LEDGER:ENTRY:PARTITION or with :BATCH_INDEX")]
+    MessageId,
+    #[error("a pulsar:// address takes no credentials; pass -F client.conf, or --token-command")]
+    Credentials,
+    #[cfg(not(feature = "pulsar"))]
+    #[error("this build has no Pulsar client; install wirelens with the feature `pulsar`")]
+    Absent,
+    #[error("{address}: {cause}")]
+    At { address: String, cause: Cause },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error(transparent)]
+    Login(#[from] LoginError),
+    #[error("cannot reach {broker}: {error}")]
+    Unreachable { broker: String, error: io::Error },
+    #[error(
+        "the connection to {broker} failed: {error}\nCheck that this is the broker's service \
+         port, and that it is pulsar+ssl:// where that has TLS."
+    )]
+    Broken { broker: String, error: io::Error },
+    #[error("cannot start a reader for each partition: {0}; choose some with --partition")]
+    Thread(io::Error),
+    #[error("the broker is not ready: {0}")]
+    NotReady(String),
+    #[error(
+        "the broker refused the login: {0}\nPass a token with -F client.conf or --token-command."
+    )]
+    NotLoggedIn(String),
+    #[error("this login may not read the topic: {0}")]
+    Forbidden(String),
+    #[error("there is no such topic: {0}")]
+    NoTopic(String),
+    #[error("the broker refused: {0}")]
+    Refused(String),
+    #[error("the broker that owns the topic has no {0} address")]
+    NoListener(&'static str),
+    #[error("there is no partition {wanted}; the topic has {partitions}")]
+    NoPartition { wanted: i32, partitions: u32 },
+    #[error("the topic has partitions, so a message's ID needs its third number")]
+    WhichPartition,
+    #[error("there is no message {0}; it may have been deleted")]
+    NoMessage(MessageId),
+    #[error(
+        "the topic was unloaded or its broker lost, and meanwhile the broker deleted {0}: \
+         messages behind that one may be gone unread"
+    )]
+    Gap(MessageId),
+}
+
+impl Cause {
+    /// A topic that moves to another broker fails in these ways for a moment.
+    pub const fn may_pass(&self) -> bool {
+        matches!(self, Self::Unreachable { .. } | Self::Broken { .. } | Self::NotReady(_))
+    }
+}
