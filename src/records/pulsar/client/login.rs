@@ -117,6 +117,7 @@ fn tls_config(setting: tls::Lookup<'_>) -> Result<Arc<ClientConfig>, LoginError>
         |pem: &str| CertificateDer::pem_slice_iter(pem.as_bytes()).flatten().collect::<Vec<_>>();
     let bad_ca = |_| LoginError::Lacks { key: "tlsTrustCertsFilePath", what: "certificate" };
     let bad_key = || LoginError::Lacks { key: PARAMETERS, what: "usable key" };
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but needs no CMake")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let own_cas = certificates(&tls::trust(setting)?.unwrap_or_default());
     let verifier = Verifier::new_with_extra_roots(own_cas, provider.clone()).map_err(bad_ca)?;
