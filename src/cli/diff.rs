@@ -6,8 +6,8 @@ use anyhow::{Context as _, bail, ensure};
 use globset::{Glob, GlobSet};
 
 use super::flags::{ClientFlags, Outcome};
-use crate::compat::{DiffPolicy, Gate, Mode, Policy, Revision, Rule, RuleSet, Severity, Waivers};
-use crate::registry;
+use crate::compat::{DiffPolicy, Gate, Policy, Revision, Rule, RuleSet, Severity, Waivers};
+use crate::registry::{self, Level};
 use crate::render::diff::{self, Medium};
 use crate::render::report::print;
 use crate::schemas::Sides;
@@ -22,7 +22,8 @@ Examples:
   wirelens diff                  # as wirelens.toml says
   wirelens diff old/order.avsc order.avsc
   wirelens diff git:origin/main:schemas schemas --mode full --report github
-  wirelens diff -r http://localhost:8081 orders-value order.proto")]
+  wirelens diff -r http://localhost:8081 orders-value order.proto
+  wirelens diff -r http://localhost:8081 schemas")]
 pub struct Args {
     /// The old sides, earliest first, and then the new one. Each is a file, a folder,
     /// git:REV:PATH, or with -r, SUBJECT[@VERSION] [default: as wirelens.toml says]
@@ -40,7 +41,7 @@ pub struct Args {
     /// Who must read whom: backward (NEW reads OLD), forward, full, none, or one of the first three
     /// with -transitive [default: the subject's level, or backward]
     #[arg(long)]
-    mode: Option<Mode>,
+    mode: Option<Level>,
 
     /// The questions to ask [default: data, and registry if OLD is a subject]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
@@ -94,14 +95,9 @@ pub struct Args {
     #[arg(short = 't', long = "type", value_name = "NAME")]
     type_name: Option<String>,
 
-    /// The registry that has the subjects
-    #[arg(
-        short,
-        long,
-        value_name = "ADDRESS",
-        env = "SCHEMA_REGISTRY_URL",
-        hide_env_values = true
-    )]
+    /// The registry that has the subjects; without OLD, each schema of the folder NEW is checked
+    /// against its own [default for a subject: $SCHEMA_REGISTRY_URL]
+    #[arg(short, long, value_name = "ADDRESS")]
     registry: Option<String>,
 
     #[command(flatten)]
@@ -111,11 +107,13 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let policy = if args.no_policy { None } else { Policy::find()? };
     let (old, new) = args.sides(policy.as_ref())?;
-    let asked = args.over(policy.unwrap_or_default().diff)?;
+    let Policy { diff, subjects } = policy.unwrap_or_default();
+    let asked = args.over(diff)?;
     let mut waivers = args.waivers(&asked)?;
     let properties = args.client.load()?;
-    let address = args.registry.as_ref().filter(|address| !address.is_empty());
-    let registry = address.map(|address| registry::open(address, &properties)).transpose()?;
+    let address = args.registry.clone().or_else(|| std::env::var("SCHEMA_REGISTRY_URL").ok());
+    let address = address.filter(|address| !address.is_empty());
+    let registry = address.map(|address| registry::open(&address, &properties)).transpose()?;
     let exclude = GlobSet::new(&asked.exclude)?;
     let gate = Gate {
         sides: Sides { include: &asked.include, registry: registry.as_deref(), exclude },
@@ -128,7 +126,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         severities: asked.severities,
         waivers: &mut waivers,
     };
-    let report = gate.check(&old, &new)?;
+    let report = match old[..] {
+        [] => gate.check_subjects(&new, &subjects)?,
+        _ => gate.check(&old, &new)?,
+    };
     if let Some(rule) = args.deny.iter().find(|rule| !rule.is_in(&report.criteria.rules)) {
         bail!("--deny {rule} has no effect without --rules {}", rule.sets()[0].name());
     }
@@ -138,11 +139,15 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         diagnostics::note(format_args!("added {added} to {}", file.display()));
     }
     print(|out| diff::write(out, args.report, &report))?;
+    if let Some((last, others)) = report.unreadable.split_last() {
+        others.iter().for_each(diagnostics::error);
+        bail!(last.clone());
+    }
     Ok(Outcome::fine_if(report.is_compatible()))
 }
 
 impl Args {
-    /// The old sides and the new one.
+    /// The old sides, none if they are the subjects of a folder, and the new one.
     fn sides(&self, policy: Option<&Policy>) -> anyhow::Result<(Vec<String>, String)> {
         let path = match &self.sides[..] {
             [old @ .., new] if !old.is_empty() => {
@@ -154,6 +159,9 @@ impl Args {
                 format!("name the old schema and the new one, or write a {}", Policy::FILE)
             })?,
         };
+        if self.registry.is_some() && self.against.is_empty() {
+            return Ok((Vec::new(), path.display().to_string()));
+        }
         let configured = policy.map_or(&[][..], |policy| &policy.diff.against);
         let against = if self.against.is_empty() { configured } else { &self.against };
         ensure!(

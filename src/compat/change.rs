@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -135,7 +136,12 @@ pub struct Change {
     /// Empty for a change that is safe in the directions checked.
     pub effects: Vec<Effect>,
     pub rollout: Rollout,
+    /// The files that show it, if they only import the one under which it is listed.
+    pub found_in: Option<Inputs>,
 }
+
+/// An old and a new schema as other commands name them, each with its `-I` folders.
+pub type Inputs = [(String, Vec<PathBuf>); 2];
 
 impl Change {
     /// That of its worst effect that is not waived.

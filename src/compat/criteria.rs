@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use super::change::{Change, Effect, Rollout, Site};
-use super::mode::Mode;
 use super::rule::{Rule, RuleSet, Severity};
 use super::waiver::Waivers;
+use crate::registry::Level;
 
 #[derive(Clone, Debug)]
 pub struct Criteria {
-    pub mode: Mode,
+    pub mode: Level,
     pub rules: Vec<RuleSet>,
     /// The registry's lenient policy for JSON Schema.
     pub lenient: bool,
@@ -71,6 +71,6 @@ impl Criteria {
         let failing: Vec<_> = failing.map(|effect| effect.direction).collect();
         effects.retain(|effect| !(is_refusal(effect) && failing.contains(&effect.direction)));
         effects.sort_by_key(|effect| (effect.severity, effect.direction));
-        Change { site, effects, rollout }
+        Change { site, effects, rollout, found_in: None }
     }
 }

@@ -34,7 +34,7 @@ pub struct Judgement {
 pub fn judge(pair: &Pair, criteria: &Criteria) -> Result<Judgement, Box<dyn Error>> {
     use RuleSet::{Data, Json, Registry};
     let Pair { old, new, files, scope } = *pair;
-    let directions = criteria.mode.directions;
+    let directions = criteria.mode.directions();
     let evidence = Evidence::new((old, new), criteria);
     let (mut changes, mut refusals) = (Changes::default(), Vec::new());
     let applicable = match (&old.model, &new.model) {

@@ -22,7 +22,7 @@ mod witness;
 mod tests;
 
 pub use change::{Change, Rollout, Route};
-pub use mode::{Direction, Mode};
+pub use mode::Direction;
 pub use pair::Gate;
 pub use policy::{DiffPolicy, Policy, Revision};
 pub use report::{Comparison, Finding, RegistryVerdict, Report};

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::registry::Level;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Direction {
     /// A reader with the new schema reads what the old one wrote.
@@ -34,44 +36,48 @@ impl Direction {
     }
 }
 
-/// One of the seven compatibility levels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mode {
-    pub name: &'static str,
-    pub directions: &'static [Direction],
-    /// Whether every earlier version counts, or only the last.
-    pub transitive: bool,
-}
+#[derive(Debug, thiserror::Error)]
+#[error("the modes are: {}", MODES.map(Level::as_mode).join(", "))]
+pub struct NoMode;
 
-impl Mode {
-    pub const BACKWARD: Self = Self::new("backward", &[Direction::Backward], false);
+/// The levels that `--mode` takes.
+const MODES: [Level; 7] = [
+    Level::Backward,
+    Level::Forward,
+    Level::Full,
+    Level::BackwardTransitive,
+    Level::ForwardTransitive,
+    Level::FullTransitive,
+    Level::None,
+];
 
-    const ALL: [Self; 7] = [
-        Self::BACKWARD,
-        Self::new("forward", &[Direction::Forward], false),
-        Self::new("full", &Direction::BOTH, false),
-        Self::new("backward-transitive", &[Direction::Backward], true),
-        Self::new("forward-transitive", &[Direction::Forward], true),
-        Self::new("full-transitive", &Direction::BOTH, true),
-        Self::new("none", &[], false),
-    ];
-
-    const fn new(name: &'static str, directions: &'static [Direction], transitive: bool) -> Self {
-        Self { name, directions, transitive }
+/// What a level asks of the gate.
+impl Level {
+    pub const fn directions(self) -> &'static [Direction] {
+        match self {
+            Self::Backward | Self::BackwardTransitive => &[Direction::Backward],
+            Self::Forward | Self::ForwardTransitive => &[Direction::Forward],
+            Self::Full | Self::FullTransitive => &Direction::BOTH,
+            Self::None | Self::Disabled => &[],
+        }
     }
 
     pub fn checks(self, direction: Direction) -> bool {
-        self.directions.contains(&direction)
+        self.directions().contains(&direction)
+    }
+
+    /// As `--mode` and the reports spell it.
+    pub fn as_mode(self) -> String {
+        self.name().to_ascii_lowercase().replace('_', "-")
     }
 }
 
 /// Also takes Confluent's spelling, such as `FULL_TRANSITIVE`, and Glue's, such as `FULL_ALL`.
-impl FromStr for Mode {
-    type Err = String;
+impl FromStr for Level {
+    type Err = NoMode;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, NoMode> {
         let name = text.to_ascii_lowercase().replace('_', "-").replace("-all", "-transitive");
-        let known = Self::ALL.into_iter().find(|mode| mode.name == name);
-        known.ok_or_else(|| format!("the modes are: {}", Self::ALL.map(|m| m.name).join(", ")))
+        MODES.into_iter().find(|level| level.as_mode() == name).ok_or(NoMode)
     }
 }

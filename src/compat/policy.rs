@@ -12,9 +12,9 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use super::criteria::Severities;
-use super::mode::Mode;
 use super::rule::{Rule, RuleSet};
 use crate::format::{Diagnostic, Location, Source};
+use crate::registry::Level;
 
 /// Once it is loaded, all its paths lead from the working folder.
 #[derive(Default, Deserialize)]
@@ -38,7 +38,7 @@ pub struct DiffPolicy {
     #[serde(deserialize_with = "each")]
     pub exclude: Vec<Glob>,
     #[serde(deserialize_with = "one")]
-    pub mode: Option<Mode>,
+    pub mode: Option<Level>,
     #[serde(deserialize_with = "each")]
     pub rules: Vec<RuleSet>,
     #[serde(deserialize_with = "each")]

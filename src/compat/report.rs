@@ -2,18 +2,21 @@
 
 use std::path::PathBuf;
 
-use super::change::{Change, Effect};
+use super::change::{Change, Effect, Inputs};
 use super::criteria::Criteria;
 use super::mode::Direction;
 use super::rule::{Rule, Severity};
 use super::waiver::Waiver;
 use crate::format::{Diagnostic, Location};
+use crate::registry::Level;
 
 pub struct Report {
     pub criteria: Criteria,
     /// Warnings fail too.
     pub strict: bool,
     pub comparisons: Vec<Comparison>,
+    /// Why files that the change touches have no verdict.
+    pub unreadable: Vec<Diagnostic>,
     /// The waivers that matched nothing.
     pub stale: Vec<Waiver>,
     /// What was left unchecked, and why.
@@ -31,7 +34,11 @@ pub struct Comparison {
     /// For the old and the new file, the `-I` folders by which its imports are found.
     pub includes: (Vec<PathBuf>, Vec<PathBuf>),
     pub language: &'static str,
-    /// This also counts the changes to imports that are listed under an earlier file.
+    /// Subjects may each have their own.
+    pub mode: Level,
+    /// The file itself differs, and not only what it imports.
+    pub is_edited: bool,
+    /// This also counts the changes to its imports, which are listed under those.
     pub is_compatible: bool,
     /// Worst first.
     pub changes: Vec<Change>,
@@ -72,12 +79,29 @@ impl Report {
         finding.waiver().is_none() && self.fails_at(finding.severity())
     }
 
+    pub fn has_breaks(&self) -> bool {
+        self.comparisons.iter().any(|comparison| !comparison.is_compatible)
+    }
+
     pub fn is_compatible(&self) -> bool {
-        self.comparisons.iter().all(|comparison| comparison.is_compatible)
+        self.unreadable.is_empty() && !self.has_breaks()
+    }
+
+    /// `None` if subjects were judged at different levels.
+    pub fn mode(&self) -> Option<Level> {
+        let mut modes = self.comparisons.iter().filter(|it| it.old.is_some()).map(|it| it.mode);
+        let first = modes.next().unwrap_or(self.criteria.mode);
+        modes.all(|it| it == first).then_some(first)
     }
 }
 
 impl Comparison {
+    /// `None` unless it has two sides.
+    pub fn inputs(&self) -> Option<Inputs> {
+        let (old, new) = self.includes.clone();
+        Some([(self.old.clone()?, old), (self.new.clone()?, new)])
+    }
+
     pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
         self.changes.iter().flat_map(|change| self.findings_of(change))
     }

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::format::Language;
+
 /// A question that `diff` can ask of a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -19,6 +21,17 @@ pub enum RuleSet {
 }
 
 impl RuleSet {
+    /// Those that have rules for a language.
+    pub const fn for_language(language: Language) -> &'static [Self] {
+        match language {
+            Language::Protobuf => &[Self::Data, Self::Registry, Self::Json],
+            Language::Avro | Language::JsonSchema | Language::Connect | Language::Pulsar => {
+                &[Self::Data, Self::Registry]
+            }
+            Language::Thrift => &[Self::Data],
+        }
+    }
+
     pub fn name(self) -> &'static str {
         self.into()
     }
@@ -150,6 +163,8 @@ rules! {
         "Keep the old method until its last caller is gone, and add the new one beside it.";
     DefinitionRemoved "definition-removed" Warning [Data]
         "Keep it for as long as records of it exist, or other schemas refer to it.";
+    BaselineUnreadable "baseline-unreadable" Warning [Data, Registry, Json]
+        "Compare with the last version that could be read, if that was ever in use.";
 
     RegistryRefusal "registry-refusal" Breaking [Registry]
         "Undo this change, or register the schema under a new subject.";

@@ -33,7 +33,9 @@ pub struct Declaration<'s> {
     /// What it is called wherever it lies. Only in Thrift does its file show in its name.
     pub key: &'s str,
     location: &'s Location,
-    pub origin: Origin,
+    /// The other keys that it answers to.
+    pub aliases: &'s [String],
+    origin: Origin,
 }
 
 impl Part<'_> {
@@ -48,12 +50,11 @@ impl Part<'_> {
 
 impl Scope<'_> {
     fn admits(self, declaration: &Declaration) -> bool {
-        declaration.origin != Origin::Imported
-            && match self {
-                Self::Whole | Self::Roots => true,
-                Self::AllBut(keys) => !keys.contains(declaration.key),
-                Self::Only(keys) => keys.contains(declaration.key),
-            }
+        match self {
+            Self::Whole | Self::Roots => true,
+            Self::AllBut(keys) => !keys.contains(declaration.key),
+            Self::Only(keys) => keys.contains(declaration.key),
+        }
     }
 
     /// The old and the new part. What the old file declares is followed into the imports of the
@@ -67,10 +68,17 @@ impl Scope<'_> {
         if let (Self::Roots, Some(old), Some(new)) = (self, old.root, new.root) {
             return [Part::Root(old), Part::Root(new)];
         }
-        let (mut before, after) = (declarations(old, files.0), declarations(new, files.1));
+        let is_offered = |origin| origin != Origin::Imported;
+        let mut before = declarations(old, files.0, is_offered);
+        let mut after = declarations(new, files.1, is_offered);
         before.retain(|it| self.admits(it));
         let mut names: HashSet<_> =
             after.iter().filter(|it| self.admits(it)).map(|it| it.name).collect();
+        // Imports may be far larger than the file, so they are searched only for what it has lost.
+        let kept: HashSet<_> = after.iter().map(|it| it.key).collect();
+        if before.iter().any(|it| !kept.contains(it.key)) {
+            after.extend(declarations(new, files.1, |origin| !is_offered(origin)));
+        }
         let by_key: HashMap<_, _> = after.iter().rev().map(|it| (it.key, it)).collect();
         for was in &before {
             let Some(is) = by_key.get(was.key) else { continue };
@@ -88,21 +96,29 @@ impl Scope<'_> {
 }
 
 /// Of two with one key, the file's own comes first. None in a language that names no types.
-pub fn declarations<'s>(schema: &'s Schema, file: &Location) -> Vec<Declaration<'s>> {
-    let plain = |name, location, origin| Declaration { name, key: name, location, origin };
-    match &schema.model {
+pub fn declarations<'s>(
+    schema: &'s Schema,
+    file: &Location,
+    is_wanted: impl Fn(Origin) -> bool,
+) -> Vec<Declaration<'s>> {
+    let plain =
+        |name, location, origin| Declaration { name, key: name, location, aliases: &[], origin };
+    let mut all: Vec<_> = match &schema.model {
         Model::Avro(schema) => {
             let declaration = |id: TypeId| {
                 let location = &schema[id].location;
                 let origin =
                     if location.file == file.file { Origin::Own } else { Origin::Exported };
-                plain(schema.type_name(id), location, origin)
+                Declaration {
+                    aliases: &schema[id].aliases,
+                    ..plain(schema.type_name(id), location, origin)
+                }
             };
             schema.types().into_iter().map(declaration).collect()
         }
         Model::Protobuf(schema) => {
             let mut all = Vec::new();
-            for (origin, file) in schema.declarations() {
+            for (origin, file) in schema.declarations().filter(|&(it, _)| is_wanted(it)) {
                 let messages =
                     file.messages.iter().map(|&id| (&schema[id].full_name, &schema[id].location));
                 let enums =
@@ -125,12 +141,16 @@ pub fn declarations<'s>(schema: &'s Schema, file: &Location) -> Vec<Declaration<
                 let name = schema.type_name(id);
                 let origin = if at < schema.own().len() { Origin::Own } else { Origin::Imported };
                 let key = name.rsplit('.').next().unwrap_or(name);
-                Declaration { name, key, location: schema.location(id), origin }
+                Declaration { key, ..plain(name, schema.location(id), origin) }
             };
             let is_no_alias =
                 |(_, id): &(usize, &TypeId)| !matches!(schema.get(**id), thrift::Type::Typedef(_));
             schema.declared().iter().enumerate().filter(is_no_alias).map(declaration).collect()
         }
-        _ => Vec::new(),
-    }
+        Model::Json(_) | Model::Connect(_) | Model::Primitive(_) | Model::KeyValue { .. } => {
+            Vec::new()
+        }
+    };
+    all.retain(|it| is_wanted(it.origin));
+    all
 }

@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 
 use super::criteria::Criteria;
 use super::judge::{Pair, judge};
-use super::mode::{Direction, Mode};
+use super::mode::Direction;
 use super::rule::{Rule, RuleSet};
 use super::scope::Scope;
 use crate::format::avro::Resolution;
 use crate::format::{Bundle, Location, Model, Plan, Schema, Source, Style, fit, json};
+use crate::registry::Level;
 use crate::testing::seeded;
 use crate::wire::{Cursor, JsonSink};
 
@@ -128,7 +129,7 @@ proptest! {
         let file = Location { file: name.into(), line: 0 };
         let pair = Pair { old: &old, new: &new, files: (&file, &file), scope: Scope::Whole };
         let (rules, severities) = (vec![RuleSet::Data], Default::default());
-        let criteria = Criteria { mode: Mode::BACKWARD, rules, lenient: false, severities };
+        let criteria = Criteria { mode: Level::Backward, rules, lenient: false, severities };
         let changes = judge(&pair, &criteria).unwrap().changes.into_vec();
         let mut effects = changes.iter().flat_map(|(_, effects)| effects);
         if effects.any(|it| it.direction == Direction::Backward && it.rule.is_in(&criteria.rules)) {

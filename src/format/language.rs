@@ -50,27 +50,21 @@ impl Language {
         EXTENSIONS.iter().find(|(it, _)| extension.eq_ignore_ascii_case(it)).map(|row| row.1)
     }
 
-    /// Whether JSON that nobody has called a schema looks like one, if only a broken one.
-    pub fn is_like_a_schema(document: &Value) -> bool {
-        const MEMBERS: &str = "$schema $ref $defs definitions properties required items enum \
-                               const allOf anyOf oneOf schema schemaInfo fields symbols";
-        const TYPES: &str = "null boolean int long float double bytes string record error enum \
-                             fixed array map object number integer";
-        match document {
-            Value::Bool(_) => true,
-            Value::String(name) => TYPES.split(' ').any(|it| it == name),
-            Value::Array(branches) => {
-                branches.iter().any(|it| !it.is_boolean() && Self::is_like_a_schema(it))
-            }
-            Value::Object(members) => {
-                MEMBERS.split(' ').any(|it| members.contains_key(it))
-                    || members.get("type").is_some_and(Self::is_like_a_schema)
-                    || is_protocol(document)
-                    || pulsar::recognises(document)
-                    || connect::recognises(document)
-            }
-            _ => false,
+    /// As a sentence spells it.
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::Avro => "Avro",
+            Self::Protobuf => "Protobuf",
+            Self::Thrift => "Thrift",
+            Self::JsonSchema => "JSON Schema",
+            Self::Connect => "Kafka Connect",
+            Self::Pulsar => "Pulsar",
         }
+    }
+
+    pub fn is_protocol(document: &Value) -> bool {
+        document["protocol"].is_string()
+            && (document["types"].is_array() || document["messages"].is_object())
     }
 
     fn of_content(source: &Source) -> Result<Self, Diagnostic> {
@@ -98,7 +92,7 @@ impl Language {
 
     fn of_json(source: &Source) -> Result<Self, Diagnostic> {
         let text = source.text()?;
-        let document = match json::parse(text.as_bytes()) {
+        let document = match json::parse_keeping_last(text.as_bytes()) {
             Ok(document) => document,
             // Only Avro's schemas may have comments, and its parser finds any other mistake too.
             Err(_) if text.contains("\"fields\"") => return Ok(Self::Avro),
@@ -115,18 +109,13 @@ impl Language {
             let message = "this is a registry's reply; take the schema out with `jq -r .schema`";
             Err(Diagnostic::in_file(&source.name, message))
         } else {
-            Ok(if is_avro(&document) || is_protocol(&document) {
+            Ok(if is_avro(&document) || Self::is_protocol(&document) {
                 Self::Avro
             } else {
                 Self::JsonSchema
             })
         }
     }
-}
-
-fn is_protocol(document: &Value) -> bool {
-    document["protocol"].is_string()
-        && (document["types"].is_array() || document["messages"].is_object())
 }
 
 /// What both languages could mean, such as `{"type":"string"}`, counts as JSON Schema.

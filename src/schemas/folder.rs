@@ -1,143 +1,94 @@
 //! The schemas below a folder, on the disk or at a git revision.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use globset::GlobSet;
 
-use super::entry::{Uncompiled, Version};
-use super::git::{Item, ItemKind, Revision};
-use super::includes::Includes;
-use super::neighbours::{SharedImports, parse};
-use crate::format::{Diagnostic, Folders, Imports, Language, Source};
+use super::entry::Uncompiled;
+use super::files::{Kind, Place};
+use super::recognise::{LARGEST_WITHOUT_EXTENSION, Recognised, may_be_schema, recognise};
+use super::tree::Tree;
+use crate::format::{Diagnostic, Language};
 
+/// Its paths are from its own top.
 #[derive(Default)]
 pub struct Folder {
     pub name: String,
-    /// By their path within it.
     pub files: BTreeMap<PathBuf, Uncompiled>,
-    /// The `.json` files that are no schemas.
-    pub skipped: Vec<String>,
+    /// The schemas that are listed, but whose content cannot be had.
+    pub lost: BTreeMap<PathBuf, Diagnostic>,
+    /// What might be taken for a schema, with words that complete "which …".
+    pub look_alikes: BTreeMap<PathBuf, (Uncompiled, &'static str)>,
     /// The subfolders whose files are not listed, each with what it is.
     pub unentered: Vec<(PathBuf, &'static str)>,
 }
 
 impl Folder {
-    pub fn on_disk(
-        root: &Path,
-        includes: &Includes,
+    pub(super) fn open(
+        home: &Place,
+        searched: Vec<Place>,
         exclude: &GlobSet,
     ) -> Result<Self, Diagnostic> {
-        let mut items = Vec::new();
-        list(root, Path::new(""), &mut items)?;
-        let searched = includes.for_folder(root);
-        Self::gather(
-            (root.display().to_string(), &searched),
-            (items, exclude),
-            // Opened as an import, a file has the name by which other files' findings know it.
-            |path| Folders::only(root).open(&path.to_string_lossy(), ""),
-            |path| Ok(Box::new(Folders::for_schema(&root.join(path), &searched))),
-        )
-    }
-
-    pub fn in_git(
-        revision: &Rc<Revision>,
-        root: &Path,
-        includes: &Includes,
-        exclude: &GlobSet,
-    ) -> Result<Self, Diagnostic> {
-        let searched = includes.for_folder(&revision.on_disk(root));
-        Self::gather(
-            (revision.name(root), &searched),
-            (revision.list(root)?, exclude),
-            |path| revision.file(&root.join(path)),
-            |path| Ok(Box::new(revision.imports(&root.join(path), &searched)?)),
-        )
-    }
-
-    fn gather(
-        (name, searched): (String, &[PathBuf]),
-        (items, exclude): (Vec<Item>, &GlobSet),
-        read: impl Fn(&Path) -> Result<Option<Source>, Diagnostic>,
-        imports_for: impl Fn(&Path) -> Result<Box<dyn Imports>, Diagnostic>,
-    ) -> Result<Self, Diagnostic> {
-        let mut folder = Self { name, ..Self::default() };
-        let mut by_folder = HashMap::new();
-        for Item { path, kind } in items.iter().filter(|it| is_wanted(&it.path, exclude)) {
+        let listed = home.walk(|path| !exclude.is_match(path))?;
+        let tree = Rc::new(Tree::new(home.clone(), searched, &listed));
+        let mut folder = Self { name: home.name(), ..Self::default() };
+        for (path, kind) in listed {
             match kind {
-                ItemKind::LinkToFolder => {
-                    folder.unentered.push((path.clone(), "a link to a folder"))
-                }
-                ItemKind::Submodule => folder.unentered.push((path.clone(), "a submodule")),
-                ItemKind::File if Language::of_extension(path).is_none() => {}
-                ItemKind::File => {
-                    let Some(source) = read(path)? else { continue };
-                    if is_other_json(path, &source) {
-                        folder.skipped.push(source.name);
-                        continue;
-                    }
-                    let shared = match by_folder.get(&path.parent()) {
-                        Some(shared) => Rc::clone(shared),
-                        None => SharedImports::new(imports_for(path)?),
-                    };
-                    let imports = shared.imports_of(&source);
-                    by_folder.insert(path.parent(), shared);
-                    let is_implied = searched.len() == 1 && path.iter().count() == 1;
-                    let include = if is_implied { Vec::new() } else { searched.to_vec() };
-                    folder.files.insert(path.clone(), Uncompiled::File(source, imports, include));
-                }
+                Kind::LinkToFolder => folder.unentered.push((path, "a link to a folder")),
+                Kind::Submodule => folder.unentered.push((path, "a submodule")),
+                Kind::File if may_be_schema(&path) => folder.add(&home.join(&path), path, &tree),
+                Kind::File | Kind::Folder => {}
             }
         }
         Ok(folder)
     }
 
-    /// `None` if there is no such file.
-    pub fn compile(&self, path: &Path) -> Result<Option<Version<'_>>, Diagnostic> {
-        self.files.get(path).map(Uncompiled::compile).transpose().map_err(|mut problem| {
-            // Data files have these extensions too.
-            if path.extension().is_some_and(|it| it == "json" || it == "pb" || it == "binpb") {
-                let advice =
-                    format!("if {} is no schema, leave it out with --exclude", path.display());
-                problem.message = format!("{} ({advice})", problem.message);
+    fn add(&mut self, place: &Place, path: PathBuf, tree: &Rc<Tree>) {
+        let source = if Language::of_extension(&path).is_some() {
+            let nowhere = || Diagnostic::in_file(&place.name(), "this leads to no file");
+            match tree.read(place).and_then(|found| found.ok_or_else(nowhere)) {
+                Ok(source) => source,
+                Err(problem) => return drop(self.lost.insert(path, problem)),
             }
-            problem
-        })
-    }
-}
-
-/// Like git, this does not follow a link to a folder.
-fn list(root: &Path, within: &Path, items: &mut Vec<Item>) -> Result<(), Diagnostic> {
-    let folder = root.join(within);
-    let failure = |error| {
-        let message = format_args!("cannot list this folder: {error}");
-        Diagnostic::in_file(&folder.display().to_string(), message)
-    };
-    for entry in std::fs::read_dir(&folder).map_err(failure)? {
-        let entry = entry.map_err(failure)?;
-        let path = within.join(entry.file_name());
-        match entry.file_type().map_err(failure)?.is_dir() {
-            true if is_hidden(&path) => {}
-            true => list(root, &path, items)?,
-            false if entry.path().is_dir() => {
-                items.push(Item { path, kind: ItemKind::LinkToFolder })
+        } else if place.files.size(&place.path).is_none_or(|it| it <= LARGEST_WITHOUT_EXTENSION) {
+            match place.read() {
+                Ok(Some(source)) => source,
+                Ok(None) => return,
+                Err(problem) => return drop(self.lost.insert(path, problem)),
             }
-            false => items.push(Item { path, kind: ItemKind::File }),
+        } else {
+            return;
+        };
+        let recognised = recognise(&path, &source);
+        tree.settle(&source, place);
+        let entry = Uncompiled::File(source, tree.clone());
+        match recognised {
+            Recognised::Schema => drop(self.files.insert(path, entry)),
+            Recognised::LookAlike(what) => drop(self.look_alikes.insert(path, (entry, what))),
+            Recognised::Other => {}
         }
     }
-    Ok(())
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.lost.is_empty() && self.unentered.is_empty()
+    }
+
+    /// A file that is a schema on one side is one on all: `{}` may be its first version.
+    pub fn agree_with(&mut self, other: &Self) {
+        let is_schema = |path: &PathBuf, _: &mut _| other.files.contains_key(path);
+        let schemas = self.look_alikes.extract_if(.., is_schema);
+        self.files.extend(schemas.map(|(path, (entry, _))| (path, entry)));
+    }
 }
 
-fn is_wanted(path: &Path, exclude: &GlobSet) -> bool {
-    !is_hidden(path) && !path.ancestors().any(|part| exclude.is_match(part))
-}
-
-fn is_hidden(path: &Path) -> bool {
-    path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
-}
-
-/// A file that does not parse may be a broken schema, and must be reported.
-fn is_other_json(path: &Path, source: &Source) -> bool {
-    Language::of_extension(path) == Some(None)
-        && parse(source).is_some_and(|document| !Language::is_like_a_schema(&document))
+/// Adds the way out, for a file whose extension data has too.
+pub fn advise_excluding(path: &Path, mut problem: Diagnostic) -> Diagnostic {
+    let is_shared = path.extension().is_some_and(|it| it == "pb" || it == "binpb");
+    if is_shared || Language::of_extension(path).flatten().is_none() {
+        let advice = format!("if {} is no schema, leave it out with --exclude", path.display());
+        problem.message = format!("{} ({advice})", problem.message);
+    }
+    problem
 }

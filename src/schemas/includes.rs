@@ -3,7 +3,10 @@
 //! All sides get the same folders. Each must take its own first, or it would be compiled with
 //! another's imports, and a change to those would go unseen.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+
+use super::files::folder_of;
 
 pub struct Includes<'a> {
     given: &'a [PathBuf],
@@ -20,10 +23,11 @@ impl<'a> Includes<'a> {
 
     /// Those that hold `home`, then `home` itself, then the rest. Of those, the ones that lie
     /// nearer to this side than to another come first, and those nearer to another last.
-    pub fn for_folder(&self, home: &Path) -> Vec<PathBuf> {
+    pub fn for_side(&self, home: &Path) -> Vec<PathBuf> {
         let own = real(home);
+        let own_copy = |it: &PathBuf| self.twin(it, &own).unwrap_or_else(|| it.clone());
         let (near, mut far): (Vec<_>, Vec<_>) =
-            self.given.iter().cloned().partition(|it| own.starts_with(real(it)));
+            self.given.iter().map(own_copy).partition(|it| own.starts_with(real(it)));
         far.sort_by_cached_key(|folder| {
             let folder = real(folder);
             let shared =
@@ -32,20 +36,24 @@ impl<'a> Includes<'a> {
             (others().any(|it| it > mine), others().all(|it| it >= mine))
         });
         let mut order = [near, vec![home.to_owned()], far].concat();
-        order.dedup();
+        let mut seen = HashSet::new();
+        order.retain(|it| seen.insert(it.clone()));
         order
     }
 
-    /// The same, but a file's own folder goes without saying where it is the last.
-    pub fn for_file(&self, file: &Path) -> Vec<PathBuf> {
-        let mut order = self.for_folder(folder_of(file));
-        order.pop_if(|last| last == folder_of(file));
-        order
+    /// This side's own copy of a folder that belongs to another side: `old/lib` for
+    /// `new/lib`, where the sides are `old/api` and `new/api`.
+    fn twin(&self, folder: &Path, own: &Path) -> Option<PathBuf> {
+        let folder = real(folder);
+        let twin = self.sides.iter().filter(|&other| other != own).find_map(|other| {
+            let mut around = own.ancestors().zip(other.ancestors());
+            let (mine, theirs) = around.find(|(a, b)| a.file_name() != b.file_name())?;
+            let is_mine = folder.starts_with(mine) && mine.starts_with(theirs);
+            Some(mine.join(folder.strip_prefix(theirs).ok()?)).filter(|it| !is_mine && it.is_dir())
+        })?;
+        let within = twin.strip_prefix(real(Path::new("."))).ok();
+        Some(within.filter(|it| it.file_name().is_some()).unwrap_or(&twin).to_owned())
     }
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Without links. A revision may have a folder that is no longer on the disk.

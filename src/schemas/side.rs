@@ -6,10 +6,12 @@ use std::rc::Rc;
 use globset::GlobSet;
 
 use super::entry::Uncompiled;
+use super::files::{Place, folder_of};
 use super::folder::Folder;
 use super::git::{Object, Revision};
 use super::includes::Includes;
-use crate::format::{Diagnostic, Folders, Schema, Source};
+use super::tree::Tree;
+use crate::format::{Diagnostic, Schema, Source};
 use crate::registry::{Registry, RegistryError};
 
 #[derive(Debug, thiserror::Error)]
@@ -18,8 +20,29 @@ pub enum SideError {
     Schema(#[from] Diagnostic),
     #[error(transparent)]
     Registry(#[from] RegistryError),
-    #[error("{0}")]
-    Unusable(String),
+    #[error(transparent)]
+    Missing(#[from] Missing),
+    #[error("{subject} has no version {number}; its versions are {live:?}")]
+    NoVersion { subject: String, number: i64, live: Vec<i64> },
+    #[error("{0} is a folder; name one schema in it")]
+    IsFolder(String),
+    #[error("{0} is no folder; name what to compare it with before it")]
+    NoFolder(String),
+}
+
+/// What was looked for, and where.
+#[derive(Debug, thiserror::Error)]
+pub enum Missing {
+    #[error("there is no commit yet for {0}")]
+    Commit(String),
+    #[error("there is no file or folder {0}")]
+    Path(String),
+    #[error("there is nothing at {0}")]
+    AtRevision(String),
+    #[error("there is no schema in {0}")]
+    Schemas(String),
+    #[error("there is no file {spec}, and {address} has no subject {subject}")]
+    Subject { spec: String, address: String, subject: String },
 }
 
 /// Where sides are looked for.
@@ -33,10 +56,13 @@ pub struct Sides<'a> {
 pub enum Side {
     File(Uncompiled),
     Folder(Folder),
-    /// With the versions asked for, oldest first.
-    Subject(String, Vec<Uncompiled>),
-    /// Says what was looked for, and where.
-    Missing(String),
+    /// With the versions before the last that were asked for, oldest first.
+    Subject {
+        name: String,
+        earlier: Vec<Uncompiled>,
+        last: Uncompiled,
+    },
+    Missing(Missing),
 }
 
 impl Sides<'_> {
@@ -45,20 +71,19 @@ impl Sides<'_> {
         if let Some(located) = Revision::parse(spec) {
             return match located? {
                 Some((revision, path)) => self.at_revision(&Rc::new(revision), &path, includes),
-                None => Ok(Side::Missing(format!("there is no commit yet for {spec}"))),
+                None => Ok(Side::Missing(Missing::Commit(spec.to_owned()))),
             };
         }
         let path = Path::new(spec);
+        let searched = |home| includes.for_side(home).iter().map(|it| Place::on_disk(it)).collect();
         match self.registry {
-            _ if path.is_dir() => Ok(Folder::on_disk(path, includes, &self.exclude)?.into()),
+            _ if path.is_dir() => self.below(&Place::on_disk(path), searched(path)),
             // What cannot even be looked at is not missing: reading it says why.
             _ if path.try_exists().unwrap_or(true) || path.is_symlink() => {
-                let include = includes.for_file(path);
-                let imports = Rc::new(Folders::for_schema(path, &include));
-                Ok(Side::File(Uncompiled::File(Source::read(path)?, imports, include)))
+                Ok(alone(Source::read(path)?, &Place::on_disk(path), searched(folder_of(path))))
             }
             Some(registry) => subject(registry, spec, history),
-            None => Ok(Side::Missing(format!("there is no file or folder {spec}"))),
+            None => Ok(Side::Missing(Missing::Path(spec.to_owned()))),
         }
     }
 
@@ -71,71 +96,77 @@ impl Sides<'_> {
         })
     }
 
+    /// A folder on the disk or at a revision, which must have a schema.
+    pub fn folder(&self, spec: &str) -> Result<Folder, SideError> {
+        match self.open(spec, false, &Includes::new(self.include, []))? {
+            Side::Folder(folder) => Ok(folder),
+            Side::Missing(what) => Err(what.into()),
+            Side::File(_) | Side::Subject { .. } => Err(SideError::NoFolder(spec.to_owned())),
+        }
+    }
+
     fn at_revision(
         &self,
         revision: &Rc<Revision>,
         path: &Path,
         includes: &Includes,
     ) -> Result<Side, SideError> {
-        Ok(match revision.get(path)? {
-            Object::File(source) => {
-                let include = includes.for_file(&revision.on_disk(path));
-                let imports = revision.imports(path, &include)?;
-                Side::File(Uncompiled::File(source, Rc::new(imports), include))
+        let place = revision.place(path);
+        let searched = |home| revision.places(&includes.for_side(home));
+        match revision.get(path)? {
+            Object::File(source) => Ok(alone(source, &place, searched(folder_of(&place.on_disk))?)),
+            Object::Folder(_) => self.below(&place, searched(&place.on_disk)?),
+            Object::Missing | Object::Outside | Object::InSubmodule(_) => {
+                Ok(Side::Missing(Missing::AtRevision(place.name())))
             }
-            Object::Folder(_) => Folder::in_git(revision, path, includes, &self.exclude)?.into(),
-            Object::Missing | Object::Outside => {
-                revision.check_reach(path)?;
-                Side::Missing(format!("there is nothing at {}", revision.name(path)))
-            }
+        }
+    }
+
+    fn below(&self, home: &Place, searched: Vec<Place>) -> Result<Side, SideError> {
+        Ok(match Folder::open(home, searched, &self.exclude)? {
+            folder if folder.is_empty() => Side::Missing(Missing::Schemas(folder.name)),
+            folder => Side::Folder(folder),
         })
     }
+}
+
+fn alone(source: Source, place: &Place, searched: Vec<Place>) -> Side {
+    let tree = Tree::new(place.parent().unwrap_or_else(|| place.clone()), searched, &[]);
+    tree.settle(&source, place);
+    Side::File(Uncompiled::File(source, tree.into()))
 }
 
 fn subject(registry: &dyn Registry, spec: &str, history: bool) -> Result<Side, SideError> {
     let is_version = |text: &str| text == "latest" || text.parse::<i64>().is_ok();
     let split = spec.rsplit_once('@').filter(|(_, version)| is_version(version));
     let (name, version) = split.map_or((spec, None), |(name, version)| (name, Some(version)));
-    let address = registry.address();
-    let Some(mut versions) = registry.history(name)? else {
-        let missing = format!("there is no file {spec}, and {address} has no subject {name}");
-        return Ok(Side::Missing(missing));
-    };
-    if let Some(Ok(number)) = version.map(str::parse) {
-        let live: Vec<_> = versions.iter().flat_map(|it| it.version).collect();
+    let (name, mut versions) = (name.to_owned(), registry.history(name)?.unwrap_or_default());
+    if let Some(Ok(number)) = version.map(str::parse).filter(|_| !versions.is_empty()) {
+        let live = versions.iter().flat_map(|it| it.version).collect();
         versions.retain(|it| it.version == Some(number));
         if versions.is_empty() {
-            let message = format!("{name} has no version {number}; its versions are {live:?}");
-            return Err(SideError::Unusable(message));
+            return Err(SideError::NoVersion { subject: name, number, live });
         }
-    } else if version.is_some() || !history {
-        versions.drain(..versions.len() - 1);
     }
-    let entries = versions.into_iter().map(Uncompiled::Registered);
-    Ok(Side::Subject(name.to_owned(), entries.collect()))
+    let Some(last) = versions.pop().map(Uncompiled::Registered) else {
+        let (spec, address) = (spec.to_owned(), registry.address().to_owned());
+        return Ok(Side::Missing(Missing::Subject { spec, address, subject: name }));
+    };
+    versions.retain(|_| history && version.is_none());
+    Ok(Side::Subject {
+        name,
+        earlier: versions.into_iter().map(Uncompiled::Registered).collect(),
+        last,
+    })
 }
 
 impl Side {
     /// The file, or the subject's last version.
     pub fn into_single(self) -> Result<Uncompiled, SideError> {
-        let problem = match self {
-            Self::File(entry) => return Ok(entry),
-            Self::Subject(name, mut versions) => match versions.pop() {
-                Some(entry) => return Ok(entry),
-                None => format!("{name} has no version"),
-            },
-            Self::Folder(folder) => format!("{} is a folder; name one schema in it", folder.name),
-            Self::Missing(what) => what,
-        };
-        Err(SideError::Unusable(problem))
-    }
-}
-
-impl From<Folder> for Side {
-    fn from(folder: Folder) -> Self {
-        match folder.files.is_empty() && folder.unentered.is_empty() {
-            true => Self::Missing(format!("there is no schema in {}", folder.name)),
-            false => Self::Folder(folder),
+        match self {
+            Self::File(entry) | Self::Subject { last: entry, .. } => Ok(entry),
+            Self::Folder(folder) => Err(SideError::IsFolder(folder.name)),
+            Self::Missing(what) => Err(what.into()),
         }
     }
 }

@@ -9,10 +9,8 @@ use crate::format::Format;
 pub fn reproducing(report: &Report, finding: &Finding) -> Option<String> {
     let effect = finding.effect?;
     let witness = effect.witness.as_ref()?;
-    let sides = (finding.comparison.old.as_ref()?, finding.comparison.new.as_ref()?);
-    let (writer, reader) = effect.direction.orient(sides.0, sides.1);
-    let includes = &finding.comparison.includes;
-    let (writers, readers) = effect.direction.orient(&includes.0, &includes.1);
+    let [old, new] = finding.change.found_in.clone().or_else(|| finding.comparison.inputs())?;
+    let ((writer, writers), (reader, readers)) = effect.direction.orient(&old, &new);
     let registry: String = report.registry.iter().map(|address| flag("-r", address)).collect();
     let search = |include: &[PathBuf]| folders("-I", include) + &registry;
     let schema = |flags: [&str; 2], name: &str, root: &Option<String>| {

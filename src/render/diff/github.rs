@@ -20,6 +20,11 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         let lines: Vec<_> = words::paragraph(report, &finding).iter().map(|it| data(it)).collect();
         writeln!(out, "title={}::{}", property(finding.rule_id()), lines.join("%0A"))?;
     }
+    for problem in &report.unreadable {
+        let (file, line) = words::in_repository(&problem.location);
+        let (file, text) = (property(&file), data(&words::unreadable(problem)));
+        writeln!(out, "::error file={file},line={line},title=unreadable::{text}")?;
+    }
     for remark in words::remarks(report) {
         writeln!(out, "::notice::{}", data(&remark))?;
     }

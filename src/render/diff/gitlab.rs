@@ -37,6 +37,10 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         let description = words::paragraph(report, &finding).join("\n");
         add((finding.rule_id(), &finding.change.site.path), description, severity, place);
     }
+    for problem in &report.unreadable {
+        let place = words::in_repository(&problem.location);
+        add(("unreadable", ""), words::unreadable(problem), "blocker", place);
+    }
     for waiver in &report.stale {
         add(
             ("stale-waiver", &waiver.path),

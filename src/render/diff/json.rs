@@ -6,16 +6,18 @@ use serde_json::{Value, json};
 
 use super::command;
 use crate::compat::{Comparison, Direction, Finding, RegistryVerdict, Report, Rollout};
-use crate::format::{Location, json};
+use crate::format::{Diagnostic, Location, json};
+use crate::registry::Level;
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let findings: Vec<_> = report.findings().map(|it| finding(report, &it)).collect();
     let document = json!({
         "compatible": report.is_compatible(),
-        "mode": report.criteria.mode.name,
+        "mode": report.mode().map(Level::as_mode),
         "rules": report.criteria.rules.iter().map(|set| set.name()).collect::<Vec<_>>(),
         "findings": findings,
         "comparisons": report.comparisons.iter().map(comparison).collect::<Vec<_>>(),
+        "unreadable": report.unreadable.iter().map(unreadable).collect::<Vec<_>>(),
         "stale_waivers": report.stale,
         "notes": report.notes,
     });
@@ -38,7 +40,7 @@ fn finding(report: &Report, finding: &Finding) -> Value {
             "command": command::reproducing(report, finding),
         })
     });
-    let checked = match report.criteria.mode.directions {
+    let checked = match finding.comparison.mode.directions() {
         [] => None,
         [only] => Some(only.name()),
         _ => Some("both"),
@@ -79,7 +81,13 @@ fn comparison(comparison: &Comparison) -> Value {
     json!({
         "old": comparison.old,
         "new": comparison.new,
+        "mode": comparison.mode.as_mode(),
         "compatible": comparison.is_compatible,
         "registry": registry,
     })
+}
+
+fn unreadable(Diagnostic { location, message, .. }: &Diagnostic) -> Value {
+    let line = (location.line > 0).then_some(location.line);
+    json!({"file": &*location.file, "line": line, "message": message})
 }

@@ -12,6 +12,15 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     for comparison in &report.comparisons {
         suite(out, report, comparison)?;
     }
+    for problem in &report.unreadable {
+        let (file, text) = (escape(&problem.location.file), escape(&words::unreadable(problem)));
+        writeln!(out, r#"  <testsuite name="{file}" tests="1" failures="0" errors="1">"#)?;
+        writeln!(
+            out,
+            r#"    <testcase classname="{file}" name="unreadable"><error message="{text}"/></testcase>"#
+        )?;
+        writeln!(out, "  </testsuite>")?;
+    }
     let remarks: Vec<_> = words::remarks(report).collect();
     if !remarks.is_empty() {
         let tests = remarks.len();
@@ -34,11 +43,16 @@ fn suite(out: &mut dyn Write, report: &Report, comparison: &Comparison) -> io::R
     let title = escape(&words::title(comparison));
     let findings: Vec<_> = comparison.findings().collect();
     let failures = findings.iter().filter(|finding| report.fails_on(finding)).count();
-    let skipped = findings.iter().filter(|finding| finding.waiver().is_some()).count();
-    let counts =
-        format!(r#"tests="{}" failures="{failures}" skipped="{skipped}""#, findings.len().max(1));
+    let fails_elsewhere = !comparison.is_compatible && failures == 0;
+    let waived = findings.iter().filter(|finding| finding.waiver().is_some()).count();
+    let [tests, skipped] = [findings.len(), waived].map(|it| it + usize::from(fails_elsewhere));
+    let counts = format!(r#"tests="{}" failures="{failures}" skipped="{skipped}""#, tests.max(1));
     writeln!(out, r#"  <testsuite name="{title}" {counts}>"#)?;
-    if findings.is_empty() {
+    if fails_elsewhere {
+        let result =
+            r#"<skipped message="A break that reaches this file is listed where it was made."/>"#;
+        writeln!(out, r#"    <testcase classname="{title}" name="imports">{result}</testcase>"#)?;
+    } else if findings.is_empty() {
         writeln!(out, r#"    <testcase classname="{title}" name="no changes"/>"#)?;
     }
     for finding in findings {

@@ -18,7 +18,8 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             writeln!(out, "\n{}", prose(&verdict))?;
         }
     }
-    words::remarks(report).try_for_each(|remark| writeln!(out, "\n> {}", prose(&remark)))
+    let mut remarks = report.unreadable.iter().map(words::unreadable).chain(words::remarks(report));
+    remarks.try_for_each(|remark| writeln!(out, "\n> {}", prose(&remark)))
 }
 
 fn item(out: &mut dyn Write, report: &Report, finding: &Finding) -> io::Result<()> {

@@ -17,6 +17,9 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     for remark in words::remarks(report) {
         writeln!(out, "{DOUBT}{}{DOUBT:#}", printable(&remark))?;
     }
+    for problem in &report.unreadable {
+        writeln!(out, "{BAD}{}{BAD:#}", printable(&words::unreadable(problem)))?;
+    }
     let (word, rest) = words::verdict(report);
     let style = if report.is_compatible() { GOOD.bold() } else { BAD };
     writeln!(out, "{style}{word}{style:#} {rest}")
@@ -24,14 +27,17 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 
 fn section(out: &mut dyn Write, report: &Report, comparison: &Comparison) -> io::Result<()> {
     let title = words::title(comparison);
-    writeln!(out, "{STRONG}{}{STRONG:#} · {}\n", printable(&title), comparison.language)?;
+    let has_own_mode = report.mode().is_none() && comparison.old.is_some();
+    let mode =
+        if has_own_mode { format!(" · {}", comparison.mode.as_mode()) } else { String::new() };
+    writeln!(out, "{STRONG}{}{STRONG:#} · {}{mode}\n", printable(&title), comparison.language)?;
     let (safe, others): (Vec<_>, Vec<_>) =
         comparison.changes.iter().partition(|it| it.effects.is_empty());
     for change in others {
         block(out, report, change, &comparison.findings_of(change))?;
     }
     for change in &safe {
-        heading(out, (words::unopposed(report), GOOD), change)?;
+        heading(out, (words::unopposed(report, comparison), GOOD), change)?;
         match words::rollout(change.rollout) {
             Some(advice) => writeln!(out, " {FAINT}({advice}){FAINT:#}")?,
             None => writeln!(out)?,

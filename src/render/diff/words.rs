@@ -4,7 +4,8 @@ use super::command;
 use crate::compat::{
     Comparison, Finding, RegistryVerdict, Report, Rollout, RuleSet, Severity, Waiver,
 };
-use crate::format::Location;
+use crate::format::{Diagnostic, Location};
+use crate::registry::Level;
 use crate::schemas::path_in_repository;
 use crate::wire::count;
 
@@ -15,15 +16,15 @@ const LISTED_REFUSALS: usize = 5;
 pub fn standing(report: &Report, finding: &Finding) -> &'static str {
     match finding.severity() {
         _ if finding.waiver().is_some() => "waived",
-        Severity::Safe => unopposed(report),
+        Severity::Safe => unopposed(report, finding.comparison),
         severity => severity.name(),
     }
 }
 
 /// A change that no rule objects to is called safe only if the data was asked about.
-pub fn unopposed(report: &Report) -> &'static str {
-    let (rules, mode) = (&report.criteria.rules, report.criteria.mode);
-    if rules.contains(&RuleSet::Data) && !mode.directions.is_empty() { "safe" } else { "allowed" }
+pub fn unopposed(report: &Report, comparison: &Comparison) -> &'static str {
+    let is_checked = !comparison.mode.directions().is_empty();
+    if is_checked && report.criteria.rules.contains(&RuleSet::Data) { "safe" } else { "allowed" }
 }
 
 /// `old → new`, or the only one.
@@ -101,7 +102,13 @@ pub fn registry(comparison: &Comparison) -> Option<String> {
 
 /// Whether a comparison has anything to tell.
 pub fn is_eventful(comparison: &Comparison) -> bool {
-    !comparison.changes.is_empty() || matches!(comparison.registry, RegistryVerdict::Refuses(_))
+    let is_refused = matches!(comparison.registry, RegistryVerdict::Refuses(_));
+    !comparison.changes.is_empty() || (is_refused && comparison.is_edited)
+}
+
+/// Why a file has no verdict, on one line.
+pub fn unreadable(problem: &Diagnostic) -> String {
+    format!("Not checked: {}: {}.", problem.location, problem.message)
 }
 
 pub fn stale(waiver: &Waiver) -> String {
@@ -117,13 +124,14 @@ pub fn remarks(report: &Report) -> impl Iterator<Item = String> {
 pub fn verdict(report: &Report) -> (&'static str, String) {
     let tally =
         |name| report.findings().filter(|finding| standing(report, finding) == name).count();
-    let names = [Severity::Breaking.name(), Severity::Warning.name(), "waived", unopposed(report)];
+    let names = [Severity::Breaking.name(), Severity::Warning.name(), "waived", "safe", "allowed"];
     let parts = names.into_iter().filter_map(|name| match tally(name) {
         0 => None,
         n if name == Severity::Warning.name() => Some(count(n, name).to_string()),
         n => Some(format!("{n} {name}")),
     });
-    let parts: Vec<_> = parts.collect();
+    let unread = Some(report.unreadable.len()).filter(|&n| n > 0);
+    let parts: Vec<_> = parts.chain(unread.map(|n| format!("{n} unreadable"))).collect();
     let found =
         if parts.is_empty() { "nothing changes for readers".to_owned() } else { parts.join(", ") };
     let scope = match report.comparisons.len() {
@@ -132,6 +140,11 @@ pub fn verdict(report: &Report) -> (&'static str, String) {
     };
     let mut asked: Vec<_> = report.criteria.rules.iter().map(|set| set.name()).collect();
     asked.extend(report.strict.then_some("strict"));
-    let word = if report.is_compatible() { "Compatible" } else { "Incompatible" };
-    (word, format!("({}; {}): {found}{scope}.", report.criteria.mode.name, asked.join(", ")))
+    let word = match report.is_compatible() {
+        true => "Compatible",
+        false if report.has_breaks() => "Incompatible",
+        false => "Incomplete",
+    };
+    let mode = report.mode().map_or("each subject's level".to_owned(), Level::as_mode);
+    (word, format!("({mode}; {}): {found}{scope}.", asked.join(", ")))
 }

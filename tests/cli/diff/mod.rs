@@ -9,6 +9,8 @@ mod rules;
 mod scale;
 mod sides;
 mod subjects;
+mod trees;
+mod unreadable;
 mod waivers;
 
 use serde_json::{Value, json};
@@ -96,4 +98,24 @@ fn order(amount: &str) -> String {
 /// An Avro record of one field.
 fn record(name: &str, field: &str, ty: Value) -> Value {
     json!({"type": "record", "name": name, "fields": [{"name": field, "type": ty}]})
+}
+
+fn comparisons(report: &Value) -> &[Value] {
+    report["comparisons"].as_array().unwrap()
+}
+
+/// The new side of each comparison that fails.
+fn failing(report: &Value) -> Vec<&str> {
+    let failed = comparisons(report).iter().filter(|it| it["compatible"] == false);
+    failed.map(|it| it["new"].as_str().unwrap()).collect()
+}
+
+fn notes(report: &Value) -> Vec<&str> {
+    report["notes"].as_array().unwrap().iter().flat_map(Value::as_str).collect()
+}
+
+/// Commits all files, in a repository that it makes if there is none.
+fn commit(scratch: &Scratch) {
+    let commit = "git -c user.name=test -c user.email=test@example.com commit -qm schemas";
+    scratch.sh(&format!("git init -q && git add . && {commit}")).exits(0);
 }

@@ -87,3 +87,25 @@ fn a_type_is_sought_in_the_whole_folder() {
     assert_eq!(brief(&scratch.diff("old new -t Refund")), ["integer-range Refund.amount"]);
     scratch.sh("wirelens diff old new -t Refnud").exits(2).says("no schema in new has a type");
 }
+
+#[test]
+fn an_avro_type_is_followed_by_its_alias() {
+    let purchase = |ty| {
+        let mut purchase = record("shop.Purchase", "n", json!(ty));
+        purchase["aliases"] = json!(["Order"]);
+        purchase
+    };
+    let in_protocol =
+        |ty| json!({"protocol": "P", "types": [record("A", "a", json!("int")), purchase(ty)]});
+    for (to, kept, broken) in [
+        ("purchase.avsc", purchase("long"), purchase("string")),
+        ("all.avpr", in_protocol("long"), in_protocol("string")),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("old/order.avsc", record("shop.Order", "n", json!("long")).to_string());
+        scratch.write(&format!("new/{to}"), kept.to_string());
+        assert_eq!(harms(&scratch.diff("old new")), [""; 0]);
+        scratch.write(&format!("new/{to}"), broken.to_string());
+        assert_eq!(harms(&scratch.diff("old new")), ["type-mismatch Purchase.n"]);
+    }
+}

@@ -29,11 +29,13 @@ fn each_rule_fires_on_its_pair_and_its_witness_reproduces() {
 #[test]
 fn every_fixture_schema_is_compatible_with_itself() {
     let scratch = Scratch::new();
-    let data = "--exclude records --exclude registry";
-    let report = scratch.diff(&format!(
-        "'{0}' '{0}' {data} --mode full --rules data,registry,json --strict",
-        fixture("")
-    ));
+    // An untouched file is not judged, so the new copies end in an empty line.
+    let texts = "find new -type f | grep -E '[.](av..|proto|thrift|json)$'";
+    let touch = format!("for file in $({texts}); do echo >> $file; done");
+    scratch.sh(&format!("cp -r '{0}' old && cp -r '{0}' new && {touch}", fixture(""))).exits(0);
+    let left_out = "--exclude records --exclude registry --exclude '**/old.d'";
+    let report = scratch
+        .diff(&format!("old new {left_out} --mode full --rules data,registry,json --strict"));
     assert_eq!(brief(&report), [""; 0]);
     assert!(!report["notes"].to_string().contains("pulsar/schemas"), "{}", report["notes"]);
     assert!(report["comparisons"].as_array().unwrap().len() > 100);

@@ -1,8 +1,8 @@
 //! Files, folders and git revisions as sides, each with its own imports.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{brief, findings, order, proto3, record};
+use super::{brief, commit, failing, findings, harms, notes, order, proto3, record};
 use crate::support::Scratch;
 
 /// Orders in two languages, in a subfolder, whose `Money` is at the top with `cents` of this size.
@@ -18,16 +18,6 @@ fn write_tree(scratch: &Scratch, root: &str, bits: u32) {
             &format!("{root}/a/order.avsc"),
             record("Order", "total", json!("Money")).to_string(),
         );
-}
-
-fn commit(scratch: &Scratch) {
-    let commit = "git -c user.name=test -c user.email=test@example.com commit -qm schemas";
-    scratch.sh(&format!("git init -q && git add . && {commit}")).exits(0);
-}
-
-fn failing(report: &Value) -> Vec<&Value> {
-    let comparisons = report["comparisons"].as_array().unwrap().iter();
-    comparisons.filter(|it| it["compatible"] == false).map(|it| &it["new"]).collect()
 }
 
 #[test]
@@ -57,7 +47,7 @@ fn a_change_to_an_import_is_listed_once_and_fails_every_importer() {
 }
 
 #[test]
-fn a_change_that_is_safe_for_one_importer_is_listed_again_for_one_that_it_breaks() {
+fn a_change_that_is_safe_for_one_importer_fails_for_one_that_it_breaks() {
     let scratch = Scratch::new();
     for (root, name) in [("old", "shop.State"), ("new", "common.State")] {
         let state = json!({"type": "enum", "name": name, "symbols": ["NEW"]});
@@ -67,7 +57,7 @@ fn a_change_that_is_safe_for_one_importer_is_listed_again_for_one_that_it_breaks
         scratch.write(&format!("{root}/b.avsc"), record("B", "state", nullable).to_string());
     }
     let report = scratch.diff("old new");
-    assert_eq!(failing(&report), ["new/b.avsc"]);
+    assert_eq!(failing(&report), ["new/b.avsc", "new/state.avsc"]);
     assert!(brief(&report).contains(&"namespace-in-union State".to_owned()));
 }
 
@@ -195,15 +185,47 @@ fn a_link_to_a_folder_is_followed_as_a_side_and_noted_within_one() {
 }
 
 #[test]
-fn json_that_is_data_is_left_out_and_a_broken_schema_is_not() {
+fn a_side_takes_its_own_copy_of_a_folder_that_is_named_for_the_other() {
     let scratch = Scratch::new();
-    scratch.write("s/order.proto", order("int64"));
-    for data in [json!({"type": "order.created"}), json!([{"id": 1}]), json!(["a"]), json!(7)] {
-        scratch.write("s/e.json", data.to_string());
-        assert_eq!(scratch.diff("s s")["notes"], json!(["Left out s/e.json, which is no schema."]));
+    write_tree(&scratch, "old", 64);
+    write_tree(&scratch, "new", 32);
+    for args in ["old/a new/a -I new", "old/a new/a -I old", "old/a new/a -I old -I new"] {
+        let found = harms(&scratch.diff(args));
+        assert_eq!(found, ["type-mismatch Money.cents", "integer-range Money.cents"], "{args}");
     }
-    scratch.write("s/e.json", json!({"type": "recrod", "name": "R", "fields": []}).to_string());
-    scratch.sh("wirelens diff s s").exits(2).says("--exclude");
+    scratch.sh("mkdir lib && mv new/money.* lib && rm old/money.*").exits(0);
+    let note = "Both sides read one copy of lib/money.avsc and 1 more import, so a change there is not seen.";
+    assert_eq!(notes(&scratch.diff("old/a new/a -I lib")), [note]);
+}
+
+#[test]
+fn a_revision_has_its_own_copy_of_an_import_folder_that_was_renamed() {
+    let scratch = Scratch::new();
+    write_tree(&scratch, "common", 64);
+    scratch.sh("mv common/a schemas").exits(0);
+    commit(&scratch);
+    write_tree(&scratch, "shared", 32);
+    scratch.sh("rm -r common shared/a").exits(0);
+    for include in ["-I shared", "-I shared -I common", "-I common -I shared"] {
+        let report = scratch.diff(&format!("git:HEAD:schemas schemas {include}"));
+        assert_eq!(harms(&report), ["type-mismatch Money.cents", "integer-range Money.cents"]);
+    }
+}
+
+#[test]
+fn a_merge_base_leaves_out_what_the_other_branch_did_since() {
+    let scratch = Scratch::new();
+    commit(scratch.write("s/order.proto", order("int32")));
+    scratch.sh("git branch topic && git branch -m trunk").exits(0);
+    commit(scratch.write("s/order.proto", order("int64")));
+    scratch.sh("git checkout -q topic && wirelens diff git:trunk:s s").exits(1);
+    scratch.sh("wirelens diff git:trunk...HEAD:s s && wirelens diff git:trunk...:s s").exits(0);
+    let report =
+        scratch.write("s/order.proto", order("int64")).diff("git:trunk...HEAD:s s --mode full");
+    assert_eq!(scratch.reproduces(&report), 1);
+    scratch.sh("git checkout -q --orphan apart").exits(0);
+    commit(&scratch);
+    scratch.sh("wirelens diff git:trunk...HEAD:s s --allow-new").exits(2).says("no merge base");
 }
 
 #[test]

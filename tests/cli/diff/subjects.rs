@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{brief, findings, order, proto3, record};
+use super::{brief, comparisons, findings, harms, notes, order, proto3, record};
 use crate::fake::{Confluent, Manner, Pulsar, Server};
 use crate::support::Scratch;
 
@@ -103,4 +103,52 @@ fn a_pulsar_topic_is_a_side_with_its_strategy_as_the_mode() {
     assert_eq!(scratch.reproduces(&report), 1);
     pulsar.state().strategies.insert("users".into(), "BACKWARD".into());
     assert_eq!(scratch.diff(&args)["compatible"], true);
+}
+
+#[test]
+fn a_folder_is_checked_against_its_subjects_each_at_its_own_level() {
+    let (registry, scratch) = orders();
+    set_level(&registry, "BACKWARD_TRANSITIVE");
+    let money = |ty: &str| proto3(&format!("message Money {{ {ty} cents = 1; }}"));
+    let sale = proto3("import \"money.proto\"; message Sale { Money total = 1; }");
+    register(&registry, "money", money("int64"), json!([]));
+    let reference = json!({"name": "money.proto", "subject": "money", "version": 1});
+    register(&registry, "sales-value", sale.clone(), json!([reference]));
+    scratch.write("s/sales-value.proto", sale).write("s/money.proto", money("int32"));
+    scratch.write("s/order.proto", order("int32")).write("s/fresh-key.avsc", "\"long\"");
+    scratch.write("s/spare.thrift", "struct A {}");
+    scratch.write("wirelens.toml", "[diff]\npath = 's'\n[subjects]\norders = 's/order.proto'");
+    let report = scratch.diff(&format!("-r {}", registry.url));
+    assert_eq!(harms(&report), ["integer-range Order.amount", "integer-range Money.cents"]);
+    let judged: Vec<_> = comparisons(&report)
+        .iter()
+        .filter_map(|it| it["old"].as_str().zip(it["mode"].as_str()))
+        .collect();
+    let expected = [
+        ("orders@1", "backward-transitive"),
+        ("orders@2", "backward-transitive"),
+        ("money@1", "backward"),
+        ("sales-value@1", "backward"),
+    ];
+    assert_eq!(judged, expected);
+    let said = [
+        "Left out s/spare.thrift, which has no subject.",
+        "No baseline: fresh-key is a new subject.",
+    ];
+    assert_eq!(notes(&report), said);
+    assert_eq!(scratch.reproduces(&report), 2);
+    assert_eq!(registry.take_writes(), [""; 0]);
+}
+
+#[test]
+fn a_folder_that_has_nothing_to_do_with_the_registry_does_not_pass() {
+    let (registry, scratch) = orders();
+    let diff = |args: &str| scratch.sh(&format!("wirelens diff -r {} s {args}", registry.url));
+    scratch.write("s/order.proto", order("int32"));
+    diff("").exits(2).says("[subjects]");
+    scratch.write("wirelens.toml", "[subjects]\norders = 's/odrer.proto'");
+    diff("").exits(2).says("s/odrer.proto");
+    scratch.write("wirelens.toml", "[subjects]\nodrers = 's/order.proto'");
+    diff("").exits(2).says("has none of these subjects");
+    diff("--allow-new").exits(0);
 }

@@ -1,0 +1,203 @@
+//! One commit of the repository around the working folder.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use super::paths::{normal, slashed};
+use super::program::{self, Entry, GitError, Objects, Reply};
+use crate::format::{Diagnostic, Source};
+use crate::schemas::files::{Disk, Files, Kind, Place};
+
+/// Its paths are from the top of the repository.
+pub struct Revision {
+    /// `git:REV:`, which the names of its files start with.
+    prefix: String,
+    commit: String,
+    top: PathBuf,
+    objects: RefCell<Objects>,
+    folders: RefCell<HashMap<PathBuf, Object>>,
+}
+
+#[derive(Clone)]
+pub enum Object {
+    File(Source),
+    Folder(Rc<BTreeMap<PathBuf, Entry>>),
+    /// Behind a link that leads out of the repository.
+    Outside,
+    /// In the submodule at this path.
+    InSubmodule(PathBuf),
+    Missing,
+}
+
+impl Revision {
+    /// The revision and the path that `git:REV:PATH` names; `None` for any other text.
+    /// It names nothing if REV is `HEAD` and the first commit is still to come.
+    pub fn parse(spec: &str) -> Option<Result<Option<(Self, PathBuf)>, Diagnostic>> {
+        let located = |revision: Self, path| {
+            revision.locate(Path::new(path)).map(|path| Some((revision, path)))
+        };
+        Some(match spec.strip_prefix("git:")?.split_once(':') {
+            Some((name, path)) if !name.is_empty() => match Self::open(name) {
+                Ok(revision) => located(revision, path),
+                Err(_) if name == "HEAD" && program::is_unborn() => Ok(None),
+                Err(cause) => Err(Diagnostic::in_file(spec, cause)),
+            },
+            _ => Err(Diagnostic::in_file(spec, "expected git:REV:PATH, such as git:main:a.proto")),
+        })
+    }
+
+    fn open(name: &str) -> Result<Self, GitError> {
+        Ok(Self {
+            prefix: format!("git:{name}:"),
+            top: program::top()?,
+            commit: program::commit(name)?,
+            objects: Objects::start()?.into(),
+            folders: RefCell::default(),
+        })
+    }
+
+    /// As git reads it: from the top, unless it starts with a dot. A path that exists only from
+    /// the working folder is taken from there, so that `--allow-new` does not hide a baseline.
+    fn locate(&self, path: &Path) -> Result<PathBuf, Diagnostic> {
+        let from_top = matches!(path.components().next(), Some(Component::Normal(_)) | None);
+        let readings = [normal(path).filter(|_| from_top), self.inside(path)];
+        for reading in readings.iter().flatten() {
+            let cause = match self.get(reading)? {
+                Object::Missing => continue,
+                Object::File(_) | Object::Folder(_) => return Ok(reading.clone()),
+                Object::Outside => {
+                    "this link leads out of the repository; compare with a copy on the disk".into()
+                }
+                Object::InSubmodule(at) => format!(
+                    "{} is a submodule; run wirelens inside it, with one of its own revisions",
+                    slashed(&at)
+                ),
+            };
+            return Err(self.failure(reading, cause));
+        }
+        let first = readings.into_iter().flatten().next();
+        first.ok_or_else(|| self.failure(path, "this path lies outside the repository"))
+    }
+
+    /// A path on the disk as the repository knows it, unless it lies outside.
+    fn inside(&self, path: &Path) -> Option<PathBuf> {
+        let absolute = normal(&Path::new(".").canonicalize().ok()?.join(path))?;
+        absolute.strip_prefix(&self.top).ok().map(Path::to_owned)
+    }
+
+    pub fn place(self: &Rc<Self>, path: &Path) -> Place {
+        let on_disk = match self.inside(path) {
+            Some(same) if same == path && same.file_name().is_some() => same,
+            _ => self.top.join(path),
+        };
+        Place { files: self.clone(), path: path.to_owned(), on_disk }
+    }
+
+    /// Where this revision has these folders of the disk. What it lacks is read from the disk, and
+    /// last, so that a folder of today hides none of the revision's own.
+    pub fn places(self: &Rc<Self>, folders: &[PathBuf]) -> Result<Vec<Place>, Diagnostic> {
+        let (mut tracked, mut untracked) = (Vec::new(), Vec::new());
+        for folder in folders {
+            let inside = self.inside(folder);
+            let found = inside.as_deref().map(|it| self.get(it)).transpose()?;
+            if let (Some(path), Some(Object::Folder(_))) = (inside, &found) {
+                tracked.push(Place { on_disk: folder.clone(), ..self.place(&path) });
+                continue;
+            }
+            if matches!(found, Some(Object::Missing)) {
+                tracked.extend(self.before_renaming(folder));
+            }
+            untracked.push(Place::on_disk(folder));
+        }
+        Ok([tracked, untracked].concat())
+    }
+
+    /// The folder of this revision that had most of the files of `folder`, and has lost them.
+    fn before_renaming(self: &Rc<Self>, folder: &Path) -> Option<Place> {
+        let present = Place::on_disk(folder).walk(|_| true).ok()?;
+        let mut votes = BTreeMap::<PathBuf, usize>::new();
+        for (path, _) in self.place(Path::new("")).walk(|_| true).ok()? {
+            let holds_it = |home: &&Path| {
+                let within = path.strip_prefix(home).unwrap_or(&path);
+                present.binary_search_by(|it| it.0.as_path().cmp(within)).is_ok()
+            };
+            for home in path.ancestors().filter(holds_it) {
+                if !self.top.join(&path).exists() {
+                    *votes.entry(home.to_owned()).or_default() += 1;
+                }
+            }
+        }
+        votes.into_iter().max_by_key(|&(_, count)| count).map(|(home, _)| self.place(&home))
+    }
+
+    pub fn get(&self, path: &Path) -> Result<Object, Diagnostic> {
+        if let Some(known) = self.folders.borrow().get(path) {
+            return Ok(known.clone());
+        }
+        let by_path = || format!("{}:{}", self.commit, slashed(path));
+        let wanted = match path.parent().zip(path.file_name()) {
+            None if path.has_root() => return Ok(Object::Outside),
+            None => format!("{}^{{tree}}", self.commit),
+            Some((folder, name)) => match self.get(folder)? {
+                Object::Folder(entries) => match entries.get(Path::new(name)) {
+                    Some(Entry::Blob(id) | Entry::Tree(id)) => id.clone(),
+                    Some(Entry::Link) => by_path(),
+                    Some(Entry::Submodule) => return Ok(Object::InSubmodule(path.to_owned())),
+                    None => return Ok(Object::Missing),
+                },
+                Object::File(_) => return Ok(Object::Missing),
+                unreachable => return Ok(unreachable),
+            },
+        };
+        let reply = self.objects.borrow_mut().get(&wanted);
+        Ok(match reply.map_err(|cause| self.failure(path, cause))? {
+            Reply::Blob(content) => Object::File(Source::new(self.name(path), content)),
+            Reply::Tree(entries) => {
+                let folder = Object::Folder(entries.into());
+                self.folders.borrow_mut().insert(path.to_owned(), folder.clone());
+                folder
+            }
+            Reply::Outside => Object::Outside,
+            Reply::Dangling => Object::Missing,
+        })
+    }
+
+    fn failure(&self, path: &Path, cause: impl Display) -> Diagnostic {
+        Diagnostic::in_file(&self.name(path), cause)
+    }
+}
+
+impl Files for Revision {
+    fn name(&self, path: &Path) -> String {
+        format!("{}{}", self.prefix, slashed(path))
+    }
+
+    /// What the repository does not keep itself is read from the disk.
+    fn read(&self, path: &Path) -> Result<Option<Source>, Diagnostic> {
+        match normal(path).map_or(Ok(Object::Outside), |path| self.get(&path))? {
+            Object::File(source) => Ok(Some(source)),
+            Object::Outside | Object::InSubmodule(_) => Disk.read(&self.top.join(path)),
+            Object::Folder(_) | Object::Missing => Ok(None),
+        }
+    }
+
+    fn list(&self, folder: &Path) -> Result<Vec<(PathBuf, Kind)>, Diagnostic> {
+        let Some(folder) = normal(folder) else { return Ok(Vec::new()) };
+        let Object::Folder(entries) = self.get(&folder)? else { return Ok(Vec::new()) };
+        let describe = |(name, entry): (&PathBuf, &Entry)| {
+            let kind = match entry {
+                Entry::Tree(_) => Kind::Folder,
+                Entry::Submodule => Kind::Submodule,
+                Entry::Link if matches!(self.get(&folder.join(name))?, Object::Folder(_)) => {
+                    Kind::LinkToFolder
+                }
+                Entry::Link | Entry::Blob(_) => Kind::File,
+            };
+            Ok((name.clone(), kind))
+        };
+        entries.iter().map(describe).collect()
+    }
+}
