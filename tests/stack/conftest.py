@@ -1,10 +1,14 @@
 """Tests against real servers. stack.py says where those come from."""
 
 import contextlib
+import subprocess
 import uuid
 
+import jvm
 import pytest
+from clients import Java
 from confluent_kafka.admin import AdminClient, NewTopic
+from product import BINARY
 from service import wait_until
 from services.kafka import Kafka, SecondKafka
 from stack import in_order
@@ -52,3 +56,24 @@ def new_topic():
     yield create
     for admin, name in made:
         admin.delete_topics([name])[name].result()
+
+
+@pytest.fixture(scope="session")
+def java():
+    with jvm.conversation(jvm.java("kafka", jvm.QUIET, "Clients")) as ask:
+        yield Java(ask)
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts the binary with its output on pipes, and kills it if the test leaves it running."""
+    with contextlib.ExitStack() as cleanup:
+
+        def started(*args):
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
+            command = [BINARY, *map(str, args)]
+            process = cleanup.enter_context(subprocess.Popen(command, cwd=tmp_path, **pipes))
+            cleanup.callback(process.kill)
+            return process
+
+        yield started

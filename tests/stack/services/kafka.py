@@ -54,6 +54,9 @@ class Cluster(Service):
             "log.dirs": str(self.data),
         }
 
+    def cluster_id(self) -> str:
+        return base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
+
     def format_options(self) -> list[str]:
         return []
 
@@ -75,8 +78,7 @@ class Cluster(Service):
         file = self.folder / "server.properties"
         file.write_text("".join(f"{key}={value}\n" for key, value in self.settings().items()))
         if not (self.data / "meta.properties").exists():
-            cluster_id = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
-            options = [f"--cluster-id={cluster_id}", "-c", file, *self.format_options()]
+            options = [f"--cluster-id={self.cluster_id()}", "-c", file, *self.format_options()]
             tool = java("kafka", QUIET, "kafka.tools.StorageTool", "format", *options)
             subprocess.run(tool, stdout=subprocess.DEVNULL, check=True)
         return java("kafka", *self.jvm_options(), "kafka.Kafka", file, heap="768m")
