@@ -199,6 +199,7 @@ def test_windowed_keys_of_kafka_streams(wirelens, kafka, java, new_topic, tmp_pa
     wait_until(lambda: len(java.consume(kafka, counts)) == 3, "the last commit")
     assert_reads_as_java(wirelens, java, kafka, counts)
     done = wirelens(*DECODE, "--meta", kafka.url(counts))
-    print(done.stdout, done.stderr)
     lines = map(json.loads, done.stdout.splitlines())
-    assert [line["value"]["count"] for line in lines] == [1, 2, 1]
+    seen = [(line["key"], line["window"]["start"], line["value"]["count"]) for line in lines]
+    ann = {"user": "ann"}
+    assert seen == [(ann, minute, 1), (ann, minute, 2), (ann, minute + 60_000, 1)]

@@ -45,12 +45,12 @@ impl Blocked {
     }
 
     /// Returns whether some partition can now be read to its end.
-    pub fn check(&mut self, consumer: &Member, wait: Duration) -> bool {
+    pub fn check(&mut self, consumer: &Member) -> bool {
         if self.unread.is_empty() || self.checked.elapsed() < CHECK_EVERY {
             return false;
         }
         let partitions: Vec<_> = self.unread.keys().copied().collect();
-        let stable = offsets::look_up(consumer, &partitions, Offset::End, wait);
+        let stable = offsets::look_up(consumer, &partitions, Offset::End, offsets::WAIT);
         (self.checked, self.is_confirmed) = (Instant::now(), stable.is_ok());
         for (range, stable) in self.unread.values_mut().zip(stable.unwrap_or_default().values()) {
             range.start = *stable;

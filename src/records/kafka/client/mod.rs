@@ -4,6 +4,7 @@ mod ask;
 mod blocked;
 mod codec;
 mod config;
+mod cursors;
 mod group;
 mod link;
 mod login;

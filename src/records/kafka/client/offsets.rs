@@ -10,6 +10,9 @@ use rdkafka::{Offset, TopicPartitionList};
 
 use super::link::{Consumer, Context};
 
+/// For a request in the middle of a read.
+pub const WAIT: Duration = Duration::from_secs(10);
+
 /// An offset by partition.
 pub type Offsets = BTreeMap<i32, i64>;
 
@@ -55,7 +58,14 @@ where
     }
     let topic = &consumer.context().link.address.topic;
     let question = list(topic, partitions.iter().map(|&partition| (partition, what)))?;
-    let found = from_list(&consumer.offsets_for_times(question, wait)?)?;
+    let answer = consumer.offsets_for_times(question, wait).map_err(|error| {
+        // librdkafka forgets the partitions when it has lost every broker.
+        match error.rdkafka_error_code() {
+            Some(Code::UnknownPartition) => ClientError::OffsetFetch(Code::LeaderNotAvailable),
+            _ => error,
+        }
+    })?;
+    let found = from_list(&answer)?;
     let may_have_none = matches!(what, Offset::Offset(_));
     if found.len() < partitions.len() && !may_have_none {
         return Err(ClientError::OffsetFetch(Code::OffsetNotAvailable));

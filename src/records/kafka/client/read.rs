@@ -1,15 +1,15 @@
 //! Reading a topic, alone or as a member of a copy's consumer group.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rdkafka::Offset;
 use rdkafka::consumer::Consumer as _;
 use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
-use rdkafka::message::{BorrowedMessage, Message as _, Timestamp};
+use rdkafka::message::{BorrowedMessage, Message as _};
 
 use super::blocked::Blocked;
+use super::cursors::Cursors;
 use super::group::{self, Member};
 use super::link::Link;
 use super::offsets::{self, Offsets, Ranges};
@@ -26,36 +26,22 @@ use crate::system::{Properties, diagnostics, interrupt};
 
 const TICK: Duration = Duration::from_millis(100);
 
-/// For a question that the next tick can ask again.
-const LOOKUP_WAIT: Duration = Duration::from_secs(10);
-
 /// A group's batch waits for its acknowledgements and its commit, so it pays to make it large.
 const GROUP_BATCH_BYTES: usize = 4 << 20;
 const GROUP_BATCH_RECORDS: usize = 16 << 10;
-
-/// After this many records behind `--until`, the user may wonder why the read goes on.
-const MANY_LATE: u64 = 500_000;
 
 pub struct TopicReader {
     consumer: Arc<Member>,
     topic: Topic,
     watcher: Arc<dyn Watcher>,
-    selection: Selection,
     topic_name: Arc<str>,
-    /// What is to be read of each partition. Starts move up as that happens.
-    ranges: Ranges,
-    /// What each partition held at the start.
-    held: Ranges,
-    /// The partitions that this consumer has read to their end, since the last rebalance.
-    finished: BTreeSet<i32>,
+    cursors: Cursors,
     blocked: Blocked,
     /// Not yet reported.
     gaps: Vec<Gap>,
     /// The consumer has to be told anew where each partition goes on.
     must_assign: bool,
     rebalances: u64,
-    records: u64,
-    late_records: u64,
     last_heard: Instant,
     /// How long a read that has an end waits for a silent broker or an open transaction.
     patience: Duration,
@@ -80,17 +66,12 @@ impl TopicReader {
             consumer: consumer.into(),
             topic: topic.clone(),
             watcher,
-            selection,
             topic_name: address.topic.as_str().into(),
-            ranges: plan.ranges,
-            held: plan.held.clone(),
-            finished: BTreeSet::new(),
+            cursors: Cursors::new(selection, plan.ranges, plan.held.clone()),
             blocked,
             gaps: Vec::new(),
             must_assign: false,
             rebalances: 0,
-            records: 0,
-            late_records: 0,
             last_heard: Instant::now(),
             patience: patience.map_or(Duration::MAX, Duration::from_millis),
             has_warned: false,
@@ -98,7 +79,7 @@ impl TopicReader {
         };
         if !reader.is_in_group() {
             reader.assign(&plan.held)?;
-        } else if !reader.ranges.is_empty() {
+        } else if !reader.cursors.ranges.is_empty() {
             let joined = reader.consumer.subscribe(&[&address.topic]);
             joined.map_err(|error| topic.link.failed("join the group", &error))?;
         }
@@ -110,26 +91,13 @@ impl TopicReader {
     }
 
     const fn is_in_group(&self) -> bool {
-        self.selection.group.is_some()
+        self.cursors.selection.group.is_some()
     }
 
     /// Has the consumer go on in each partition of `held` where its range starts, or else behind
     /// what was deleted. Whatever it had fetched ahead is dropped.
     fn assign(&mut self, held: &Ranges) -> Result<(), KafkaError> {
-        let mut starts = Offsets::new();
-        for (&partition, held) in held {
-            let Some(range) = self.ranges.get_mut(&partition) else { continue };
-            let deleted = range.start..held.start.min(range.end);
-            if !deleted.is_empty() {
-                range.start = deleted.end;
-                self.gaps.push(Gap::Deleted { partition, offsets: deleted });
-            }
-            if range.is_empty() {
-                self.finish(partition);
-            } else {
-                starts.insert(partition, range.start);
-            }
-        }
+        let starts = self.cursors.skip_deleted(held, &mut self.gaps);
         plan::check_not_truncated(&starts, held).map_err(|cause| self.refuse(cause))?;
         let starts =
             starts.into_iter().map(|(partition, start)| (partition, Offset::Offset(start)));
@@ -143,18 +111,14 @@ impl TopicReader {
         let failed = |error| self.topic.link.failed("go on reading", &error);
         let assigned = self.consumer.assignment().map_err(failed)?;
         let partitions = assigned.elements().into_iter().map(|element| element.partition());
-        let partitions: Vec<_> = partitions.filter(|at| !self.finished.contains(at)).collect();
+        let partitions: Vec<_> =
+            partitions.filter(|at| !self.cursors.finished.contains(at)).collect();
+        if partitions.is_empty() {
+            return Ok(());
+        }
         let held = self.topic.held(&partitions)?;
-        if self.is_in_group() && !partitions.is_empty() {
-            let committed =
-                group::committed(&self.consumer, &partitions, LOOKUP_WAIT).map_err(failed)?;
-            for (partition, held) in &held {
-                if self.selection.follow {
-                    self.ranges.entry(*partition).or_insert(0..i64::MAX);
-                }
-                let start = committed.get(partition).copied().unwrap_or(held.start);
-                self.ranges.entry(*partition).and_modify(|range| range.start = start);
-            }
+        if self.is_in_group() {
+            group::rewind(&self.consumer, &held, &mut self.cursors).map_err(failed)?;
         }
         self.assign(&held)
     }
@@ -171,7 +135,7 @@ impl TopicReader {
                 // Whoever has these partitions now starts at the last commit, before this batch.
                 batch.reset(first_number);
                 next.clear();
-                self.finished.clear();
+                self.cursors.finished.clear();
             }
             match event {
                 None => break,
@@ -182,7 +146,7 @@ impl TopicReader {
                 }
                 // Markers and compaction can leave the last offsets without a record.
                 Some(Err(ClientError::PartitionEOF(partition))) => {
-                    if !self.selection.follow && !self.blocked.contains(partition) {
+                    if !self.cursors.selection.follow && !self.blocked.contains(partition) {
                         self.finish(partition);
                     }
                 }
@@ -204,63 +168,25 @@ impl TopicReader {
         if self.is_in_group() {
             batch.made.len() >= GROUP_BATCH_BYTES || batch.slots.len() >= GROUP_BATCH_RECORDS
         } else {
-            batch.is_full() || self.has_read_all()
+            batch.is_full() || self.cursors.has_read_all()
         }
-    }
-
-    fn has_read_all(&self) -> bool {
-        self.finished.len() >= self.ranges.len() || self.has_enough()
-    }
-
-    fn has_enough(&self) -> bool {
-        Some(self.records) == self.selection.count
     }
 
     /// Adds a message to the batch, if it is wanted.
     fn take(&mut self, message: &BorrowedMessage<'_>, batch: &mut Batch) -> bool {
-        let (partition, offset) = (message.partition(), message.offset());
-        let timestamp = message.timestamp().to_millis();
-        let unbounded = self.selection.follow && self.is_in_group();
-        let end = self
-            .ranges
-            .get(&partition)
-            .map_or(if unbounded { i64::MAX } else { 0 }, |range| range.end);
-        if offset >= end || self.finished.contains(&partition) {
-            self.finish(partition);
-            return false;
+        let step = self.cursors.step(message.partition(), message.offset(), message.timestamp());
+        if step.ends_partition {
+            self.finish(message.partition());
         }
-        self.ranges.entry(partition).and_modify(|range| range.start = offset + 1);
-        if offset + 1 == end || self.selection.is_late(timestamp) && self.is_time_up(message) {
-            self.finish(partition);
-        }
-        let is_wanted = self.selection.wants(offset, timestamp);
-        if is_wanted {
-            self.records += 1;
+        if step.is_wanted {
             message::push(message, &self.topic_name, batch);
         }
-        is_wanted
-    }
-
-    /// Whether this record from after `--until` ends its partition. A broker's timestamps rise.
-    /// A producer's need not, so all that was there at the start is looked at.
-    fn is_time_up(&mut self, late: &BorrowedMessage<'_>) -> bool {
-        self.late_records += 1;
-        if self.late_records == MANY_LATE {
-            diagnostics::note(
-                "reading on to the end, since records from before --until may follow later ones; \
-                 --to-offset ends sooner",
-            );
-        }
-        let is_new =
-            self.held.get(&late.partition()).is_none_or(|held| late.offset() + 1 >= held.end);
-        matches!(late.timestamp(), Timestamp::LogAppendTime(_))
-            || is_new && self.selection.is_late(Timestamp::now().to_millis())
+        step.is_wanted
     }
 
     fn finish(&mut self, partition: i32) {
-        if self.finished.insert(partition) {
+        if self.cursors.finish(partition) {
             self.blocked.forget(partition);
-            self.ranges.entry(partition).and_modify(|range| range.start = range.end);
             // This only saves fetching what would be thrown away.
             let _ = offsets::list(&self.topic_name, [(partition, Offset::Invalid)])
                 .and_then(|list| self.consumer.pause(&list));
@@ -271,6 +197,9 @@ impl TopicReader {
     fn bear(&mut self, error: &ClientError) -> Result<(), KafkaError> {
         match error.rdkafka_error_code() {
             Some(Code::GroupAuthorizationFailed) if !self.is_in_group() => Ok(()),
+            Some(Code::UnknownPartition | Code::UnknownTopicOrPartition | Code::UnknownTopic) => {
+                Err(self.refuse(Cause::NoTopic))
+            }
             Some(Code::TopicAuthorizationFailed) => {
                 Err(self.refuse(Cause::Forbidden { action: "read" }))
             }
@@ -302,8 +231,8 @@ impl TopicReader {
     /// For when the broker has nothing for now, and the end is not reached.
     fn wait(&mut self) -> Result<(), KafkaError> {
         // An end of partition that was fetched before must not pass for the real one.
-        self.must_assign |= self.blocked.check(&self.consumer, LOOKUP_WAIT);
-        let has_end = !self.selection.follow && !self.is_in_group();
+        self.must_assign |= self.blocked.check(&self.consumer);
+        let has_end = !self.cursors.selection.follow && !self.is_in_group();
         if has_end && !self.must_assign && self.last_heard.elapsed() > self.patience {
             self.gaps = self.blocked.give_up();
             if self.gaps.is_empty() {
@@ -316,8 +245,8 @@ impl TopicReader {
 
     fn end(&self) -> Result<(), KafkaError> {
         self.watcher.end();
-        if self.records == 0 && !self.is_in_group() && !self.has_had_gap {
-            if let Some(offset) = self.selection.only_offset() {
+        if self.cursors.records == 0 && !self.is_in_group() && !self.has_had_gap {
+            if let Some(offset) = self.cursors.selection.only_offset() {
                 return Err(self.refuse(Cause::NoRecord { offset }));
             }
             diagnostics::warning(format_args!("{}: no record to read", self.topic.address));
@@ -325,51 +254,11 @@ impl TopicReader {
         Ok(())
     }
 
-    /// Whether the whole group has committed the end of every partition. It is asked between
-    /// batches, when all that this member has read is settled.
-    fn is_group_done(&mut self) -> bool {
-        if self.selection.follow || self.ranges.is_empty() {
-            return self.ranges.is_empty();
+    fn is_done(&mut self) -> bool {
+        match self.is_in_group() {
+            true => group::is_done(&self.consumer, &mut self.cursors),
+            false => self.cursors.has_read_all(),
         }
-        let partitions: Vec<_> = self.ranges.keys().copied().collect();
-        // Without an answer, the next tick asks again.
-        let Ok(committed) = group::committed(&self.consumer, &partitions, LOOKUP_WAIT) else {
-            return false;
-        };
-        let mut unfinished = Offsets::new();
-        for (&partition, range) in &mut self.ranges {
-            let next = committed.get(&partition).copied().unwrap_or(0);
-            range.start = range.start.max(next);
-            unfinished.extend((next < range.end).then_some((partition, range.end)));
-        }
-        let is_done = unfinished.is_empty();
-        // What a failed commit, or offsets without a record, have left open.
-        unfinished.retain(|partition, _| self.finished.contains(partition));
-        if !unfinished.is_empty() {
-            self.receipt(unfinished)();
-        }
-        is_done
-    }
-
-    /// What commits `next`. A commit that fails loses nothing, and a later one makes up for it.
-    fn receipt(&self, next: Offsets) -> impl Fn() + Send + Sync + use<> {
-        let consumer = Arc::downgrade(&self.consumer);
-        move || {
-            if let Some(consumer) = consumer.upgrade()
-                && let Err(error) = group::commit(&consumer, &next)
-            {
-                let why = consumer.context().link.describe(&error);
-                diagnostics::warning(format_args!(
-                    "cannot commit, so some records may be copied twice: {why}"
-                ));
-            }
-        }
-    }
-
-    fn report_progress(&self) {
-        let left = self.ranges.values().map(|range| (range.end - range.start).max(0) as u64);
-        let total = (!self.selection.follow).then(|| left.fold(self.records, u64::saturating_add));
-        self.watcher.progress(self.records, total.into_iter().chain(self.selection.count).min());
     }
 }
 
@@ -380,21 +269,26 @@ impl Source for TopicReader {
         let name: Arc<str> = self.topic.address.to_string().into();
         loop {
             if interrupt::requested() {
-                return if self.selection.follow { Ok(()) } else { Err(InputError::Interrupted) };
+                return if self.cursors.selection.follow {
+                    Ok(())
+                } else {
+                    Err(InputError::Interrupted)
+                };
             }
-            if std::mem::take(&mut self.must_assign) && !self.has_enough() {
+            if std::mem::take(&mut self.must_assign) && !self.cursors.has_enough() {
                 self.assign_again()?;
             }
             batch.input = name.clone();
             let next =
                 if self.gaps.is_empty() { self.gather(batch)? } else { self.report_gaps(batch) };
-            self.report_progress();
+            self.watcher.progress(self.cursors.records, self.cursors.total());
             if !batch.is_empty() {
                 batch.input = name;
-                batch.receipt = self.is_in_group().then(|| Box::new(self.receipt(next)) as _);
+                batch.receipt =
+                    self.is_in_group().then(|| Box::new(group::receipt(&self.consumer, next)) as _);
                 return Ok(());
             }
-            if if self.is_in_group() { self.is_group_done() } else { self.has_read_all() } {
+            if self.is_done() {
                 return Ok(self.end()?);
             }
             self.wait()?;

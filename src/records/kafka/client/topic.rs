@@ -27,7 +27,11 @@ pub struct Topic {
 
 impl Topic {
     pub(super) fn find(link: Link) -> Result<Self, KafkaError> {
-        let asking = link.clone().without("group.id").with("isolation.level", "read_uncommitted");
+        let asking = (link.clone().without("group.id"))
+            .with("isolation.level", "read_uncommitted")
+            // librdkafka says only this often that all brokers are down.
+            .with("reconnect.backoff.max.ms", "500")
+            .without("reconnect.backoff.ms");
         let (client, address): (Consumer<()>, _) = (asking.create(())?, link.address.clone());
         let metadata = METADATA.ask(&client, |wait| {
             let metadata = client.fetch_metadata(Some(&address.topic), wait)?;

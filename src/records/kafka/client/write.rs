@@ -154,9 +154,11 @@ impl TopicWriter {
         if !self.ledger().has_failed() {
             return Ok(());
         }
-        // Send nothing more, and hear every report: the cause may not be the first to come.
         self.producer.purge(PurgeConfig::default().queue());
-        let _ = self.producer.flush(QUIET_WAIT);
+        // The report of the cause may come behind those of the records that went down with it.
+        if lock(&self.ledger().refusal).is_some_and(Refusal::is_echo) {
+            let _ = self.producer.flush(QUIET_WAIT);
+        }
         let refusal = *lock(&self.ledger().refusal);
         refusal.map_or(Ok(()), |refusal| Err(self.link().address.error(self.explain(refusal))))
     }
