@@ -11,7 +11,7 @@ use super::error::{RegistryError, Result};
 use super::folder::Folder;
 use super::glue::Glue;
 use super::pulsar::Pulsar;
-use crate::system::{Properties, members};
+use crate::system::{Endpoint, Properties, members};
 
 const FORMS: &str = "http(s)://HOST:PORT, apicurio+http(s)://HOST:PORT, glue://REGION/REGISTRY, \
                      pulsar+http(s)://HOST:PORT/TENANT/NAMESPACE, or a folder";
@@ -46,7 +46,7 @@ fn open_with(
     };
     let scheme = scheme.to_ascii_lowercase();
     let (api, web) = scheme.split_once('+').unwrap_or(("", &scheme));
-    let connect: fn(Url, &Properties) -> Result<Box<dyn Registry>> = match (api, web) {
+    let connect: fn(Url, &Endpoint) -> Result<Box<dyn Registry>> = match (api, web) {
         ("", "http" | "https") => |url, at| Ok(Box::new(Confluent::new(url, at)?)),
         ("apicurio", "http" | "https") => |url, at| Ok(Box::new(Apicurio::new(url, at)?)),
         ("pulsar", "http" | "https") => |url, at| Ok(Box::new(Pulsar::new(url, at)?)),
@@ -59,7 +59,7 @@ fn open_with(
     let path = |url: &Url| url.path().trim_end_matches('/').to_owned();
     match &urls[..] {
         [first, others @ ..] if others.iter().all(|other| path(other) == path(first)) => {
-            connect(first.clone(), properties)
+            connect(first.clone(), &properties.registry(&urls))
         }
         _ => Err(RegistryError::Setup(
             "a list of URLs names the servers of one registry, so all need the same path"

@@ -13,7 +13,7 @@ use super::level::Level;
 use super::model::{Definition, Found, Reference, Registered, SchemaType, Settings, Version};
 use super::subject::{self, DEFAULT_CONTEXT};
 use crate::prefix::SchemaId;
-use crate::system::Properties;
+use crate::system::Endpoint;
 
 const API: &str = "/apis/registry/v3";
 const DEFAULT_GROUP: &str = "default";
@@ -80,10 +80,10 @@ impl Described {
 
 impl Apicurio {
     /// `?ids=global` in `url`, or the serializers' own property, chooses the numbering.
-    pub fn new(mut url: Url, properties: &Properties) -> Result<Self> {
+    pub fn new(mut url: Url, endpoint: &Endpoint) -> Result<Self> {
         let in_url =
             url.query_pairs().find(|(key, _)| key == "ids").map(|(_, ids)| ids.into_owned());
-        let ids = in_url.or_else(|| properties.get(&["apicurio.registry.use-id"], &[]));
+        let ids = in_url.or_else(|| endpoint.get("apicurio.registry.use-id").map(str::to_owned));
         let uses_global_ids = match ids.map(|ids| ids.to_ascii_lowercase()).as_deref() {
             Some("global" | "globalid") => true,
             Some("content" | "contentid") | None => false,
@@ -95,7 +95,7 @@ impl Apicurio {
         };
         let root = url.path().trim_end_matches('/').trim_end_matches(API).to_owned();
         url.set_path(&format!("{root}{API}"));
-        let http = Http::new(url, properties)?;
+        let http = Http::new(url, endpoint)?;
         let address = format!("apicurio+{}", http.base().trim_end_matches(API));
         Ok(Self { http, address, uses_global_ids })
     }

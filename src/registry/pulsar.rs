@@ -16,7 +16,7 @@ use super::level::{Level, LevelFault};
 use super::model::{Definition, Found, Registered, SchemaType, Settings, Version};
 use super::subject::{pulsar_name, without_partition};
 use crate::prefix::SchemaId;
-use crate::system::Properties;
+use crate::system::Endpoint;
 
 const STRATEGY: &str = "schemaCompatibilityStrategy";
 const OLDER_STRATEGY: &str = "schemaAutoUpdateCompatibilityStrategy";
@@ -91,7 +91,7 @@ impl Stored {
 
 impl Pulsar {
     /// The path of `url` is `/TENANT/NAMESPACE`, and may go on to a topic.
-    pub fn new(mut url: Url, properties: &Properties) -> Result<Self> {
+    pub fn new(mut url: Url, endpoint: &Endpoint) -> Result<Self> {
         let path = url.path().trim_matches('/').to_owned();
         let (namespace, topic) = match path.split('/').collect::<Vec<_>>()[..] {
             [_, _] => (path.clone(), None),
@@ -106,7 +106,7 @@ impl Pulsar {
             }
         };
         url.set_path("");
-        let http = Http::new(url, properties)?;
+        let http = Http::new(url, endpoint)?;
         Ok(Self { address: format!("pulsar+{}/{path}", http.base()), http, namespace, topic })
     }
 

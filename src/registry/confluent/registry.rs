@@ -20,7 +20,7 @@ use crate::registry::http::{Http, Reply, Request, segment};
 use crate::registry::level::Level;
 use crate::registry::model::{Found, Registered, Settings, Version};
 use crate::registry::subject::{self, DEFAULT_CONTEXT};
-use crate::system::Properties;
+use crate::system::Endpoint;
 use crate::system::diagnostics::warn_once;
 
 const INVALID_MODE: u32 = 42204;
@@ -63,7 +63,7 @@ struct Mode {
 
 impl Confluent {
     /// A base that ends in `/contexts/NAME` stands for that context.
-    pub fn new(mut base: Url, properties: &Properties) -> Result<Self> {
+    pub fn new(mut base: Url, endpoint: &Endpoint) -> Result<Self> {
         let path = base.path().trim_end_matches('/').to_owned();
         let mut context = None;
         if let Some((root, name)) = path.rsplit_once("/contexts/") {
@@ -74,7 +74,7 @@ impl Confluent {
             );
             base.set_path(root);
         }
-        let http = Http::new(base, properties)?;
+        let http = Http::new(base, endpoint)?;
         let suffix = context.as_ref().map(|context| format!("/contexts/{context}"));
         let address = format!("{}{}", http.base(), suffix.unwrap_or_default());
         Ok(Self {

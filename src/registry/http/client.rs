@@ -13,7 +13,7 @@ use super::options::Options;
 use super::retry::Retries;
 use super::transport::{Failure, Outlook, Transport};
 use crate::registry::error::{RegistryError, Result};
-use crate::system::{Endpoint, Properties};
+use crate::system::Endpoint;
 
 const MOST_REDIRECTS: usize = 5;
 
@@ -36,8 +36,7 @@ struct Node {
 impl Http {
     /// `base` stands for the first of the endpoint's URLs, and gives the others their path.
     /// Credentials in a URL win over the endpoint's properties.
-    pub fn new(base: Url, properties: &Properties) -> Result<Self> {
-        let endpoint = &properties.registry(std::slice::from_ref(&base));
+    pub fn new(base: Url, endpoint: &Endpoint) -> Result<Self> {
         let configured = auth::configured(&Options(endpoint.clone())).map_err(cannot_log_in)?;
         let others = endpoint.address().iter().skip(1).filter_map(|url| Url::parse(url).ok());
         let servers = std::iter::once(base.clone()).chain(others).map(|mut url| {

@@ -84,3 +84,18 @@ fn a_setting_that_is_no_number_is_named() {
         .exits(2)
         .says("max.retries takes a whole number");
 }
+
+#[test]
+fn of_a_list_of_urls_the_first_that_is_up_answers() {
+    let (failing, sound, scratch) = (stocked(), stocked(), Scratch::new());
+    failing.intercept(|_, _| Response::text(503, ""));
+    let urls = format!("http://127.0.0.1:1, {},{}/", failing.url, sound.url);
+    scratch
+        .write("file", format!("schema.registry.url={urls}\nbearer.auth.token=t\nmax.retries=0"));
+    scratch.run(&["registry", "list", "-F", "file"]).exits(0).shows("stock-value");
+    assert_eq!(failing.take_requests().len(), 1);
+    let requests = sound.take_requests();
+    assert!(requests.len() > 1);
+    assert!(requests.iter().all(|request| request.header("authorization") == Some("Bearer t")));
+    decode(&scratch, &format!("{}/a,{}/b", failing.url, sound.url)).exits(2).says("the same path");
+}

@@ -71,7 +71,8 @@ impl Question {
                 Some(Code::SSL) if all_refuse => return Err(unreachable(login.advice(false))),
                 _ => {}
             }
-            if start.elapsed() > if all_refuse { PATIENCE_WITH_REFUSALS } else { PATIENCE } {
+            let patience = if all_refuse { PATIENCE_WITH_REFUSALS } else { PATIENCE };
+            if start.elapsed() > patience {
                 return Err(match is_leaderless(&error) && context.trouble_code().is_none() {
                     true => context.link.failed(self.doing, &error),
                     false => {
@@ -79,7 +80,7 @@ impl Question {
                     }
                 });
             }
-            wait = (2 * wait).min(PATIENCE.saturating_sub(start.elapsed())).max(self.first_wait);
+            wait = (2 * wait).min(patience.saturating_sub(start.elapsed())).max(self.first_wait);
         }
     }
 }

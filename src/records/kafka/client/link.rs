@@ -144,6 +144,14 @@ impl<R: Role> ClientContext for Context<R> {
         if self.link.settings.shows_log {
             diagnostics::note(format_args!("{facility} {}", self.link.settings.redact(line)));
         }
+        // A broker that hangs up, as on a client without TLS or a certificate, is only logged.
+        if facility == "FAIL" {
+            let mut trouble = lock(&self.trouble);
+            if trouble.as_ref().is_none_or(|(code, _)| *code == Code::AllBrokersDown) {
+                let reason = line.split_once("]: ").map_or(line, |(_thread, reason)| reason);
+                *trouble = Some((Code::BrokerTransportFailure, self.link.settings.redact(reason)));
+            }
+        }
         self.role.overhear(line);
     }
 

@@ -23,7 +23,7 @@ public final class Logins {
                 JsonNode request = json.readTree(line);
                 answer = Map.of("result", request.has("file") ? topics(request) : mskToken());
             } catch (Exception error) {
-                answer = Map.of("error", error + ": " + error.getCause());
+                answer = Map.of("error", Utils.stackTrace(error));
             }
             System.out.println(json.writeValueAsString(answer));
         }
