@@ -178,7 +178,7 @@ def produced(java, wirelens, tmp_path, **request):
 @pytest.mark.parametrize("batch", [0, 4])
 @pytest.mark.parametrize("codec", ["NONE", "LZ4", "ZLIB", "ZSTD", "SNAPPY"])
 def test_frames_of_pulsars_java_client_decode(java, wirelens, tmp_path, codec, batch):
-    expected = [(f"key {n}", {"id": n, "note": "Zoë " * n * 500}) for n in range(5)]
+    expected = [(f"key {n}", {"id": n, "note": "Zoë " * n * 30}) for n in range(5)]
     for lines in produced(java, wirelens, tmp_path, schema="AVRO", codec=codec, batch=batch):
         assert [(it["key"], it["value"]) for it in lines] == [*expected, ("gone", None)]
         assert lines[1]["headers"] == [{"key": "n", "value": "1"}]

@@ -4,6 +4,12 @@
   <artifactId>oracles</artifactId>
   <version>0</version>
   <dependencies>
+    <!-- First, so that its annotations win over the older ones that Pulsar asks for. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.22.1</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
@@ -18,11 +24,6 @@
       <groupId>org.apache.pulsar</groupId>
       <artifactId>pulsar-client</artifactId>
       <version>4.2.4</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>2.22.1</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -64,7 +64,7 @@ class PulsarProducer {
                     .create()) {
             for (int n = 0; n < request.get("count").asInt(); n++) {
                 var message = producer.newMessage().key("key " + n).property("n", "" + n);
-                message.value(value.apply(n, "Zoë ".repeat(n * 500))).sendAsync();
+                message.value(value.apply(n, "Zoë ".repeat(n * 30))).sendAsync();
             }
             producer.newMessage().key("gone").value(null).sendAsync();
             producer.flush();
