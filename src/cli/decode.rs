@@ -8,7 +8,7 @@ use super::flags::{Outcome, Report};
 use super::job::{
     ConsumerFlags, Given, Job, JobFlags, KeyFlags, Parts, Request, Writes, say_warnings,
 };
-use crate::decode::{Decoded, VersionSource, View};
+use crate::decode::{Connector, Decoded, ReplicaIdentity, VersionSource, View};
 use crate::format::avro::DEFAULT_PLACEHOLDER;
 use crate::format::{Style, json};
 use crate::records::map_in_order;
@@ -45,6 +45,10 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", default_value = DEFAULT_PLACEHOLDER, requires = "changes")]
     placeholder: String,
 
+    /// The PostgreSQL table's REPLICA IDENTITY, which its events do not always show
+    #[arg(long, value_name = "IDENTITY", ignore_case = true, requires = "changes")]
+    replica_identity: Option<ReplicaIdentity>,
+
     /// Where a record's version is: a JSON pointer such as /version, or header:NAME
     #[arg(long, value_name = "WHERE", requires = "select_version")]
     version_from: Option<VersionSource>,
@@ -69,7 +73,10 @@ pub struct Args {
 
 pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     let view = match (args.changes, args.meta) {
-        (true, _) => View::Changes { placeholder: args.placeholder },
+        (true, _) => View::Changes(Connector {
+            placeholder: args.placeholder,
+            replica_identity: args.replica_identity,
+        }),
         (_, true) => View::Meta,
         _ => View::Values,
     };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use super::consumer::{Harm, Loss};
 use super::decoder::Decoder;
 use crate::detect::{BadRecord, Detector, Label, NoPlan, RunError};
 use crate::format::{Format, Plan, Schema};
@@ -26,6 +27,11 @@ pub enum Group {
     },
     /// Sound, but the reader's schema fails at this path.
     Unreadable {
+        path: String,
+    },
+    /// Sound, but the reader's schema alters or drops the value at this path.
+    Altered {
+        harm: Harm,
         path: String,
     },
     Version(Option<String>),
@@ -79,6 +85,21 @@ impl<'b> Counts<'b> {
         (tally.count, tally.last) = (tally.count + 1, place);
     }
 
+    /// A record counts once in a group, however many of its values belong there.
+    fn add_losses(&mut self, losses: Vec<Loss>, place: Spot<'b>) {
+        let mut groups = BTreeMap::new();
+        for Loss { harm, path, message, .. } in losses {
+            let path = without_indexes(&path);
+            let group = match harm {
+                Harm::Refused => Group::Unreadable { path },
+                Harm::Altered | Harm::Dropped => Group::Altered { harm, path },
+                Harm::Ignored => continue,
+            };
+            groups.entry(group).or_insert(message);
+        }
+        groups.into_iter().for_each(|(group, message)| self.add(group, place, || vec![message]));
+    }
+
     fn add_problem(&mut self, group: Group, place: Spot<'b>, problem: BadRecord) {
         let hints = problem.hints.into_iter().map(|hint| hint.message);
         self.add(group, place, || [problem.message].into_iter().chain(hints).collect());
@@ -125,7 +146,9 @@ impl Group {
         match self {
             Self::Schema { status, .. } => *status == Status::Missing,
             Self::Tombstone => false,
-            Self::Damaged | Self::Bad { .. } | Self::Unreadable { .. } => true,
+            Self::Damaged | Self::Bad { .. } | Self::Unreadable { .. } | Self::Altered { .. } => {
+                true
+            }
             Self::Version(version) => {
                 !expected.is_empty()
                     && version.as_ref().is_none_or(|found| !expected.contains(found))
@@ -188,13 +211,9 @@ fn count<'b>(
         };
         counts.add_problem(group, place, problem);
     } else if found.fault.is_none()
-        && let Some(problem) = decoder.consume(record, reading, 0, json)
+        && let Some(consumer) = &decoder.consumer
     {
-        counts.add_problem(
-            Group::Unreadable { path: without_indexes(&problem.path) },
-            place,
-            problem,
-        );
+        counts.add_losses(consumer.losses(reading), place);
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use super::change::Change;
+use super::change::{Change, Connector};
 use super::consumer::Consumer;
 use super::version::VersionSource;
 use crate::detect::{BadRecord, Detector, Found, Reading, RunError, as_text};
@@ -27,10 +27,8 @@ pub enum View {
     Values,
     /// Each value with its position, headers, key and schema ID.
     Meta,
-    /// Debezium's change events, whose unsent columns hold `placeholder`.
-    Changes {
-        placeholder: String,
-    },
+    /// Debezium's change events.
+    Changes(Connector),
 }
 
 /// What came of one batch.
@@ -80,7 +78,7 @@ impl Decoder {
         out: &mut Decoded,
     ) -> Result<(), RunError> {
         let start = out.json.len();
-        let mut prefix = None;
+        let (mut prefix, mut written) = (None, None);
         if let Some(payload) = record.value {
             let found = self.value(values, record, payload, &mut out.json)?;
             if found.reading.schema.is_none() {
@@ -100,6 +98,9 @@ impl Decoder {
                 return Ok(());
             }
             prefix = found.reading.prefix;
+            if matches!(self.view, View::Changes(_)) {
+                written = Some(found.reading);
+            }
         } else {
             out.json.extend_from_slice(b"null");
         }
@@ -114,9 +115,9 @@ impl Decoder {
         }
         let value = out.json.split_off(start);
         let mut wrapper = self.wrapper(record, &mut out.problems)?;
-        if let View::Changes { placeholder } = &self.view {
+        if let View::Changes(connector) = &self.view {
             let value = json::parse_keeping_last(&value).unwrap_or_default();
-            out.changes.push(Change::of(record, &wrapper, &value, placeholder));
+            out.changes.push(Change::of(record, &wrapper, &value, written.as_ref(), connector));
             return Ok(());
         }
         wrapper["prefix"] = prefix.map(|prefix| prefix.kind().name()).into();

@@ -9,7 +9,7 @@ mod version;
 
 pub use annotation::{Annotation, Heading};
 pub use census::{Census, Group, Position, Status, Tally};
-pub use change::{Cell, Change};
-pub use consumer::Consumer;
+pub use change::{Cell, Change, Connector, Operation, ReplicaIdentity};
+pub use consumer::{Consumer, Harm, Loss};
 pub use decoder::{Decoded, Decoder, View};
 pub use version::VersionSource;

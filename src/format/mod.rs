@@ -3,6 +3,7 @@
 
 pub mod avro;
 mod cache;
+mod column;
 pub mod connect;
 mod diagnostic;
 pub mod fit;
@@ -13,16 +14,19 @@ mod needs;
 mod plan;
 pub mod protobuf;
 pub mod pulsar;
+mod reader_schema;
 mod schema;
 mod source;
 pub mod thrift;
 
 pub use cache::Cache;
+pub use column::Column;
 pub use diagnostic::{Diagnostic, Location};
 pub use fit::EncodeError;
 pub use kind::{Format, Style, TypeId};
 pub use language::Language;
 pub use needs::{Need, Needs};
 pub use plan::Plan;
+pub use reader_schema::ReaderSchema;
 pub use schema::{ChoiceError, Model, Schema};
 pub use source::{Bundle, Cached, Folders, Imports, Origin, Source};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::palette::{BAD, DOUBT, STRONG};
 use super::table;
 use super::text::printable;
-use crate::decode::{Census, Group, Position, Status, Tally};
+use crate::decode::{Census, Group, Harm, Position, Status, Tally};
 use crate::wire::count;
 
 pub fn text(out: &mut dyn Write, census: &Census, expected: &[String]) -> io::Result<()> {
@@ -47,6 +47,10 @@ pub fn text(out: &mut dyn Write, census: &Census, expected: &[String]) -> io::Re
             Group::Damaged => ("damaged input", ""),
             Group::Bad { cause, path } => (*cause, path.as_str()),
             Group::Unreadable { path } => ("the reader's schema fails", path.as_str()),
+            Group::Altered { harm: Harm::Dropped, path } => {
+                ("the reader drops a value", path.as_str())
+            }
+            Group::Altered { path, .. } => ("the reader alters a value", path.as_str()),
             _ => continue,
         };
         let at = if path.is_empty() { String::new() } else { format!(" at {}", printable(path)) };
@@ -107,6 +111,7 @@ pub fn json(census: &Census, expected: &[String]) -> Value {
         "records": census.records,
         "tombstones": total(census, |group| *group == Group::Tombstone),
         "schemas": [], "missing_ids": [], "versions": [], "bad": [], "unreadable": [],
+        "altered": [],
     });
     let mut push = |list: &str, item| report[list].as_array_mut().map(|list| list.push(item));
     for (group, tally) in &census.groups {
@@ -142,6 +147,9 @@ pub fn json(census: &Census, expected: &[String]) -> Value {
                 ("bad", json!({"cause": cause, "path": path, "message": message, "hints": hints}))
             }
             Group::Unreadable { path } => ("unreadable", json!({"path": path, "message": message})),
+            Group::Altered { harm, path } => {
+                ("altered", json!({"harm": <&str>::from(harm), "path": path, "message": message}))
+            }
         };
         item["count"] = tally.count.into();
         (item["first"], item["last"]) = (position(&tally.first), position(&tally.last));

@@ -1,6 +1,8 @@
 //! The binary, run as users run it. These tests need no other program and no network.
 
 mod annotate;
+mod changes;
+mod consumer;
 mod convert;
 mod diagnosis;
 mod diff;

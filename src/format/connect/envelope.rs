@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::payload;
 use super::schema::{Schema, is_type};
+use crate::format::column::Column;
 use crate::format::{Diagnostic, Source, json};
 use crate::system::diagnostics::warn_once;
 use crate::wire::{Coding, Cursor, Fault, Name, Role, Sink, Span, Step};
@@ -60,6 +61,14 @@ pub fn read<S: Sink>(
     } else {
         read_payload(given, cursor, sink)
     }
+}
+
+/// The fields of the struct in the payload's `member`, by the schema that [`read`] goes by.
+pub fn columns(given: Option<&Schema>, bytes: &[u8], member: &str) -> Option<Vec<Column>> {
+    let envelope = serde_json::from_slice::<Envelope<&RawValue, IgnoredAny>>(without_mark(bytes));
+    let own = envelope.ok().and_then(|envelope| compiled(envelope.schema.get()).ok()?);
+    let schema = own.as_deref().or(given)?;
+    schema.avro.columns(schema.root, member)
 }
 
 #[inline]

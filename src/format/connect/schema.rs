@@ -63,6 +63,11 @@ impl Schema {
         self.avro.clone()
     }
 
+    /// The types that declare each of `names` in turn, as far as any does.
+    pub fn owners(&self, names: &[&str]) -> Vec<&str> {
+        self.avro.owners(self.root, names)
+    }
+
     /// The type, without the union that makes it optional.
     pub(super) fn required(&self, id: TypeId) -> &Node {
         &self.avro[self.required_id(id)]

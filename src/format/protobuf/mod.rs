@@ -3,6 +3,7 @@
 mod compile;
 mod indexes;
 mod layout;
+mod members;
 mod model;
 mod read;
 mod schema;

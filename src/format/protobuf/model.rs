@@ -54,6 +54,11 @@ impl Message {
         self.fields.get(found.ok()?)
     }
 
+    /// Whether an `Any` shows this message's fields beside `@type`, and not a `value`.
+    pub(super) fn is_object_in_any(&self) -> bool {
+        matches!(self.well_known, None | Some(WellKnown::Decimal))
+    }
+
     /// The key and the value, if this is a map's entry.
     #[inline]
     pub fn key_and_value(&self) -> Option<(&Field, &Field)> {
@@ -287,12 +292,26 @@ pub(super) enum WellKnown {
     Value,
     ListValue,
     Wrapper,
+    /// Confluent's `Decimal` or Debezium's `VariableScaleDecimal`, which ProtoJSON does not know.
+    Decimal,
 }
 
 impl WellKnown {
     /// A message that has such a name but other fields is an ordinary one.
     pub(super) fn of(message: &Message) -> Option<Self> {
-        use Scalar::{Bool, Bytes, Double, Int32, Int64, String};
+        use Scalar::{Bool, Bytes, Double, Int32, Int64, String, Uint32};
+        let has_fields = |wanted: &[(&str, Scalar)]| {
+            let found =
+                message.fields.iter().map(|it| (it.name.as_str(), it.kind, it.is_repeated()));
+            found.eq(wanted.iter().map(|&(name, scalar)| (name, Kind::Scalar(scalar), false)))
+        };
+        if message.full_name == "confluent.type.Decimal"
+            && has_fields(&[("value", Bytes), ("precision", Uint32), ("scale", Int32)])
+            || message.name() == "VariableScaleDecimal"
+                && has_fields(&[("scale", Int32), ("value", Bytes)])
+        {
+            return Some(Self::Decimal);
+        }
         let name = message.full_name.strip_prefix("google.protobuf.")?;
         if !message.fields.iter().zip(1..).all(|(field, number)| field.number == number) {
             return None;

@@ -51,6 +51,11 @@ impl Writer<'_> {
             (Some(WellKnown::FieldMask), Value::String(_)) => {
                 return self.parsed(id, value, "paths such as \"user.displayName,photo\"");
             }
+            (Some(WellKnown::Decimal), Value::String(_) | Value::Number(_))
+                if self.style == Style::Plain =>
+            {
+                return self.decimal(id, value);
+            }
             (Some(WellKnown::Value), Value::Number(_)) => 1,
             (Some(WellKnown::Value), Value::String(_)) => 2,
             (Some(WellKnown::Value), Value::Bool(_)) => 3,
@@ -196,6 +201,20 @@ impl Writer<'_> {
         })
     }
 
+    /// As Confluent's `DecimalUtils` writes it: the precision is the number of digits.
+    fn decimal(self, id: TypeId, value: &Value) -> Result<DynamicMessage, EncodeError> {
+        let (number, mut built) = (fit::decimal(value)?, self.empty(id));
+        for field in &self.schema[id].fields {
+            let part = match field.name.as_str() {
+                "value" => Proto::Bytes(number.unscaled.to_signed_bytes_be().into()),
+                "scale" => Proto::I32(number.scale),
+                _ => Proto::U32(number.unscaled.magnitude().to_string().len() as u32),
+            };
+            put(&mut built, field, part)?;
+        }
+        Ok(built)
+    }
+
     /// A well-known type that ProtoJSON spells as a string.
     fn parsed(self, id: TypeId, text: &Value, what: &str) -> Result<DynamicMessage, EncodeError> {
         let standard = DescriptorPool::global().get_message_by_name(self.schema.type_name(id));
@@ -214,12 +233,11 @@ impl Writer<'_> {
         let in_value = |misfit: EncodeError| misfit.in_member("value");
         let content = match (self.schema.type_of_url(url), sole) {
             (Some(held), Some(value))
-                if self.schema[held].well_known.is_some()
-                    || self.schema[held].fields.is_empty() =>
+                if !self.schema[held].is_object_in_any() || self.schema[held].fields.is_empty() =>
             {
                 self.message(held, value).map_err(in_value)?.encode_to_vec()
             }
-            (Some(held), _) if self.schema[held].well_known.is_none() => {
+            (Some(held), _) if self.schema[held].is_object_in_any() => {
                 let inner = Self { depth: self.depth + 1, ..self };
                 inner
                     .object(held, members.iter().filter(|(name, _)| *name != "@type"))?

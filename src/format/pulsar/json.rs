@@ -93,7 +93,7 @@ fn record(
 /// maps whose keys are not strings.
 fn is_left_to_jackson(schema: &Schema, node: &Node) -> bool {
     let is_of_pairs = matches!(node.kind, Kind::Array(items)
-        if schema.type_name(items).starts_with("org.apache.avro.reflect.Pair"));
+        if schema.type_name(items).contains("org.apache.avro.reflect.Pair"));
     let is_collection = matches!(node.kind, Kind::Array(_) | Kind::Map(_));
     is_of_pairs
         || node.name.as_str().starts_with("java.")

@@ -3,6 +3,7 @@
 mod frame;
 mod idl;
 mod key;
+mod members;
 mod message;
 mod payload;
 mod protocol;

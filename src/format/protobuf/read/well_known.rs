@@ -1,4 +1,4 @@
-//! The messages that ProtoJSON writes in a form of their own.
+//! The messages that JSON holds in a form of their own.
 
 use std::fmt::Write as _;
 
@@ -8,7 +8,7 @@ use super::scan::{Raw, Run, WireType};
 use crate::format::Style;
 use crate::format::protobuf::model::{Field, Message, WellKnown};
 use crate::wire::temporal::{Iso, Unit};
-use crate::wire::{Coding, Mark, Shape, Sink, Span, Step, Value, utf8};
+use crate::wire::{Coding, Mark, Shape, Sink, Span, Step, Value, decimal, utf8};
 
 /// Ten thousand years, the most that a `Duration` may be.
 const MAX_SECONDS: u64 = 315_576_000_000;
@@ -27,6 +27,9 @@ impl<S: Sink> Reader<'_, '_, S> {
             (Some(WellKnown::Timestamp | WellKnown::Duration), [seconds, nanos]) => {
                 let is_instant = message.well_known == Some(WellKnown::Timestamp);
                 return self.time([seconds, nanos], is_instant, all, body);
+            }
+            (Some(WellKnown::Decimal), _) if self.style == Style::Plain => {
+                return self.decimal(message, all, body);
             }
             (Some(WellKnown::FieldMask), _) => return Ok(self.field_mask(all, body)),
             (Some(WellKnown::Any), [url, content]) => self.any([url, content], all, body)?,
@@ -82,6 +85,35 @@ impl<S: Sink> Reader<'_, '_, S> {
         Ok(true)
     }
 
+    /// Not for one without digits, or with more than its precision, which Java would round off.
+    fn decimal(&mut self, message: &Message, all: Run, body: Span) -> Flow<bool> {
+        let occurrences = &self.scan.index[all];
+        let is_as_written = occurrences.is_sorted_by(|a, b| a.number() < b.number())
+            && occurrences.iter().all(|raw| {
+                message
+                    .field(raw.number())
+                    .is_some_and(|it| scalar::wire_type(it) == raw.tag.wire())
+            });
+        let [unscaled, precision, scale] = ["value", "precision", "scale"].map(|name| {
+            let field = message.fields.iter().find(|field| field.name.as_str() == name);
+            let is_it = |raw: &&Raw| field.is_some_and(|field| field.number == raw.number());
+            occurrences.iter().find(is_it).copied().unwrap_or_default()
+        });
+        let (unscaled, scale) = (self.scan.cursor.bytes(unscaled.body()), scale.bits as i32);
+        if !is_as_written || decimal::value(body, unscaled, scale).is_err() {
+            return Ok(false);
+        }
+        let mut text = Vec::new();
+        decimal::write(unscaled, 0, &mut text);
+        let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
+        if (1..digits as u64).contains(&precision.bits) {
+            return Ok(false);
+        }
+        text.clear();
+        decimal::write(unscaled, scale, &mut text);
+        show(&text, body, self.sink).map(|()| true)
+    }
+
     /// Writes a `Timestamp`, and says if it was in range.
     #[inline]
     pub fn instant(&mut self, seconds: i64, nanos: i32, body: Span) -> Flow<bool> {
@@ -131,7 +163,7 @@ impl<S: Sink> Reader<'_, '_, S> {
             self.sink.value(url.body(), Coding::Bytes, Value::Text(name));
             self.sink.leave();
             match self.schema.type_of_url(name) {
-                Some(held) if self.schema[held].well_known.is_none() => {
+                Some(held) if self.schema[held].is_object_in_any() => {
                     self.scan.cursor.descend()?;
                     let all = self.scan.gather(content)?;
                     let live = self.arrange(&self.schema[held], all)?;

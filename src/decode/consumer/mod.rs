@@ -1,0 +1,39 @@
+//! `--reader-schema`: what a consumer with its own schema makes of a record.
+
+mod loss;
+#[cfg(test)]
+mod tests;
+mod values;
+
+pub use loss::{Harm, Loss};
+
+use crate::detect::{NoPlan, Reading};
+use crate::format::{ReaderSchema, Schema};
+use crate::wire::{Fault, Span};
+
+pub struct Consumer(ReaderSchema);
+
+impl Consumer {
+    pub fn new(schema: Schema, type_is_chosen: bool) -> Self {
+        Self(ReaderSchema::new(schema, type_is_chosen))
+    }
+
+    /// Calls `then` with the consumer's own reading of the body that the writer's has found.
+    pub fn reread<T>(&self, written: &Reading<'_>, then: impl FnOnce(Reading<'_>) -> T) -> T {
+        let Ok(plan) = written.plan else { return then(written.clone()) };
+        let start = Span::at(written.body().offset());
+        self.0.with_plan(written.schema, plan, |plan| {
+            let plan = plan.map_err(|why| NoPlan::Broken(Fault::invalid(start, why)));
+            then(Reading { plan, ..written.clone() })
+        })
+    }
+
+    /// What the consumer does not get of a sound record as it was written, in wire order.
+    pub fn losses(&self, written: &Reading<'_>) -> Vec<Loss> {
+        let Ok(plan) = written.plan else { return Vec::new() };
+        self.0.with_plan(written.schema, plan, |read| match read {
+            Ok(read) => loss::between(plan, read, &written.body()),
+            Err(why) => vec![Loss::refusal(why)],
+        })
+    }
+}
