@@ -1,5 +1,6 @@
 //! What one schema file needs of others, found by parsing it alone.
 
+use super::cache::Cache;
 use super::language::Language;
 use super::source::Source;
 use super::{avro, json, protobuf, thrift};
@@ -25,7 +26,7 @@ pub enum Need {
 
 impl Needs {
     /// `None` if the file does not parse.
-    pub fn of(source: &Source) -> Option<Self> {
+    pub fn of(source: &Source, cache: &Cache) -> Option<Self> {
         let language = Language::of(source).ok()?;
         let file = |path| Need::File(vec![path]);
         let mut defined = Vec::new();
@@ -43,10 +44,10 @@ impl Needs {
                     true => Need::BuiltIn(vec![path]),
                     false => file(path),
                 };
-                protobuf::imports(source).ok()?.into_iter().map(need).collect()
+                protobuf::imports(source, cache).ok()?.into_iter().map(need).collect()
             }
             Language::Thrift => {
-                thrift::Schema::includes(source).ok()?.into_iter().map(file).collect()
+                thrift::Schema::includes(source, cache).ok()?.into_iter().map(file).collect()
             }
             Language::JsonSchema => {
                 json::referred_documents(source).ok()?.into_iter().map(Need::File).collect()

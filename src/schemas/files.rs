@@ -1,5 +1,6 @@
 //! Files by their path, whether they lie on the disk or in a git revision.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ pub trait Files {
     /// `None` if there is no such file. One that is there but cannot be had is an error.
     fn read(&self, path: &Path) -> Result<Option<Source>, Diagnostic>;
 
-    /// What lies directly in `folder`, by name.
+    /// What lies directly in `folder`, by name. A folder that is not there has nothing.
     fn list(&self, folder: &Path) -> Result<Vec<(PathBuf, Kind)>, Diagnostic>;
 
     /// In bytes, if that is known without reading the file.
@@ -106,6 +107,9 @@ impl Files for Disk {
             Ok((entry.file_name().into(), kind))
         };
         let entries = std::fs::read_dir(Path::new(".").join(folder));
+        if entries.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            return Ok(Vec::new());
+        }
         entries.and_then(|entries| entries.map(describe).collect()).map_err(|error| {
             Diagnostic::in_file(
                 &self.name(folder),

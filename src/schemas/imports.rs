@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::tree::{Import, Tree};
-use crate::format::{Diagnostic, Imports, Need, Source};
+use crate::format::{Cache, Diagnostic, Imports, Need, Source};
 
 pub struct TreeImports<'a> {
     tree: &'a Tree,
@@ -43,6 +43,10 @@ impl<'a> TreeImports<'a> {
 impl Imports for TreeImports<'_> {
     fn open(&self, path: &str, from: &str) -> Result<Option<Source>, Diagnostic> {
         Ok(self.find(&Need::File(vec![path.to_owned()]), from)?.pop())
+    }
+
+    fn cache(&self) -> Cache {
+        self.tree.cache.clone()
     }
 
     /// Only the files that matter to this one, or a tree would take time by the square of its size.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::format::{Language, Needs, Source, connect, json, pulsar};
+use crate::format::{Cache, Language, Needs, Source, connect, json, pulsar};
 
 /// Larger files count only if they have a schema's extension.
 pub const LARGEST_WITHOUT_EXTENSION: u64 = 4 << 20;
@@ -62,7 +62,7 @@ fn of_text(source: &Source, text: &str) -> Recognised {
     let has_line = |start: &str, word: &str| {
         text.lines().any(|line| line.starts_with(start) && line.contains(word))
     };
-    if Needs::of(source)
+    if Needs::of(source, &Cache::default())
         .is_some_and(|it| [Language::Protobuf, Language::Thrift].contains(&it.language))
     {
         Recognised::Schema

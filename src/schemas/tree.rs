@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::files::{Kind, Place};
-use crate::format::{Diagnostic, Need, Needs, Source};
+use crate::format::{Cache, Diagnostic, Need, Needs, Source};
 
 pub struct Tree {
+    /// What the compilers have made of its files.
+    pub cache: Cache,
     /// The folder that the side is, or that its file lies in.
     home: Place,
     /// `home` and the `-I` folders, in order.
@@ -46,6 +48,7 @@ struct AvroTypes {
 impl Tree {
     pub fn new(home: Place, searched: Vec<Place>, below: &[(PathBuf, Kind)]) -> Self {
         Self {
+            cache: Cache::default(),
             avro_files: avro_files(&home, below),
             home,
             searched,
@@ -77,7 +80,10 @@ impl Tree {
     /// `None` if the file does not parse.
     pub fn needs(&self, source: &Source) -> Option<Rc<Needs>> {
         let mut known = self.needs.borrow_mut();
-        known.entry(source.name.clone()).or_insert_with(|| Needs::of(source).map(Rc::new)).clone()
+        known
+            .entry(source.name.clone())
+            .or_insert_with(|| Needs::of(source, &self.cache).map(Rc::new))
+            .clone()
     }
 
     /// What meets a need of the source named `from`. Only an Avro type can be in several files.

@@ -92,8 +92,15 @@ impl<'f> Folders<'_, '_, 'f> {
         };
         match old.map(|it| (it, Run::compile_baseline(it, new))) {
             Some((old, Err(problem))) => {
-                let comparison = self.run.without_baseline(old, after.as_ref(), &problem);
-                self.list(path, Ok(Some(comparison)));
+                // The repair of an import is listed once, under that file.
+                let is_repaired_elsewhere = new
+                    .is_some_and(|it| it.source().bytes == old.source().bytes)
+                    && *problem.location.file != *old.name()
+                    && self.old.files.values().any(|it| *it.name() == *problem.location.file);
+                if !is_repaired_elsewhere {
+                    let comparison = self.run.without_baseline(old, after.as_ref(), &problem);
+                    self.list(path, Ok(Some(comparison)));
+                }
                 None
             }
             before => Some(Changed::new(path, before.and_then(|(_, it)| it.ok()), after)),

@@ -94,7 +94,7 @@ fn a_git_side_has_the_imports_of_its_revision() {
         assert_eq!(scratch.reproduces(&scratch.diff(args)), 2, "{args}");
     }
     let repeat = "wirelens diff git:HEAD:.. .. | sed -n 's/^  repeat *//p' | head -1 | sh";
-    scratch.sh(&format!("cd schemas/a && {repeat}")).exits(1).says("total.cents");
+    scratch.sh(&format!("cd schemas/a && {repeat}")).exits(1).says("cents: written as long");
 }
 
 #[test]

@@ -71,6 +71,8 @@ fn a_change_that_breaks_an_unchanged_importer_is_an_error() {
 fn a_repair_passes_with_a_warning_and_so_does_a_removal() {
     let scratch = Scratch::new();
     scratch.write("old/order.proto", DRAFT).write("new/order.proto", order("int64"));
+    let importer = proto3("import \"order.proto\";");
+    scratch.write("old/sale.proto", &importer).write("new/sale.proto", &importer);
     for args in ["old new", "old/order.proto new/order.proto"] {
         let report = scratch.diff(args);
         assert_eq!(

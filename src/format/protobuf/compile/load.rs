@@ -29,13 +29,7 @@ pub struct Member {
 
 impl Files {
     pub fn load(source: &Source, imports: &dyn Imports, cache: &Cache) -> Result<Self, Diagnostic> {
-        let described = cache.parsed(source, || {
-            Ok(binary::files(source)?.map(|files| files.into_iter().map(Arc::new).collect()))
-        })?;
-        let given: Vec<Arc<File>> = match Option::clone(&described) {
-            Some(files) => files,
-            None => vec![parsed(source, cache)?],
-        };
+        let given = given(source, cache)?;
         let imports_of = given.iter().flat_map(|it| [&it.proto.dependency, &it.option_imports]);
         let imported: HashSet<_> = imports_of.flatten().collect();
         let paths = given.iter().map(|file| file.proto.name().to_owned());
@@ -78,6 +72,14 @@ impl Files {
         };
         missing.map(warn).collect()
     }
+}
+
+/// The one file of a text, or all those of a descriptor set.
+pub fn given(source: &Source, cache: &Cache) -> Result<Vec<Arc<File>>, Diagnostic> {
+    let described: Arc<Option<Vec<Arc<File>>>> = cache.parsed(source, || {
+        Ok(binary::files(source)?.map(|files| files.into_iter().map(Arc::new).collect()))
+    })?;
+    Option::clone(&described).map_or_else(|| Ok(vec![parsed(source, cache)?]), Ok)
 }
 
 /// A file as others import it. Of a descriptor set, that is the last.

@@ -1,20 +1,14 @@
 //! What a file imports, found without following any import.
 
-use super::binary;
-use super::file::File;
-use crate::format::{Diagnostic, Source};
+use std::collections::HashSet;
 
-/// A descriptor set needs only what it does not hold.
-pub fn imports(source: &Source) -> Result<Vec<String>, Diagnostic> {
-    let files = match binary::files(source)? {
-        Some(files) => files,
-        None => vec![File::parse(source)?],
-    };
-    let is_held = |path: &&String| files.iter().any(|file| file.proto.name() == *path);
-    Ok(files
-        .iter()
-        .flat_map(|it| &it.proto.dependency)
-        .filter(|it| !is_held(it))
-        .cloned()
-        .collect())
+use super::load::given;
+use crate::format::{Cache, Diagnostic, Source};
+
+/// Of a descriptor set, those that it does not hold itself.
+pub fn imports(source: &Source, cache: &Cache) -> Result<Vec<String>, Diagnostic> {
+    let files = given(source, cache)?;
+    let held: HashSet<_> = files.iter().map(|file| file.proto.name()).collect();
+    let paths = files.iter().flat_map(|file| &file.proto.dependency);
+    Ok(paths.filter(|path| !held.contains(path.as_str())).cloned().collect())
 }

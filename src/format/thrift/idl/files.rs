@@ -52,8 +52,9 @@ pub fn load(source: &Source, imports: &dyn Imports) -> Result<Vec<File>, Diagnos
 
 impl Schema {
     /// The paths that a file includes, as it spells them.
-    pub fn includes(source: &Source) -> Result<Vec<String>, Diagnostic> {
-        Ok(parse(source)?.includes.into_iter().map(|path| path.text).collect())
+    pub fn includes(source: &Source, cache: &Cache) -> Result<Vec<String>, Diagnostic> {
+        let document = cache.parsed(source, || parse(source))?;
+        Ok(document.includes.iter().map(|path| path.text.clone()).collect())
     }
 }
 
