@@ -193,7 +193,7 @@ impl Changes {
         }
         let index = self.found.len();
         self.by_site.insert(site.clone(), index);
-        self.by_path.entry(site.path.clone()).or_insert(index);
+        self.by_path.entry(site.full_path()).or_insert(index);
         self.found.push((site.clone(), Vec::new()));
         index
     }
@@ -217,12 +217,17 @@ impl Changes {
         }
     }
 
-    pub fn type_added(&mut self, name: &str, places: (&Location, &Location)) {
-        self.note(&Site::new(Rule::Added, name, "type added", places));
+    pub fn type_added(&mut self, (namespace, name): (&str, &str), places: (&Location, &Location)) {
+        self.note(&Site::new(Rule::Added, name, "type added", places).within(namespace));
     }
 
-    pub fn type_removed(&mut self, name: &str, places: (&Location, &Location), is_root: bool) {
-        let site = Site::new(Rule::Removed, name, "type removed", places);
+    pub fn type_removed(
+        &mut self,
+        (namespace, name): (&str, &str),
+        places: (&Location, &Location),
+        is_root: bool,
+    ) {
+        let site = Site::new(Rule::Removed, name, "type removed", places).within(namespace);
         self.note(&site);
         if is_root {
             let consequence = "The new schema has no type to read such records with.";
@@ -232,7 +237,7 @@ impl Changes {
 
     /// Adds another authority's view to the change already known at this path, if there is one.
     pub fn join(&mut self, site: &Site, effect: Effect) {
-        match self.by_path.get(&site.path) {
+        match self.by_path.get(&site.full_path()) {
             Some(&index) => self.found[index].1.push(effect),
             None => self.add(site, effect),
         }

@@ -53,8 +53,8 @@ pub fn judge(pair: &Pair, criteria: &Criteria) -> Result<Judgement, Box<dyn Erro
             };
             let parts = scope.parts((old, new), files, &mut changes);
             let pairs = avro::roots(schemas, &parts);
-            let is_json = old.format() == Some(Format::Json);
-            avro::judge(schemas, &pairs, is_json, &evidence, &mut changes);
+            let calls = matches!(scope, Scope::Whole | Scope::AllBut(_)).then_some(files);
+            avro::judge(schemas, &pairs, calls, &evidence, &mut changes);
             avro::unpaired(schemas, (&parts, &pairs), files, &mut changes);
             for &direction in directions {
                 refusals.extend(confluent::avro::refusals(schemas, &pairs, direction)?);

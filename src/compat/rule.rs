@@ -130,12 +130,12 @@ rules! {
         "Remove the alias, or the field that it names.";
     ConstraintTightened "constraint-tightened" Breaking [Data]
         "Keep the constraint as it was, and check the stricter one in the application.";
-    PropertyInOpenObject "property-in-open-object" Breaking [Data]
-        "Waive this if no writer uses the name for something else. In an object with \"additionalProperties\": false, optional properties can be added freely.";
     PropertyNotAllowed "property-not-allowed" Breaking [Data]
         "Keep it declared, as optional, until no record holds it.";
     OneOfOverlap "one-of-overlap" Breaking [Data]
         "Use anyOf, or give each branch a required property with its own const.";
+    CallChanged "call-changed" Breaking [Data, Json]
+        "Keep the old method until its last caller is gone, and add the new one beside it.";
     NotJudged "not-judged" Breaking [Data]
         "Review this change, and waive it if it is safe.";
 
@@ -157,6 +157,8 @@ rules! {
         "Check that the stored values already have the new meaning.";
     TextNowChecked "text-now-checked" Warning [Data]
         "Check that no writer puts other bytes than UTF-8 in this field.";
+    PropertyInOpenObject "property-in-open-object" Warning [Data]
+        "Check that no writer uses the name for something else.";
     PackageChanged "package-changed" Warning [Data]
         "Keep the old name, unless all code that depends on it changes with it.";
     ServiceChanged "service-changed" Warning [Data]

@@ -24,6 +24,7 @@ VALUES = 40
 
 def findings(old, new):
     command = [BINARY, "diff", old, new, "--mode", "full", "--report", "json"]
+    command += ["--deny", "property-in-open-object"]
     done = subprocess.run(command, capture_output=True, check=False)
     assert done.returncode in (0, 1), done.stderr
     return json.loads(done.stdout)["findings"]

@@ -9,8 +9,8 @@ use crate::format::avro::{Field, Kind, Node, Schema};
 use crate::format::{Location, TypeId};
 use crate::wire::{Limit, OverLimit};
 
-/// A path, with the writer's and the reader's place.
-type Blame<'a> = (&'a str, (&'a Location, &'a Location));
+/// A namespace and a path, with the writer's and the reader's place.
+type Blame<'a> = ((&'a str, &'a str), (&'a Location, &'a Location));
 
 struct Checker<'a> {
     writer: &'a Schema,
@@ -33,7 +33,8 @@ pub fn refusals(
     for &(before, after) in roots {
         let (written, read) = direction.orient(before, after);
         let path = if new[after].is_named() { new[after].short_name() } else { "(root)" };
-        let blame = (path, (&writer[written].location, &reader[read].location));
+        let blame =
+            ((new[after].namespace(), path), (&writer[written].location, &reader[read].location));
         // The reason is lost if it was first met in a branch that another made up for.
         if !checker.reads(written, read, blame)? && checker.refusals.is_empty() {
             checker.refuse("TYPE_MISMATCH", blame);
@@ -101,7 +102,8 @@ impl Checker<'_> {
     }
 
     fn named(&mut self, from: &Node, to: &Node) -> Result<bool, OverLimit> {
-        let owner = self.direction.orient(from, to).1.short_name();
+        let owner = self.direction.orient(from, to).1;
+        let owner = (owner.namespace(), owner.short_name());
         let blame = (owner, (&from.location, &to.location));
         let mut fine = names_match(from, to) || self.refuse("NAME_MISMATCH", blame);
         match (&from.kind, &to.kind) {
@@ -112,9 +114,11 @@ impl Checker<'_> {
                 let known: HashSet<_> = read.symbols.iter().map(|it| it.name.as_str()).collect();
                 for symbol in written.symbols.iter().filter(|it| !known.contains(it.name.as_str()))
                 {
-                    let path = format!("{owner}.{}", symbol.name);
-                    fine = self
-                        .refuse("MISSING_ENUM_SYMBOLS", (&path, (&symbol.location, &to.location)));
+                    let path = format!("{}.{}", owner.1, symbol.name);
+                    fine = self.refuse(
+                        "MISSING_ENUM_SYMBOLS",
+                        ((owner.0, &path), (&symbol.location, &to.location)),
+                    );
                 }
             }
             (Kind::Record(written), Kind::Record(read)) => {
@@ -133,14 +137,16 @@ impl Checker<'_> {
         &mut self,
         field: &Field,
         written: &HashMap<&str, &Field>,
-        (owner, writer_place): (&str, &Location),
+        ((namespace, owner), writer_place): ((&str, &str), &Location),
     ) -> Result<bool, OverLimit> {
         let names =
             std::iter::once(field.name.as_str()).chain(field.aliases.iter().map(String::as_str));
         let sources: Vec<_> = names.filter_map(|name| written.get(name)).collect();
         let path = format!("{owner}.{}", field.name);
-        let blame =
-            (&*path, (sources.first().map_or(writer_place, |it| &it.location), &field.location));
+        let blame = (
+            (namespace, &*path),
+            (sources.first().map_or(writer_place, |it| &it.location), &field.location),
+        );
         Ok(match sources[..] {
             [] => {
                 field.default.is_some() || self.refuse("READER_FIELD_MISSING_DEFAULT_VALUE", blame)

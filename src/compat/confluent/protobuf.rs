@@ -22,7 +22,7 @@ pub fn refusals((old, new): (&Schema, &Schema), direction: Direction) -> Vec<Ref
     let mut checker = Checker { writer, reader, direction, pairs, seen, refusals };
     let files = (writer.package_location(), reader.package_location());
     if writer.package() != reader.package() {
-        checker.refuse("PACKAGE_CHANGED", "package", (&files.0, &files.1));
+        checker.refuse("PACKAGE_CHANGED", ("", "package"), (&files.0, &files.1));
     }
     let offered = top_messages(reader, &[Origin::Own, Origin::Bundled]);
     checker.siblings(&top_messages(writer, &[Origin::Own]), &offered, &files.1);
@@ -44,7 +44,7 @@ fn top_messages(schema: &Schema, origins: &[Origin]) -> Vec<TypeId> {
 }
 
 impl Checker<'_> {
-    fn refuse(&mut self, code: &str, path: &str, places: (&Location, &Location)) {
+    fn refuse(&mut self, code: &str, path: (&str, &str), places: (&Location, &Location)) {
         self.refusals.push(Refusal::new(code, self.direction, path, places));
     }
 
@@ -65,7 +65,11 @@ impl Checker<'_> {
             let name = local_name(&writer[id]);
             match by_name.get(&(true, &*writer[id].full_name)).or(by_name.get(&(false, name))) {
                 Some(&other) => self.enqueue(id, other),
-                None => self.refuse("MESSAGE_REMOVED", name, (&writer[id].location, parent)),
+                None => self.refuse(
+                    "MESSAGE_REMOVED",
+                    (&writer[id].package, name),
+                    (&writer[id].location, parent),
+                ),
             }
         }
     }
@@ -76,6 +80,7 @@ impl Checker<'_> {
             from.fields.iter().filter(|it| is_group(self.writer, it)).map(|it| it.kind).collect();
         let nested = from.nested.iter().filter(|&&id| !groups.contains(&Kind::Message(id)));
         self.siblings(&nested.copied().collect::<Vec<_>>(), &to.nested, &to.location);
+        let package: &str = &self.direction.pick(to, from).package;
         let path = |field: &Field| format!("{}.{}", local_name(to), field.name);
         let is_required = |field: &Field| field.label == Some(Label::Required);
         let surviving: HashSet<_> = written
@@ -100,8 +105,9 @@ impl Checker<'_> {
                     &to.location,
                 ),
             };
-            code.into_iter()
-                .for_each(|code| self.refuse(code, &path(named), (&field.location, place)));
+            code.into_iter().for_each(|code| {
+                self.refuse(code, (package, &path(named)), (&field.location, place))
+            });
         }
         let mut origins = vec![Vec::new(); to.oneofs.len()];
         for field in read.values() {
@@ -110,7 +116,7 @@ impl Checker<'_> {
                 (None, _) if is_required(field) => {
                     self.refuse(
                         "REQUIRED_FIELD_ADDED",
-                        &path(field),
+                        (package, &path(field)),
                         (&from.location, &field.location),
                     );
                 }
@@ -126,7 +132,7 @@ impl Checker<'_> {
                 _ => continue,
             };
             let path = format!("{}.{}", local_name(to), oneof.name);
-            self.refuse(code, &path, (&from.location, &oneof.location));
+            self.refuse(code, (package, &path), (&from.location, &oneof.location));
         }
     }
 

@@ -20,11 +20,12 @@ impl Refusal {
     pub fn new(
         code: &str,
         direction: Direction,
-        path: impl Display,
+        (namespace, path): (&str, impl Display),
         places: (&Location, &Location),
     ) -> Self {
         let places = direction.orient(places.0, places.1);
         let site = Site::new(Rule::Changed, path, "refused by the registry", places);
+        let site = site.within(namespace).abridging(code);
         Self { code: code.to_owned(), direction, site }
     }
 

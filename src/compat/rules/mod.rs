@@ -2,5 +2,6 @@
 
 pub mod avro;
 pub mod json_schema;
+mod methods;
 pub mod pulsar;
 pub mod tagged;

@@ -18,6 +18,8 @@ pub const SAMPLE_SIZE: usize = 2_000;
 const SAMPLE_DEPTH: usize = 100;
 /// Witnesses tried for one pair of schemas, so that the work stays linear in their size.
 const ATTEMPTS: usize = 500;
+/// The values in all those attempts, as a witness for one field of a wide record holds them all.
+const VALUES: usize = 100_000;
 /// The most characters of a value that an outcome quotes.
 const QUOTED: usize = 80;
 
@@ -29,8 +31,18 @@ pub struct Probe<'a> {
     pub value: Value,
     /// The fields that lead to the place of the break, as the writer and the reader name them.
     pub trail: Vec<(&'a str, &'a str)>,
+    pub focus: Focus<'a>,
+}
+
+/// What to look at in the value that shows a break.
+#[derive(Clone, Copy, Default)]
+pub struct Focus<'a> {
+    /// A field of that value, as the writer and the reader name it.
+    pub field: Option<(&'a str, &'a str)>,
     /// Another field that a refusal may name and still be about this break.
     pub also_blamed: Option<&'a str>,
+    /// The reader cannot do without the field, so to skip it is to refuse the payload.
+    pub is_required: bool,
 }
 
 impl Probe<'_> {
@@ -52,6 +64,7 @@ pub struct Evidence<'a> {
     new: &'a Schema,
     criteria: &'a Criteria,
     attempts: Cell<usize>,
+    values: Cell<usize>,
     /// Avro's, by direction, with the roots that each was made for.
     resolutions: [OnceCell<((TypeId, TypeId), Resolution)>; 2],
 }
@@ -59,14 +72,25 @@ pub struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     /// Only the breaks that `criteria` ask about get a witness.
     pub fn new((old, new): (&'a Schema, &'a Schema), criteria: &'a Criteria) -> Self {
-        Self { old, new, criteria, attempts: Cell::new(0), resolutions: Default::default() }
+        let (attempts, values, resolutions) = Default::default();
+        Self { old, new, criteria, attempts, values, resolutions }
+    }
+
+    pub fn format(&self) -> Option<Format> {
+        self.new.format()
     }
 
     /// Whether to look for a witness of `effect`. Each yes counts as an attempt.
     pub fn wants(&self, effect: &Effect) -> bool {
         effect.rule.severity().min(self.criteria.severities.of(effect.rule)) == Severity::Breaking
             && self.criteria.asks_about(effect)
+            && self.values.get() < VALUES
             && self.attempts.replace(self.attempts.get() + 1) < ATTEMPTS
+    }
+
+    /// Counts a value that is about to be tried. `None` if too many have been.
+    pub fn spend(&self, value: &Value) -> Option<()> {
+        (self.values.replace(self.values.get() + size(value)) < VALUES).then_some(())
     }
 
     pub fn prove<'p>(&self, effect: Effect, probe: impl FnOnce() -> Option<Probe<'p>>) -> Effect {
@@ -80,6 +104,7 @@ impl<'a> Evidence<'a> {
     }
 
     fn try_out(&self, effect: &Effect, probe: &Probe, through_json: bool) -> Option<Witness> {
+        self.spend(&probe.value)?;
         let direction = effect.direction;
         let (writer, reader) = direction.orient(self.old, self.new);
         let rooted = |schema: &Schema, root| Schema { root: Some(root), ..schema.clone() };
@@ -152,7 +177,11 @@ fn outcome(rule: Rule, probe: &Probe, written: &Value, reading: &Reading) -> Opt
     };
     match reading {
         Reading::Refusal(reason) | Reading::Skip(reason) => {
-            let fate = if matches!(reading, Reading::Skip(_)) { "skips" } else { "refuses" };
+            let fate = match reading {
+                Reading::Skip(_) if probe.focus.is_required => "lacks a required field and refuses",
+                Reading::Skip(_) => "skips",
+                Reading::Refusal(_) | Reading::Value(_) => "refuses",
+            };
             // ProtoJSON spells a name in camel case.
             let fold = |text: &str| text.replace('_', "").to_lowercase();
             let words = fold(reason);
@@ -161,7 +190,7 @@ fn outcome(rule: Rule, probe: &Probe, written: &Value, reading: &Reading) -> Opt
             };
             let blamed =
                 probe.trail.last().is_none_or(|(written, read)| named(written) || named(read));
-            (blamed || probe.also_blamed.is_some_and(named))
+            (blamed || probe.focus.also_blamed.is_some_and(named))
                 .then(|| format!("{wrote}, and the reader {fate} it: {reason}"))
         }
         // A name is in no payload, so only a refusal can show that it matters.
@@ -196,6 +225,14 @@ fn follow<'v>(value: &'v Value, names: &[&str]) -> Option<&'v Value> {
         }
         Value::Array(items) if items.is_empty() => None,
         _ => Some(value),
+    }
+}
+
+fn size(value: &Value) -> usize {
+    1 + match value {
+        Value::Array(items) => items.iter().map(size).sum(),
+        Value::Object(members) => members.values().map(size).sum(),
+        _ => 0,
     }
 }
 

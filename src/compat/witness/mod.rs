@@ -1,3 +1,4 @@
 //! Payloads that prove a break.
 
 pub mod evidence;
+pub mod walk;

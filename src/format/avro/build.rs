@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::names::{self, Definition, Neighbours};
 use super::schema::{
-    Enum, Extent, Field, FieldDefault, Kind, Node, Schema, Symbol, Tagging, Union, split_name,
+    Enum, Extent, Field, FieldDefault, Kind, Message, Node, Schema, Symbol, Tagging, Union,
+    split_name,
 };
 use crate::format::json::document::Place;
 use crate::format::json::{Content, Document, Json};
@@ -37,6 +38,7 @@ pub fn draft<'a>(
     if let Some(json) = names::main_type(&document.root) {
         builder.draft.schema.declared_root = Some(builder.any(Place { document, json }, "")?);
     }
+    builder.messages(Place { document, json: &document.root })?;
     while let Some(id) = builder.queue.pop_front() {
         builder.define(id)?;
     }
@@ -182,7 +184,7 @@ impl<'a> Builder<'a> {
                 let bytes = size.json.to_value().as_u64();
                 Kind::Fixed(bytes.ok_or_else(|| size.diagnose("expected a number of bytes"))?)
             }
-            _ => Kind::Record(self.fields(place, &namespace)?),
+            _ => Kind::Record(self.fields(place.require("fields", "a record")?, &namespace)?),
         };
         let node = &mut self.draft.schema.nodes[id.0];
         node.kind = kind;
@@ -190,9 +192,34 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn fields(&mut self, record: Place<'a>, namespace: &str) -> Result<Vec<Field>, Diagnostic> {
+    fn messages(&mut self, protocol: Place<'a>) -> Result<(), Diagnostic> {
+        let Some(messages) = protocol.get("protocol").and(protocol.get("messages")) else {
+            return Ok(());
+        };
+        let namespace = protocol.json.text_of("namespace").unwrap_or_default();
+        for (name, json) in messages.json.members() {
+            let place = messages.to(json);
+            let parameters = self.fields(place.require("request", "a message")?, namespace)?;
+            let name = names::qualify(name, namespace);
+            let structural = ["request", "response", "errors", "one-way"];
+            let none = Kind::Union(Union { branches: Vec::new(), tagging: Tagging::Never });
+            let message = Message {
+                request: self.push(place, &name, Kind::Record(parameters), &structural),
+                response: self.any(place.require("response", "a message")?, namespace)?,
+                errors: match place.get("errors") {
+                    Some(errors) => self.union(errors, namespace)?,
+                    None => self.push(place, "union", none, &structural),
+                },
+                is_one_way: json.get("one-way").is_some_and(|it| it.to_value() == true),
+            };
+            self.draft.schema.messages.push(message);
+        }
+        Ok(())
+    }
+
+    fn fields(&mut self, list: Place<'a>, namespace: &str) -> Result<Vec<Field>, Diagnostic> {
         let (mut fields, mut seen) = (Vec::new(), HashSet::new());
-        for place in record.require("fields", "a record")?.items()? {
+        for place in list.items()? {
             let name = place.require("name", "a field")?;
             let default = place.json.get("default").map(Json::to_value);
             fields.push(Field {

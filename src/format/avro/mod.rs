@@ -22,7 +22,7 @@ pub(super) use idl::{idl_imports, is_idl};
 pub use meaning::DEFAULT_PLACEHOLDER;
 pub use read::read;
 pub use resolve::Resolution;
-pub use schema::{Enum, Field, Kind, Logical, Node, Schema};
+pub use schema::{Enum, Field, Kind, Logical, Message, Node, Schema};
 pub(super) use write::refuse_unknown_members;
 pub use write::write;
 

@@ -16,8 +16,20 @@ pub struct Schema {
     pub(super) named: Vec<TypeId>,
     pub(super) declared_root: Option<TypeId>,
     pub(super) guessed_root: Option<TypeId>,
+    pub(super) messages: Vec<Message>,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) read_offset: u32,
+}
+
+/// A call that a protocol declares.
+#[derive(Clone, Debug)]
+pub struct Message {
+    /// A record of the parameters, which has the message's name and is not among the types.
+    pub request: TypeId,
+    pub response: TypeId,
+    /// A union of those that it declares.
+    pub errors: TypeId,
+    pub is_one_way: bool,
 }
 
 /// A named type has one node however often it is used; any other type has one for each use.
@@ -160,6 +172,10 @@ impl Schema {
         self.named.clone()
     }
 
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
     /// The file's top-level type, which may be a union. A protocol has one only if a single
     /// record is used by no other type.
     pub fn default_type(&self) -> Option<TypeId> {
@@ -200,6 +216,11 @@ impl Node {
     /// The name without its namespace.
     pub fn short_name(&self) -> &str {
         split_name(self.name.as_str()).1
+    }
+
+    /// Empty if it has none.
+    pub fn namespace(&self) -> &str {
+        split_name(self.name.as_str()).0
     }
 
     /// An enum's symbols; none for any other type.

@@ -13,7 +13,7 @@ mod write;
 
 pub(super) use compile::{imports, is_built_in};
 pub use model::{
-    Enum, Field, Kind, Label, Message, Presence, Reserved, Scalar, Service, Syntax, Utf8,
+    Enum, Field, Kind, Label, Message, Method, Presence, Reserved, Scalar, Service, Syntax, Utf8,
 };
 pub use read::{guess, read};
 pub use schema::Schema;

@@ -123,3 +123,59 @@ fn a_type_that_becomes_nullable_gains_a_choice() {
     let report = scratch.diff("old.json new.json --mode forward");
     assert_eq!(findings(&report)[0]["witness"]["hex"], hex::encode("null"));
 }
+
+/// Draft 7 core, section 4.3.1: unknown keywords are ignored.
+#[test]
+fn an_unknown_keyword_is_an_annotation() {
+    let under = |draft: Option<&str>, keyword: &str| {
+        let [old, new] = ["1-0-0", "1-0-1"].map(|version| {
+            let mut schema = json!({"type": "object", keyword: {"version": [version]}});
+            if let Some(draft) = draft {
+                schema["$schema"] = draft.into();
+            }
+            schema
+        });
+        harms(&diff(old, new))
+    };
+    for draft in [None, Some(DRAFT_7), Some(DRAFT_2020), Some("http://example.com/own#")] {
+        assert_eq!(under(draft, "self"), [""; 0]);
+    }
+    assert_eq!(under(Some(DRAFT_7), "dependentRequired"), [""; 0]);
+    assert_eq!(under(None, "dependentRequired"), ["not-judged #/dependentRequired"]);
+    assert_eq!(brief(&diff(json!({"unit": "cm"}), json!({}))), ["removed #/unit"]);
+}
+
+#[test]
+fn a_new_optional_property_in_an_open_object_is_a_warning_wherever_it_is() {
+    let places: [fn(Value) -> Value; 5] = [
+        |it| it,
+        |it| json!({"type": "array", "items": it}),
+        |it| json!({"additionalProperties": it}),
+        |it| json!({"anyOf": [{"type": "null"}, {"type": "object", "required": ["z"]}, it]}),
+        |it| json!({"oneOf": [it, {"type": "object", "required": ["z"]}]}),
+    ];
+    for place in places {
+        let old = json!({"type": "object", "required": ["a"], "properties": {"a": {}}});
+        let mut new = old.clone();
+        new["properties"]["b"] = json!({"type": "string"});
+        let scratch = pair("json", place(old), place(new));
+        let report = scratch.diff("old.json new.json");
+        assert_eq!(report["compatible"], true, "{report:#}");
+        assert_eq!(findings(&report)[0]["rule"], "property-in-open-object");
+        for flags in ["--deny property-in-open-object", "--rules registry", "--strict"] {
+            assert_eq!(scratch.diff(&format!("old.json new.json {flags}"))["compatible"], false);
+        }
+    }
+}
+
+#[test]
+fn a_name_that_the_writer_declares_somewhere_is_not_a_new_property() {
+    let with = |ty| json!({"type": "object", "properties": {"a": {"type": ty}}});
+    for old in [
+        json!({"type": "object", "anyOf": [with("integer"), with("string")]}),
+        json!({"type": "object", "if": {"required": ["b"]}, "then": with("integer")}),
+        json!({"type": "object", "additionalProperties": {"type": "integer"}}),
+    ] {
+        assert_eq!(diff(old.clone(), with("string"))["compatible"], false, "{old}");
+    }
+}

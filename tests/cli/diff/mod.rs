@@ -1,9 +1,11 @@
 //! `diff`
 
+mod calls;
 mod json_schema;
 mod languages;
 mod modes;
 mod moves;
+mod policy;
 mod reports;
 mod rules;
 mod scale;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{findings, order, pair};
+use super::{findings, order, pair, proto3};
 use crate::support::{Run, Scratch, fixture};
 
 fn with(waivers: Value) -> Run {
@@ -16,12 +16,93 @@ fn one(rule: &str, path: &str, reason: &str) -> Value {
 }
 
 #[test]
-fn a_file_of_version_1_opens() {
-    let [old, new, waivers] =
-        ["diff/order-v1.proto", "diff/order-v2.proto", "waivers-v1.json"].map(fixture);
-    let report = Scratch::new().diff(&format!("'{old}' '{new}' --strict --waivers '{waivers}'"));
-    assert_eq!([&report["compatible"], &report["stale_waivers"]], [&json!(true), &json!([])]);
-    assert_eq!(findings(&report)[0]["waiver"], "No order has ever exceeded 2^31 cents.");
+fn a_file_of_each_version_opens() {
+    for name in ["waivers-v1.json", "waivers-v2.json"] {
+        let [old, new, file] = ["diff/order-v1.proto", "diff/order-v2.proto", name].map(fixture);
+        let report = Scratch::new().diff(&format!("'{old}' '{new}' --strict --waivers '{file}'"));
+        assert_eq!([&report["compatible"], &report["stale_waivers"]], [&json!(true), &json!([])]);
+        assert_eq!(findings(&report)[0]["waiver"], "No order has ever exceeded 2^31 cents.");
+    }
+}
+
+#[test]
+fn writing_upgrades_a_file_of_version_1_and_loses_no_entry() {
+    let [old, new, v1, v2] =
+        ["diff/order-v1.proto", "diff/order-v2.proto", "waivers-v1.json", "waivers-v2.json"]
+            .map(fixture);
+    let scratch = Scratch::new();
+    let upgraded = |sides: &str| {
+        scratch.sh(&format!("wirelens diff {sides} --write-waivers w.json --reason x")).exits(0);
+        serde_json::from_slice::<Value>(&scratch.read("w.json")).unwrap()
+    };
+    scratch.write("w.json", std::fs::read(v1).unwrap());
+    let kept = upgraded(&format!("'{old}' '{old}'"));
+    assert_eq!(kept["waivers"][1]["file"], "order-v2.proto");
+    assert_eq!(kept["waivers"][1].get("change"), Some(&Value::Null));
+    upgraded(&format!("'{old}' '{new}'"));
+    assert_eq!(scratch.read("w.json"), std::fs::read(v2).unwrap());
+}
+
+#[test]
+fn a_written_waiver_accepts_its_change_and_no_later_one() {
+    let long = |end: &str| json!({"type": "string", "const": "a".repeat(99) + end}).to_string();
+    let listed = |last: u8| json!({"enum": [1, 2, 3, last]}).to_string();
+    for (extension, [first, second, third]) in [
+        ("proto", ["int64", "int32", "bool"].map(order)),
+        ("json", ["1", "2", "3"].map(long)),
+        ("json", [json!({"enum": [1, 2, 3, 4, 5, 6]}).to_string(), listed(5), listed(6)]),
+    ] {
+        let scratch = pair(extension, first, second);
+        let write = "wirelens diff old.* new.* --write-waivers w --reason Small.";
+        scratch.sh(write).exits(0).says("added 1 waiver").shows("waived  Small.");
+        scratch.sh(write).exits(0).says("added 0 waivers");
+        scratch.sh("wirelens diff old.* new.* --waivers w").exits(0);
+        scratch.write(&format!("new.{extension}"), third);
+        scratch.sh("wirelens diff old.* new.* --waivers w").exits(1).shows("is stale");
+    }
+}
+
+#[test]
+fn a_waiver_is_for_one_type() {
+    let avro = |namespace: &str, ty: &str| {
+        let fields = [json!({"name": "amount", "type": ty})];
+        json!({"type": "record", "name": "Order", "namespace": namespace, "fields": fields})
+            .to_string()
+    };
+    let protobuf = |package: &str, ty: &str| {
+        proto3(&format!("package {package}; message Order {{ {ty} amount = 1; }}"))
+    };
+    let thrift = |_: &str, ty: &str| format!("struct Order {{ 1: {ty} amount }}");
+    type Schema = fn(&str, &str) -> String;
+    for (extension, schema, [old, new], rule) in [
+        ("avsc", avro as Schema, ["long", "int"], "type-mismatch"),
+        ("proto", protobuf, ["int64", "int32"], "integer-range"),
+        ("thrift", thrift, ["i64", "i32"], "type-mismatch"),
+    ] {
+        let scratch = Scratch::new();
+        let change = |name| {
+            scratch.write(&format!("old/{name}.{extension}"), schema(name, old));
+            scratch.write(&format!("new/{name}.{extension}"), schema(name, new));
+        };
+        change("shop");
+        scratch.sh("wirelens diff old new --write-waivers w.json --reason Small.").exits(0);
+        change("billing");
+        scratch.sh("wirelens diff old new --waivers w.json").exits(1).shows("1 breaking, 1 waived");
+        scratch.write("w.json", one(rule, "Order.amount", "Small.").to_string());
+        scratch.sh("wirelens diff old new --waivers w.json").exits(2).says("billing").says("shop");
+    }
+}
+
+#[test]
+fn waivers_are_written_only_with_a_reason_and_never_over_another_file() {
+    let scratch = pair("proto", order("int64"), order("int32"));
+    let write =
+        |rest: &str| scratch.sh(&format!("wirelens diff old.* new.* --write-waivers {rest}"));
+    write("w.json").exits(2).says("--reason");
+    write("w.json --reason ' '").exits(2).says("--reason is empty");
+    assert!(!scratch.path("w.json").exists());
+    write("new.proto --reason x").exits(2).says("new.proto");
+    assert_eq!(scratch.read("new.proto"), order("int32").as_bytes());
 }
 
 #[test]
@@ -65,5 +146,7 @@ fn a_faulty_file_is_refused_with_the_cause() {
     with(one("integer-range", "Order.amount", " ")).exits(2).says("empty reason");
     with(json!({"version": 1, "waivers": [{"rule": "added"}]})).exits(2).says("`path`");
     with(json!({"version": 3, "accepted": {}})).exits(2).says("upgrade wirelens");
+    let unnamed = json!({"rule": "integer-range", "path": "Order.amount", "reason": "Small."});
+    with(json!({"version": 2, "waivers": [unnamed]})).exits(2).says("`change`");
     with(json!({"waivers": []})).exits(2).says("`version`");
 }

@@ -3,6 +3,7 @@
 mod checker;
 mod combined;
 mod content;
+mod kinds;
 mod limits;
 mod node;
 
@@ -30,7 +31,7 @@ pub fn refusals(
             let steps: Vec<_> = steps.iter().map(String::as_str).collect();
             let path = direction.orient(from, to).1.sub.path_to(&steps);
             let places = (from.sub.location_of(&steps), to.sub.location_of(&steps));
-            refusals.push(Refusal::new(code, direction, path, (&places.0, &places.1)));
+            refusals.push(Refusal::new(code, direction, ("", path), (&places.0, &places.1)));
         }
     }
     Ok(refusals)

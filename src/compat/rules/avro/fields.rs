@@ -5,11 +5,13 @@ use std::mem::discriminant;
 
 use serde_json::Value;
 
+use super::attributes;
 use super::flow::describe;
-use super::walk::{Place, Walk};
+use super::types::Walk;
 use crate::compat::change::Site;
 use crate::compat::rule::Rule;
 use crate::compat::witness::evidence::quote;
+use crate::compat::witness::walk::Place;
 use crate::format::avro::matching::{Feed, feeds};
 use crate::format::avro::{Field, Kind, Node, Schema};
 
@@ -35,7 +37,7 @@ pub fn judge<'a>(
     let is_as_written = |field: &Field| {
         written.iter().any(|it| it.name == field.name && it.aliases == field.aliases)
     };
-    let feeds = if walk.is_json { feeds_by_name(written, read) } else { feeds(written, read) };
+    let feeds = if walk.is_json() { feeds_by_name(written, read) } else { feeds(written, read) };
     let mut records = Records { walk, at, nodes, written };
     for (index, (field, feed)) in read.iter().zip(feeds).enumerate() {
         let partner = partners.get(&index).copied();
@@ -131,15 +133,12 @@ fn partners(old: (&Schema, &[Field]), new: (&Schema, &[Field])) -> Vec<(usize, u
 impl<'a> Records<'_, 'a, '_> {
     fn site(&self, kind: Rule, (written, read): (Option<&Field>, &Field), summary: &str) -> Site {
         let direction = self.walk.direction;
-        let owner = direction.orient(self.nodes.0, self.nodes.1).1.short_name();
+        let owner = direction.orient(self.nodes.0, self.nodes.1).1;
         let name = &direction.orient(written.unwrap_or(read), read).1.name;
         let there = written.map_or(&self.nodes.0.location, |field| &field.location);
-        Site::new(
-            kind,
-            format_args!("{owner}.{name}"),
-            summary,
-            direction.orient(there, &read.location),
-        )
+        let (path, places) =
+            (format!("{}.{name}", owner.short_name()), direction.orient(there, &read.location));
+        Site::new(kind, path, summary, places).within(owner.namespace())
     }
 
     /// Lists a field that the writer lacks, or has under another name.
@@ -171,8 +170,10 @@ impl<'a> Records<'_, 'a, '_> {
 
     fn fed(&mut self, written: &'a Field, read: &'a Field) {
         let site = self.site(Rule::Changed, (Some(written), read), "");
-        let place = Place::Field { at: self.at, fields: self.written, written, read };
-        let retyped = self.walk.types(place, |summary| Site { summary, ..site.clone() });
+        let place =
+            Place::Field { at: self.at, written: written.name.as_str(), read: read.name.as_str() };
+        let retyped = self.walk.compare((written.ty, read.ty), place, &site);
+        attributes::note(self.walk, &site, (&written.attributes, &read.attributes));
         let (old, new) = self.walk.direction.orient(written, read);
         let [before, after] = [old, new].map(|field| field.default.as_ref().map(|it| &it.json));
         let is_same = before == after
@@ -200,7 +201,7 @@ impl<'a> Records<'_, 'a, '_> {
     fn unfed(&mut self, site: &Site, partner: Option<&Field>, field: &'a Field) {
         let (name, direction) = (field.name.as_str(), self.walk.direction);
         let fix = match partner {
-            Some(partner) if self.walk.is_json => {
+            Some(partner) if self.walk.is_json() => {
                 let old = direction.pick(partner.name.as_str(), name);
                 format!("Readers of JSON know no aliases: keep the name {old}.")
             }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::sample::{Sampler, Within};
 use crate::compat::rule::Rule;
+use crate::compat::witness::walk::Reached;
 use crate::format::TypeId;
 use crate::format::avro::matching::{names_match, promotes, takers};
 use crate::format::avro::{Kind, Logical, Node, Schema};
@@ -26,22 +27,15 @@ impl Harm {
     }
 }
 
-/// Two named types of one kind, which are judged on their own.
-pub struct Reached {
-    pub written: TypeId,
-    pub read: TypeId,
-    pub within: Vec<Within>,
-    /// Whether the reader's union, if there is one, leads from the first to the second.
-    pub found: bool,
-}
-
 pub struct Flow<'a> {
     writer: &'a Schema,
     reader: &'a Schema,
     is_json: bool,
     within: Vec<Within>,
     pub harms: Vec<Harm>,
-    pub reached: Vec<Reached>,
+    pub reached: Vec<Reached<Schema>>,
+    /// The unnamed types whose attributes differ.
+    pub annotated: Vec<(TypeId, TypeId)>,
 }
 
 impl<'a> Flow<'a> {
@@ -50,8 +44,8 @@ impl<'a> Flow<'a> {
         (reader, read): (&'a Schema, TypeId),
         is_json: bool,
     ) -> Self {
-        let (within, harms, reached) = (Vec::new(), Vec::new(), Vec::new());
-        let mut flow = Self { writer, reader, is_json, within, harms, reached };
+        let (within, harms, reached, annotated) = Default::default();
+        let mut flow = Self { writer, reader, is_json, within, harms, reached, annotated };
         flow.any(written, read);
         flow
     }
@@ -121,6 +115,9 @@ impl<'a> Flow<'a> {
     fn one(&mut self, written: TypeId, read: TypeId, found: bool) {
         let (from, to) = (&self.writer[written], &self.reader[read]);
         let is_kin = from.kind.keyword() == to.kind.keyword();
+        if !from.is_named() && from.attributes != to.attributes {
+            self.annotated.push((written, read));
+        }
         let mut inside = |step, written, read| {
             self.within.push(step);
             self.any(written, read);

@@ -2,14 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::walk::{Place, Walk};
+use super::types::Walk;
 use super::{fields, named};
 use crate::compat::change::{Changes, Site};
 use crate::compat::mode::Direction;
 use crate::compat::rule::Rule;
+use crate::compat::rules::methods::{self, Exchange, Method};
 use crate::compat::scope::Part;
 use crate::compat::witness::evidence::Evidence;
-use crate::format::avro::{Kind, Schema};
+use crate::compat::witness::walk::Place;
+use crate::format::avro::{Kind, Message, Schema};
 use crate::format::{Location, TypeId};
 
 /// The old and new types of payloads. In a protocol, any type may be one.
@@ -45,28 +47,54 @@ fn types<'a>(schema: &'a Schema, part: &'a Part) -> impl Iterator<Item = TypeId>
     schema.types().into_iter().filter(|&id| part.has(schema.type_name(id)))
 }
 
-/// With `is_json`, payloads are plain JSON that these schemas describe, as in Pulsar.
+/// With `calls`, the places of the two files, their messages are judged too.
 pub fn judge(
     (old, new): (&Schema, &Schema),
     roots: &[(TypeId, TypeId)],
-    is_json: bool,
+    calls: Option<(&Location, &Location)>,
     evidence: &Evidence,
     changes: &mut Changes,
 ) {
+    let [before, after] = [old, new].map(|it| calls.map(|_| methods_of(it)).unwrap_or_default());
+    let named = roots.iter().map(|&(before, after)| match new[after].is_named() {
+        true => (new[after].namespace(), new[after].short_name().to_owned(), (before, after)),
+        false => ("", "(root)".to_owned(), (before, after)),
+    });
+    let carried = methods::payloads(&before, &after).map(|(method, index, pair)| {
+        (&*method.namespace, format!("{}.{}", method.name, MESSAGE_PARTS[index]), pair)
+    });
+    let payloads: Vec<_> = named.chain(carried).collect();
     for direction in Direction::BOTH {
-        let mut walk = Walk::new((old, new), direction, is_json, evidence, changes);
-        for &(before, after) in roots {
+        let mut walk = Walk::new((old, new), direction, evidence, changes);
+        for &(namespace, ref path, (before, after)) in &payloads {
             let (written, read) = direction.orient(before, after);
             let places = (&old[before].location, &new[after].location);
-            let path = if new[after].is_named() { new[after].short_name() } else { "(root)" };
-            walk.types(Place::Root(written, read), |it| Site::new(Rule::Changed, path, it, places));
+            let site = Site::new(Rule::Changed, path, "", places).within(namespace);
+            walk.compare((written, read), Place::Root(written, read), &site);
         }
-        let mut at = 0;
-        while at < walk.visits.len() {
-            visit(&mut walk, at);
-            at += 1;
-        }
+        walk.run(visit);
     }
+    if let Some(files) = calls {
+        methods::judge((&before, &after), files, changes);
+    }
+}
+
+/// What each of a message's payloads is called.
+const MESSAGE_PARTS: [&str; 3] = ["request", "response", "errors"];
+
+fn methods_of(schema: &Schema) -> Vec<Method<TypeId>> {
+    let method = |message: &Message| {
+        let request = &schema[message.request];
+        Method {
+            namespace: request.namespace().to_owned(),
+            name: request.short_name().to_owned(),
+            exchange: if message.is_one_way { Exchange::Oneway } else { Exchange::Unary },
+            promises: String::new(),
+            payloads: vec![message.request, message.response, message.errors],
+            location: request.location.clone(),
+        }
+    };
+    schema.messages().iter().map(method).collect()
 }
 
 /// Lists the types of a protocol that came or went. `files` are the places of the files as a whole.
@@ -78,10 +106,15 @@ pub fn unpaired(
 ) {
     let (kept, known): (HashSet<_>, HashSet<_>) = roots.iter().copied().unzip();
     for id in types(old, &parts[0]).filter(|id| !kept.contains(id)) {
-        changes.type_removed(old[id].short_name(), (&old[id].location, files.1), true);
+        changes.type_removed(
+            (old[id].namespace(), old[id].short_name()),
+            (&old[id].location, files.1),
+            true,
+        );
     }
     for id in types(new, &parts[1]).filter(|id| !known.contains(id)) {
-        changes.type_added(new[id].short_name(), (files.0, &new[id].location));
+        changes
+            .type_added((new[id].namespace(), new[id].short_name()), (files.0, &new[id].location));
     }
 }
 
@@ -99,4 +132,5 @@ fn visit(walk: &mut Walk, at: usize) {
         }
         _ => {}
     }
+    named::annotations(walk, nodes);
 }

@@ -4,15 +4,26 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use super::walk::{Place, Walk};
+use super::attributes;
+use super::types::Walk;
 use crate::compat::change::Site;
 use crate::compat::rule::Rule;
+use crate::compat::witness::walk::Place;
 use crate::format::avro::matching::names_match;
 use crate::format::avro::{Enum, Node};
 
 fn site(walk: &Walk, (written, read): (&Node, &Node), kind: Rule, summary: String) -> Site {
     let (old, new) = walk.direction.orient(written, read);
     Site::new(kind, new.short_name(), summary, (&old.location, &new.location))
+        .within(new.namespace())
+}
+
+pub fn annotations(walk: &mut Walk, (written, read): (&Node, &Node)) {
+    // Another logical type has a finding where the type is used.
+    if written.logical == read.logical && written.attributes != read.attributes {
+        let site = site(walk, (written, read), Rule::Changed, String::new());
+        attributes::note(walk, &site, (&written.attributes, &read.attributes));
+    }
 }
 
 pub fn names(walk: &mut Walk, at: usize, (written, read): (&Node, &Node)) {
@@ -76,9 +87,11 @@ pub fn symbols(walk: &mut Walk, at: usize, nodes: (&Node, &Node), (written, read
     let known: HashSet<_> = read.symbols.iter().map(|symbol| symbol.name.as_str()).collect();
     for symbol in written.symbols.iter().filter(|symbol| !known.contains(symbol.name.as_str())) {
         let (name, kind) = (&symbol.name, direction.pick(Rule::Removed, Rule::Added));
-        let path = format_args!("{}.{name}", direction.orient(nodes.0, nodes.1).1.short_name());
+        let owner = direction.orient(nodes.0, nodes.1).1;
+        let path = format_args!("{}.{name}", owner.short_name());
         let places = direction.orient(&symbol.location, &nodes.1.location);
-        let site = Site::new(kind, path, format_args!("symbol {}", kind.id()), places);
+        let site = Site::new(kind, path, format_args!("symbol {}", kind.id()), places)
+            .within(owner.namespace());
         let effect = match default(read) {
             Some(default) => walk.effect(Rule::EnumValueUnknown, format_args!("get {default} for {name}")),
             None => walk.effect(Rule::EnumValueRefused, format_args!("refuse {name}")).fixed_by(direction.pick(

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use serde_json::{Map, Value, json};
 
 use crate::compat::witness::evidence::SAMPLE_SIZE;
+use crate::compat::witness::walk::Walked;
 use crate::format::TypeId;
 use crate::format::avro::{Field, Kind, Logical, Schema};
 use crate::wire::temporal::{Temporal, Unit};
@@ -28,11 +29,31 @@ pub struct Sampler<'a> {
     open: RefCell<Vec<TypeId>>,
 }
 
-impl<'a> Sampler<'a> {
-    pub fn new(schema: &'a Schema) -> Self {
-        Self { schema, allowance: Cell::new(SAMPLE_SIZE), open: RefCell::default() }
+impl Walked for Schema {
+    type Id = TypeId;
+    type Within = Within;
+    type Sampler<'a> = Sampler<'a>;
+
+    fn sampler(&self) -> Sampler<'_> {
+        Sampler { schema: self, allowance: Cell::new(SAMPLE_SIZE), open: RefCell::default() }
     }
 
+    fn wrap(sampler: &Sampler, steps: &[Within], value: Value) -> Option<Value> {
+        Some(sampler.wrap(steps, value))
+    }
+
+    fn holding(sampler: &Sampler, record: TypeId, member: (&str, Value)) -> Option<Value> {
+        let Kind::Record(fields) = &sampler.schema[record].kind else { return None };
+        sampler.record(fields, Some(member))
+    }
+
+    fn payload_type(&self, id: TypeId) -> Option<TypeId> {
+        let is_request = self.messages().iter().any(|message| message.request == id);
+        (self.declared_root() == Some(id) || (self[id].is_named() && !is_request)).then_some(id)
+    }
+}
+
+impl Sampler<'_> {
     /// The least that a value of the type can be.
     pub fn blank(&self, id: TypeId) -> Option<Value> {
         self.allowance.set(self.allowance.get().checked_sub(1)?);

@@ -141,30 +141,38 @@ impl Draft {
     }
 }
 
-/// Describes a value, and is worth a line in a report when it changes.
-pub const DESCRIPTIVE: [&str; 4] = ["title", "description", "default", "deprecated"];
+/// Keywords that some readers act on, and that no rule looks into: dynamic references, encoded
+/// content, draft 3's, and those of Confluent's converter.
+const UNJUDGED: [&str; 12] = [
+    "$dynamicRef",
+    "$dynamicAnchor",
+    "$recursiveRef",
+    "$recursiveAnchor",
+    "contentEncoding",
+    "contentMediaType",
+    "contentSchema",
+    "divisibleBy",
+    "disallow",
+    "extends",
+    "connect.type",
+    "connect.parameters",
+];
 
-/// Whether a member of a schema is known to have no bearing on what it accepts.
+pub fn is_unjudged(keyword: &str) -> bool {
+    UNJUDGED.contains(&keyword)
+}
+
+/// Whether a member of a schema has no bearing on what it accepts, in any draft. By the
+/// specification that holds for every unknown keyword.
 pub fn is_inert(keyword: &str) -> bool {
-    const INERT: [&str; 16] = [
-        "$schema",
-        "$id",
-        "id",
-        "$anchor",
-        "$comment",
-        "$defs",
-        "definitions",
-        "examples",
-        "example",
-        "readOnly",
-        "writeOnly",
-        "connect.index",
-        "connect.doc",
-        "connect.version",
-        "confluent:tags",
-        "markdownDescription",
-    ];
-    DESCRIPTIVE.contains(&keyword) || INERT.contains(&keyword) || keyword.starts_with("x-")
+    Draft::Y2020.scope(keyword).is_none() && !is_unjudged(keyword)
+}
+
+/// Whether it is an annotation that is worth a line in a report when it changes.
+pub fn is_descriptive(keyword: &str) -> bool {
+    const QUIET: [&str; 6] =
+        ["id", "definitions", "examples", "example", "connect.index", "connect.version"];
+    is_inert(keyword) && !QUIET.contains(&keyword) && !keyword.starts_with('$')
 }
 
 /// Two numbers as integers of one scale.

@@ -17,6 +17,8 @@ pub struct Sub<'a> {
     place: Place,
     pub value: &'a Value,
     pub draft: Draft,
+    /// Whether `$schema` names that draft. If not, a validator may take it for a later one.
+    pub is_declared: bool,
     /// Whether the keywords beside a `$ref` count although the draft is taken to be 7.
     heeds_siblings: bool,
 }
@@ -38,13 +40,14 @@ impl Hash for Sub<'_> {
 impl<'a> Sub<'a> {
     pub fn root(schema: &'a Schema) -> Self {
         let value = schema.get(&Place::default()).unwrap_or(&Value::Null);
-        let draft = Draft::declared_by(value).unwrap_or(Draft::Seven);
-        Self { schema, place: Place::default(), value, draft, heeds_siblings: false }
+        let declared = Draft::declared_by(value);
+        let (draft, is_declared) = (declared.unwrap_or(Draft::Seven), declared.is_some());
+        Self { schema, place: Place::default(), value, draft, is_declared, heeds_siblings: false }
     }
 
     /// This root as validators read it that take a schema without `$schema` for a later draft.
     pub fn heeding_siblings(&self) -> Self {
-        Self { heeds_siblings: Draft::declared_by(self.value).is_none(), ..self.clone() }
+        Self { heeds_siblings: !self.is_declared, ..self.clone() }
     }
 
     /// The schema's own document, and those that it refers to.
@@ -131,6 +134,7 @@ impl<'a> Sub<'a> {
             value: self.schema.get(&place)?,
             place,
             draft,
+            is_declared: self.is_declared || declared.is_some(),
             heeds_siblings,
         })
     }

@@ -4,12 +4,14 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
+use super::members::Walk;
 use super::model::{Enum, Member};
 use super::pairing::{Moves, Pair, pair};
 use super::protojson;
-use super::walk::Walk;
 use crate::compat::change::{Effect, Site};
 use crate::compat::rule::Rule;
+use crate::compat::witness::evidence::Focus;
+use crate::compat::witness::walk::Place;
 
 pub fn judge(walk: &mut Walk, at: usize, old: &Enum, new: &Enum) {
     let pairs = pair(&old.values, &new.values);
@@ -21,7 +23,7 @@ pub fn judge(walk: &mut Walk, at: usize, old: &Enum, new: &Enum) {
     if old.closed != new.closed {
         let summary = if new.closed { "became closed" } else { "became open" };
         let places = (&old.definition.location, &new.definition.location);
-        let site = Site::new(Rule::Changed, &walk.visits[at].path, summary, places);
+        let site = walk.site((at, None), Rule::Changed, summary, places);
         walk.changes.note(&site);
         if reader.closed {
             let predicate =
@@ -34,7 +36,7 @@ pub fn judge(walk: &mut Walk, at: usize, old: &Enum, new: &Enum) {
             Pair::Kept(old, new) if old.name == new.name => continue,
             Pair::Kept(old, new) => {
                 let summary = format!("renamed from {}", old.name);
-                let site = walk.site(at, Rule::Renamed, (old, new), &summary);
+                let site = walk.member_site(at, Rule::Renamed, (old, new), &summary);
                 walk.changes.note(&site);
                 if let Some(effect) = protojson::renamed_value(walk, old, new) {
                     prove(walk, (at, &site), effect, direction.pick(old, new));
@@ -79,7 +81,7 @@ pub fn judge(walk: &mut Walk, at: usize, old: &Enum, new: &Enum) {
 
 fn moved(walk: &mut Walk, at: usize, (old, new): (&Member, &Member), moves: &Moves) {
     let Some(summary) = moves.summary(old, new) else { return };
-    let site = walk.site(at, Rule::Changed, (old, new), &summary);
+    let site = walk.member_site(at, Rule::Changed, (old, new), &summary);
     let (written, read) = walk.direction.orient(old, new);
     let (name, number) = (&old.name, old.number);
     let predicate =
@@ -89,6 +91,6 @@ fn moved(walk: &mut Walk, at: usize, (old, new): (&Member, &Member), moves: &Mov
     prove(walk, (at, &site), effect, written);
 }
 
-fn prove(walk: &mut Walk, place: (usize, &Site), effect: Effect, written: &Member) {
-    walk.prove(place, effect, (None, None), |_| Some(json!(written.name)));
+fn prove(walk: &mut Walk, (at, site): (usize, &Site), effect: Effect, written: &Member) {
+    walk.prove((site, effect), (Place::Visit(at), Focus::default()), |_| Some(json!(written.name)));
 }

@@ -5,14 +5,16 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::Value;
 
 use super::flow::Flow;
+use super::members::Walk;
 use super::model::{Field, Presence, Record};
 use super::pairing::{Moves, Pair, pair};
 use super::protojson;
 use super::sample::Sampler;
-use super::walk::{Via, Walk};
 use crate::compat::change::{Effect, Site};
 use crate::compat::mode::Direction;
 use crate::compat::rule::Rule;
+use crate::compat::witness::evidence::Focus;
+use crate::compat::witness::walk::Place;
 
 struct Records<'w, 'a, 'c> {
     walk: &'w mut Walk<'a, 'c>,
@@ -55,22 +57,23 @@ impl<'a> Records<'_, 'a, '_> {
     }
 
     fn note(&mut self, kind: Rule, (old, new): (&Field, &Field), summary: String) -> Site {
-        let site = self.walk.site(self.at, kind, (&old.member, &new.member), &summary);
+        let site = self.walk.member_site(self.at, kind, (&old.member, &new.member), &summary);
         self.walk.changes.note(&site);
         site
     }
 
-    /// Records an effect that `value` in the writer's field should show.
+    /// Records an effect that `value` in the writer's field should show. `usurper` is another field
+    /// that the reader has under its number.
     fn prove(
         &mut self,
         (site, effect): (&Site, Effect),
-        (written, read, also_blamed): (&Field, &Field, Option<&str>),
+        (written, read, usurper): (&Field, &Field, Option<&Field>),
         value: impl FnOnce(&Sampler) -> Option<Value>,
     ) {
-        let (record, focus) = (self.written(), (Some((written.name(), read.name())), also_blamed));
-        self.walk.prove((self.at, site), effect, focus, |sampler| {
-            sampler.record(record, vec![(written.name(), value(sampler)?)])
-        });
+        let place = Place::Field { at: self.at, written: written.name(), read: read.name() };
+        let is_required = read.is_required() || usurper.is_some_and(Field::is_required);
+        let focus = Focus { field: None, also_blamed: usurper.map(Field::name), is_required };
+        self.walk.prove((site, effect), (place, focus), value);
     }
 
     fn moved(&mut self, old: &Field, new: &Field, moves: &Moves) {
@@ -93,7 +96,7 @@ impl<'a> Records<'_, 'a, '_> {
         let effect = self.walk.effect(Rule::NumberMoved, predicate).fixed_by(fix);
         let readers = &self.direction().pick(self.new, self.old).fields;
         let usurper = readers.binary_search_by_key(&written.member.number, |it| it.member.number);
-        let usurper = usurper.ok().map(|index| readers[index].name());
+        let usurper = usurper.ok().map(|index| &readers[index]);
         self.prove((&site, effect), (written, read, usurper), |sampler| {
             sampler.striking(written.ty)
         });
@@ -129,7 +132,7 @@ impl<'a> Records<'_, 'a, '_> {
 
     fn types(&mut self, old: &'a Field, new: &'a Field) {
         let (written, read) = self.direction().orient(old, new);
-        let (writer, reader) = self.walk.models();
+        let (writer, reader) = (self.walk.writer, self.walk.reader);
         let flow = Flow::of((writer, written), (reader, read));
         let [before, after] = [(self.walk.old, old), (self.walk.new, new)].map(|(model, field)| {
             format!(
@@ -138,10 +141,8 @@ impl<'a> Records<'_, 'a, '_> {
                 if field.delimited { " as a group" } else { "" }
             )
         });
-        for (from, to, within) in flow.reached {
-            let (old, new) = self.direction().orient(from, to);
-            self.walk.enqueue(old, new, Some(Via { parent: self.at, written, read, within }));
-        }
+        let place = Place::Field { at: self.at, written: written.name(), read: read.name() };
+        flow.reached.into_iter().for_each(|pair| self.walk.enqueue(pair, place));
         let summary = match flow.harms.first() {
             _ if before != after => format!("{before} became {after}"),
             Some(harm) if matches!(harm.rule, Rule::TextNowChecked | Rule::BytesToText) => {
@@ -195,8 +196,8 @@ impl<'a> Records<'_, 'a, '_> {
         let predicate = format_args!("refuse a payload that lacks {read}");
         let effect = self.walk.effect(Rule::RequiredFieldMissing, predicate).fixed_by(fix);
         let record = self.written();
-        let focus = (Some((written, read)), None);
-        self.walk.prove((self.at, site), effect, focus, |sampler| {
+        let focus = Focus { field: Some((written, read)), also_blamed: None, is_required: true };
+        self.walk.prove((site, effect), (Place::Visit(self.at), focus), |sampler| {
             // A union must hold something, and that must be another member.
             let other =
                 record.fields.iter().find(|field| record.is_union && field.name() != written);
@@ -250,12 +251,10 @@ impl<'a> Records<'_, 'a, '_> {
                 && [before, after].iter().all(|it| involved[it].len() == fields.len())
                 && fields.iter().all(|it| it.0.oneof == old.oneof && it.1.oneof == new.oneof)
             {
-                let path = format_args!("{}.{after}", self.walk.visits[self.at].path);
-                let (summary, places) = (
-                    format_args!("oneof renamed from {before}"),
-                    (&old.member.location, &new.member.location),
-                );
-                self.walk.changes.note(&Site::new(Rule::Renamed, path, summary, places));
+                let summary = format!("oneof renamed from {before}");
+                let places = (&old.member.location, &new.member.location);
+                let site = self.walk.site((self.at, Some(after)), Rule::Renamed, &summary, places);
+                self.walk.changes.note(&site);
                 continue;
             }
             let Some(site) = self.oneof_site(name, fields) else { continue };
@@ -269,8 +268,9 @@ impl<'a> Records<'_, 'a, '_> {
                 let predicate =
                     format_args!("cannot hold both {a} and {b}, which a writer may set");
                 let effect = self.walk.effect(Rule::OneofMerged, predicate);
-                let (record, focus) = (self.written(), (Some((first.name(), a)), Some(b)));
-                self.walk.prove((self.at, &site), effect, focus, |sampler| {
+                let (record, field) = (self.written(), Some((first.name(), a)));
+                let focus = Focus { field, also_blamed: Some(b), is_required: false };
+                self.walk.prove((&site, effect), (Place::Visit(self.at), focus), |sampler| {
                     let set = |field: &'a Field| Some((field.name(), sampler.striking(field.ty)?));
                     sampler.record(record, vec![set(first)?, set(second)?])
                 });
@@ -285,11 +285,10 @@ impl<'a> Records<'_, 'a, '_> {
     fn oneof_site(&self, name: &str, fields: &[(&Field, &Field)]) -> Option<Site> {
         let changed: Vec<_> = fields.iter().filter(|(old, new)| old.oneof != new.oneof).collect();
         let (old, new) = changed.first()?;
-        let owner = &self.walk.visits[self.at].path;
         if name.is_empty() {
             let summary = if self.new.is_union { "became a union" } else { "is no longer a union" };
             let places = (&self.old.definition.location, &self.new.definition.location);
-            return Some(Site::new(Rule::Changed, owner, summary, places));
+            return Some(self.walk.site((self.at, None), Rule::Changed, summary, places));
         }
         let parts = [("gains", true), ("loses", false)].map(|(verb, joins)| {
             let these =
@@ -298,8 +297,12 @@ impl<'a> Records<'_, 'a, '_> {
             (!names.is_empty()).then(|| format!("{verb} {}", names.join(", ")))
         });
         let summary = parts.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-        let (path, places) =
-            (format!("{owner}.{name}"), (&old.member.location, &new.member.location));
-        Some(Site::new(Rule::Changed, path, format_args!("oneof {summary}"), places))
+        let places = (&old.member.location, &new.member.location);
+        Some(self.walk.site(
+            (self.at, Some(name)),
+            Rule::Changed,
+            &format!("oneof {summary}"),
+            places,
+        ))
     }
 }

@@ -8,6 +8,7 @@ use super::integer::Integer;
 use super::model::{Field, Id, JsonForm, Model, Record, Shape};
 use super::sample::{Sampler, Within};
 use crate::compat::rule::Rule;
+use crate::compat::witness::walk::Reached;
 use crate::format::protobuf::Utf8;
 use crate::wire::Limit;
 
@@ -53,20 +54,23 @@ impl Sample {
 pub struct Flow<'a> {
     writer: &'a Model,
     reader: &'a Model,
+    /// The reader cannot do without the field.
+    is_required: bool,
     within: Vec<Within>,
     /// Typedefs can share a container many times over.
     seen: HashSet<(Id, Id)>,
     pub harms: Vec<Harm>,
     /// The pairs of records and of enums that the value reaches, which are judged on their own.
-    pub reached: Vec<(Id, Id, Vec<Within>)>,
+    pub reached: Vec<Reached<Model>>,
 }
 
 impl<'a> Flow<'a> {
     pub fn of((writer, written): (&'a Model, &Field), (reader, read): (&'a Model, &Field)) -> Self {
         let (within, harms, reached) = (Vec::new(), Vec::new(), Vec::new());
-        let mut flow = Self { writer, reader, within, seen: HashSet::new(), harms, reached };
+        let (is_required, seen) = (read.is_required(), HashSet::new());
+        let mut flow = Self { writer, reader, is_required, within, seen, harms, reached };
         if written.delimited != read.delimited {
-            let predicate = "drop the value, as a group has a wire type of its own";
+            let predicate = format!("{}, as a group has a wire type of its own", flow.skipping());
             flow.harm(Rule::TypeMismatch, predicate, Sample::Striking(written.ty));
         } else if writer.is_protobuf {
             flow.repetition(written.ty, read.ty);
@@ -79,6 +83,15 @@ impl<'a> Flow<'a> {
     fn harm(&mut self, rule: Rule, predicate: impl Into<String>, sample: Sample) {
         let within = self.within.clone();
         self.harms.push(Harm { rule, predicate: predicate.into(), within, sample });
+    }
+
+    fn reach(&mut self, written: Id, read: Id) {
+        self.reached.push(Reached { written, read, within: self.within.clone(), found: true });
+    }
+
+    /// What readers do about a field of another wire type.
+    fn skipping(&self) -> &'static str {
+        if self.is_required { "refuse the payload for lack of the value" } else { "drop the value" }
     }
 
     fn inside(&mut self, step: Within, written: Id, read: Id) {
@@ -150,10 +163,10 @@ impl<'a> Flow<'a> {
             (Record(a), Record(b)) if mean_other_things(a, b) => {
                 let predicate = format!("take a {} for a {}", from.name, to.name);
                 self.harm(Rule::MeaningChanged, predicate, striking);
-                self.reached.push((written, read, self.within.clone()));
+                self.reach(written, read);
             }
             (Record(_), Record(_)) | (Enum(_), Enum(_)) => {
-                self.reached.push((written, read, self.within.clone()));
+                self.reach(written, read);
             }
             (Shape::Integer(_) | Enum(_), Shape::Integer(_) | Enum(_)) => {
                 self.integer(written, read)
@@ -181,7 +194,9 @@ impl<'a> Flow<'a> {
         let (from, to) = (&self.writer[written], &self.reader[read]);
         let predicate = match self.writer.is_protobuf || self.within.is_empty() {
             _ if from.wire == to.wire => "misread or drop the value".to_owned(),
-            true => format!("drop the value, as its wire type is {}, not {}", from.wire, to.wire),
+            true => {
+                format!("{}, as its wire type is {}, not {}", self.skipping(), from.wire, to.wire)
+            }
             false => format!("misread or refuse elements of type {} as {}", from.wire, to.wire),
         };
         self.harm(Rule::TypeMismatch, predicate, Sample::Striking(written));

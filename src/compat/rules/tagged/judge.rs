@@ -1,12 +1,14 @@
 //! Judges two Protobuf or two Thrift schemas, in both directions.
 
+use super::members::Walk;
 use super::model::{Id, Model, Shape};
-use super::walk::Walk;
 use super::{enums, fields, outline};
 use crate::compat::change::{Changes, Site};
 use crate::compat::mode::Direction;
 use crate::compat::rule::Rule;
+use crate::compat::rules::methods;
 use crate::compat::witness::evidence::Evidence;
+use crate::compat::witness::walk::{Place, Reached};
 
 /// Without a root, every type that the files declare can be a payload.
 pub fn judge(
@@ -29,8 +31,8 @@ pub fn judge(
 
 fn every_type((old, new): (&Model, &Model), evidence: &Evidence, changes: &mut Changes) {
     let namesakes = outline::namesakes((old, &old.declared), (new, &new.declared));
-    let borrowed = outline::namesakes((old, &old.borrowed), (new, &new.borrowed));
-    let calls = outline::calls(old, new);
+    let extended = outline::namesakes((old, &old.extended), (new, &new.extended));
+    let calls: Vec<_> = methods::payloads(&old.methods, &new.methods).map(|it| it.2).collect();
     let (mut records, enums): (Vec<_>, Vec<_>) =
         namesakes.iter().copied().partition(|&(id, _)| old.record(id).is_some());
     // From the outermost, so that a witness is a whole payload.
@@ -45,38 +47,42 @@ fn every_type((old, new): (&Model, &Model), evidence: &Evidence, changes: &mut C
     for direction in Direction::BOTH {
         let mut walk = Walk::new((old, new), direction, evidence, changes);
         records.chunks(1).for_each(|root| visit_from(&mut walk, root));
-        paired.extend(walk.visits.iter().map(|visit| (visit.old, visit.new)));
+        visit_from(&mut walk, &calls);
+        paired.extend((0..walk.visits.len()).map(|at| walk.types(at)));
         let renamed = renamed.get_or_insert_with(|| outline::renamed_roots(old, new, &paired));
         renamed.iter().for_each(|&pair| note_renaming(&mut walk, pair));
         visit_from(&mut walk, renamed);
         visit_from(&mut walk, &exported);
-        visit_from(&mut walk, &borrowed);
-        visit_from(&mut walk, &calls);
-        paired.extend(walk.visits.iter().map(|visit| (visit.old, visit.new)));
+        visit_from(&mut walk, &extended);
+        paired.extend((0..walk.visits.len()).map(|at| walk.types(at)));
     }
     outline::unpaired(old, new, &paired, changes);
-    outline::surroundings(old, new, changes);
+    outline::packages(old, new, changes);
+    methods::judge((&old.methods, &new.methods), (&old.location, &new.location), changes);
 }
 
 /// Judges these pairs, and every new pair that their fields lead to.
 fn visit_from(walk: &mut Walk, roots: &[(Id, Id)]) {
-    let mut at = walk.visits.len();
-    roots.iter().for_each(|&(old, new)| walk.enqueue(old, new, None));
-    let (old, new) = (walk.old, walk.new);
-    while let Some(visit) = walk.visits.get(at) {
-        match (&old[visit.old].shape, &new[visit.new].shape) {
+    for &(old, new) in roots {
+        let (written, read) = walk.direction.orient(old, new);
+        let pair = Reached { written, read, within: Vec::new(), found: true };
+        walk.enqueue(pair, Place::Root(written, read));
+    }
+    walk.run(|walk, at| {
+        let (models, (old, new)) = ((walk.old, walk.new), walk.types(at));
+        match (&models.0[old].shape, &models.1[new].shape) {
             (Shape::Record(old), Shape::Record(new)) => fields::judge(walk, at, old, new),
             (Shape::Enum(old), Shape::Enum(new)) => enums::judge(walk, at, old, new),
             _ => {}
         }
-        at += 1;
-    }
+    });
 }
 
 fn note_renaming(walk: &mut Walk, (old, new): (Id, Id)) {
     if let Some((before, after)) = walk.old.definition(old).zip(walk.new.definition(new)) {
         let summary = format_args!("renamed from {}", walk.old[old].name);
         let places = (&before.location, &after.location);
-        walk.changes.note(&Site::new(Rule::Renamed, &walk.new[new].name, summary, places));
+        let site = Site::new(Rule::Renamed, &walk.new[new].name, summary, places);
+        walk.changes.note(&site.within(&after.package));
     }
 }

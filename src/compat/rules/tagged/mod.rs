@@ -6,6 +6,7 @@ mod fields;
 mod flow;
 mod integer;
 mod judge;
+mod members;
 mod model;
 mod outline;
 mod pairing;
@@ -13,7 +14,6 @@ mod protobuf;
 mod protojson;
 mod sample;
 mod thrift;
-mod walk;
 
 pub use judge::judge;
 pub use model::Model;

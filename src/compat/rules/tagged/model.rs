@@ -6,6 +6,7 @@ use std::ops::{Index, RangeInclusive};
 use serde_json::Value;
 
 use super::integer::Integer;
+use crate::compat::rules::methods::Method;
 use crate::format::protobuf::Utf8;
 use crate::format::{Location, TypeId};
 
@@ -18,15 +19,14 @@ pub struct Model {
     pub types: Vec<Type>,
     /// The one type that payloads have, if that is known. Nothing is declared then.
     pub root: Option<Id>,
-    /// The user named a service as the root.
-    pub calls_are_payloads: bool,
     /// The records and enums of the file itself.
     pub declared: Vec<Id>,
-    /// The records that its services carry or that it extends, wherever they are declared.
-    pub borrowed: Vec<Id>,
+    /// The records that it extends, wherever they are declared.
+    pub extended: Vec<Id>,
     /// The package, or each language's namespace.
-    pub packages: Vec<Described>,
-    pub methods: Vec<Described>,
+    pub packages: Vec<Package>,
+    /// Their payloads are records that stand for a call or a reply.
+    pub methods: Vec<Method<Id>>,
     /// The file as a whole.
     pub location: Location,
 }
@@ -57,6 +57,8 @@ pub enum Shape {
 /// What records and enums share.
 pub struct Definition {
     pub full_name: String,
+    /// Empty in Thrift, where names are those of a file.
+    pub package: String,
     pub location: Location,
     pub reserved_numbers: Vec<RangeInclusive<i64>>,
     pub reserved_names: Vec<String>,
@@ -117,12 +119,10 @@ pub enum Presence {
     Unlabelled,
 }
 
-/// Something outside the payload that is compared by its description.
-pub struct Described {
+pub struct Package {
+    /// `package`, or the language that a namespace is for.
+    pub label: String,
     pub name: String,
-    pub description: String,
-    /// The records of a Thrift method's arguments and of its result.
-    pub records: Vec<Id>,
     pub location: Location,
 }
 
@@ -145,6 +145,11 @@ impl Model {
 
     pub fn definition(&self, id: Id) -> Option<&Definition> {
         self.record(id).map(|r| &r.definition).or(self.enumeration(id).map(|e| &e.definition))
+    }
+
+    /// The package, and the name within it.
+    pub fn qualified(&self, id: Id) -> (&str, &str) {
+        (self.definition(id).map_or("", |it| &it.package), &self[id].name)
     }
 
     /// The types in a record's fields and their containers, other than itself and those `seen`.
@@ -181,13 +186,45 @@ impl Model {
     }
 }
 
+impl Record {
+    /// One that no schema declares.
+    pub fn synthetic(definition: Definition, fields: Vec<Field>) -> Self {
+        Self { definition, type_id: None, fields, is_union: false, json: JsonForm::Object }
+    }
+}
+
 impl Definition {
+    /// One that reserves nothing.
+    pub fn new(full_name: &str, package: &str, location: &Location) -> Self {
+        Self {
+            full_name: full_name.to_owned(),
+            package: package.to_owned(),
+            location: location.clone(),
+            reserved_numbers: Vec::new(),
+            reserved_names: Vec::new(),
+        }
+    }
+
     pub fn reserves(&self, number: i64) -> bool {
         self.reserved_numbers.iter().any(|range| range.contains(&number))
     }
 }
 
 impl Field {
+    /// One that no schema declares, for a value that is judged as if a record held it.
+    pub fn synthetic(name: &str, number: i64, ty: Id, location: &Location) -> Self {
+        Self {
+            member: Member { name: name.to_owned(), number, location: location.clone() },
+            json_name: String::new(),
+            ty,
+            presence: Presence::Required,
+            oneof: None,
+            delimited: false,
+            default: None,
+            implicit_number: false,
+        }
+    }
+
     pub fn name(&self) -> &str {
         &self.member.name
     }

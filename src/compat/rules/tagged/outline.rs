@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::model::{Described, Id, Model, Record};
+use super::model::{Id, Model, Package, Record};
 use crate::compat::change::{Changes, Site};
 use crate::compat::rule::Rule;
 
@@ -27,18 +27,12 @@ pub fn namesakes((old, before): (&Model, &[Id]), (new, after): (&Model, &[Id])) 
     before.iter().filter_map(namesake).collect()
 }
 
-/// The arguments, and the results, of the methods that both sides have.
-pub fn calls(old: &Model, new: &Model) -> Vec<(Id, Id)> {
-    let by_name: HashMap<_, _> = new.methods.iter().map(|it| (&it.name, &it.records)).collect();
-    let kept =
-        old.methods.iter().filter_map(|it| Some(it.records.iter().zip(*by_name.get(&it.name)?)));
-    kept.flatten().map(|(&old, &new)| (old, new)).collect()
-}
-
-/// The types that the fields of other types hold.
+/// The types that the fields of other types hold. What a call carries is a payload itself.
 pub fn used(model: &Model) -> HashSet<Id> {
     let mut seen = HashSet::new();
-    (0..model.types.len()).flat_map(|owner| model.held_by(owner, &mut seen)).collect()
+    let calls: HashSet<_> = model.methods.iter().flat_map(|method| &method.payloads).collect();
+    let owners = (0..model.types.len()).filter(|id| !calls.contains(id));
+    owners.flat_map(|owner| model.held_by(owner, &mut seen)).collect()
 }
 
 /// The wire has no type names, so a renamed root is still read. Among records that nothing uses
@@ -82,45 +76,43 @@ pub fn unpaired(old: &Model, new: &Model, paired: &[(Id, Id)], changes: &mut Cha
     for &id in old.declared.iter().filter(|id| !old_paired.contains(id)) {
         let Some(it) = old.definition(id) else { continue };
         // The fields that held a type have findings of their own.
-        changes.type_removed(&old[id].name, (&it.location, &new.location), !in_use.contains(&id));
+        changes.type_removed(
+            old.qualified(id),
+            (&it.location, &new.location),
+            !in_use.contains(&id),
+        );
     }
     for &id in new.declared.iter().filter(|id| !new_paired.contains(id)) {
         let Some(it) = new.definition(id) else { continue };
-        changes.type_added(&new[id].name, (&old.location, &it.location));
+        changes.type_added(new.qualified(id), (&old.location, &it.location));
     }
 }
 
-/// Packages and services are not in a payload, so a change to them is at most a warning.
-pub fn surroundings(old: &Model, new: &Model, changes: &mut Changes) {
-    let packages = "Payloads are unaffected, but generated code, RPC paths and type URLs change.";
-    let methods = "Payloads are unaffected, but calls between old and new code may fail.";
-    let groups = [
-        (&old.packages, &new.packages, Rule::PackageChanged, packages),
-        (&old.methods, &new.methods, Rule::ServiceChanged, methods),
-    ];
-    for (before, after, rule, consequence) in groups {
-        let mut remaining: HashMap<_, &Described> = after.iter().map(|it| (&it.name, it)).collect();
-        for Described { name, description, location, .. } in before {
-            let site = match remaining.remove(name) {
-                Some(now) if now.description == *description => continue,
-                Some(now) => {
-                    let summary = format_args!("{description} became {}", now.description);
-                    Site::new(Rule::Changed, name, summary, (location, &now.location))
-                }
-                None => {
-                    let summary = format_args!("removed: {description}");
-                    Site::new(Rule::Removed, name, summary, (location, &new.location))
-                }
-            };
-            changes.caution(&site, rule, consequence, None);
-        }
-        for it in after.iter().filter(|it| remaining.contains_key(&it.name)) {
-            let summary = format_args!("added: {}", it.description);
-            let site = Site::new(Rule::Added, &it.name, summary, (&old.location, &it.location));
-            changes.note(&site);
-            if rule == Rule::PackageChanged && new.is_protobuf {
-                changes.caution(&site, rule, consequence, None);
+/// Packages are not in a payload, so a change to one is at most a warning.
+pub fn packages(old: &Model, new: &Model, changes: &mut Changes) {
+    let consequence =
+        "Payloads are unaffected, but generated code, RPC paths and type URLs change.";
+    let mut remaining: HashMap<_, _> = new.packages.iter().map(|it| (&it.label, it)).collect();
+    for Package { label, name, location } in &old.packages {
+        let site = match remaining.remove(label) {
+            Some(now) if now.name == *name => continue,
+            Some(now) => {
+                let summary = format_args!("{name} became {}", now.name);
+                Site::new(Rule::Changed, label, summary, (location, &now.location))
             }
+            None => {
+                let summary = format_args!("removed: {name}");
+                Site::new(Rule::Removed, label, summary, (location, &new.location))
+            }
+        };
+        changes.caution(&site, Rule::PackageChanged, consequence, None);
+    }
+    for it in new.packages.iter().filter(|it| remaining.contains_key(&it.label)) {
+        let summary = format_args!("added: {}", it.name);
+        let site = Site::new(Rule::Added, &it.label, summary, (&old.location, &it.location));
+        changes.note(&site);
+        if new.is_protobuf {
+            changes.caution(&site, Rule::PackageChanged, consequence, None);
         }
     }
 }

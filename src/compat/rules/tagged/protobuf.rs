@@ -6,11 +6,12 @@ use serde_json::json;
 
 use super::integer::Integer;
 use super::model::{
-    Definition, Described, Enum, Field, Id, JsonForm, Member, Model, Presence, Record, Shape, Type,
+    Definition, Enum, Field, Id, JsonForm, Member, Model, Package, Presence, Record, Shape, Type,
 };
+use crate::compat::rules::methods::{Exchange, Method};
 use crate::compat::scope::Part;
 use crate::format::protobuf::{self as proto, Kind, Scalar, Schema, Service, Utf8};
-use crate::format::{Location, TypeId};
+use crate::format::{Location, Origin, TypeId};
 
 const VARINT: &str = "varint";
 const LENGTH: &str = "length-delimited";
@@ -20,13 +21,11 @@ impl Model {
         let mut restater =
             Restater { schema, types: Vec::new(), ids: HashMap::new(), todo: vec![] };
         let root = part.root().map(|id| restater.named(Kind::Message(id)));
-        let files: Vec<_> = schema.declarations().map(|(_, file)| file).collect();
-        let messages = files.iter().flat_map(|it| &it.messages).copied().map(Kind::Message);
-        let enums = files.iter().flat_map(|it| &it.enums).copied().map(Kind::Enum);
-        let mut kinds: Vec<_> =
-            messages.chain(enums).filter(|&it| part.has(schema.kind_name(it))).collect();
-        let services = files.iter().flat_map(|it| &it.services);
-        let services: Vec<_> = services.filter(|it| part.has(&it.full_name)).collect();
+        let (mut kinds, mut services) = chosen(schema, part, |origin| origin != Origin::Imported);
+        // Imports may be far larger than the file, so they are searched only for what has moved.
+        if matches!(part, Part::Named(names) if names.len() > kinds.len() + services.len()) {
+            (kinds, services) = chosen(schema, part, |_| true);
+        }
         let mut declared = Vec::new();
         while let Some(&kind) = kinds.get(declared.len()) {
             declared.push(restater.named(kind));
@@ -36,43 +35,54 @@ impl Model {
                 kinds.extend(schema[id].nested_enums.iter().copied().map(Kind::Enum));
             }
         }
-        let borrowed =
-            borrowed(schema, &services, file).map(|id| restater.named(Kind::Message(id))).collect();
+        let extended = extended(schema, file).map(|id| restater.named(Kind::Message(id))).collect();
+        let mut methods = Vec::new();
+        for service in services {
+            methods.extend(service.methods.iter().map(|it| restater.method(service, it)));
+        }
         while let Some((id, message)) = restater.todo.pop() {
             restater.types[id].shape = Shape::Record(restater.record(message));
         }
-        let package =
-            Some(schema.package()).filter(|name| !name.is_empty()).map(|name| Described {
-                name: "package".to_owned(),
-                description: name.to_owned(),
-                records: Vec::new(),
-                location: schema.package_location(),
-            });
+        let package = Some(schema.package()).filter(|name| !name.is_empty()).map(|name| Package {
+            label: "package".to_owned(),
+            name: name.to_owned(),
+            location: schema.package_location(),
+        });
         Self {
             is_protobuf: true,
             types: restater.types,
             root,
-            calls_are_payloads: false,
             declared,
-            borrowed,
+            extended,
             packages: package.into_iter().collect(),
-            methods: methods(schema, &services),
+            methods,
             location: file.clone(),
         }
     }
 }
 
-fn borrowed<'s>(
+/// The top-level types and the services of `part`, among those of some files.
+fn chosen<'s>(
     schema: &'s Schema,
-    services: &'s [&Service],
-    file: &'s Location,
-) -> impl Iterator<Item = TypeId> + 's {
-    let methods = services.iter().flat_map(|service| &service.methods);
+    part: &Part,
+    is_wanted: fn(Origin) -> bool,
+) -> (Vec<Kind>, Vec<&'s Service>) {
+    let files = schema.declarations().filter(|&(origin, _)| is_wanted(origin));
+    let files: Vec<_> = files.map(|(_, file)| file).collect();
+    let messages = files.iter().flat_map(|it| &it.messages).copied().map(Kind::Message);
+    let enums = files.iter().flat_map(|it| &it.enums).copied().map(Kind::Enum);
+    let services = files.iter().flat_map(|it| &it.services);
+    (
+        messages.chain(enums).filter(|&it| part.has(schema.kind_name(it))).collect(),
+        services.filter(|it| part.has(&it.full_name)).collect(),
+    )
+}
+
+fn extended<'s>(schema: &'s Schema, file: &'s Location) -> impl Iterator<Item = TypeId> + 's {
     let is_extended = |message: &proto::Message| {
         message.fields.iter().any(|field| field.is_extension && field.location.file == file.file)
     };
-    let extended = schema.messages().filter(move |(_, it)| is_extended(it)).map(|(id, _)| id);
-    methods.flat_map(|method| [method.input, method.output]).chain(extended)
+    schema.messages().filter(move |(_, it)| is_extended(it)).map(|(id, _)| id)
 }
 
 struct Restater<'a> {
@@ -130,6 +140,35 @@ impl Restater<'_> {
         self.push("repeated", LENGTH, shape)
     }
 
+    /// A call is judged as a record that holds its request and its response.
+    fn method(&mut self, service: &Service, method: &proto::Method) -> Method<Id> {
+        let full_name = &*service.full_name;
+        let (package, service) = full_name.rsplit_once('.').unwrap_or(("", full_name));
+        let (name, location) = (format!("{service}.{}", method.name), &method.location);
+        let fields = [("request", 1, method.input), ("response", 2, method.output)].map(
+            |(name, number, id)| {
+                Field::synthetic(name, number, self.named(Kind::Message(id)), location)
+            },
+        );
+        let call = Record::synthetic(Definition::new(&name, package, location), fields.into());
+        Method {
+            namespace: package.to_owned(),
+            exchange: match (method.client_streaming, method.server_streaming) {
+                (false, false) => Exchange::Unary,
+                (true, false) => Exchange::ClientStream,
+                (false, true) => Exchange::ServerStream,
+                (true, true) => Exchange::BothStream,
+            },
+            promises: match method.idempotency.as_str() {
+                "IDEMPOTENCY_UNKNOWN" => String::new(),
+                level => format!(" [{level}]"),
+            },
+            payloads: vec![self.push(&name, LENGTH, Shape::Record(call))],
+            location: location.clone(),
+            name,
+        }
+    }
+
     fn record(&mut self, type_id: TypeId) -> Record {
         let schema = self.schema;
         let message = &schema[type_id];
@@ -153,7 +192,12 @@ impl Restater<'_> {
         });
         Record {
             fields: fields.collect(),
-            definition: definition(&message.full_name, &message.location, &message.reserved),
+            definition: definition(
+                &message.full_name,
+                &message.package,
+                &message.location,
+                &message.reserved,
+            ),
             type_id: Some(type_id),
             is_union: false,
             json: json_form(&message.full_name),
@@ -186,12 +230,16 @@ fn local_name<'a>(full_name: &'a str, package: &str) -> &'a str {
     full_name.strip_prefix(package).unwrap_or(full_name).trim_start_matches('.')
 }
 
-fn definition(full_name: &str, location: &Location, reserved: &proto::Reserved) -> Definition {
+fn definition(
+    full_name: &str,
+    package: &str,
+    location: &Location,
+    reserved: &proto::Reserved,
+) -> Definition {
     Definition {
-        full_name: full_name.to_owned(),
-        location: location.clone(),
         reserved_numbers: reserved.numbers.clone(),
         reserved_names: reserved.names.clone(),
+        ..Definition::new(full_name, package, location)
     }
 }
 
@@ -201,7 +249,7 @@ fn enum_of(it: &proto::Enum) -> Enum {
         number: value.number.into(),
         location: value.location.clone(),
     });
-    let definition = definition(&it.full_name, &it.location, &it.reserved);
+    let definition = definition(&it.full_name, &it.package, &it.location, &it.reserved);
     Enum { definition, values: values.collect(), closed: it.closed }
 }
 
@@ -234,28 +282,4 @@ fn json_form(full_name: &str) -> JsonForm {
         Some(name) if name.ends_with("Value") && name != "EnumValue" => return JsonForm::Wrapped,
         _ => return JsonForm::Object,
     })
-}
-
-fn methods(schema: &Schema, services: &[&Service]) -> Vec<Described> {
-    let message = |id: TypeId, streaming: bool| {
-        let name = local_name(&schema[id].full_name, &schema[id].package);
-        format!("({}{name})", if streaming { "stream " } else { "" })
-    };
-    let methods = services.iter().flat_map(|service| {
-        service.methods.iter().map(move |method| Described {
-            name: format!("{}.{}", local_name(&service.full_name, schema.package()), method.name),
-            description: format!(
-                "{} returns {}{}",
-                message(method.input, method.client_streaming),
-                message(method.output, method.server_streaming),
-                match method.idempotency.as_str() {
-                    "IDEMPOTENCY_UNKNOWN" => String::new(),
-                    level => format!(" [{level}]"),
-                }
-            ),
-            records: Vec::new(),
-            location: method.location.clone(),
-        })
-    });
-    methods.collect()
 }

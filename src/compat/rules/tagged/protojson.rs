@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::integer::Integer;
+use super::members::Walk;
 use super::model::{Definition, Field, Id, JsonForm, Member, Model, Shape};
 use super::sample::{Sampler, Within};
-use super::walk::Walk;
 use crate::compat::change::Effect;
 use crate::compat::mode::Direction;
 use crate::compat::rule::Rule;
@@ -49,7 +49,7 @@ pub fn retyped_field<'a>(
     written: &Field,
     read: &Field,
 ) -> Option<(Effect, impl FnOnce(&Sampler) -> Option<Value> + use<'a>)> {
-    let (writer, reader) = walk.models();
+    let (writer, reader) = (walk.writer, walk.reader);
     let parts = match (&writer[written.ty].shape, &reader[read.ty].shape) {
         _ if !writer.is_protobuf => return None,
         (&Shape::List(from), &Shape::List(to)) => vec![(Some(Within::Item), from, to)],

@@ -7,6 +7,8 @@ use serde_json::{Map, Value, json};
 use super::integer::Integer;
 use super::model::{Id, JsonForm, Model, Record, Shape};
 use crate::compat::witness::evidence::SAMPLE_SIZE;
+use crate::compat::witness::walk::Walked;
+use crate::format::TypeId;
 
 /// One step from a container to what it holds.
 #[derive(Clone, Copy)]
@@ -23,11 +25,29 @@ pub struct Sampler<'a> {
     allowance: Cell<usize>,
 }
 
-impl<'a> Sampler<'a> {
-    pub fn new(model: &'a Model) -> Self {
-        Self { model, allowance: Cell::new(SAMPLE_SIZE) }
+impl Walked for Model {
+    type Id = Id;
+    type Within = Within;
+    type Sampler<'a> = Sampler<'a>;
+
+    fn sampler(&self) -> Sampler<'_> {
+        Sampler { model: self, allowance: Cell::new(SAMPLE_SIZE) }
     }
 
+    fn wrap(sampler: &Sampler, steps: &[Within], value: Value) -> Option<Value> {
+        sampler.wrap(steps, value)
+    }
+
+    fn holding(sampler: &Sampler, record: Id, member: (&str, Value)) -> Option<Value> {
+        sampler.record(sampler.model.record(record)?, vec![member])
+    }
+
+    fn payload_type(&self, id: Id) -> Option<TypeId> {
+        self.record(id)?.type_id
+    }
+}
+
+impl Sampler<'_> {
     /// The least that a value of the type can be.
     pub fn blank(&self, id: Id) -> Option<Value> {
         self.allowance.set(self.allowance.get().checked_sub(1)?);

@@ -1,11 +1,12 @@
 //! A Thrift schema in the shared model.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::integer::Integer;
 use super::model::{
-    Definition, Described, Enum, Field, Id, JsonForm, Member, Model, Presence, Record, Shape, Type,
+    Definition, Enum, Field, Id, JsonForm, Member, Model, Package, Presence, Record, Shape, Type,
 };
+use crate::compat::rules::methods::{Exchange, Method};
 use crate::compat::scope::Part;
 use crate::format::protobuf::Utf8;
 use crate::format::thrift::{self, Requiredness, Schema, StructKind};
@@ -28,19 +29,17 @@ impl Model {
         while let Some(&source) = restater.sources.get(types.len()) {
             types.push(restater.restate(source));
         }
-        let packages = schema.namespaces().iter().map(|namespace| Described {
-            name: format!("namespace {}", namespace.scope),
-            description: namespace.name.clone(),
-            records: Vec::new(),
+        let packages = schema.namespaces().iter().map(|namespace| Package {
+            label: format!("namespace {}", namespace.scope),
+            name: namespace.name.clone(),
             location: namespace.location.clone(),
         });
         let mut model = Self {
             is_protobuf: false,
             types,
             root: None,
-            calls_are_payloads: part.root().as_ref().is_some_and(is_service),
             declared,
-            borrowed: Vec::new(),
+            extended: Vec::new(),
             packages: packages.collect(),
             methods: Vec::new(),
             location: file.clone(),
@@ -52,14 +51,14 @@ impl Model {
         model
     }
 
-    fn add_method(&mut self, method: Described) {
-        for &call in &method.records {
-            let mut carried = self.held_by(call, &mut HashSet::new());
-            carried.retain(|&id| self.record(id).is_some());
-            self.borrowed.extend(carried);
+    fn add_method(&mut self, method: Method<Id>) {
+        for &call in &method.payloads {
             self.types[call].name.clone_from(&method.name);
             if let Shape::Record(record) = &mut self.types[call].shape {
                 record.type_id = None;
+                // A caller that finds no result in a reply throws.
+                let results = record.fields.iter_mut().filter(|field| field.member.number == 0);
+                results.for_each(|field| field.presence = Presence::Required);
             }
         }
         self.methods.push(method);
@@ -70,34 +69,14 @@ impl Model {
         if self.record(id).is_some() {
             return id;
         }
-        let field = Field {
-            member: Member { name: "value".to_owned(), number: 1, location: location.clone() },
-            json_name: String::new(),
-            ty: id,
-            presence: Presence::Required,
-            oneof: None,
-            delimited: false,
-            default: None,
-            implicit_number: false,
-        };
-        let (definition, json) = (definition(name, location), JsonForm::Wrapped);
-        let record =
-            Record { definition, type_id: None, fields: vec![field], is_union: false, json };
+        let field = Field::synthetic("value", 1, id, location);
+        let record = Record::synthetic(Definition::new(name, "", location), vec![field]);
         self.types.push(Type {
             name: name.to_owned(),
             wire: "struct",
             shape: Shape::Record(record),
         });
         self.types.len() - 1
-    }
-}
-
-fn definition(full_name: &str, location: &Location) -> Definition {
-    Definition {
-        full_name: full_name.to_owned(),
-        location: location.clone(),
-        reserved_numbers: Vec::new(),
-        reserved_names: Vec::new(),
     }
 }
 
@@ -117,25 +96,26 @@ impl Restater<'_> {
         })
     }
 
-    /// The description has what the fields' rules miss: a caller must know each kind of reply.
-    fn method(&mut self, service: TypeId, function: &thrift::Function) -> Described {
+    fn method(&mut self, service: TypeId, function: &thrift::Function) -> Method<Id> {
         let replies = self.schema.as_struct(function.result).into_iter().flat_map(|it| &it.fields);
         let (values, thrown): (Vec<_>, Vec<_>) = replies.map(|it| it.id).partition(|&id| id == 0);
-        let kind = match values[..] {
-            _ if function.oneway => "a oneway method",
-            [] => "a void method",
-            _ => "a method with a result",
+        let exchange = match values[..] {
+            _ if function.oneway => Exchange::Oneway,
+            [] => Exchange::Void,
+            _ => Exchange::Unary,
         };
-        let throws = if thrown.is_empty() {
+        let promises = if thrown.is_empty() {
             String::new()
         } else {
             format!(" that throws under the ids {thrown:?}")
         };
         let service = self.schema.type_name(service);
-        Described {
+        Method {
+            namespace: String::new(),
             name: format!("{}.{}", service.rsplit('.').next().unwrap_or(service), function.name),
-            description: format!("{kind}{throws}"),
-            records: vec![self.id(function.arguments), self.id(function.result)],
+            exchange,
+            promises,
+            payloads: vec![self.id(function.arguments), self.id(function.result)],
             location: function.location.clone(),
         }
     }
@@ -146,7 +126,7 @@ impl Restater<'_> {
         let full_name = schema.type_name(source);
         // An include's prefix is its file name, which says nothing about the type.
         let short_name = full_name.rsplit('.').next().unwrap_or(full_name);
-        let definition = || definition(full_name, schema.location(source));
+        let definition = || Definition::new(full_name, "", schema.location(source));
         let integer = |name, integer| (name, name, Shape::Integer(integer));
         let (name, wire, shape) = match schema.get(source) {
             T::Bool => integer("bool", Integer::BOOL),

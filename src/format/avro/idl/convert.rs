@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::outline::Site;
+use super::outline::{Site, message_key};
 use super::staging::Staging;
 use crate::format::avro::names::{absolute, defined_name};
 use crate::format::avro::schema::split_name;
@@ -13,6 +13,8 @@ use crate::wire::Limit;
 /// The crate nests each type inside its first user, recursively, so a chain of types needs stack.
 const STACK_A_CONTAINER: usize = 32 << 10;
 const STACK_A_LEVEL: usize = 128 << 10;
+/// The members that hold types.
+const HOLDERS: [&str; 6] = ["type", "items", "values", "request", "response", "errors"];
 
 /// The file as a protocol, with the main type under `schema`, and the crate's warnings.
 pub fn convert(
@@ -45,6 +47,9 @@ fn protocol(staging: &Staging) -> Result<(Json, Vec<Diagnostic>), Diagnostic> {
     }
     let mut output = run(staging.wrapper()?)?;
     hoister.hoist(&mut Json::placed(output.json["types"].take(), None), "", None);
+    let mut messages = Json::placed(output.json["messages"].take(), None);
+    hoister.hoist_messages(&mut messages);
+    members.insert("messages".to_owned(), messages);
     let mut types: Vec<_> = hoister.types.into_iter().collect();
     types.sort_by_cached_key(|(name, json)| (json.offset.unwrap_or(usize::MAX), name.clone()));
     let types = Content::List(types.into_iter().map(|(_, json)| json).collect());
@@ -77,11 +82,19 @@ impl Hoister<'_> {
                 members.sort_keys();
                 for (key, value) in members {
                     value.offset = offset;
-                    if ["type", "items", "values"].contains(&key.as_str()) {
+                    if HOLDERS.contains(&key.as_str()) {
                         self.hoist(value, namespace, offset);
                     }
                 }
             }
+        }
+    }
+
+    fn hoist_messages(&mut self, messages: &mut Json) {
+        let Content::Object(messages) = &mut messages.content else { return };
+        for (name, message) in messages {
+            let offset = self.sites.get(&message_key(name)).map(|site| site.offset);
+            self.hoist(message, "", offset);
         }
     }
 

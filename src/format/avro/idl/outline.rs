@@ -60,6 +60,10 @@ pub fn outline<'a>(file: &str, text: &'a str) -> Result<Outline<'a>, Diagnostic>
             }
             _ if depth != top => {}
             "namespace" if previous.text == "@" => annotated = Some(at(index + 2).bare()),
+            name if next.text == "(" && previous.text != "@" => {
+                let site = Site { offset: token.offset, ..Site::default() };
+                outline.sites.push((message_key(name.trim_matches('`')), site));
+            }
             _ if !starts_statement => {}
             "namespace" => namespace = next.bare(),
             "schema" => outline.main = Some(token.offset),
@@ -79,6 +83,11 @@ pub fn outline<'a>(file: &str, text: &'a str) -> Result<Outline<'a>, Diagnostic>
         within.map_err(|over| Diagnostic::at(file, text, token.offset, over))?;
     }
     Ok(outline)
+}
+
+/// The name of a message's site, which no type can have.
+pub fn message_key(name: &str) -> String {
+    format!("{name}()")
 }
 
 fn tokens(text: &str) -> Vec<Token<'_>> {

@@ -23,11 +23,9 @@ pub fn judge<'a>(
             break;
         }
         let Some(read) = item_of(part, index) else { continue };
-        let is_described = !written.parts.is_empty();
-        let outcome = checker.fit(written, &read)?;
-        if is_described {
-            verdict.include(Step::Item(index), outcome);
-        } else if !outcome.1 {
+        if !written.parts.is_empty() {
+            verdict.include(Step::Item(index), checker.fit(written, &read)?);
+        } else if !checker.takes(written, &read)? {
             let holds_it = |&(_, value): &(&str, &Value)| {
                 [Some(value), value.get(index)]
                     .into_iter()

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::checker::Checker;
+use super::checker::{Checker, OpenNames};
 use super::gap::{Gap, Lead, Step, Topic, Verdict};
 use super::writer::{Sum, Writer};
 use crate::compat::rule::Rule;
@@ -63,11 +63,15 @@ struct Placed<'a> {
 impl<'a> Choice<'_, 'a> {
     /// `case` comes from the branch `origin` of those `written`.
     fn place(&mut self, case: Writer<'a>, origin: usize, written: &[Sub<'a>]) -> Result<()> {
-        let known = self.placed.len();
-        if self.try_place(&case, origin, 0)? {
-            return Ok(());
+        let (known, included) = (self.placed.len(), self.verdict.inner.len());
+        // A branch that takes it whatever it holds is better than one that has new properties.
+        for open_names in [OpenNames::Anything, self.checker.open_names] {
+            if self.try_place(&case, (origin, open_names), 0)? {
+                return Ok(());
+            }
+            self.placed.truncate(known);
+            self.verdict.inner.truncate(included);
         }
-        self.placed.truncate(known);
         // The branch that was meant for it names the real cause.
         let patterns = &self.checker.patterns;
         let others = written.iter().enumerate().filter(|&(at, _)| at != origin);
@@ -97,13 +101,19 @@ impl<'a> Choice<'_, 'a> {
         (next..self.branches.len()).chain(0..next)
     }
 
-    fn try_place(&mut self, case: &Writer<'a>, origin: usize, depth: u64) -> Result<bool> {
+    fn try_place(
+        &mut self,
+        case: &Writer<'a>,
+        (origin, open_names): (usize, OpenNames),
+        depth: u64,
+    ) -> Result<bool> {
         Limit::Nesting.check(depth)?;
         if case.types == Types::NONE {
             return Ok(true);
         }
         for target in self.order() {
-            let outcome = self.checker.fit(case.clone(), &self.branches[target])?;
+            let branch = &self.branches[target];
+            let outcome = self.checker.assuming(open_names, |it| it.fit(case.clone(), branch))?;
             if outcome.1 {
                 self.verdict.include(Step::Same, outcome);
                 self.placed.push(Placed { case: case.clone(), origin, target });
@@ -112,7 +122,7 @@ impl<'a> Choice<'_, 'a> {
         }
         let pieces = case.pieces();
         for piece in &pieces {
-            if !self.try_place(piece, origin, depth + 1)? {
+            if !self.try_place(piece, (origin, open_names), depth + 1)? {
                 return Ok(false);
             }
         }
@@ -198,10 +208,9 @@ pub fn condition<'a>(
         let premise = twin.as_ref().map_or(&test, |(_, its_test)| its_test);
         let given = (keyword == "then").then_some(premise).into_iter().chain(&promise);
         let case = given.fold(writer.clone(), Writer::with);
-        let outcome = checker.fit(case.clone(), &read)?;
         if promise.is_some() {
-            verdict.include(Step::Same, outcome);
-        } else if !outcome.1 {
+            verdict.include(Step::Same, checker.fit(case, &read)?);
+        } else if !checker.takes(case.clone(), &read)? {
             let keyword = if twin.is_some() { keyword } else { "if" };
             verdict.fail(Gap::tightened(part, keyword).suspected().led_by(Lead::Case(case)));
         }

@@ -1,121 +1,49 @@
-//! One writer against one of the reader's subschemas, keyword by keyword.
+//! What the rules may ask of a pair within the one that they judge.
 
-use super::gap::{Gap, Lead, Step, Topic, Verdict};
-use super::writer::{Writer, conjuncts};
-use super::{arrays, assertions, branches, connect, objects, opaque};
-use crate::compat::rule::Rule;
-use crate::compat::rules::json_schema::keyword::{DESCRIPTIVE, Patterns, Types};
-use crate::compat::rules::json_schema::search::{Id, Result, Rules, Search};
+use super::gap::{Gap, Step};
+use super::writer::Writer;
+use crate::compat::rules::json_schema::keyword::Patterns;
+use crate::compat::rules::json_schema::search::{Id, Result, Rules as _, Search};
 use crate::compat::rules::json_schema::sub::Sub;
+
+/// What a writer is taken to put under a name that it leaves open and the reader declares.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum OpenNames {
+    /// As the schema allows.
+    #[default]
+    Anything,
+    /// As writers do. The gap is listed, but the pair holds, and so a branch is still its own.
+    Unused,
+}
 
 #[derive(Default)]
 pub struct Checker<'a> {
-    pub search: Search<(Writer<'a>, Sub<'a>), Gap<'a>, Step>,
+    pub search: Search<(Writer<'a>, Sub<'a>, OpenNames), Gap<'a>, Step>,
+    /// For the pair that is being judged.
+    pub open_names: OpenNames,
     pub patterns: Patterns,
 }
 
 impl<'a> Checker<'a> {
+    /// For a pair whose gaps are listed.
     pub fn fit(&mut self, writer: Writer<'a>, reader: &Sub<'a>) -> Result<(Id, bool)> {
-        self.compare((writer, reader.resolved()))
+        self.compare((writer, reader.resolved(), self.open_names))
+    }
+
+    /// Whether `reader` accepts all that `writer` may write.
+    pub fn takes(&mut self, writer: Writer<'a>, reader: &Sub<'a>) -> Result<bool> {
+        Ok(self.compare((writer, reader.resolved(), OpenNames::Anything))?.1)
+    }
+
+    pub fn assuming<T>(&mut self, open_names: OpenNames, then: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.open_names, open_names);
+        let result = then(self);
+        self.open_names = before;
+        result
     }
 
     /// Whether `wide` accepts all that `narrow` does. They may be from either schema.
     pub fn implies(&mut self, narrow: &Sub<'a>, wide: &Sub<'a>) -> Result<bool> {
-        Ok(self.fit(Writer::of([narrow.clone()]), wide)?.1)
-    }
-
-    /// All but `anyOf` and `oneOf`.
-    fn plain(
-        &mut self,
-        writer: &Writer<'a>,
-        part: &Sub<'a>,
-        verdict: &mut Verdict<'a>,
-    ) -> Result<()> {
-        if *part.value == false {
-            verdict.fail(Gap::new(Rule::ConstraintTightened, part, Topic::Everything));
-        }
-        if part.get("type").is_some_and(|names| !writer.types.meets(Types::named(names))) {
-            // The other keywords came and went with the type: this is one change.
-            verdict.fail(Gap::new(Rule::TypeMismatch, part, Topic::Keyword("type")));
-            return Ok(());
-        }
-        assertions::judge(writer, part, verdict);
-        opaque::judge(writer, part, verdict);
-        if writer.types.meets(Types::OBJECT) {
-            objects::judge(self, &writer.within(Types::OBJECT), part, verdict)?;
-        }
-        if writer.types.meets(Types::ARRAY) {
-            arrays::judge(self, &writer.within(Types::ARRAY), part, verdict)?;
-        }
-        branches::negation(self, writer, part, verdict)?;
-        branches::condition(self, writer, part, verdict)
-    }
-
-    /// What the writer does not promise as a whole, it may promise in each branch of a choice.
-    /// Failing that, the branches give the better account, unless the reader has a choice too.
-    fn by_cases(
-        &mut self,
-        writer: &Writer<'a>,
-        reader: &Sub<'a>,
-        has_sums: bool,
-    ) -> Result<Option<Verdict<'a>>> {
-        let mut account = None;
-        for sum in &writer.sums {
-            let mut verdict = Verdict::default();
-            for case in writer.cases(sum) {
-                let taken = reader.get("type").map_or(Types::ANY, Types::named);
-                if case.types == Types::NONE || case.types.meets(taken) {
-                    verdict.include(Step::Same, self.fit(case, reader)?);
-                } else {
-                    // It is the choice that came or went: no type became another.
-                    let gap = Gap::new(Rule::TypeMismatch, reader, Topic::Keyword(sum.1));
-                    verdict.fail(gap.led_by(Lead::Case(case)));
-                }
-            }
-            if verdict.holds {
-                return Ok(Some(verdict));
-            }
-            account = account.or((!has_sums).then_some(verdict));
-        }
-        Ok(account)
-    }
-}
-
-impl<'a> Rules for Checker<'a> {
-    type Pair = (Writer<'a>, Sub<'a>);
-    type Finding = Gap<'a>;
-    type Step = Step;
-
-    fn search(&mut self) -> &mut Search<Self::Pair, Gap<'a>, Step> {
-        &mut self.search
-    }
-
-    fn judge(&mut self, (writer, reader): &Self::Pair) -> Result<Verdict<'a>> {
-        let mut verdict = Verdict::default();
-        if writer.types == Types::NONE {
-            return Ok(verdict);
-        }
-        let parts = conjuncts(reader);
-        for part in &parts {
-            self.plain(writer, part, &mut verdict)?;
-        }
-        let sums = Writer::of([reader.clone()]).sums;
-        if !verdict.holds
-            && let Some(verdict) = self.by_cases(writer, reader, !sums.is_empty())?
-        {
-            return Ok(verdict);
-        }
-        for sum in &sums {
-            verdict.merge(branches::choice(self, writer, sum)?);
-        }
-        verdict.findings.extend(connect::change_of_meaning(writer, reader));
-        for keyword in DESCRIPTIVE {
-            if writer.parts.first().is_some_and(|it| {
-                it.path() == reader.path() && it.value.get(keyword) != reader.value.get(keyword)
-            }) {
-                verdict.findings.push(Gap::new(Rule::Changed, reader, Topic::Keyword(keyword)));
-            }
-        }
-        Ok(verdict)
+        self.takes(Writer::of([narrow.clone()]), wide)
     }
 }

@@ -30,7 +30,7 @@ pub struct Gap<'a> {
 #[derive(Clone, Copy)]
 pub enum Topic<'a> {
     Keyword(&'a str),
-    /// A keyword that no draft in use defines, so that removing it cannot be judged either.
+    /// A keyword that no rule looks into, so that removing it cannot be judged either.
     Foreign(&'a str),
     /// The reader accepts nothing here.
     Everything,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::checker::Checker;
+use super::checker::{Checker, OpenNames};
 use super::gap::{Gap, Topic};
 use super::roots::{has_siblings, roots};
 use super::witness::Trial;
@@ -12,7 +12,6 @@ use super::writer::Writer;
 use crate::compat::change::{Changes, Effect, Site, Witness};
 use crate::compat::mode::Direction;
 use crate::compat::rule::{Rule, Severity};
-use crate::compat::rules::json_schema::keyword::Draft;
 use crate::compat::rules::json_schema::search::{Result, Rules as _};
 use crate::compat::rules::json_schema::sub::Sub;
 use crate::compat::witness::evidence::{Evidence, quote};
@@ -27,10 +26,7 @@ pub fn judge(
     let tops = [old, new].map(Sub::root);
     let mut readings = vec![roots(&tops[0], &tops[1], changes)];
     // Without `$schema`, what stands beside a `$ref` counts for some validators only.
-    if tops
-        .iter()
-        .any(|top| Draft::declared_by(top.value).is_none() && top.documents().any(has_siblings))
-    {
+    if tops.iter().any(|top| !top.is_declared && top.documents().any(has_siblings)) {
         readings.push(roots(&tops[0].heeding_siblings(), &tops[1].heeding_siblings(), changes));
     }
     for direction in Direction::BOTH {
@@ -45,7 +41,11 @@ pub fn judge(
                 } else if is_first {
                     let predicate =
                         "may refuse values, if their validator applies the keywords beside a $ref";
-                    let effect = Effect::on_readers(Rule::NotJudged, direction, predicate);
+                    let rule = match gap.rule.severity() {
+                        Severity::Breaking => Rule::NotJudged,
+                        Severity::Warning | Severity::Safe => gap.rule,
+                    };
+                    let effect = Effect::on_readers(rule, direction, predicate);
                     changes.add(site, effect.fixed_by("Name the draft in \"$schema\"."));
                 }
             })?;
@@ -59,18 +59,19 @@ fn each_gap<'a>(
     (old, new): (&'a Schema, &'a Schema),
     roots: &[(Sub<'a>, Sub<'a>)],
     direction: Direction,
-    mut found: impl FnMut(&Gap<'a>, &Site, &dyn Fn() -> Option<Witness>),
+    mut found: impl FnMut(&Gap<'a>, &Site, &dyn Fn(&Evidence) -> Option<Witness>),
 ) -> Result<()> {
     let mut checker = Checker::default();
     for (before, after) in roots {
         let (written, read) = direction.orient(before, after);
-        let (root, _) = checker.settle(&(Writer::of([written.clone()]), read.resolved()))?;
+        let (root, _) =
+            checker.settle(&(Writer::of([written.clone()]), read.resolved(), OpenNames::Unused))?;
         let (pairs, visits) = (&checker.search.pairs, checker.search.visits(root));
         for visit in &visits {
-            let ((writer, _), verdict) = &pairs[visit.id];
+            let ((writer, ..), verdict) = &pairs[visit.id];
             for gap in &verdict.findings {
                 let counterpart = counterpart(gap, writer, direction.pick(old, new));
-                found(gap, &site(gap, counterpart.unwrap_or(written), direction), &|| {
+                found(gap, &site(gap, counterpart.unwrap_or(written), direction), &|evidence| {
                     let way = std::iter::successors(visit.via, |&(at, _)| visits[at].via);
                     let trial = Trial {
                         schemas: direction.orient(old, new),
@@ -78,7 +79,7 @@ fn each_gap<'a>(
                         writer,
                         holders: way.map(|(at, step)| (&pairs[visits[at].id].0.0, step)).collect(),
                     };
-                    trial.witness(gap)
+                    trial.witness(gap, evidence)
                 });
             }
         }
@@ -89,7 +90,7 @@ fn each_gap<'a>(
 fn record(
     (gap, site): (&Gap, &Site),
     direction: Direction,
-    (evidence, trial): (&Evidence, &dyn Fn() -> Option<Witness>),
+    (evidence, trial): (&Evidence, &dyn Fn(&Evidence) -> Option<Witness>),
     changes: &mut Changes,
 ) {
     match gap.topic {
@@ -101,7 +102,7 @@ fn record(
         }
         _ => {
             let effect = effect(gap.rule, gap, direction);
-            let witness = evidence.wants(&effect).then(trial).flatten();
+            let witness = evidence.wants(&effect).then(|| trial(evidence)).flatten();
             let is_doubtful = gap.is_suspicion && witness.is_none();
             changes.add(
                 site,
@@ -151,6 +152,7 @@ fn effect(rule: Rule, gap: &Gap, direction: Direction) -> Effect {
     };
     let effect = Effect::on_readers(rule, direction, predicate);
     match (rule, direction) {
+        (Rule::PropertyInOpenObject, _) => effect,
         (Rule::RequiredFieldMissing, Direction::Backward) => effect.fixed_by(format_args!(
             "Leave {name} out of \"required\"; validators do not fill in a default."
         )),
@@ -207,12 +209,15 @@ fn site(gap: &Gap, written: &Sub, direction: Direction) -> Site {
             (Rule::Changed, direction.pick("became required", "is no longer required").to_owned()),
         ),
     };
-    Site::new(
-        kind,
-        new.path_to(&steps),
-        summary,
-        (&old.location_of(&steps), &new.location_of(&steps)),
-    )
+    let places = (&old.location_of(&steps), &new.location_of(&steps));
+    let site = Site::new(kind, new.path_to(&steps), summary, places);
+    let (Topic::Keyword(keyword) | Topic::Foreign(keyword)) = gap.topic else { return site };
+    let [before, after] = [old, new].map(|it| &it.value[keyword]);
+    let is_told_whole = |it: &Value| !it.is_array() && quote(it) == it.to_string();
+    match is_told_whole(before) && is_told_whole(after) {
+        true => site,
+        false => site.abridging(format_args!("{before} {after}")),
+    }
 }
 
 fn keyword_change(old: Option<&Value>, new: Option<&Value>) -> (Rule, String) {

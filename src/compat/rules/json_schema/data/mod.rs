@@ -13,6 +13,7 @@ mod opaque;
 mod pattern;
 mod roots;
 mod sample;
+mod subschema;
 mod witness;
 mod writer;
 

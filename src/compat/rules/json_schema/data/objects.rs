@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use super::checker::Checker;
+use super::checker::{Checker, OpenNames};
 use super::gap::{Gap, Lead, Step, Topic, Verdict};
 use super::pattern;
 use super::sample::OTHER_NAME;
 use super::writer::{Rest, Writer, conjuncts, in_place};
 use crate::compat::rule::Rule;
-use crate::compat::rules::json_schema::keyword::{Draft, Types, assertion};
+use crate::compat::rules::json_schema::keyword::{Draft, Types, assertion, is_inert};
 use crate::compat::rules::json_schema::search::Result;
 use crate::compat::rules::json_schema::sub::{Sub, strings};
 
@@ -77,18 +77,38 @@ impl<'a> Objects<'_, 'a> {
         let missing: HashSet<_> = missing.into_iter().collect();
         for (name, read) in part.members("properties") {
             let written = self.written(name);
-            let is_open = written.parts.iter().all(|it| it.keywords().next().is_none());
-            let outcome = self.checker.fit(written, &read)?;
-            let gap =
-                |rule| Gap::new(rule, part, Topic::ReadersProperty(name)).led_by(inside(name));
-            match outcome {
-                _ if !is_added(name) => {
-                    self.verdict.include(Step::Member(name.to_owned()), outcome)
-                }
-                _ if missing.contains(name) => {}
-                (_, true) => self.verdict.findings.push(gap(Rule::Added)),
-                _ if is_open => self.verdict.fail(gap(Rule::PropertyInOpenObject)),
-                _ => self.verdict.fail(gap(Rule::ConstraintTightened)),
+            if !is_added(name) {
+                self.verdict
+                    .include(Step::Member(name.to_owned()), self.checker.fit(written, &read)?);
+            } else if !missing.contains(name) {
+                self.added(name, written, &read)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An optional property that only the reader declares.
+    fn added(&mut self, name: &'a str, written: Writer<'a>, read: &Sub<'a>) -> Result<()> {
+        let part = self.part;
+        let gap = |rule| Gap::new(rule, part, Topic::ReadersProperty(name)).led_by(inside(name));
+        let mut is_open = written.parts.iter().all(|it| it.keywords().all(|(it, _)| is_inert(it)));
+        if self.checker.takes(written, read)? {
+            self.verdict.findings.push(gap(Rule::Added));
+            return Ok(());
+        }
+        // A name that the writer declares under a condition is in use.
+        let conditional = self.writer.children("then").chain(self.writer.children("else"));
+        for declared in conditional.filter_map(|it| it.resolved().member("properties", name)) {
+            is_open &= self.checker.implies(&declared, read)?;
+        }
+        match self.checker.open_names {
+            _ if !is_open => self.verdict.fail(gap(Rule::ConstraintTightened)),
+            // Where the writer has a choice, one of its branches may declare the name.
+            OpenNames::Unused if self.writer.sums.is_empty() => {
+                self.verdict.findings.push(gap(Rule::PropertyInOpenObject))
+            }
+            OpenNames::Unused | OpenNames::Anything => {
+                self.verdict.fail(gap(Rule::PropertyInOpenObject))
             }
         }
         Ok(())
@@ -111,7 +131,7 @@ impl<'a> Objects<'_, 'a> {
                 continue;
             }
             // Any of the writer's patterns may match some of the same names.
-            let mut holds = self.checker.fit(self.writer.other_properties(), &read)?.1;
+            let mut holds = self.checker.takes(self.writer.other_properties(), &read)?;
             for (_, written) in &known {
                 holds &= self.checker.implies(written, &read)?;
             }
@@ -130,7 +150,7 @@ impl<'a> Objects<'_, 'a> {
         let (writer, part) = (self.writer, self.part);
         for (name, _) in writer.members("properties") {
             if !rest.exempts(name, &self.checker.patterns)
-                && !self.checker.fit(self.written(name), &rest.schema)?.1
+                && !self.checker.takes(self.written(name), &rest.schema)?
             {
                 let gap = Gap::new(Rule::PropertyNotAllowed, part, Topic::WritersProperty(name));
                 self.verdict.fail(gap.led_by(inside(name)));
@@ -147,10 +167,10 @@ impl<'a> Objects<'_, 'a> {
         let written = writer.other_properties();
         let has_schemas =
             rest.schema.value.is_object() && written.parts.iter().any(|it| it.value.is_object());
-        let outcome = self.checker.fit(written, &rest.schema)?;
         if has_schemas {
+            let outcome = self.checker.fit(written, &rest.schema)?;
             self.verdict.include(Step::Member(OTHER_NAME.to_owned()), outcome);
-        } else if !outcome.1 {
+        } else if !self.checker.takes(written, &rest.schema)? {
             let rule = if *rest.schema.value == false {
                 Rule::PropertyNotAllowed
             } else {
@@ -224,11 +244,9 @@ impl<'a> Objects<'_, 'a> {
                             it == name || promised.contains(it) || self.required.contains(it)
                         })
                     }
-                    false => {
-                        self.checker
-                            .fit(schemas.iter().fold(self.writer.clone(), Writer::with), &read)?
-                            .1
-                    }
+                    false => self
+                        .checker
+                        .takes(schemas.iter().fold(self.writer.clone(), Writer::with), &read)?,
                 };
                 if !holds {
                     let gap = Gap::tightened(self.part, keyword).led_by(inside(name));
@@ -245,7 +263,7 @@ impl<'a> Objects<'_, 'a> {
             return Ok(());
         }
         let written = Writer::of(self.writer.children("propertyNames")).within(Types::STRING);
-        if !self.checker.fit(written.clone(), &read)?.1 {
+        if !self.checker.takes(written.clone(), &read)? {
             self.verdict.fail(
                 Gap::tightened(self.part, "propertyNames").suspected().led_by(Lead::Names(written)),
             );

@@ -5,12 +5,15 @@ use std::collections::HashSet;
 use super::gap::{Gap, Lead, Topic, Verdict};
 use super::writer::Writer;
 use crate::compat::rule::Rule;
-use crate::compat::rules::json_schema::keyword::is_inert;
+use crate::compat::rules::json_schema::keyword::{is_inert, is_unjudged};
 use crate::compat::rules::json_schema::sub::Sub;
 
 pub fn judge<'a>(writer: &Writer<'a>, part: &Sub<'a>, verdict: &mut Verdict<'a>) {
     let is_opaque = |keyword| {
-        part.draft.scope(keyword).is_none() || (keyword == "$ref" && part.target().is_none())
+        let is_of_a_later_draft = part.draft.scope(keyword).is_none() && !part.is_declared;
+        is_unjudged(keyword)
+            || is_of_a_later_draft
+            || (keyword == "$ref" && part.target().is_none())
     };
     for (keyword, value) in part.keywords().filter(|&(it, _)| !is_inert(it) && is_opaque(it)) {
         let is_kept = |known: &Sub<'a>| {

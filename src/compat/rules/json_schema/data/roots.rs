@@ -19,13 +19,15 @@ pub fn roots<'a>(old: &Sub<'a>, new: &Sub<'a>, changes: &mut Changes) -> Vec<(Su
     for (name, before) in definitions(old) {
         match added.remove(name) {
             Some(after) => roots.push((before, after)),
-            None => {
-                changes.type_removed(&before.path(), (&before.location(), &new.location()), true)
-            }
+            None => changes.type_removed(
+                ("", &before.path()),
+                (&before.location(), &new.location()),
+                true,
+            ),
         }
     }
     for after in added.values() {
-        changes.type_added(&after.path(), (&old.location(), &after.location()));
+        changes.type_added(("", &after.path()), (&old.location(), &after.location()));
     }
     roots
 }

@@ -7,7 +7,7 @@ use super::sample::Sampler;
 use super::writer::{Writer, item_of};
 use crate::compat::change::{Route, Witness};
 use crate::compat::rules::json_schema::keyword::{Patterns, Types};
-use crate::compat::witness::evidence::{Probe, quote};
+use crate::compat::witness::evidence::{Evidence, Probe, quote};
 use crate::format::Format;
 use crate::format::json::{Schema, Violation, step};
 
@@ -26,7 +26,7 @@ pub struct Trial<'t, 'a> {
 }
 
 impl<'a> Trial<'_, 'a> {
-    pub fn witness(&self, gap: &Gap<'a>) -> Option<Witness> {
+    pub fn witness(&self, gap: &Gap<'a>, evidence: &Evidence) -> Option<Witness> {
         Probe::allows_depth(self.holders.len())?;
         let mut pointer: String = self.holders.iter().rev().map(|(_, step)| spelt(step)).collect();
         if let (Lead::Inside(step), false) = (&gap.lead, is_dependency(gap)) {
@@ -38,6 +38,7 @@ impl<'a> Trial<'_, 'a> {
                 .holders
                 .iter()
                 .try_fold(value, |inner, (holder, step)| sampler.around(holder, step, inner))?;
+            evidence.spend(&document)?;
             self.schemas.0.validate(&document).ok()?;
             let violations = self.schemas.1.violations(&document);
             let Violation { pointer, message, .. } =
