@@ -5,7 +5,7 @@ import socket
 import pytest
 from admin import Admin
 from clients import events, numbers
-from services.kafka import Cluster, Kafka
+from services.kafka import Cluster, Kafka, SecondKafka
 from services.security import PASSWORDS
 
 
@@ -30,7 +30,7 @@ def test_one_live_bootstrap_server_is_enough(wirelens, kafka, java, new_topic, i
 
 
 class Twin(Cluster):
-    """As if from the same container image as the first, and with a listener that misleads."""
+    """As if from the same container image as the first, and with listeners that mislead."""
 
     name = "twin-kafka"
 
@@ -38,18 +38,28 @@ class Twin(Cluster):
         return Admin(Kafka()).client.list_topics(timeout=30).cluster_id
 
     def listeners(self):
-        return super().listeners() | {"ASTRAY": "PLAINTEXT"}
+        return super().listeners() | {"DEAD": "PLAINTEXT", "TAKEN": "PLAINTEXT"}
 
     def settings(self):
-        astray = f"PLAINTEXT://{self.bootstrap},ASTRAY://{self.address('unused')}"
-        return super().settings() | {"advertised.listeners": astray}
+        dead, taken = self.address("unused"), SecondKafka().bootstrap
+        advertised = f"PLAINTEXT://{self.bootstrap},DEAD://{dead},TAKEN://{taken}"
+        return super().settings() | {"advertised.listeners": advertised}
 
 
 def test_a_broker_that_advertises_a_dead_address_is_named(wirelens, need, new_topic):
     twin = need(Twin)
-    done = wirelens("scan", twin.url(new_topic(twin), "ASTRAY"), code=2)
+    done = wirelens("scan", twin.url(new_topic(twin), "DEAD"), code=2)
     assert b"advertised.listeners" in done.stderr
     assert twin.address("unused").encode() in done.stderr
+
+
+def test_a_target_that_advertises_the_sources_broker_is_refused(
+    wirelens, second_kafka, need, new_topic
+):
+    twin, topic = need(Twin), new_topic(second_kafka)
+    source, target = second_kafka.url(topic), twin.url(new_topic(twin, name=topic), "TAKEN")
+    done = wirelens("prefix", "rewrite", "--id", "1=1", source, "-o", target, code=2)
+    assert b"advertised.listeners" in done.stderr
 
 
 def test_two_clusters_with_one_id_are_told_apart(wirelens, kafka, need, java, new_topic):

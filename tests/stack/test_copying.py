@@ -128,7 +128,16 @@ def test_a_group_needs_consent_to_pass_deleted_records(wirelens, topics, kafka, 
     assert without_offsets(java.consume(second_kafka, name)) == events([0, 1, 4])
 
 
-def test_a_broker_is_killed_under_a_reader_and_a_writer(start, topics, kafka, second_kafka, java):
+def test_a_broker_is_killed_under_readers_and_a_writer(
+    start, topics, new_topic, kafka, second_kafka, java
+):
+    large = new_topic(second_kafka)
+    java.produce(second_kafka, large, events(range(800), text="x" * 10_000))
+    # This one stalls half-way, on its full pipe.
+    stalled = start(
+        "decode", "-f", "json", second_kafka.url(large), "-Xqueued.max.messages.kbytes=64"
+    )
+    first = stalled.stdout.readline()
     before, after = events(range(100), 2), events(range(100, 200), 2)
     name, copy = topics(before, 2)
     copier = start(*copy, "--follow")
@@ -141,6 +150,7 @@ def test_a_broker_is_killed_under_a_reader_and_a_writer(start, topics, kafka, se
     finally:
         second_kafka.start()
     read += [reader.stdout.readline() for _ in after]
+    assert (numbers(first + stalled.communicate()[0]), stalled.returncode) == ([*range(800)], 0)
     for process in [copier, reader]:
         process.send_signal(signal.SIGINT)
         assert (process.communicate()[0], process.returncode) == (b"", 0)

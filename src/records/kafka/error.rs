@@ -67,7 +67,10 @@ pub enum Cause {
          -X socket.timeout.ms=N sets how long to wait."
     )]
     Silent { seconds: u64, why: String },
-    #[error("this is the source topic itself; write to another")]
+    #[error(
+        "this is the source topic itself; write to another, \
+         or if the clusters should differ, check their advertised.listeners"
+    )]
     SameTopic,
     #[error(
         "this may be the source topic itself: both have the cluster ID {id}, and their offsets \

@@ -42,8 +42,7 @@ impl ConsumerContext for Context<Seen> {}
 
 /// The `compression.type` of the newest records, if any of them is compressed.
 pub fn of(topic: &Topic) -> Result<Option<&'static str>, KafkaError> {
-    let held =
-        topic.held(&topic.all_partitions())?.into_iter().filter(|(_, held)| !held.is_empty());
+    let held = topic.held(&topic.online)?.into_iter().filter(|(_, held)| !held.is_empty());
     let start = |held: Range<i64>| held.start.max(held.end - SAMPLED_OFFSETS);
     let starts = held.map(|(partition, held)| (partition, Offset::Offset(start(held))));
     let starts: Vec<_> = starts.take(SAMPLED_PARTITIONS).collect();

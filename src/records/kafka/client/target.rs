@@ -58,8 +58,8 @@ fn look_alike(source: &Topic, target: &Topic) -> Result<bool, KafkaError> {
     if source.partitions != target.partitions {
         return Ok(false);
     }
-    let all = source.all_partitions();
-    let (before, between, after) = (source.ends(&all)?, target.ends(&all)?, source.ends(&all)?);
+    let all = &source.online;
+    let (before, between, after) = (source.ends(all)?, target.ends(all)?, source.ends(all)?);
     Ok(all.iter().all(|at| (before[at]..=after[at]).contains(&between[at])))
 }
 

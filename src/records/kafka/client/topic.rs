@@ -18,6 +18,8 @@ pub struct Topic {
     pub address: Address,
     pub(super) link: Link,
     pub(super) partitions: i32,
+    /// Those that had a leader. To ask about another would fail the whole question.
+    pub(super) online: Vec<i32>,
     pub(super) cluster_id: Option<String>,
     /// As they advertise themselves, whatever name led to them.
     pub(super) brokers: Vec<String>,
@@ -51,23 +53,20 @@ impl Topic {
         {
             return Err(address.error(Cause::Forbidden { action: "see" }));
         }
-        let partitions = topic.map_or(0, |topic| topic.partitions().len() as i32);
-        if partitions == 0 {
+        let partitions = topic.map_or(&[][..], |topic| topic.partitions());
+        if partitions.is_empty() {
             return Err(address.error(Cause::NoTopic));
         }
         let brokers = metadata.brokers().iter().map(|at| format!("{}:{}", at.host(), at.port()));
         Ok(Self {
             address,
             link,
-            partitions,
+            partitions: partitions.len() as i32,
+            online: partitions.iter().filter(|at| at.leader() >= 0).map(|at| at.id()).collect(),
             cluster_id: client.client().fetch_cluster_id(Duration::ZERO),
             brokers: brokers.collect(),
             client: client.into(),
         })
-    }
-
-    pub(super) fn all_partitions(&self) -> Vec<i32> {
-        (0..self.partitions).collect()
     }
 
     /// The offsets that each partition holds now, those of open transactions too.
