@@ -135,7 +135,7 @@ impl dyn Registry + '_ {
         let subject = self.qualify(subject);
         let resolve = |Version { number, definition, .. }| {
             let resolved = self.resolve(format!("{subject}@{number}"), &definition, &subject)?;
-            Ok(Resolved { subject: Some(subject.clone()), version: Some(number), ..resolved })
+            Ok(Resolved { version: Some(number), ..resolved })
         };
         let history: Vec<_> =
             self.versions(&subject, false)?.into_iter().map(resolve).collect::<Result<_>>()?;

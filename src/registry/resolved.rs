@@ -18,7 +18,6 @@ pub struct Resolved {
     pub imports: Bundle,
     /// Each name that leads to two versions, as subject and number. `imports` has the first.
     pub rivals: Vec<(String, [(String, i64); 2])>,
-    pub subject: Option<String>,
     pub version: Option<i64>,
 }
 
@@ -73,7 +72,7 @@ impl Resolved {
             winners.insert(import, place);
         }
         let (schema_type, source) = (definition.schema_type, source(name, &definition.text));
-        Ok(Self { schema_type, source, imports, rivals, subject: None, version: None })
+        Ok(Self { schema_type, source, imports, rivals, version: None })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -169,11 +170,60 @@ fn descend<'a>(
 }
 
 /// Holds the other files, which are read only once a name is missing from the schema's own.
-pub type NeighbourFiles = OnceCell<Vec<Result<Document, Diagnostic>>>;
+pub type NeighbourFiles = OnceCell<Vec<Result<Arc<Neighbour>, Diagnostic>>>;
+
+/// A file that is parsed and searched once, however many schemas use its types.
+pub struct Neighbour {
+    document: Document,
+    /// The way from the root to each definition of a name, by places in lists and objects.
+    routes: HashMap<String, Vec<Vec<usize>>>,
+}
+
+impl Neighbour {
+    fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let document = Document::parse(source, Dialect::Avro)?;
+        let defined = definitions(&document).unwrap_or_default().into_iter();
+        let mut names: HashMap<_, _> = defined.map(|it| (std::ptr::from_ref(it.json), it.name)).collect();
+        let mut routes: HashMap<_, Vec<_>> = HashMap::new();
+        walk(&document.root, &mut Vec::new(), &mut |json, route| {
+            if let Some(name) = names.remove(&std::ptr::from_ref(json)) {
+                routes.entry(name).or_default().push(route.to_vec());
+            }
+        });
+        Ok(Self { document, routes })
+    }
+
+    fn definitions_of(&self, name: &str) -> Vec<Definition<'_>> {
+        let Self { document, routes } = self;
+        let follow = |route: &Vec<usize>| {
+            let json = route.iter().try_fold(&document.root, |json, &at| child(json, at))?;
+            Some(Definition { name: name.to_owned(), json, document })
+        };
+        routes.get(name).into_iter().flatten().filter_map(follow).collect()
+    }
+}
+
+fn walk(json: &Json, route: &mut Vec<usize>, visit: &mut impl FnMut(&Json, &[usize])) {
+    visit(json, route);
+    for (at, child) in (0..).map_while(|at| child(json, at)).enumerate() {
+        route.push(at);
+        walk(child, route, visit);
+        route.pop();
+    }
+}
+
+fn child(json: &Json, at: usize) -> Option<&Json> {
+    match &json.content {
+        Content::Scalar(_) => None,
+        Content::List(items) => items.get(at),
+        Content::Object(members) => members.get_index(at).map(|(_, value)| value),
+    }
+}
 
 pub struct Neighbours<'a> {
     imports: &'a dyn Imports,
     neighbour_files: &'a NeighbourFiles,
+    /// For the names that have been sought.
     by_name: HashMap<String, Vec<Definition<'a>>>,
 }
 
@@ -189,31 +239,28 @@ impl<'a> Neighbours<'a> {
         user: &Document,
     ) -> Result<Option<Definition<'a>>, Diagnostic> {
         if self.neighbour_files.get().is_none() {
-            let sources = self.imports.all("avsc")?;
-            let files = self.neighbour_files.get_or_init(|| {
-                sources.iter().map(|it| Document::parse(it, Dialect::Avro)).collect()
-            });
-            for definition in files.iter().flatten().flat_map(definitions).flatten() {
-                self.by_name.entry(definition.name.clone()).or_default().push(definition);
-            }
+            let (sources, cache) = (self.imports.all("avsc")?, self.imports.cache());
+            let parsed = sources.iter().map(|it| cache.parsed(it, || Neighbour::parse(it)));
+            self.neighbour_files.get_or_init(|| parsed.collect());
         }
-        if let Some(own) = self.defined_in(name, user) {
-            return Ok(Some(own));
+        let files = self.files();
+        let sought = || files.flat_map(|file| file.definitions_of(name)).collect();
+        let candidates = self.by_name.entry(name.to_owned()).or_insert_with(sought);
+        if let Some(own) = candidates.iter().find(|found| std::ptr::eq(found.document, user)) {
+            return Ok(Some(own.clone()));
         }
-        let Some(candidates) = self.by_name.get_mut(name) else { return Ok(None) };
-        candidates[1..].iter().try_for_each(|other| other.agree_with(&candidates[0]))?;
+        candidates.iter().skip(1).try_for_each(|other| other.agree_with(&candidates[0]))?;
         // They are all the same, and need not be compared at each further use.
         candidates.truncate(1);
         Ok(candidates.first().cloned())
     }
 
-    fn defined_in(&self, name: &str, document: &Document) -> Option<Definition<'a>> {
-        let mut candidates = self.by_name.get(name)?.iter();
-        candidates.find(|found| std::ptr::eq(found.document, document)).cloned()
+    fn files(&self) -> impl Iterator<Item = &'a Arc<Neighbour>> + use<'a> {
+        self.neighbour_files.get().into_iter().flatten().flatten()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.by_name.keys()
+        self.files().flat_map(|file| file.routes.keys())
     }
 
     /// Why a file beside the schema could not be searched.

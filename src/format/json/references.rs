@@ -1,6 +1,7 @@
 //! The documents that a JSON Schema refers to. They come from [`Imports`], never from a network.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
@@ -51,7 +52,7 @@ impl Reference {
 /// For each other document that a file refers to, the paths under which it is sought.
 pub fn referred_documents(source: &Source) -> Result<Vec<Vec<String>>, Diagnostic> {
     let (mut library, mut references) = (Library::default(), Vec::new());
-    library.add(Document::parse(source, Dialect::Strict)?, base_of(source)?, &mut references);
+    library.add(Document::parse(source, Dialect::Strict)?.into(), base_of(source)?, &mut references);
     let mut seen = HashSet::new();
     references.retain(|it| !library.named.contains_key(&it.uri) && seen.insert(it.uri.clone()));
     Ok(references.iter().map(|it| [it.paths(), vec![it.file_name()]].concat()).collect())
@@ -59,7 +60,7 @@ pub fn referred_documents(source: &Source) -> Result<Vec<Vec<String>>, Diagnosti
 
 #[derive(Debug, Default)]
 pub struct Library {
-    pub documents: Vec<Document>,
+    pub documents: Vec<Arc<Document>>,
     /// The URI by which each document was first reached.
     pub bases: Vec<Url>,
     /// Documents, and what `$id` and `$anchor` name.
@@ -73,8 +74,10 @@ impl Library {
         source: &Source,
         imports: &dyn Imports,
     ) -> Result<(Self, Vec<Reference>), Diagnostic> {
+        let cache = imports.cache();
+        let parse = |it: &Source| cache.parsed(it, || Document::parse(it, Dialect::Strict));
         let (mut library, mut references) = (Self::default(), Vec::new());
-        library.add(Document::parse(source, Dialect::Strict)?, base_of(source)?, &mut references);
+        library.add(parse(source)?, base_of(source)?, &mut references);
         let mut loaded = HashMap::from([(source.name.clone(), 0)]);
         let (mut depths, mut next) = (vec![0], 0);
         while let Some(reference) = references.get(next) {
@@ -89,7 +92,7 @@ impl Library {
             Limit::ImportDepth.check(depth).map_err(|over| library.error(from, over))?;
             loaded.insert(import.name.clone(), depths.len());
             depths.push(depth);
-            library.add(Document::parse(&import, Dialect::Strict)?, uri, &mut references);
+            library.add(parse(&import)?, uri, &mut references);
         }
         Ok((library, references))
     }
@@ -119,7 +122,7 @@ impl Library {
         }))
     }
 
-    fn add(&mut self, document: Document, base: Url, references: &mut Vec<Reference>) {
+    fn add(&mut self, document: Arc<Document>, base: Url, references: &mut Vec<Reference>) {
         let mut place = Place { document: self.documents.len(), pointer: String::new() };
         self.named.insert(base.clone(), place.clone());
         self.survey(document.value(), &base, &mut place, references);

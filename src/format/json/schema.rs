@@ -1,6 +1,7 @@
 //! JSON Schema: compiling it, and holding payloads against it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use jsonschema::error::ValidationErrorKind;
 use jsonschema::{Draft, Retrieve, Uri, ValidationError, Validator};
@@ -173,7 +174,7 @@ fn in_known_draft(document: &Document, warnings: &mut Vec<Diagnostic>) -> Value 
 fn explain(error: &ValidationError<'_>, library: &Library, references: &[Reference]) -> Diagnostic {
     if !matches!(error.kind(), ValidationErrorKind::Referencing(_)) {
         let pointer = error.instance_path().as_str();
-        let holds_it = |it: &&Document| it.value().pointer(pointer) == Some(error.instance());
+        let holds_it = |it: &&Arc<Document>| it.value().pointer(pointer) == Some(error.instance());
         let document = library.documents.iter().find(holds_it).unwrap_or(&library.documents[0]);
         let message = format_args!("this is not valid JSON Schema: {}", describe(error));
         return document.error(pointer, message);
