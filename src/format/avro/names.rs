@@ -183,7 +183,8 @@ impl Neighbour {
     fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let document = Document::parse(source, Dialect::Avro)?;
         let defined = definitions(&document).unwrap_or_default().into_iter();
-        let mut names: HashMap<_, _> = defined.map(|it| (std::ptr::from_ref(it.json), it.name)).collect();
+        let mut names: HashMap<_, _> =
+            defined.map(|it| (std::ptr::from_ref(it.json), it.name)).collect();
         let mut routes: HashMap<_, Vec<_>> = HashMap::new();
         walk(&document.root, &mut Vec::new(), &mut |json, route| {
             if let Some(name) = names.remove(&std::ptr::from_ref(json)) {

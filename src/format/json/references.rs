@@ -52,7 +52,11 @@ impl Reference {
 /// For each other document that a file refers to, the paths under which it is sought.
 pub fn referred_documents(source: &Source) -> Result<Vec<Vec<String>>, Diagnostic> {
     let (mut library, mut references) = (Library::default(), Vec::new());
-    library.add(Document::parse(source, Dialect::Strict)?.into(), base_of(source)?, &mut references);
+    library.add(
+        Document::parse(source, Dialect::Strict)?.into(),
+        base_of(source)?,
+        &mut references,
+    );
     let mut seen = HashSet::new();
     references.retain(|it| !library.named.contains_key(&it.uri) && seen.insert(it.uri.clone()));
     Ok(references.iter().map(|it| [it.paths(), vec![it.file_name()]].concat()).collect())

@@ -3,15 +3,17 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{MapAccess, Visitor};
+use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::lines::{BOM, refuse_utf16};
 use super::records::{MemberError, Text, decode};
-use crate::records::batch::{Batch, Details};
+use crate::prefix::{Kind, Layout, Placement, SchemaId};
+use crate::records::batch::{Batch, Details, Piece};
 use crate::records::record::{Header, Meta, Spot};
 use crate::records::stream::{Ahead, Cut, Framing};
+use crate::wire::Span;
 
 const ADVICE: &str = "Expected the whole event, with its member \"records\".";
 
@@ -23,6 +25,8 @@ enum RecordError {
     Json(#[from] serde_json::Error),
     #[error("the header {0} holds a number that is not a byte")]
     Header(String),
+    #[error("the schemaId {0:?} is neither Confluent's number nor Glue's UUID")]
+    Id(String),
     #[error(transparent)]
     Member(#[from] MemberError),
 }
@@ -35,6 +39,7 @@ struct Event<'a> {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct EventRecord<'a> {
     topic: String,
     partition: i32,
@@ -46,6 +51,39 @@ struct EventRecord<'a> {
     value: Option<Text<'a>>,
     /// Bytes as Java prints them, from -128 to 127; some tools print them without a sign.
     headers: Option<Vec<Members<Option<Vec<i16>>>>>,
+    key_schema_metadata: Option<SchemaMetadata>,
+    value_schema_metadata: Option<SchemaMetadata>,
+}
+
+/// What a mapping with a schema registry gives in place of the prefix that it has cut off.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SchemaMetadata {
+    data_format: Option<String>,
+    schema_id: Option<String>,
+}
+
+impl SchemaMetadata {
+    /// Puts the prefix back before `piece`, the last of `made`, which is then what the topic has.
+    fn restore(&self, piece: Piece, made: &mut Vec<u8>) -> Result<Piece, RecordError> {
+        let (Piece::Made(span), Some(text)) = (piece, &self.schema_id) else { return Ok(piece) };
+        let body = &made[span.start..];
+        // A mapping may turn Avro and Protobuf into JSON, which the schema does not describe.
+        let is_converted = self.data_format.as_deref() != Some("JSON")
+            && matches!(body.first(), Some(b'{' | b'[' | b'"'))
+            && serde_json::from_slice::<IgnoredAny>(body).is_ok();
+        if is_converted {
+            return Ok(piece);
+        }
+        let mut prefix = Vec::new();
+        let written = text.parse().ok().and_then(|id| {
+            let kind = if matches!(id, SchemaId::Uuid(_)) { Kind::Glue } else { Kind::Confluent };
+            Layout::choose(kind, Placement::Prefix, id, None).ok()?.write(id, &mut prefix)
+        });
+        written.ok_or_else(|| RecordError::Id(text.clone()))?;
+        made.splice(span.start..span.start, prefix);
+        Ok(Piece::Made(Span::new(span.start, made.len())))
+    }
 }
 
 /// An object's members, in order and with repeated names.
@@ -123,8 +161,12 @@ fn push(text: &str, batch: &mut Batch) -> Result<(), RecordError> {
         headers: headers.map(header).collect::<Result<_, _>>()?,
         ..Meta::default()
     };
-    let key = decode("the key", record.key, &mut batch.made)?;
-    let value = decode("the value", record.value, &mut batch.made)?;
+    let mut part = |what, text, schema: Option<SchemaMetadata>| {
+        let piece = decode(what, text, &mut batch.made)?;
+        schema.map_or(Ok(piece), |schema| schema.restore(piece, &mut batch.made))
+    };
+    let key = part("the key", record.key, record.key_schema_metadata)?;
+    let value = part("the value", record.value, record.value_schema_metadata)?;
     batch.push_detailed(Spot::Counted, Details { meta, key, value });
     Ok(())
 }

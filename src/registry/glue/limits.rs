@@ -9,8 +9,12 @@ use crate::registry::model::{Definition, SchemaType};
 const LONGEST_NAME: usize = 255;
 const LONGEST_DEFINITION: usize = 170_000;
 /// The imports that Glue's clients bring with them.
-const BUNDLED_IMPORTS: [&str; 4] =
-    ["google/protobuf/", "google/type/", "additionalTypes/decimal.proto", "metadata/metadata.proto"];
+const BUNDLED_IMPORTS: [&str; 4] = [
+    "google/protobuf/",
+    "google/type/",
+    "additionalTypes/decimal.proto",
+    "metadata/metadata.proto",
+];
 
 pub fn name_fault(name: &str) -> Option<&'static str> {
     let is_legal = (1..=LONGEST_NAME).contains(&name.len())

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::stocked;
 use crate::fake::seed::{confluent, proto, record, referring};
-use crate::fake::{Manner, Pulsar, Response, Server};
+use crate::fake::{Glue, Manner, Pulsar, Response, Server};
 use crate::support::{Run, Scratch};
 
 /// A line of the `records` form.
@@ -120,4 +120,41 @@ fn the_other_version_is_sought_in_the_records_own_subject() {
         .put("pay-value", 2, 2, record("Pay", &["int", "int"]));
     let run = decode(&registry.url, line("pay", "00000000010204")).exits(1);
     assert!(run.stderr.contains("version 2 of pay-value") || run.stderr.contains("pay-value@2"));
+}
+
+#[test]
+fn lambdas_schema_metadata_stands_for_the_prefix_unless_the_value_became_json() {
+    let registry = stocked();
+    registry.put("t-key", 1, 8, proto("message A {} message B { int32 n = 1; }"));
+    let event = |value: &[u8]| {
+        let record = json!({
+            "topic": "t", "partition": 0, "offset": 5,
+            "key": STANDARD.encode([2, 2, 8, 3]),
+            "keySchemaMetadata": { "dataFormat": "PROTOBUF", "schemaId": "8" },
+            "value": STANDARD.encode(value),
+            "valueSchemaMetadata": { "dataFormat": "AVRO", "schemaId": "7" },
+        });
+        json!({ "records": { "t-0": [record] } }).to_string()
+    };
+    let decode = |part, value: &[u8]| {
+        let args = ["decode", "-r", &registry.url, "--read", "lambda", "--part", part];
+        Scratch::new().pipe(&args, event(value)).exits(0).json()
+    };
+    assert_eq!(decode("value", &[8]), json!({"a": 4}));
+    assert_eq!(decode("key", &[8]), json!({"n": 3}));
+    assert_eq!(decode("value", br#"{"a":4}"#), json!({"a": 4}));
+}
+
+#[test]
+fn glues_endpoint_may_come_from_a_profiles_services() {
+    let (glue, scratch) = (Server::start(Glue::default()), Scratch::new());
+    glue.intercept(|_, _| Response::json(200, json!({ "Schemas": [{ "SchemaName": "prices" }] })));
+    let profile = "[default]\nendpoint_url = http://127.0.0.1:1\nservices = local\n";
+    scratch.write(
+        "aws",
+        format!("{profile}[services local]\nglue =\n  endpoint_url = {}\n", glue.url),
+    );
+    let mut list = scratch.command(&["registry", "list", "-r", "glue://us-east-1/events"]);
+    list.env_remove("AWS_ENDPOINT_URL").env("AWS_CONFIG_FILE", scratch.path("aws"));
+    Run::of(&mut list, b"").exits(0).shows("prices");
 }
