@@ -26,7 +26,7 @@ fn flags_for_topics_are_refused_for_files() {
     let scratch = Scratch::new();
     scratch.run(&["decode", "--hex", "00", "--last", "5"]).exits(2).says("needs a kafka:// input");
     let args = ["prefix", "rewrite", "--id", "1=2", "--hex", "00", "--group", "g"];
-    scratch.run(&args).exits(2).says("--group is for a copy");
+    scratch.run(&args).exits(2).says("it is for a copy");
 }
 
 #[cfg(not(feature = "kafka"))]

@@ -101,7 +101,8 @@ fn a_properties_file_may_end_its_lines_in_any_way() {
         scratch.write("conf", format!("\u{feff}# ours{end}bootstrap.servers = {brokers}{end}"));
         assert_eq!(numbers(scratch.run(&args)), [0]);
     }
-    scratch.write("conf", "security.protocol=\"SSL\"").run(&args).exits(2).says("in quotes");
+    let quoted = format!("bootstrap.servers={brokers}\nsecurity.protocol=\"SSL\"");
+    scratch.write("conf", quoted).run(&args).exits(2).says("in quotes");
 }
 
 #[test]
