@@ -8,6 +8,7 @@ import time
 import pytest
 from admin import Admin
 from clients import by_partition, events, framed, numbers, row, without_offsets
+from confluent_kafka import Consumer, TopicPartition
 
 COPY = ["prefix", "rewrite", "--id", "1=1"]
 
@@ -126,6 +127,14 @@ def test_a_group_needs_consent_to_pass_deleted_records(wirelens, topics, kafka, 
     wirelens(*copy, "--on-error", "drop", "--rejects", "rejects", code=1)
     wirelens(*copy)
     assert without_offsets(java.consume(second_kafka, name)) == events([0, 1, 4])
+
+
+def test_a_group_that_stands_behind_the_end_is_refused(wirelens, topics, kafka):
+    name, copy = topics(events([0, 1]))
+    consumer = Consumer({"bootstrap.servers": kafka.bootstrap, "group.id": name})
+    consumer.commit(offsets=[TopicPartition(name, 0, 99)], asynchronous=False)
+    consumer.close()
+    assert b"truncated or made anew" in wirelens(*copy, "--group", name, code=2).stderr
 
 
 def test_a_broker_is_killed_under_readers_and_a_writer(
