@@ -15,6 +15,7 @@ use super::http::{Http, Reply, Request, segment};
 use super::level::{Level, LevelFault};
 use super::model::{Definition, Found, Registered, SchemaType, Settings, Version};
 use super::subject::{pulsar_name, without_partition};
+use crate::format::pulsar::READ_OFFSET;
 use crate::prefix::SchemaId;
 use crate::system::Endpoint;
 
@@ -71,21 +72,33 @@ impl OlderStrategy {
 }
 
 impl Stored {
+    /// Avro stays Avro, so that it can move to another kind of registry.
     fn into_version(self) -> Version {
-        let (id, schema) = (SchemaId::Version(self.version), self.data.unwrap_or_default());
-        let properties = self.properties.unwrap_or_default();
         if self.kind != "AVRO" {
-            let file = json!({ "type": self.kind, "schema": schema, "properties": properties });
-            return Version::plain(
-                self.version,
-                id,
-                Definition::new(SchemaType::Pulsar, file.to_string()),
-            );
+            return self.into_schema_file();
         }
+        let (id, schema) = (SchemaId::Version(self.version), self.data.unwrap_or_default());
+        let properties = self.properties.filter(|properties| !properties.is_empty());
         Version {
-            metadata: (!properties.is_empty()).then(|| json!({ "properties": properties })),
+            metadata: properties.map(|properties| json!({ "properties": properties })),
             ..Version::plain(self.version, id, Definition::new(SchemaType::Avro, schema))
         }
+    }
+
+    /// With all that it takes to read a payload, which may be in the properties.
+    fn into_readable_version(self) -> Version {
+        match &self.properties {
+            Some(properties) if properties.contains_key(READ_OFFSET) => self.into_schema_file(),
+            _ => self.into_version(),
+        }
+    }
+
+    fn into_schema_file(self) -> Version {
+        let (schema, properties) =
+            (self.data.unwrap_or_default(), self.properties.unwrap_or_default());
+        let file = json!({ "type": self.kind, "schema": schema, "properties": properties });
+        let definition = Definition::new(SchemaType::Pulsar, file.to_string());
+        Version::plain(self.version, SchemaId::Version(self.version), definition)
     }
 }
 
@@ -124,6 +137,10 @@ impl Pulsar {
 
     fn strategy_of(&self, topic: &str) -> String {
         format!("/admin/v2/persistent/{}/{STRATEGY}", self.route_of(topic))
+    }
+
+    fn stored(&self, topic: &str, number: i64) -> Result<Option<Stored>> {
+        self.get(self.schemas(topic, &format!("schema/{number}")))?.json_if_found()
     }
 
     fn get(&self, path: String) -> Result<Reply> {
@@ -178,8 +195,7 @@ impl Registry for Pulsar {
     }
 
     fn version(&self, subject: &str, number: i64) -> Result<Option<Version>> {
-        let reply = self.get(self.schemas(subject, &format!("schema/{number}")))?;
-        Ok(reply.json_if_found()?.map(Stored::into_version))
+        Ok(self.stored(subject, number)?.map(Stored::into_version))
     }
 
     fn may_have(&self, id: SchemaId) -> bool {
@@ -197,7 +213,8 @@ impl Registry for Pulsar {
         })?;
         let name = pulsar_name(topic);
         let subject = if self.route_of(topic) == self.route_of(name) { name } else { topic };
-        Ok(self.version(topic, number)?.map(|it| Found::in_subject(subject.to_owned(), it)))
+        let version = self.stored(topic, number)?.map(Stored::into_readable_version);
+        Ok(version.map(|it| Found::in_subject(subject.to_owned(), it)))
     }
 
     fn settings(&self, subject: &str) -> Result<Settings> {

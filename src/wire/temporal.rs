@@ -42,6 +42,18 @@ impl Unit {
     }
 }
 
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TimeError {
+    #[error("expected {0}, found {1:?}")]
+    Syntax(&'static str, String),
+    #[error("{0:?} has more than {1} digits of a second")]
+    TooFine(String, u32),
+    #[error("{0:?} is too far from 1970 for 64 bits of its unit")]
+    TooFar(String),
+    #[error("{0:?} is a leap second, which a count of ticks cannot hold")]
+    LeapSecond(String),
+}
+
 /// What an integer counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Temporal {
@@ -149,9 +161,9 @@ impl Temporal {
         Some(text)
     }
 
-    /// The ticks that `text` stands for. The error says why it does not fit; nothing is rounded.
-    pub fn parse(self, text: &str) -> Result<i64, String> {
-        let unlike = || format!("expected {}, found {text:?}", self.example());
+    /// The ticks that `text` stands for. Nothing is rounded.
+    pub fn parse(self, text: &str) -> Result<i64, TimeError> {
+        let unlike = || TimeError::Syntax(self.example(), text.to_owned());
         check_seconds(text)?;
         let (since_zero, unit) = match self {
             Self::Date => {
@@ -179,10 +191,10 @@ impl Temporal {
         };
         let nanos_a_tick = i128::from(NANOS_A_SECOND / unit.per_second());
         if since_zero.as_nanos() % nanos_a_tick != 0 {
-            return Err(format!("{text:?} has more than {} digits of a second", unit.digits()));
+            return Err(TimeError::TooFine(text.to_owned(), unit.digits()));
         }
         i64::try_from(since_zero.as_nanos() / nanos_a_tick)
-            .map_err(|_| format!("{text:?} is too far from 1970 for 64 bits of its unit"))
+            .map_err(|_| TimeError::TooFar(text.to_owned()))
     }
 
     const fn example(self) -> &'static str {
@@ -198,14 +210,14 @@ impl Temporal {
 }
 
 /// Refuses what parsers of times and durations would round: a leap second, and a tenth digit.
-pub fn check_seconds(text: &str) -> Result<(), String> {
+pub fn check_seconds(text: &str) -> Result<(), TimeError> {
     if text.split(':').nth(2).is_some_and(|seconds| seconds.starts_with("60")) {
-        return Err(format!("{text:?} is a leap second, which a count of ticks cannot hold"));
+        return Err(TimeError::LeapSecond(text.to_owned()));
     }
     let fraction = text.split_once('.').map_or("", |(_, fraction)| fraction);
     match fraction.bytes().take_while(u8::is_ascii_digit).count() {
         0..=9 => Ok(()),
-        _ => Err(format!("{text:?} has more than 9 digits of a second")),
+        _ => Err(TimeError::TooFine(text.to_owned(), 9)),
     }
 }
 

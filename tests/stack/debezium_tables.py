@@ -77,7 +77,8 @@ KINDS = {
 }
 
 # Values that PostgreSQL keeps outside the row, and so does not send again while they stay.
-# Debezium 3.7 sends a null for an unchanged `numeric` or `float8[]` of that size, so none is here.
+# Debezium 3.7 sends a null for an unchanged `numeric`, `float8[]` or `timestamp[]` of that size,
+# so none is here.
 NOISE = "(select {} from generate_series(1, 600) n)"
 WORDS = NOISE.format("string_agg(md5(n::text), '')")
 LARGE = {
@@ -90,9 +91,6 @@ LARGE = {
     "bigs": Kind("bigint[]", NOISE.format("array_agg(n)"), "", ""),
     "texts": Kind("text[]", NOISE.format("array_agg(md5(n::text))"), "", ""),
     "uuids": Kind("uuid[]", NOISE.format("array_agg(md5(n::text)::uuid)"), "", ""),
-    "stamps": Kind(
-        "timestamp[]", NOISE.format("array_agg(timestamp '2000-01-01 0:0:0.123456')"), "", ""
-    ),
     "dates": Kind("date[]", NOISE.format("array_agg(date '2000-01-01' + n)"), "", ""),
 }
 

@@ -179,6 +179,15 @@ def test_a_delete_by_key_vouches_only_for_the_key(wirelens, kafka, capture, conv
     assert found[-1]["operation"] == "truncate"
 
 
+def test_a_snapshot_is_told_from_an_insert(wirelens, kafka, capture):
+    found = changes(wirelens, kafka.url(capture.topic("progress")))
+    rows = [(it["operation"], it["table"], it["key"]) for it in found]
+    assert rows == [
+        ("snapshot", "public.progress", {"id": 1}),
+        ("insert", "public.progress", {"id": 2}),
+    ]
+
+
 def test_a_key_that_debezium_made_up_is_doubted(wirelens, kafka, capture):
     topic = kafka.url(capture.topic("index_without_key"))
     delete = changes(wirelens, topic)[-1]

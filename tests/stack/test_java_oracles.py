@@ -145,13 +145,15 @@ def test_thrift_reads_and_refuses_as_java_does(java, run, tmp_path):
         cases = [(it["type"], it["hex"], True) for it in witnesses(run, old, new)]
         cases += [("Root", it.hex(), False) for it in {peer.payload(rng) for _ in range(5)}]
         for root, payload, is_witness in cases:
-            (written,), (got,) = (
-                java(do="thrift-read", folder=it, type=root, payloads=[payload]) for it in classes
-            )
+            asked = [{"folder": it, "type": root, "payload": payload} for it in classes]
+            written, got = (java(do="thrift-read", **it) for it in asked)
+            compact = java(do="thrift-compact", **asked[0])
             flags = ["-s", old, "-t", root]
-            for protocol, data in [("binary", payload), ("compact", written["compact"])]:
-                ours = run("decode", *flags, "-f", f"thrift-{protocol}", payloads=[data])
-                assert ours == [written["value"]], (seed, protocol, data)
+            for protocol, theirs in [("binary", written | asked[0]), ("compact", compact)]:
+                ours = run(
+                    "decode", *flags, "-f", f"thrift-{protocol}", payloads=[theirs["payload"]]
+                )
+                assert ours == [theirs["value"]], (seed, protocol, theirs)
             flags += ["-f", "thrift-binary", "--reader-schema", new, "--report", "json"]
             (report,) = run("scan", *flags, payloads=[payload])
             if "refused" in got:

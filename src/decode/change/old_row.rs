@@ -65,7 +65,8 @@ impl<'e> OldRow<'e, '_> {
             (Some(ReplicaIdentity::Default), _) if self.key.is_some() => {
                 Fillers::Likely(all_beside_key())
             }
-            (Some(ReplicaIdentity::Default), _) => Fillers::Likely(filler_like),
+            (Some(ReplicaIdentity::Default), _) if real.len() <= 1 => Fillers::Likely(filler_like),
+            (Some(ReplicaIdentity::Default), _) => Fillers::Possible(names().collect()),
             _ if real.iter().any(|name| is_optional(name) && !is_key(name)) => Fillers::None,
             (_, Some(_)) if shows_only_the_key && self.is_from_debezium_2_or_later => {
                 Fillers::Possible(beside_key(&filler_like))

@@ -173,3 +173,18 @@ fn pulsar_frames_find_their_schema_by_topic_and_version() {
     decode(&["-r", &format!("{address}/people")]).exits(0).shows(person::JSON);
     decode(&["-r", &address]).exits(2).says("the input does not name its topic");
 }
+
+#[test]
+fn pulsars_read_offset_is_skipped() {
+    let broker = Server::start(Pulsar::default());
+    let schema = std::fs::read_to_string(fixture("person.avsc")).unwrap();
+    let properties = json!({"__AVRO_READ_OFFSET__": "5"});
+    let upload = json!({"type": "AVRO", "schema": schema, "properties": properties});
+    broker.call("POST", "/admin/v2/schemas/public/default/people/schema", upload);
+    let payload = hex::decode(format!("0000000001{}", person::AVRO)).unwrap();
+    let value = base64::Engine::encode(&base64::engine::general_purpose::STANDARD, payload);
+    let address = format!("pulsar+{}/public/default/people", broker.url);
+    let record = json!({"schema_version": 0, "value": value}).to_string();
+    let args = ["decode", "--read", "records", "-r", &address];
+    Scratch::new().pipe(&args, record).exits(0).shows(person::JSON);
+}

@@ -29,6 +29,7 @@ public class Oracles {
             case "avro-read" -> AvroOracle.read(request);
             case "avro-logical" -> AvroOracle.logical(request);
             case "thrift-read" -> ThriftOracle.read(request);
+            case "thrift-compact" -> ThriftOracle.compact(request);
             case "pulsar-produce" -> PulsarProducer.produce(request);
             default -> throw new IllegalArgumentException("no such request: " + request);
         };

@@ -23,35 +23,34 @@ import org.apache.thrift.protocol.TCompactProtocol;
 class ThriftOracle {
     private static final Map<Path, ClassLoader> COMPILED = new HashMap<>();
 
-    /**
-     * What the class `type`, generated into `folder`, makes of each of the binary `payloads`: its
-     * value and that value in the compact protocol, or why it is refused.
-     */
-    static List<Map<String, Object>> read(JsonNode request) throws Exception {
-        var type = compiled(Path.of(request.get("folder").asText()))
-            .loadClass(request.get("type").asText());
-        var readings = new ArrayList<Map<String, Object>>();
-        for (JsonNode payload : request.get("payloads")) {
-            var struct = (TBase<?, ?>) type.getConstructor().newInstance();
-            try {
-                new TDeserializer().deserialize(struct, HexFormat.of().parseHex(payload.asText()));
-            } catch (TException | RuntimeException refusal) {
-                readings.add(Map.of("refused", refusal.toString()));
-                continue;
-            }
-            readings.add(Map.of("value", plain(struct), "compact", compact(struct)));
+    /** What the class `type`, generated into `folder`, makes of the binary `payload`. */
+    static Map<String, Object> read(JsonNode request) throws Exception {
+        var struct = empty(request);
+        try {
+            new TDeserializer().deserialize(struct, bytes(request.get("payload")));
+        } catch (TException | RuntimeException refusal) {
+            return Map.of("refused", refusal.toString());
         }
-        return readings;
+        return Map.of("value", plain(struct));
     }
 
-    /** Empty for a value that can be read and not written, such as a union with no member. */
-    private static String compact(TBase<?, ?> struct) {
-        try {
-            var serializer = new TSerializer(new TCompactProtocol.Factory());
-            return HexFormat.of().formatHex(serializer.serialize(struct));
-        } catch (TException | RuntimeException unwritable) {
-            return "";
-        }
+    /** The binary `payload` as Java writes it in the compact protocol, and reads that back. */
+    static Map<String, Object> compact(JsonNode request) throws Exception {
+        TBase<?, ?> first = empty(request), second = empty(request);
+        new TDeserializer().deserialize(first, bytes(request.get("payload")));
+        byte[] compact = new TSerializer(new TCompactProtocol.Factory()).serialize(first);
+        new TDeserializer(new TCompactProtocol.Factory()).deserialize(second, compact);
+        return Map.of("payload", HexFormat.of().formatHex(compact), "value", plain(second));
+    }
+
+    private static TBase<?, ?> empty(JsonNode request) throws Exception {
+        var classes = compiled(Path.of(request.get("folder").asText()));
+        var type = classes.loadClass(request.get("type").asText());
+        return (TBase<?, ?>) type.getConstructor().newInstance();
+    }
+
+    private static byte[] bytes(JsonNode hex) {
+        return HexFormat.of().parseHex(hex.asText());
     }
 
     private static ClassLoader compiled(Path folder) throws Exception {
