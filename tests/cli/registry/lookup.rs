@@ -179,8 +179,7 @@ fn pulsars_read_offset_is_skipped() {
     let broker = Server::start(Pulsar::default());
     let schema = std::fs::read_to_string(fixture("person.avsc")).unwrap();
     let properties = json!({"__AVRO_READ_OFFSET__": "5"});
-    let upload = json!({"type": "AVRO", "schema": schema, "properties": properties});
-    broker.call("POST", "/admin/v2/schemas/public/default/people/schema", upload);
+    broker.put("people", "AVRO", json!({ "schema": schema }), properties);
     let payload = hex::decode(format!("0000000001{}", person::AVRO)).unwrap();
     let value = base64::Engine::encode(&base64::engine::general_purpose::STANDARD, payload);
     let address = format!("pulsar+{}/public/default/people", broker.url);
