@@ -44,7 +44,7 @@ impl<Id> Method<Id> {
         (&self.namespace, &self.name)
     }
 
-    pub fn site(&self, kind: Rule, summary: String, places: (&Location, &Location)) -> Site {
+    fn site(&self, kind: Rule, summary: String, places: (&Location, &Location)) -> Site {
         Site::new(kind, &self.name, summary, places).within(&self.namespace)
     }
 }
@@ -61,17 +61,17 @@ fn successors<'m, Id>(
     old.iter().map(move |it| (it, exact.get(&it.key()).or(moved.get(&it.name)).copied()))
 }
 
-/// The old and the new type of each payload of the methods that both sides have, with the new
-/// method and the payload's index in it.
+/// The old and the new type of each payload of the methods that both sides have, with the two
+/// methods and the payload's index in them.
 pub fn payloads<'m, Id: Copy>(
     old: &'m [Method<Id>],
     new: &'m [Method<Id>],
-) -> impl Iterator<Item = (&'m Method<Id>, usize, (Id, Id))> {
+) -> impl Iterator<Item = ((&'m Method<Id>, &'m Method<Id>), usize, (Id, Id))> {
     successors(old, new).filter_map(|(old, new)| Some((old, new?))).flat_map(|(old, new)| {
         // A reply that came or went has a finding of its own.
         let comparable = if old.exchange == new.exchange { usize::MAX } else { 1 };
         let pairs = old.payloads.iter().copied().zip(new.payloads.iter().copied());
-        pairs.take(comparable).enumerate().map(move |(index, pair)| (new, index, pair))
+        pairs.take(comparable).enumerate().map(move |(index, pair)| ((old, new), index, pair))
     })
 }
 

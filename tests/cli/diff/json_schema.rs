@@ -179,3 +179,28 @@ fn a_name_that_the_writer_declares_somewhere_is_not_a_new_property() {
         assert_eq!(diff(old.clone(), with("string"))["compatible"], false, "{old}");
     }
 }
+
+#[test]
+fn a_limit_that_other_keywords_already_set_passes() {
+    let passes = |old: Value, keyword: &str, limit: Value| {
+        let mut new = old.clone();
+        new[keyword] = limit;
+        diff(old, new)["compatible"] == true
+    };
+    for old in [json!({"pattern": "^[0-9a-f]{35}x?$"}), json!({"format": "uuid"})] {
+        assert_eq!([36, 35].map(|it| passes(old.clone(), "maxLength", it.into())), [true, false]);
+    }
+    let closes =
+        |most| passes(json!({"maxProperties": most}), "additionalProperties", false.into());
+    assert_eq!([0, 1].map(closes), [true, false]);
+}
+
+#[test]
+fn a_new_branch_that_requires_an_open_name_is_a_warning() {
+    let requiring = |name: &str| json!({"type": "object", "required": [name], "properties": {name: {"type": "string"}}});
+    let mut first = requiring("key");
+    first["properties"]["role"] = json!({"type": "string"});
+    let gains = |name| diff(json!({"oneOf": [first]}), json!({"oneOf": [first, requiring(name)]}));
+    assert_eq!(harms(&gains("token")), ["property-in-open-object #/oneOf/1/properties/token"]);
+    assert_eq!(harms(&gains("role")), ["one-of-overlap #/oneOf"]);
+}

@@ -5,8 +5,8 @@ use serde_json::json;
 use super::{brief, findings, order, pair, proto3, record};
 use crate::support::{Scratch, fixture};
 
-/// Breaks that no payload shows: the registry's opinion, another format, and what is not judged.
-const UNPROVABLE: [&str; 3] = ["registry-refusal", "format-changed", "not-judged"];
+/// Breaks that no payload shows: the registry's opinion, a call's shape, another format, and what is not judged.
+const UNPROVABLE: [&str; 4] = ["registry-refusal", "call-changed", "format-changed", "not-judged"];
 
 #[test]
 fn each_rule_fires_on_its_pair_and_its_witness_reproduces() {

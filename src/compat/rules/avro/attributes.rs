@@ -3,9 +3,10 @@
 
 use serde_json::{Map, Value};
 
-use super::types::Walk;
 use crate::compat::change::Site;
 use crate::compat::witness::evidence::quote;
+use crate::compat::witness::walk::Walk;
+use crate::format::avro::Schema;
 
 /// These have rules of their own.
 const JUDGED: [&str; 3] = ["aliases", "default", "connect.default"];
@@ -13,7 +14,7 @@ const JUDGED: [&str; 3] = ["aliases", "default", "connect.default"];
 type Attributes = Map<String, Value>;
 
 /// Lists each difference at `site`, under a summary of its own.
-pub fn note(walk: &mut Walk, site: &Site, (written, read): (&Attributes, &Attributes)) {
+pub fn note(walk: &mut Walk<Schema>, site: &Site, (written, read): (&Attributes, &Attributes)) {
     let (old, new) = walk.direction.orient(written, read);
     for name in old.keys().chain(new.keys()).filter(|name| !JUDGED.contains(&name.as_str())) {
         let change = match (old.get(name), new.get(name)) {

@@ -56,21 +56,22 @@ pub fn judge(
     changes: &mut Changes,
 ) {
     let [before, after] = [old, new].map(|it| calls.map(|_| methods_of(it)).unwrap_or_default());
-    let named = roots.iter().map(|&(before, after)| match new[after].is_named() {
-        true => (new[after].namespace(), new[after].short_name().to_owned(), (before, after)),
-        false => ("", "(root)".to_owned(), (before, after)),
+    let named = roots.iter().map(|&(before, after)| {
+        let path = if new[after].is_named() { new[after].short_name() } else { "(root)" };
+        let places = (&old[before].location, &new[after].location);
+        (Site::new(Rule::Changed, path, "", places).within(new[after].namespace()), (before, after))
     });
-    let carried = methods::payloads(&before, &after).map(|(method, index, pair)| {
-        (&*method.namespace, format!("{}.{}", method.name, MESSAGE_PARTS[index]), pair)
+    let carried = methods::payloads(&before, &after).map(|((was, is), index, pair)| {
+        let path = format_args!("{}.{}", is.name, MESSAGE_PARTS[index]);
+        let site = Site::new(Rule::Changed, path, "", (&was.location, &is.location));
+        (site.within(&is.namespace), pair)
     });
     let payloads: Vec<_> = named.chain(carried).collect();
     for direction in Direction::BOTH {
         let mut walk = Walk::new((old, new), direction, evidence, changes);
-        for &(namespace, ref path, (before, after)) in &payloads {
+        for &(ref site, (before, after)) in &payloads {
             let (written, read) = direction.orient(before, after);
-            let places = (&old[before].location, &new[after].location);
-            let site = Site::new(Rule::Changed, path, "", places).within(namespace);
-            walk.compare((written, read), Place::Root(written, read), &site);
+            walk.compare((written, read), Place::Root(written, read), site);
         }
         walk.run(visit);
     }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use serde_json::{Value, json};
 
 use super::gap::{Gap, Lead, Topic, Verdict};
+use super::pattern;
 use super::writer::Writer;
 use crate::compat::rule::Rule;
 use crate::compat::rules::json_schema::keyword::{Types, assertion, divides, order, whole_bound};
@@ -18,6 +19,10 @@ const BOUNDS: [([&str; 2], Ordering); 2] = [
 
 /// OpenAPI's formats of numbers, each with one that holds all its values.
 const WIDENINGS: [(&str, &str); 2] = [("int32", "int64"), ("float", "double")];
+
+/// The formats whose specifications bound a text's length.
+const LONGEST: [(&str, u64); 6] =
+    [("date", 10), ("email", 320), ("hostname", 255), ("ipv4", 15), ("ipv6", 45), ("uuid", 36)];
 
 pub fn judge<'a>(writer: &Writer<'a>, part: &Sub<'a>, verdict: &mut Verdict<'a>) {
     for (keyword, value) in part.keywords() {
@@ -60,7 +65,15 @@ fn follows(writer: &Writer, part: &Sub, keyword: &str, value: &Value) -> bool {
             writer.size("Properties").0 >= limit
                 || writer.parts.iter().any(|it| it.names("required").count() as u64 >= limit)
         }
-        "maxLength" | "maxItems" => writer.size(&keyword[3..]).1 <= limit,
+        "maxItems" => writer.size("Items").1 <= limit,
+        "maxLength" => {
+            let by_pattern = writer.all("pattern").filter_map(|it| pattern::longest(it.as_str()?));
+            let by_format =
+                LONGEST.iter().filter(|(name, _)| writer.all("format").any(|it| it == name));
+            let mut bounds =
+                by_pattern.chain(by_format.map(|it| it.1)).chain([writer.size("Length").1]);
+            bounds.any(|longest| longest <= limit)
+        }
         "maxProperties" => {
             writer.size("Properties").1 <= limit
                 || writer.names().is_some_and(|names| names.len() as u64 <= limit)

@@ -143,16 +143,30 @@ impl<'a> Choice<'_, 'a> {
                 }
             }
             let reader = Writer::of([branch.clone()]);
-            let mut rivals = self
+            let patterns = &self.checker.patterns;
+            let rivals = self
                 .placed
                 .iter()
-                .filter(|it| it.target != at && within.is_none_or(|origin| origin == it.origin));
-            if let Some(rival) = rivals
-                .find(|it| !disjoint(&it.case, &reader, &self.checker.patterns, TELLING_DEPTH))
-            {
-                let gap =
-                    Gap::new(Rule::OneOfOverlap, &self.sum.0, Topic::Keyword("oneOf")).suspected();
-                self.verdict.fail(gap.led_by(Lead::Case(rival.case.clone().with(branch))));
+                .filter(|it| it.target != at && within.is_none_or(|origin| origin == it.origin))
+                .map(|it| &it.case)
+                .filter(|case| !disjoint(case, &reader, patterns, TELLING_DEPTH));
+            for case in rivals {
+                let lead = Lead::Case(case.clone().with(branch));
+                // Only an object that uses an open name can fit a branch that requires it.
+                let is_telling = |name: &&str| {
+                    self.checker.open_names == OpenNames::Unused
+                        && case.types & reader.types == Types::OBJECT
+                        && case.sums.is_empty()
+                        && case.leaves_open(name, patterns)
+                };
+                let Some(name) = reader.required().find(is_telling) else {
+                    let gap = Gap::new(Rule::OneOfOverlap, &self.sum.0, Topic::Keyword("oneOf"));
+                    self.verdict.fail(gap.suspected().led_by(lead));
+                    break;
+                };
+                let topic = Topic::ReadersProperty(name);
+                let gap = Gap::new(Rule::PropertyInOpenObject, &branch.resolved(), topic);
+                self.verdict.findings.push(gap.led_by(lead));
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! A text that a regular expression probably matches. A validator has the last word on it.
+//! What can be told of the texts that a regular expression matches.
 
 use std::iter::Peekable;
 use std::str::Chars;
@@ -6,7 +6,7 @@ use std::str::Chars;
 /// The longest example.
 const LONGEST: usize = 1_000;
 
-/// `stretch` is how many times over to take what may repeat without bound.
+/// A text that it probably matches; a validator has the last word. `stretch` is how many times over to take what may repeat without bound.
 pub fn example(pattern: &str, stretch: usize) -> String {
     // For each open group: its text so far, and whether its first alternative has ended.
     let mut groups = vec![(String::new(), false)];
@@ -39,6 +39,65 @@ pub fn example(pattern: &str, stretch: usize) -> String {
         }
     }
     groups.swap_remove(0).0
+}
+
+/// No text that it matches has more characters. `None` if that cannot be shown.
+pub fn longest(pattern: &str) -> Option<u64> {
+    // For each open group: its longest alternative so far, and the length of the current one.
+    let mut groups = vec![(0, 0_u64)];
+    let mut rest = pattern.strip_prefix('^')?.chars().peekable();
+    while let Some(c) = rest.next() {
+        let atom = match c {
+            // An alternative of the whole pattern has its own anchors.
+            '$' if groups.len() == 1 => {
+                let (best, current) = groups[0];
+                match rest.next() {
+                    None => return Some(current.max(best)),
+                    Some('|') => rest.next_if_eq(&'^')?,
+                    Some(_) => return None,
+                };
+                groups[0] = (current.max(best), 0);
+                continue;
+            }
+            '|' => {
+                let group = groups.get_mut(1..)?.last_mut()?;
+                *group = (group.0.max(group.1), 0);
+                continue;
+            }
+            '(' => {
+                if rest.next_if_eq(&'?').is_some() {
+                    rest.next_if_eq(&':')?;
+                }
+                groups.push((0, 0));
+                continue;
+            }
+            ')' if groups.len() > 1 => groups.pop().map(|(best, last)| best.max(last))?,
+            '[' => {
+                class(&mut rest);
+                1
+            }
+            // A digit or a k refers to what a group has matched.
+            '\\' => rest.next_if(|&c| !c.is_ascii_digit() && c != 'k').map(|_| 1)?,
+            _ => 1,
+        };
+        let group = groups.last_mut()?;
+        group.1 = group.1.checked_add(atom.checked_mul(most_repeats(&mut rest)?)?)?;
+    }
+    None
+}
+
+fn most_repeats(rest: &mut Peekable<Chars>) -> Option<u64> {
+    let most = match rest.next_if(|c| "?*+{".contains(*c)) {
+        None => return Some(1),
+        Some('?') => 1,
+        Some('{') => {
+            let range: String = rest.take_while(|&c| c != '}').collect();
+            range.rsplit(',').next()?.parse().ok()?
+        }
+        Some(_) => return None,
+    };
+    rest.next_if_eq(&'?');
+    Some(most)
 }
 
 fn escaped(rest: &mut Peekable<Chars>) -> char {
@@ -86,6 +145,15 @@ fn repeats(rest: &mut Peekable<Chars>, stretch: usize) -> usize {
 mod tests {
     use super::*;
     use crate::compat::rules::json_schema::keyword::Patterns;
+
+    #[test]
+    fn only_an_anchored_pattern_without_endless_repeats_bounds_a_length() {
+        assert_eq!(longest(r"^[0-9a-f]{8}-([0-9a-f]{4}-){3}[0-9a-f]{12}$|^\d{16}$"), Some(36));
+        assert_eq!(longest(r"^(?:a|b\.c?){1,2}[$|]$"), Some(7));
+        for pattern in ["^a", "a$", "^a|b$", "^a$|b", "^a+$", "^a{2,}$", r"^(a)\1$", r"^a\$"] {
+            assert_eq!(longest(pattern), None, "{pattern}");
+        }
+    }
 
     #[test]
     fn examples_of_everyday_patterns_match() {

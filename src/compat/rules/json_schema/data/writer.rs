@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::compat::rules::json_schema::keyword::{Draft, Patterns, Types};
+use crate::compat::rules::json_schema::keyword::{Draft, Patterns, Types, is_inert};
 use crate::compat::rules::json_schema::sub::Sub;
 
 /// `anyOf` or `oneOf`, with the subschema that has it.
@@ -139,12 +139,25 @@ impl<'a> Writer<'a> {
                 .chain(rest)
                 .collect::<Vec<_>>()
         };
-        Self::of(self.parts.iter().rev().flat_map(of_part))
+        self.member(self.parts.iter().rev().flat_map(of_part))
     }
 
     /// What it may write under a name that it neither declares nor has a pattern for.
     pub fn other_properties(&self) -> Self {
-        Self::of(self.parts.iter().filter_map(Rest::of).map(|rest| rest.schema))
+        self.member(self.parts.iter().filter_map(Rest::of).map(|rest| rest.schema))
+    }
+
+    fn member(&self, subs: impl IntoIterator<Item = Sub<'a>>) -> Self {
+        let is_empty = self.all("maxProperties").any(|most| *most == 0);
+        Self::of(subs).within(if is_empty { Types::NONE } else { Types::ANY })
+    }
+
+    /// Whether it says nothing of this name: it neither declares, requires nor constrains it.
+    pub fn leaves_open(&self, name: &str, patterns: &Patterns) -> bool {
+        let says_nothing = |part: &Sub| part.keywords().all(|(keyword, _)| is_inert(keyword));
+        self.declarer(name).is_none()
+            && self.required().all(|it| it != name)
+            && self.property(name, patterns).parts.iter().all(says_nothing)
     }
 
     /// What it may write at this position of an array.
