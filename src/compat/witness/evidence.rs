@@ -19,7 +19,7 @@ const SAMPLE_DEPTH: usize = 100;
 /// Witnesses tried for one pair of schemas, so that the work stays linear in their size.
 const ATTEMPTS: usize = 500;
 /// The values in all those attempts, as a witness for one field of a wide record holds them all.
-const VALUES: usize = 100_000;
+const VALUES: usize = 50_000;
 /// The most characters of a value that an outcome quotes.
 const QUOTED: usize = 80;
 
@@ -114,6 +114,8 @@ impl<'a> Evidence<'a> {
         let mut payload = Vec::new();
         writing.write(style, &probe.value, &mut payload).ok()?;
         let Reading::Value(written) = read(writing, Style::Plain, &payload)? else { return None };
+        // It has every field that reads as zero when it is unset.
+        self.spend(&written);
         let (route, result) = match (&writer.model, &reader.model) {
             (Model::Avro(from), Model::Avro(to)) => {
                 let resolve =
