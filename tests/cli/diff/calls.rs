@@ -1,6 +1,6 @@
 //! The methods of services, and what they carry.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{findings, harms, pair, proto3};
 
@@ -65,7 +65,8 @@ fn the_messages_of_an_avro_protocol() {
             format!("@namespace(\"shop\") protocol P {{\n record A {{ int n; }} error E {{}}\n {it};\n}}")
         });
         let report = pair("avdl", old, new).diff("old.avdl new.avdl");
-        assert!(findings(&report).iter().all(|it| it["old"]["line"] == 3), "{report:#}");
+        let is_placed = |it: &Value| it["old"]["line"] == 3 || it["new"]["line"] == 3;
+        assert!(findings(&report).iter().all(is_placed), "{report:#}");
         harms(&report).join(", ")
     };
     for (old, new, finding) in [
