@@ -26,7 +26,15 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      # librdkafka leaves OIDC out unless it finds the system's libcurl, even where another is linked.
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y libcurl4-openssl-dev
       - run: cargo install --locked --path . --root "$NAME" --no-track ${{ matrix.flags }}
+      - name: Check that the Kafka client has every login
+        if: runner.os != 'Windows'
+        run: |
+          said=$("$NAME/bin/wirelens" scan kafka://127.0.0.1:1/none -X builtin.features=ssl,sasl_scram,oidc 2>&1) || true
+          grep "cannot reach a broker" <<<"$said"
       - name: Try the binary, and pack it with its manual and completions
         run: |
           "$NAME/bin/wirelens" annotate fixtures/person.json

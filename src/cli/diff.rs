@@ -96,7 +96,7 @@ pub struct Args {
     type_name: Option<String>,
 
     /// The registry that has the subjects; without OLD, each schema of the folder NEW is checked
-    /// against its own [default for a subject: $SCHEMA_REGISTRY_URL]
+    /// against its own [default for a subject: schema.registry.url, or SCHEMA_REGISTRY_URL]
     #[arg(short, long, value_name = "ADDRESS")]
     registry: Option<String>,
 
@@ -111,7 +111,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let asked = args.over(diff)?;
     let mut waivers = args.waivers(&asked)?;
     let properties = args.client.load()?;
-    let address = args.registry.clone().or_else(|| std::env::var("SCHEMA_REGISTRY_URL").ok());
+    let address = args.registry.clone().or_else(|| registry::configured_address(&properties));
     let address = address.filter(|address| !address.is_empty());
     let registry = address.map(|address| registry::open(&address, &properties)).transpose()?;
     let exclude = GlobSet::new(&asked.exclude)?;

@@ -74,15 +74,6 @@ impl Properties {
         Ok(Self { sources })
     }
 
-    pub fn get(&self, spellings: &[&str], _: &[&str]) -> Option<String> {
-        self.sources.iter().find_map(|source| source.get(spellings)).map(str::to_owned)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        let pairs = self.sources.iter().rev().flat_map(|source| &source.pairs);
-        pairs.map(|(key, value)| (key.as_str(), value.as_str()))
-    }
-
     /// The registry to use where no flag gives one.
     pub fn registry_address(&self) -> Option<&str> {
         self.sources.iter().find_map(|source| source.get(&[REGISTRY_URL]))

@@ -1,6 +1,8 @@
 //! What is settled before any broker answers. `tests/stack` logs in to a real one.
 
 use super::cluster::{Cluster, events};
+use crate::fake::seed::confluent;
+use crate::fake::{Manner, Response};
 use crate::support::{Run, Scratch};
 
 const SASL: &str = "security.protocol=SASL_PLAINTEXT\n";
@@ -56,6 +58,29 @@ fn msk_takes_the_profile_that_jaas_names_over_the_variables() {
     scratch.write("client", file).write(".aws/config", "[profile absent]\nregion=eu-west-1\n");
     let run = scratch.run(&["scan", "kafka://127.0.0.1:1/t", "-F", "client"]);
     run.exits(2).says("found no AWS credentials");
+}
+
+#[test]
+fn msk_assumes_the_role_that_jaas_names() {
+    let (sts, scratch) = (confluent(Manner::Confluent), Scratch::new());
+    sts.intercept(|_, _| {
+        let keys = "<AccessKeyId>role</AccessKeyId><SecretAccessKey>dummy</SecretAccessKey>\
+                    <SessionToken>dummy</SessionToken><Expiration>2100-01-01T00:00:00Z</Expiration>";
+        let result = format!("<AssumeRoleResult><Credentials>{keys}</Credentials></AssumeRoleResult>");
+        Response::text(200, format!("<AssumeRoleResponse>{result}</AssumeRoleResponse>"))
+    });
+    let role = "awsRoleArn='arn:aws:iam::1:role/r' awsRoleExternalId=outside";
+    scratch.write(
+        "client",
+        format!("{SASL}sasl.mechanism=AWS_MSK_IAM\nsasl.jaas.config=a.B required {role};"),
+    );
+    let mut scan = scratch.command(&["scan", "kafka://127.0.0.1:1/t", "-F", "client"]);
+    scan.env("AWS_ENDPOINT_URL", &sts.url).env("AWS_REGION", "eu-west-1");
+    Run::of(&mut scan, b"").exits(2).says("cannot reach a broker");
+    let [request] = &sts.take_requests()[..] else { panic!("one set of keys serves the run") };
+    for part in ["Action=AssumeRole", "role%2Fr", "ExternalId=outside"] {
+        assert!(request.body.contains(part), "{}", request.body);
+    }
 }
 
 /// The mock takes no login, so a client that is given one cannot use it.

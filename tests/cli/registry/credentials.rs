@@ -115,6 +115,7 @@ fn credentials_go_to_the_registry_that_came_with_them() {
     assert_eq!(logins("migrate $A $B", &[("URL", "$B"), token]), [no, yes]);
     assert_eq!(logins("decode --hex 000000006302 -r $A -r $B -F b", &[]), [no, yes]);
     assert_eq!(logins("registry list -F a", &[("URL", "$B")]), [yes, None]);
+    assert_eq!(logins("diff stock-value stock.avsc -F a", &[("URL", "$B")]), [yes, None]);
     assert_eq!(logins("registry list -F a -X schema.registry.url=$B", &[]), [None, no]);
     assert_eq!(logins("registry list -r $A", &[("URL", "$B"), token]), [no, None]);
 }

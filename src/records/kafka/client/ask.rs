@@ -52,7 +52,11 @@ impl Question {
     {
         let (context, start, mut wait) = (consumer.context(), Instant::now(), self.first_wait);
         let login = &context.link.settings.login;
-        let serve_callbacks = |time| while consumer.poll(time).is_some() {};
+        let serve_callbacks = |time: Duration| {
+            // A broker that hangs up on each request makes errors without end.
+            let end = Instant::now() + time;
+            while consumer.poll(end.saturating_duration_since(Instant::now())).is_some() {}
+        };
         let unreachable = |advice| {
             context.link.address.error(Cause::Unreachable { why: context.trouble(), advice })
         };

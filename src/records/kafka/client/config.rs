@@ -95,10 +95,6 @@ impl Settings {
             RDKafkaLogLevel::Info
         });
         config.set("client.id", "wirelens").set("socket.timeout.ms", "30000");
-        if !given.contains_key("reconnect.backoff.ms") {
-            // librdkafka says that all brokers are down at most once in this time.
-            config.set("reconnect.backoff.max.ms", "400");
-        }
         let mut ignored = Vec::new();
         for (key, value) in &given {
             if is_known(key, value)? {

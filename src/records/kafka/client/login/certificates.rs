@@ -14,7 +14,9 @@ pub fn translate(given: &mut Pairs) -> Result<(), LoginError> {
         return Ok(());
     }
     let get = |key: &str| given.get(key).filter(|value| !value.is_empty()).cloned();
-    let (trust, identity) = (tls::trust(&get)?, tls::identity(&get)?);
+    // This one OpenSSL reads itself, with its own kinds of certificate and its hashed folders.
+    let trust = if get("ssl.ca.location").is_some() { None } else { tls::trust(&get)? };
+    let identity = tls::identity(&get)?;
     if let Some(authorities) = trust {
         given.insert("ssl.ca.pem".to_owned(), authorities);
     }
