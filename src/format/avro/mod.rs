@@ -8,6 +8,7 @@ mod idl;
 mod logical;
 pub mod matching;
 pub(super) mod meaning;
+mod members;
 pub(super) mod names;
 mod plan;
 mod print;

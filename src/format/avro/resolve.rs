@@ -1,7 +1,5 @@
 //! Schema resolution: reads what one schema wrote as a consumer with another schema sees it.
 
-mod members;
-
 use std::sync::Arc;
 
 use super::binary;

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::format::avro::read::Reader;
-use crate::format::avro::schema::{Field, Kind, Schema};
-use crate::format::avro::write;
+use super::read::Reader;
+use super::schema::{Field, Kind, Schema};
+use super::write;
 use crate::format::column::Column;
 use crate::format::{Style, TypeId};
 use crate::wire::{Cursor, JsonSink};
