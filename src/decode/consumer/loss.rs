@@ -57,24 +57,37 @@ pub(super) fn between(writer: Plan<'_>, reader: Plan<'_>, body: &Cursor<'_>) -> 
     };
     let mut sent = Side { plan: writer, values: written, names: Vec::new() };
     let (mut losses, mut told) = (Vec::new(), HashSet::new());
-    for (piece, scalar) in written.scalars().take_while(|(it, _)| it.span.end <= read.end()) {
-        // What the writer's own schema has no place for is no value of the record.
-        if written.remark(piece.visit).is_some() {
-            continue;
+    // What the writer's own schema has no place for is no value of the record.
+    let is_meant = |piece: &Piece| written.remark(piece.visit).is_none();
+    // A skipped field is lost as a whole, even if it holds no scalar.
+    let mut skipped: Vec<_> = read.skipped().collect();
+    skipped.dedup_by_key(|(found, _)| found.visit);
+    for (found, why) in skipped {
+        let Some(piece) = written.at(found.span).filter(|piece| is_meant(piece)) else { continue };
+        sent.go_to(piece);
+        got.go_to(found);
+        if told.insert((Harm::Dropped, sent.names.clone())) {
+            losses.push(loss(Harm::Dropped, format!("skipped: {why}"), piece, [&sent, &got]));
         }
-        let Some(found) = read.at(piece.span) else { continue };
+    }
+    for (piece, scalar) in written.scalars().take_while(|(it, _)| it.span.end <= read.end()) {
+        let Some(found) = read.at(piece.span).filter(|_| is_meant(piece)) else { continue };
         sent.go_to(piece);
         got.go_to(found);
         if let Some((harm, fate)) = fate(&sent, (piece, scalar), &got, found)
             && told.insert((harm, sent.names.clone()))
         {
             let message = format!("written as {}, {fate}", written.quote(scalar));
-            let path = written.path(piece.visit);
-            losses.push(Loss { harm, path, message, written: sent.members(), read: got.members() });
+            losses.push(loss(harm, message, piece, [&sent, &got]));
         }
     }
     losses.extend(read.fault.iter().map(|fault| refusal(fault, Some(&mut sent), &mut got)));
     losses
+}
+
+fn loss(harm: Harm, message: String, piece: &Piece, [sent, got]: [&Side<'_>; 2]) -> Loss {
+    let path = sent.values.path(piece.visit);
+    Loss { harm, path, message, written: sent.members(), read: got.members() }
 }
 
 /// One of the two readings, and the names that lead to the value at hand.
@@ -112,8 +125,11 @@ fn fate(
     found: &Piece,
 ) -> Option<(Harm, String)> {
     let remark = got.values.remark(found.visit);
-    if let Some((Mark::Skipped | Mark::Overridden, why)) = remark {
-        return Some((Harm::Dropped, format!("and dropped: {why}")));
+    match remark {
+        // Its whole field has been counted.
+        Some((Mark::Skipped, _)) => return None,
+        Some((Mark::Overridden, why)) => return Some((Harm::Dropped, format!("and {why}"))),
+        _ => {}
     }
     // Another name is a renaming, unless either schema has both.
     let pairs = sent.names.iter().zip(&got.names).enumerate();

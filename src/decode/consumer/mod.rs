@@ -28,7 +28,7 @@ impl Consumer {
         })
     }
 
-    /// What the consumer does not get of a sound record as it was written, in wire order.
+    /// What the consumer does not get of a sound record as it was written.
     pub fn losses(&self, written: &Reading<'_>) -> Vec<Loss> {
         let Ok(plan) = written.plan else { return Vec::new() };
         self.0.with_plan(written.schema, plan, |read| match read {

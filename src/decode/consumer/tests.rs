@@ -89,7 +89,8 @@ fn protobuf_readers_cut_skip_and_misplace_values() {
                 r#"{"a":["x","y","z"]}"#,
                 &["Dropped a[0]"],
             ),
-            ("repeated int32 a = 1;", "int32 a = 1;", r#"{"a":[1]}"#, &["Dropped a[0]"]),
+            ("repeated int32 a = 1;", "int32 a = 1;", r#"{"a":[1]}"#, &["Dropped a: skipped"]),
+            ("message N {} N a = 1;", "int32 b = 1;", r#"{"a":{}}"#, &["Dropped a: skipped"]),
             (
                 "int32 a = 1; int32 b = 2;",
                 "oneof o { int32 a = 1; int32 b = 2; }",

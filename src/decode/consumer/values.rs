@@ -115,6 +115,14 @@ impl<'a> Values<'a> {
         }
     }
 
+    /// The pieces of the fields that were skipped for their wire type, each with the reason.
+    pub fn skipped(&self) -> impl Iterator<Item = (&Piece, &str)> {
+        self.pieces.iter().filter_map(|piece| match self.visits[piece.visit].remark.as_deref()? {
+            (Mark::Skipped, why) => Some((piece, why.as_str())),
+            _ => None,
+        })
+    }
+
     /// The outermost reason why what lies in `visit` is not part of the value.
     pub fn remark(&self, visit: usize) -> Option<(Mark, &str)> {
         let (mark, text) = self.ancestry(visit).filter_map(|it| it.remark.as_deref()).last()?;
