@@ -7,6 +7,7 @@ mod expansion;
 mod outline;
 mod positioned;
 mod print;
+mod pruning;
 mod read;
 mod references;
 mod schema;

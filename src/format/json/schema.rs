@@ -12,6 +12,7 @@ use super::branches;
 use super::document::Document;
 use super::expansion;
 use super::outline::{Outline, step, steps};
+use super::pruning::drop_unused_definitions;
 use super::read::{read, read_up_to};
 use super::references::{Library, Place, Reference};
 use super::tree::Tree;
@@ -48,6 +49,7 @@ impl Schema {
             warnings.extend(document.repeated_member.clone());
             loaded.documents.push(in_known_draft(document, &mut warnings));
         }
+        drop_unused_definitions(&mut loaded.documents, &library, &references);
         let draft = Draft::Draft7.detect(&loaded.documents[0]);
         for document in &mut loaded.documents {
             branches::hide_errors_behind_references(document, draft.detect(document));

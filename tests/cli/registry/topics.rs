@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 
 use super::stocked;
-use crate::fake::seed::{confluent, proto, record, referring};
+use crate::fake::seed::{confluent, json_schema, proto, record, referring};
 use crate::fake::{Glue, Manner, Pulsar, Response, Server};
 use crate::support::{Run, Scratch};
 
@@ -136,13 +136,30 @@ fn lambdas_schema_metadata_stands_for_the_prefix_unless_the_value_became_json() 
         });
         json!({ "records": { "t-0": [record] } }).to_string()
     };
-    let decode = |part, value: &[u8]| {
-        let args = ["decode", "-r", &registry.url, "--read", "lambda", "--part", part];
-        Scratch::new().pipe(&args, event(value)).exits(0).json()
-    };
-    assert_eq!(decode("value", &[8]), json!({"a": 4}));
-    assert_eq!(decode("key", &[8]), json!({"n": 3}));
-    assert_eq!(decode("value", br#"{"a":4}"#), json!({"a": 4}));
+    for value in [&[8][..], br#"{"a":4}"#] {
+        let args = ["decode", "-r", &registry.url, "--read", "lambda", "--meta"];
+        let shown = Scratch::new().pipe(&args, event(value)).exits(0).json();
+        assert_eq!((&shown["key"], &shown["value"]), (&json!({"n": 3}), &json!({"a": 4})));
+    }
+}
+
+#[test]
+fn json_schemas_that_share_an_import_each_keep_to_the_definitions_that_they_reach() {
+    let registry = confluent(Manner::Confluent);
+    let definitions = json!({
+        "Ids": { "items": { "$ref": "#/definitions/Id" } },
+        "Id": { "type": "integer" },
+        "Names": { "items": { "type": "string" } },
+    });
+    registry.put("common", 1, 9, json_schema(json!({ "definitions": definitions })));
+    for (id, name) in [(1, "Ids"), (2, "Names")] {
+        let user = json_schema(json!({ "$ref": format!("c.json#/definitions/{name}") }));
+        registry.put(name, 1, id, referring(user, &[("c.json", "common", 1)]));
+    }
+    let values = [(1, "[1]"), (1, r#"["a"]"#), (2, "[2]"), (2, r#"["b"]"#)];
+    let dump = values.map(|(id, value)| line("t", &format!("00{id:08x}{}", hex::encode(value))));
+    let run = decode(&registry.url, dump.concat()).exits(1);
+    assert_eq!(run.json_lines(), [json!([1]), json!(["b"])]);
 }
 
 #[test]
