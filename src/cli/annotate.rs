@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use anyhow::bail;
 
 use super::flags::{Outcome, Report};
-use super::job::{Given, Job, JobFlags, Request, say_warnings};
+use super::job::{Given, Job, JobFlags, Request};
 use crate::decode::Heading;
 use crate::detect::Detector;
 use crate::prefix::Part;
@@ -58,7 +58,7 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         Report::Json => Box::new(JsonView::new(out)),
     };
     match Heading::of_framing(input.form()) {
-        Some(heading) if args.record.is_none() && args.part == Part::Value => {
+        Some(heading) if args.record.is_none() && !given.has("unwrap") && args.part == Part::Value => {
             frames(&mut input, &detector, &heading, &mut *view)
         }
         _ => records(&mut input, &detector, args.record, &mut *view),
@@ -120,7 +120,6 @@ fn records(
                         &annotation,
                         (!is_alone).then(|| record.place.to_string()).as_deref(),
                     )?;
-                    say_warnings([detector]);
                     is_sound &= annotation.trace.first_fault().is_none();
                 }
                 Err(damage) if is_wanted || damage.hides_rest => {

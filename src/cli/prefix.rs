@@ -7,11 +7,10 @@ use anyhow::{Context as _, ensure};
 use super::flags::Outcome;
 use super::job::{
     Given, Job, JobFlags, KeyFlags, NewPrefixFlags, OutputFlags, Parts, Request, Task, Writes,
-    say_warnings,
 };
 use crate::prefix::{IdMap, Kind, Placement, SchemaId};
 use crate::records::map_in_order;
-use crate::rewrite::{Conversion, Copier, OnError};
+use crate::rewrite::{Conversion, Copier, OnError, Rewrite};
 use crate::system::{diagnostics, stdout};
 
 /// Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are
@@ -45,9 +44,9 @@ enum Action {
     },
     /// Map IDs, and convert between kinds of prefix and between prefix and header
     Rewrite {
-        /// Map one ID; OLD=OLD keeps it
+        /// Map one ID; OLD=OLD keeps it [default with --to or --place: keep all]
         #[arg(long, value_name = "OLD=NEW", value_parser = parse_pair, value_delimiter = ',')]
-        #[arg(required_unless_present = "id_map")]
+        #[arg(required_unless_present_any = ["id_map", "to", "place"])]
         id: Vec<(SchemaId, SchemaId)>,
 
         /// The JSON file that `migrate` wrote, or a CSV of old and new IDs
@@ -98,8 +97,9 @@ pub fn run(Args { action }: Args, given: &Given) -> anyhow::Result<Outcome> {
         Action::Strip(_) => (Some(Conversion::Strip), None),
         Action::Add { new_prefix, to, .. } => (None, Some((new_prefix, *to))),
         Action::Rewrite { id, id_map, to, place, .. } => {
-            let map = load_map(id_map.as_deref(), id)?;
-            (Some(Conversion::Rewrite { map, to: *to, placement: *place }), None)
+            let maps = id_map.is_some() || !id.is_empty();
+            let map = maps.then(|| load_map(id_map.as_deref(), id)).transpose()?;
+            (Some(Conversion::Rewrite(Rewrite { map, to: *to, placement: *place })), None)
         }
     };
     ensure!(
@@ -139,12 +139,7 @@ fn convert(job: Job<'_>, conversion: Conversion, common: &Common) -> anyhow::Res
     let rejects = outputs.rejects(&input, &output)?;
     let detectors = readers.detectors();
     let mut copier = Copier::new(conversion, &detectors, common.on_error, output, rejects);
-    let deliver = |batch: &_, ()| -> anyhow::Result<_> {
-        let flow = copier.copy(batch)?;
-        say_warnings(&detectors);
-        Ok(flow)
-    };
-    map_in_order(&mut input, |_| (), deliver)?;
+    map_in_order(&mut input, |_| (), |batch, ()| copier.copy(batch))?;
     let summary = copier.finish()?;
     // How many of them a reader got before it left is not known.
     if !stdout::is_closed() {

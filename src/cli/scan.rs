@@ -4,7 +4,7 @@ use std::io::Write as _;
 use std::ops::ControlFlow;
 
 use super::flags::{Outcome, Report};
-use super::job::{ConsumerFlags, Given, Job, JobFlags, Request, Task, say_warnings};
+use super::job::{ConsumerFlags, Given, Job, JobFlags, Request, Task};
 use crate::decode::{Census, VersionSource, View};
 use crate::detect::RunError;
 use crate::format::{Style, json};
@@ -56,7 +56,6 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         Ok(ControlFlow::Continue(()))
     };
     map_in_order(&mut input, |batch| Census::of(&decoder, batch), add)?;
-    say_warnings([&decoder.values]);
     print(|out| match args.report {
         Report::Text => census::text(out, &whole, &args.expect_version),
         Report::Json => {

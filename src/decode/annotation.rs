@@ -1,17 +1,11 @@
 //! A payload with every byte explained.
 
 use crate::detect::{
-    BadRecord, Case, Detector, Found, Hint, Label, PrefixChoice, Query, Reading, RunError, as_text,
-    check, diagnose,
+    Detector, Hint, Label, NoPlan, PrefixChoice, Query, RunError, as_text, check,
 };
 use crate::format::{Format, Plan, Style};
-use crate::records::{Form, Frame, Input, Meta, Record};
-use crate::wire::{
-    Annotator, Check, Coding, Cursor, Fault, FaultKind, Mark, Sink as _, Trace, Value,
-};
-
-/// Above this size, the trace behind a diagnosis keeps only the fault's path.
-const WHOLE_TRACE_BYTES: usize = 1 << 20;
+use crate::records::{Form, Frame, Input, Meta};
+use crate::wire::{Annotator, Coding, Cursor, Fault, Mark, Sink as _, Trace, Value};
 
 pub struct Annotation {
     pub heading: Heading,
@@ -25,12 +19,16 @@ pub struct Heading {
     /// What to call framing that holds payloads, in place of their format.
     pub framing: Option<&'static str>,
     pub format: Option<Format>,
+    /// In place of a format: `text` or `long`, as Kafka's own serializers write them.
+    pub plain: Option<&'static str>,
     pub type_name: Option<String>,
     pub prefix: Option<Label>,
     pub size: Option<usize>,
     pub is_tombstone: bool,
     /// It was read without a schema.
     pub is_guess: bool,
+    /// Why a sound reading may yet be wrong: its name, and in words.
+    pub doubt: Option<(&'static str, String)>,
     /// The other formats that read all of a guessed payload.
     pub alternatives: Vec<Format>,
     /// The record's headers: text in quotes, other bytes in hex.
@@ -62,23 +60,31 @@ impl Detector {
                 hints: Vec::new(),
             });
         };
-        let found = self.find(meta, payload, check)?;
-        let reading = &found.reading;
+        let verdict = self.judge(meta, payload, check)?;
+        let reading = &verdict.reading;
         let trace = reading.trace(true);
-        let plan = reading.plan.clone().ok();
+        let plan = reading.plan.as_ref().ok().copied();
         let intended = plan.or_else(|| Plan::of(reading.schema?).ok());
+        let own_format = matches!(reading.plan, Err(NoPlan::Container)).then_some(Format::Avro);
+        let doubt = verdict.doubt().filter(|_| verdict.fault.is_none());
         let heading = Heading {
             framing: None,
-            format: intended.and_then(Plan::format).or(self.choices.format),
+            format: intended.and_then(Plan::format).or(own_format).or(self.choices.format),
+            plain: plan.filter(|plan| plan.is_plain()).map(Plan::format_name),
             type_name: intended.and_then(Plan::type_name).map(str::to_owned),
             prefix: reading.prefix.map(|prefix| Label::of(prefix, self.choices.part)),
             size: Some(payload.len()),
             is_tombstone: false,
             is_guess: plan.is_some_and(Plan::is_guess),
-            alternatives: self.alternatives(reading),
+            doubt: doubt.map(|doubt| (doubt.name(), doubt.to_string())),
+            alternatives: reading.alternatives(),
             headers,
         };
-        Ok(Annotation { heading, hints: self.hints(meta, &found, &trace), trace })
+        let hints = match &verdict.fault {
+            Some(fault) => self.hints(meta, reading, fault, &trace),
+            None => heading.plain.and_then(|_| self.hint_for_text(meta, payload)).into_iter().collect(),
+        };
+        Ok(Annotation { heading, trace, hints })
     }
 
     /// The next stretch of `input` with its framing, and the payloads in that annotated.
@@ -101,7 +107,7 @@ impl Detector {
         sink: &mut Annotator,
     ) -> Result<Result<(), Fault>, RunError> {
         let query = Query { prefix: PrefixChoice::None, ..self.query(meta, cursor.rest()) };
-        Ok(match query.search(check)?.reading.plan {
+        Ok(match query.judge(check)?.reading.plan {
             Ok(plan) => plan.read(Style::Plain, cursor, sink),
             Err(_) => {
                 let span = cursor.ahead();
@@ -111,39 +117,6 @@ impl Detector {
                 Ok(())
             }
         })
-    }
-
-    /// The fault with its path and its likely causes.
-    #[cold]
-    pub fn explain(&self, record: &Record<'_>, found: &Found<'_>) -> BadRecord {
-        let trace = found.reading.trace(found.reading.content().0.len() <= WHOLE_TRACE_BYTES);
-        let hints = self.hints(record.meta, found, &trace);
-        BadRecord::new(record.place, self.choices.part, found, trace.fault_path(), hints)
-    }
-
-    fn hints(&self, meta: &Meta, found: &Found<'_>, trace: &Trace) -> Vec<Hint> {
-        // A payload over a limit may be sound, and each test would run into that limit again.
-        let Some(fault) = found.fault.as_ref().filter(|fault| fault.kind() != FaultKind::Limit)
-        else {
-            return Vec::new();
-        };
-        let reading = &found.reading;
-        diagnose(&Case { query: self.query(meta, reading.payload), reading, fault, trace })
-    }
-
-    fn alternatives(&self, reading: &Reading<'_>) -> Vec<Format> {
-        let Ok(taken) = reading.plan else { return Vec::new() };
-        if !taken.is_guess() || self.choices.format.is_some() {
-            return Vec::new();
-        }
-        let reads =
-            |plan: Plan<'_>| plan.read(Style::Plain, &mut reading.body(), &mut Check).is_ok();
-        Format::GUESSED
-            .into_iter()
-            .filter(|&format| {
-                Some(format) != taken.format() && Plan::guess(format).is_some_and(reads)
-            })
-            .collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
-use crate::detect::header;
+use crate::detect::{as_text, header};
 use crate::format::json;
 use crate::records::Record;
 
@@ -33,7 +33,7 @@ impl VersionSource {
     pub fn find(&self, record: &Record<'_>, decoded: Option<&[u8]>) -> Option<String> {
         match self {
             Self::Header(name) => header::last(record.meta, name).map(|bytes| {
-                header::as_text(bytes)
+                as_text(bytes)
                     .map_or_else(|| format!("0x{}", hex::encode(bytes)), str::to_owned)
             }),
             Self::Pointer(pointer) => {

@@ -3,9 +3,11 @@
 use std::fmt::{self, Display};
 
 use super::hint::Hint;
-use super::search::Found;
+use super::reading::Reading;
+use crate::format::Format;
 use crate::prefix::Part;
 use crate::records::{BrokenInput, Place};
+use crate::wire::Fault;
 
 #[derive(Clone, Debug)]
 pub struct BadRecord {
@@ -20,23 +22,27 @@ impl BadRecord {
     pub fn new(
         place: Place<'_>,
         part: Part,
-        found: &Found<'_>,
+        (reading, fault): (&Reading<'_>, &Fault),
         path: String,
         hints: Vec<Hint>,
     ) -> Self {
-        let (offset, message) =
-            found.fault.as_ref().map_or((0, ""), |fault| (fault.offset(), fault.message()));
         let part = if part == Part::Key { "key, " } else { "" };
-        let within = if found.reading.inflated.is_some() { " once decompressed" } else { "" };
-        let place = format!("{place}: {part}offset {offset}{within}");
-        Self { place, path, message: message.to_owned(), hints }
+        let within = if reading.inflated.is_some() { " once decompressed" } else { "" };
+        let place = format!("{place}: {part}offset {}{within}", fault.offset());
+        let message = match reading.guessed_format().map(Format::title) {
+            Some(guess) => format!(
+                "{} ({guess} is a guess; if it is Avro, pass its schema with -s)",
+                fault.message()
+            ),
+            None => fault.message().to_owned(),
+        };
+        Self { place, path, message, hints }
     }
 }
 
 impl From<&BrokenInput> for BadRecord {
     fn from(damage: &BrokenInput) -> Self {
-        let (place, whole) = (damage.place().to_string(), damage.to_string());
-        let message = whole[place.len()..].trim_start_matches(": ").to_owned();
+        let (place, message) = (damage.place().to_string(), damage.message().to_string());
         Self { place, path: String::new(), message, hints: Vec::new() }
     }
 }

@@ -1,74 +1,51 @@
 //! The ways to read the body behind one prefix with one schema, best first.
 
-use std::rc::Rc;
+use std::fmt::Display;
 
-use super::choices::{Choices, PrefixChoice};
-use super::header;
+use super::choices::PrefixChoice;
+use super::query::Query;
 use super::reading::{NoPlan, Reading};
-use crate::format::thrift::{self, Protocol};
-use crate::format::{Format, Model, Plan, Schema, TypeId, avro, json, protobuf};
-use crate::prefix::{Kind, Placement, Prefix, SchemaId, Selector, Selects, WithoutLength};
-use crate::records::Meta;
-use crate::wire::compress::{Compression, InflateError};
+use super::{header, text};
+use crate::format::{Format, Plan, Schema, TypeId, json};
+use crate::prefix::{Kind, Placement, Prefix, SchemaId, Selector, Selects};
+use crate::records::ContainerValue;
 use crate::wire::{Fault, Span};
 
-const SHORT: usize = 6;
-
-/// Offers readings to `accept`, and stops at the first that it takes.
-pub struct Candidates<'a, F> {
-    pub choices: &'a Choices,
-    pub prefix_choice: PrefixChoice,
-    pub format: Option<Format>,
-    pub meta: &'a Meta,
-    pub accept: F,
+/// How a candidate stands against those that follow it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// If it is sound, it is the reading.
+    Ahead,
+    /// Only how well each fits can tell.
+    Level,
 }
 
-impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
-    /// Completes `reading`, which has its prefix and schema. True if it was accepted as it is now.
+/// Hands readings to `offer`, and stops at the first that it takes.
+pub struct Candidates<'q, 'a, F> {
+    pub query: &'q Query<'a>,
+    pub offer: F,
+}
+
+impl<'a, F: FnMut(&Reading<'a>, Standing) -> bool> Candidates<'_, 'a, F> {
+    /// Completes `reading`, which has its prefix and schema. True if it was taken as it is now.
     #[inline]
-    pub fn offer(&mut self, reading: &mut Reading<'a>) -> bool {
-        if let Some(prefix) = reading.prefix.filter(|prefix| prefix.layout.zlib) {
-            match Compression::Zlib.inflate(&reading.payload[prefix.len()..]) {
-                Ok(inflated) => reading.inflated = Some(Rc::new(inflated)),
-                Err(InflateError::OverLimit(over)) => {
-                    let fault = Fault::over_limit(Span::at(prefix.len()), over);
-                    return self.refuse_with(reading, fault);
-                }
-                Err(why) => return self.refuse(reading, why),
-            }
-        }
-        let only = reading.prefix.and_then(|prefix| prefix.layout.format);
-        let Some(schema) = reading.schema else {
-            return self.guesses(reading, only.or(self.format));
-        };
-        match (&schema.model, only) {
-            (Model::Avro(_), Some(Format::Json)) => self.plan(reading, Plan::Json(None)),
-            (Model::Avro(avro), _) if schema.format != Some(Format::Json) => {
-                self.avro(reading, schema, avro)
-            }
-            (Model::Protobuf(protobuf), None) => self.protobuf(reading, Some(protobuf)),
-            (Model::Thrift(thrift), None) if schema.format.is_none() => {
-                let protocols = likely_protocols(reading.body().rest());
-                let plan = |protocol| Plan::Thrift(Some((&**thrift, schema.root)), protocol);
-                protocols.into_iter().any(|protocol| self.plan(reading, plan(protocol)))
-            }
-            _ => match Plan::of(schema) {
-                Ok(plan) if only.is_some() && plan.format() != only => false,
-                Ok(plan) => self.plan(reading, plan),
-                Err(why) => self.refuse(reading, why),
-            },
+    pub fn of(&mut self, reading: &mut Reading<'a>) -> bool {
+        match (reading.inflate(), reading.schema) {
+            (Err(fault), _) => self.refuse_with(reading, fault),
+            (Ok(()), Some(schema)) => self.with_schema(reading, schema),
+            (Ok(()), None) => self.without_schema(reading),
         }
     }
 
     #[inline]
-    fn plan(&mut self, reading: &mut Reading<'a>, plan: Plan<'a>) -> bool {
+    fn plan(&mut self, reading: &mut Reading<'a>, plan: Plan<'a>, standing: Standing) -> bool {
         reading.plan = Ok(plan);
-        (self.accept)(reading)
+        (self.offer)(reading, standing)
     }
 
     /// Offers a reading that fails where its body would start, so that the failure is known.
     #[cold]
-    fn refuse(&mut self, reading: &mut Reading<'a>, why: impl std::fmt::Display) -> bool {
+    fn refuse(&mut self, reading: &mut Reading<'a>, why: impl Display) -> bool {
         let body = reading.body().ahead();
         let first_byte = Span::new(body.start, body.end.min(body.start + 1));
         self.refuse_with(reading, Fault::invalid(first_byte, why))
@@ -76,81 +53,104 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
 
     fn refuse_with(&mut self, reading: &mut Reading<'a>, fault: Fault) -> bool {
         reading.plan = Err(NoPlan::Broken(fault));
-        (self.accept)(reading)
+        (self.offer)(reading, Standing::Ahead)
     }
 
     #[inline]
-    fn avro(&mut self, reading: &mut Reading<'a>, schema: &Schema, avro: &'a avro::Schema) -> bool {
-        let mut root = schema.root;
-        if let Some(prefix @ Prefix { id: SchemaId::Fingerprint(found), .. }) = reading.prefix
-            && reading.entry.is_none()
-        {
-            match self.choices.fingerprints().iter().find(|(known, _)| *known == found) {
-                Some(&(_, id)) => root = Some(id),
-                None if self.prefix_choice == PrefixChoice::Auto => {
-                    let why = "this is not the fingerprint of the given schema, so another wrote the \
-                               payload; pass that one, or --prefix single-object to read it anyway";
-                    let span = Span::new(prefix.layout.magic.len(), prefix.len());
-                    return self.refuse_with(reading, Fault::invalid(span, why));
-                }
-                None => {}
-            }
+    fn with_schema(&mut self, reading: &mut Reading<'a>, schema: &'a Schema) -> bool {
+        if let Some(prefix) = reading.prefix.filter(|it| it.selects(schema.format())) {
+            return self.with_selector(reading, prefix);
         }
-        let Some(root) = root else {
-            return self.refuse(reading, schema.needs_type());
+        let root = match self.root(reading, schema) {
+            Ok(root) => root,
+            Err(fault) => return self.refuse_with(reading, fault),
         };
-        let plan = match reading.prefix.map_or(WithoutLength::Nothing, |p| p.layout.without_length)
+        let plan = match Plan::of_type(schema, root) {
+            Ok(plan) => self.as_framed(reading, plan),
+            Err(why) => return self.refuse(reading, why),
+        };
+        if let Some(prefix) = reading.prefix
+            && prefix.layout.format.is_some_and(|only| plan.format() != Some(only))
         {
-            _ if header::says_json(self.meta, self.choices.part) => Plan::Json(None),
-            WithoutLength::Nothing => Plan::Avro(avro, root),
-            _ if avro.is_bytes(root) => Plan::WithoutLength { is_text: false },
-            WithoutLength::BytesAndString if avro.is_string(root) => {
-                Plan::WithoutLength { is_text: true }
-            }
-            _ => Plan::Avro(avro, root),
+            let (kind, title) = (prefix.kind().name(), schema.title());
+            return self.refuse(reading, format_args!("the {kind} prefix cannot carry {title}"));
+        }
+        let Some(variants) = plan.variants(schema, reading.body().rest()) else {
+            return self.plan(reading, plan, Standing::Ahead);
         };
-        self.plan(reading, plan)
+        let standing = if variants.first_is_ahead { Standing::Ahead } else { Standing::Level };
+        variants.plans.into_iter().any(|plan| self.plan(reading, plan, standing))
     }
 
-    fn guesses(&mut self, reading: &mut Reading<'a>, only: Option<Format>) -> bool {
+    /// The type that a fingerprint names in the user's schema, or else the schema's root.
+    #[inline]
+    fn root(&self, reading: &Reading<'a>, schema: &Schema) -> Result<Option<TypeId>, Fault> {
+        let Some(prefix @ Prefix { id: SchemaId::Fingerprint(stated), .. }) =
+            reading.prefix.filter(|_| reading.entry.is_none())
+        else {
+            return Ok(schema.root);
+        };
+        match self.query.choices.fingerprints().iter().find(|(known, _)| *known == stated) {
+            Some(&(_, id)) => Ok(Some(id)),
+            None if self.query.prefix != PrefixChoice::Auto => Ok(schema.root),
+            None => Err(Fault::invalid(
+                Span::new(prefix.layout.magic.len(), prefix.len()),
+                "this is not the fingerprint of the given schema, so another wrote the payload; \
+                 pass that one, or --prefix single-object to read it anyway",
+            )),
+        }
+    }
+
+    /// `plan` as the serializer that wrote this prefix and these headers bends it.
+    #[inline]
+    fn as_framed(&self, reading: &Reading<'a>, plan: Plan<'a>) -> Plan<'a> {
+        let layout = reading.prefix.map(|prefix| prefix.layout);
+        if layout.is_some_and(|layout| layout.format == Some(Format::Json))
+            || header::says_json(self.query.meta, self.query.choices.part)
+        {
+            return plan.in_json();
+        }
+        match layout.zip(plan.blob()) {
+            Some((layout, blob)) if layout.without_length.drops(blob) => plan.without_length(),
+            _ => plan,
+        }
+    }
+
+    fn without_schema(&mut self, reading: &mut Reading<'a>) -> bool {
+        if let Some(format) = reading.format {
+            return self.guess(reading, format);
+        }
+        let (payload, setting) = (reading.payload, self.query.setting);
+        if reading.prefix.is_none() && ContainerValue::opens(payload) {
+            reading.plan = Err(NoPlan::Container);
+            return (self.offer)(reading, Standing::Ahead);
+        }
+        if reading.prefix.is_none() && text::is_string(payload) {
+            if setting.is_file && text::spellings(payload).iter().any(|it| it.is_unmistakable) {
+                return false;
+            }
+            let usual = setting.usual_format.filter(|_| !text::is_words(payload));
+            let mut formats = json::opens(payload).then_some(Format::Json).into_iter().chain(usual);
+            return formats.any(|format| self.guess(reading, format))
+                || self.plan(reading, Plan::Text, Standing::Ahead);
+        }
         let body = reading.body().rest();
-        let is_json = json::opens(body);
-        let formats: &[Format] = match (&only, thrift::protocol_by_magic(body)) {
-            (Some(format), _) => std::slice::from_ref(format),
-            _ if is_json && reading.prefix.is_some() => &[Format::Json, Format::Protobuf],
-            _ if is_json => &[Format::Json, Format::Protobuf, Format::ThriftCompact],
-            _ if reading.prefix.is_some() => &[Format::Protobuf],
-            (None, Some(Protocol::Compact)) => &[Format::ThriftCompact, Format::Protobuf],
-            // A field that is zero or empty is also a short compact struct.
-            _ if body.len() <= SHORT => {
-                &[Format::ThriftBinary, Format::Protobuf, Format::ThriftCompact]
-            }
-            _ => &Format::GUESSED,
-        };
-        let usual = self.choices.usual_format.get().copied().flatten();
-        let usual = usual.filter(|usual| !is_json && formats.contains(usual));
-        let others = formats.iter().filter(|&&format| Some(format) != usual);
-        usual.iter().chain(others).any(|&format| {
-            reading.selector = None;
-            match Plan::guess(format) {
-                Some(Plan::Protobuf(_)) => self.protobuf(reading, None),
-                Some(plan) => self.plan(reading, plan),
-                None => false,
-            }
-        })
+        let formats = Format::likely(body, reading.prefix.is_some());
+        let usual = setting.usual_format.filter(|it| !json::opens(body) && formats.contains(it));
+        let others = formats.iter().copied().filter(|&format| Some(format) != usual);
+        usual.into_iter().chain(others).any(|format| self.guess(reading, format))
     }
 
-    fn protobuf(
-        &mut self,
-        reading: &mut Reading<'a>,
-        schema: Option<&'a protobuf::Schema>,
-    ) -> bool {
-        let Some(prefix) = reading.prefix.filter(|p| p.layout.selects != Selects::Nothing) else {
-            return match reading.schema.map_or(Ok(Plan::Protobuf(None)), Plan::of) {
-                Ok(plan) => self.plan(reading, plan),
-                Err(why) => self.refuse(reading, why),
-            };
-        };
+    fn guess(&mut self, reading: &mut Reading<'a>, format: Format) -> bool {
+        reading.selector = None;
+        match reading.prefix.filter(|prefix| prefix.selects(Some(format))) {
+            Some(prefix) => self.with_selector(reading, prefix),
+            None => Plan::guess(format).is_some_and(|it| self.plan(reading, it, Standing::Ahead)),
+        }
+    }
+
+    /// Offers the body behind each way to read the message's index or name.
+    fn with_selector(&mut self, reading: &mut Reading<'a>, prefix: Prefix<'a>) -> bool {
         let (payload, inflated) = (reading.payload, reading.inflated.clone());
         let content = inflated.as_deref().map_or(&payload[prefix.len()..], Vec::as_slice);
         let selects = prefix.layout.selects;
@@ -162,7 +162,7 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
         for selector in written.chain(self.unwritten_selector(prefix).map(|found| (found, 0))) {
             has_selector = true;
             reading.selector = Some(selector);
-            if self.selected(reading, schema) {
+            if self.selected(reading) {
                 return true;
             }
         }
@@ -175,29 +175,25 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
     fn unwritten_selector(&self, prefix: Prefix<'_>) -> Option<Selector> {
         let is_like_confluent = prefix.kind() == Kind::Apicurio
             && prefix.layout.placement() == Placement::Prefix
-            && self.prefix_choice == PrefixChoice::Auto;
+            && self.query.prefix == PrefixChoice::Auto;
         (prefix.layout.selects == Selects::ByName && !is_like_confluent).then(|| {
-            let named = header::message_name(self.meta, self.choices.part);
+            let named = header::message_name(self.query.meta, self.query.choices.part);
             named.map_or(Selector::First, |name| Selector::Name(name.to_owned()))
         })
     }
 
     /// Offers the messages that the reading's selector may mean.
-    fn selected(
-        &mut self,
-        reading: &mut Reading<'a>,
-        schema: Option<&'a protobuf::Schema>,
-    ) -> bool {
+    fn selected(&mut self, reading: &mut Reading<'a>) -> bool {
         let Some((selector, length)) = &reading.selector else { return false };
+        let schema = reading.schema;
         let mut messages = schema.map(|schema| selector.messages(schema)).unwrap_or_default();
         let is_credible = !messages.is_empty() || !selector.could_be_a_field();
-        let chosen = reading.schema.and_then(|schema| schema.root);
-        let chosen = chosen.filter(|_| self.choices.type_name.is_some() && reading.entry.is_none());
-        match (schema, chosen) {
+        let is_chosen = self.query.choices.type_name.is_some() && !reading.is_by_registry();
+        match (schema, Plan::guess(Selector::FORMAT)) {
             // With nothing behind it, an index is no evidence of Protobuf.
-            (None, _) if self.format.is_none() && reading.body().is_at_end() => return false,
-            (None, _) if is_credible => return self.plan(reading, Plan::Protobuf(None)),
-            (_, Some(root)) if is_credible => messages = vec![root],
+            (None, _) if reading.format.is_none() && reading.body().is_at_end() => return false,
+            (None, Some(plan)) if is_credible => return self.plan(reading, plan, Standing::Ahead),
+            (Some(schema), _) if is_credible && is_chosen => messages = Vec::from_iter(schema.root),
             _ => {}
         }
         let Some(schema) = schema.filter(|_| !messages.is_empty()) else {
@@ -208,21 +204,9 @@ impl<'a, F: FnMut(&Reading<'a>) -> bool> Candidates<'a, F> {
             };
             return self.refuse_with(reading, Fault::invalid(span, why));
         };
-        let plan = |message: TypeId| Plan::Protobuf(Some((schema, message)));
-        if messages.len() > 1 {
-            // Clients count nested messages differently, and most bytes read as most messages.
-            messages.sort_by_cached_key(|&message| !reading.fits(plan(message)));
-        }
-        messages.into_iter().any(|message| self.plan(reading, plan(message)))
-    }
-}
-
-/// A binary struct starts with a small type code, and a compact one seldom does.
-fn likely_protocols(body: &[u8]) -> [Protocol; 2] {
-    let by_first_byte =
-        || if body.first() > Some(&0x10) { Protocol::Compact } else { Protocol::Binary };
-    match thrift::protocol_by_magic(body).unwrap_or_else(by_first_byte) {
-        Protocol::Binary => [Protocol::Binary, Protocol::Compact],
-        Protocol::Compact => [Protocol::Compact, Protocol::Binary],
+        // Clients count nested messages differently, and most bytes read as most messages.
+        let standing = if messages.len() == 1 { Standing::Ahead } else { Standing::Level };
+        let mut plans = messages.into_iter().flat_map(|id| Plan::of_type(schema, Some(id)));
+        plans.any(|plan| self.plan(reading, plan, standing))
     }
 }

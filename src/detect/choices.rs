@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::format::{Format, Model, Plan, Schema, TypeId};
+use crate::format::{Format, Schema, TypeId};
 use crate::prefix::{Kind, Part};
-use crate::schemas::Catalog;
+use crate::schemas::{Catalog, Registered};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PrefixChoice {
@@ -19,15 +19,15 @@ pub struct Choices {
     pub part: Part,
     /// For records that no registry has the schema of.
     pub schema: Option<Schema>,
+    /// The version that `schema` is, if the user named it in a registry. It wins over an ID.
+    pub named: Option<Arc<Registered>>,
     /// The root as the user named it. In `schema`, it wins over a message index.
     pub type_name: Option<String>,
     pub format: Option<Format>,
     pub prefix: PrefixChoice,
     pub catalog: Arc<Catalog>,
-    /// Every record should have an ID, whatever the first one has.
+    /// A record without an ID is not to be guessed at, whatever the first one has.
     pub expects_ids: bool,
-    /// The format that the input's first records read as without a schema, to be guessed first.
-    pub usual_format: OnceLock<Option<Format>>,
     fingerprints: OnceLock<Vec<(u64, TypeId)>>,
 }
 
@@ -37,33 +37,24 @@ impl Choices {
         Self {
             part,
             schema: None,
+            named: None,
             type_name: None,
             format: None,
             prefix: PrefixChoice::Auto,
             catalog,
             expects_ids: false,
-            usual_format: OnceLock::new(),
             fingerprints: OnceLock::new(),
         }
     }
 
     /// The schema as a container's header holds it, if it is Avro's.
     pub fn container_schema(&self) -> Option<String> {
-        match Plan::of(self.schema.as_ref()?) {
-            Ok(Plan::Avro(schema, root)) => Some(schema.standalone_json(root)),
-            _ => None,
-        }
+        self.schema.as_ref()?.for_container()
     }
 
     /// The fingerprint of each Avro type in the schema, the root's first.
     pub fn fingerprints(&self) -> &[(u64, TypeId)] {
-        self.fingerprints.get_or_init(|| match &self.schema {
-            Some(Schema { model: Model::Avro(avro), root, .. }) => {
-                let types = root.iter().copied().chain(avro.types());
-                types.map(|id| (avro.fingerprint(id), id)).collect()
-            }
-            _ => Vec::new(),
-        })
+        self.fingerprints.get_or_init(|| self.schema.iter().flat_map(Schema::fingerprints).collect())
     }
 }
 

@@ -1,99 +1,89 @@
-//! Reads one side of the records of a run, and remembers what the run has shown so far.
+//! Judges the keys or the values of a run. It has no state that reading changes, so a record's
+//! verdict does not depend on its batch or on the core that takes it.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
+use super::bad_record::BadRecord;
 use super::choices::{Choices, PrefixChoice};
+use super::contest::{Attempt, check};
+use super::diagnosis::{Case, diagnose, wrapped};
 use super::error::RunError;
+use super::hint::Hint;
+use super::query::{Query, Setting};
 use super::reading::Reading;
-use super::search::{Attempt, Found, Query, check};
-use crate::format::{Format, Model, Plan, Schema, Style, avro, thrift};
+use super::verdict::{Doubt, Verdict};
+use crate::format::{Format, Plan, Schema, Style};
 use crate::prefix::{Part, Placement, Prefix};
-use crate::records::{Batch, Form, Measure, Meta, Record};
-use crate::wire::{Fault, Skim, Span};
+use crate::records::{Batch, Form, Input, Measure, Meta, Record};
+use crate::system::diagnostics::warn_once;
+use crate::wire::{Fault, Skim, Span, Trace};
 
-/// How many records have a say in which format is guessed first.
-const VOTERS: usize = 32;
+/// How many records are searched for one that reads only one way.
+const LOOK_AHEAD: usize = 64;
+/// Above this size, the trace behind a diagnosis keeps only the fault's path.
+const WHOLE_TRACE_BYTES: usize = 1 << 20;
 
 #[derive(Clone)]
 pub struct Detector {
     pub choices: Choices,
-    memory: Arc<Memory>,
-}
-
-#[derive(Default)]
-struct Memory {
-    /// Where the first record that read only one way had its ID, if it had one.
-    precedent: OnceLock<Option<Placement>>,
-    warnings: Mutex<Warnings>,
-}
-
-#[derive(Default)]
-struct Warnings {
-    causes: BTreeSet<&'static str>,
-    unsaid: Vec<String>,
+    setting: Setting,
 }
 
 impl Detector {
     pub fn new(choices: Choices) -> Self {
-        Self { choices, memory: Arc::default() }
+        Self { choices, setting: Setting::default() }
     }
 
-    /// The reader for a container's records, which have no prefix and bring their schema.
-    fn with_container(&self, schema: &Arc<avro::Schema>) -> Self {
+    /// Reads ahead to the first record that reads only one way, which settles the ties of others.
+    /// That is nearly always the first, so a live input is not kept waiting.
+    pub fn survey(&mut self, input: &mut Input) {
+        self.setting.is_file = input.form() == Form::Raw;
+        // These have no prefixes, and `annotate` reads their framing in place of batches.
+        if matches!(input.form(), Form::Container | Form::Pulsar) {
+            return;
+        }
+        let (mut left, mut setting) = (LOOK_AHEAD, None);
+        input.look_ahead(|batch| {
+            let mut records = batch.iter().take(left).flatten();
+            setting = records.find_map(|record| self.setting_of(&record));
+            left = left.saturating_sub(batch.iter().len());
+            setting.is_none() && left > 0
+        });
+        self.setting = setting.unwrap_or(self.setting);
+    }
+
+    /// `None` if the record is empty, or reads in several ways.
+    fn setting_of(&self, record: &Record<'_>) -> Option<Setting> {
+        let payload = self.payload(record).filter(|payload| !payload.is_empty())?;
+        // An error will be met again, and reported, when the record is read.
+        let Ok(verdict) = self.query(record.meta, payload).judge(check) else {
+            return Some(self.setting);
+        };
+        let (reading, is_sound) = (&verdict.reading, verdict.fault.is_none());
+        let is_tied = matches!(verdict.doubt(), Some(Doubt::BareOrPrefixed(_)))
+            || (is_sound && !reading.alternatives().is_empty());
+        let is_sure = reading.entry.is_some() || verdict.doubt_of_prefix().is_none();
+        (!is_tied).then(|| Setting {
+            usual_id: reading.prefix.filter(|_| is_sure).map(|prefix| prefix.layout.placement()),
+            usual_format: reading.guessed_format().filter(|_| is_sound),
+            ..self.setting
+        })
+    }
+
+    /// The detector for a batch's records: this one, unless they bring their schema.
+    pub fn prepare(&self, batch: &Batch) -> Cow<'_, Self> {
+        let Some(schema) = batch.container_schema() else { return Cow::Borrowed(self) };
         if self.choices.schema.is_some() {
-            self.warn("container", || {
+            warn_once!(
                 "a container is read with its own schema, not with -s; \
                  to read it as another schema would, pass --reader-schema"
-                    .to_owned()
-            });
+            );
         }
         let mut detector = self.clone();
-        detector.choices.schema = Some(Schema::of(Model::Avro(schema.clone())));
+        detector.choices.schema = Some(Schema::from(schema.clone()));
         detector.choices.prefix = PrefixChoice::None;
-        detector
-    }
-
-    /// Call before reading a batch's records. It looks ahead for the record that sets the
-    /// precedent, and returns the reader for them: this one, unless they bring their schema.
-    pub fn prepare(&self, batch: &Batch) -> Cow<'_, Self> {
-        if let Some(schema) = batch.container_schema() {
-            return Cow::Owned(self.with_container(schema));
-        }
-        if self.choices.schema.is_none() && self.choices.format.is_none() {
-            self.choices.usual_format.get_or_init(|| self.commonest_format(batch));
-        }
-        if self.choices.prefix == PrefixChoice::Auto && self.memory.precedent.get().is_none() {
-            let precedent = batch.iter().flatten().find_map(|record| {
-                let payload = self.payload(&record).filter(|payload| !payload.is_empty())?;
-                // An error will be met again, and reported, when the record is read.
-                let Ok(found) = self.query(record.meta, payload).search(check) else {
-                    return Some(None);
-                };
-                let placement = found.reading.prefix.map(|prefix| prefix.layout.placement());
-                (found.fault.is_none() && !found.is_ambiguous).then_some(Some(placement))
-            });
-            if let Some(placement) = precedent.flatten() {
-                let _ = self.memory.precedent.set(placement);
-            }
-        }
-        Cow::Borrowed(self)
-    }
-
-    /// One record may read as two formats by chance, but the first few seldom all do.
-    fn commonest_format(&self, batch: &Batch) -> Option<Format> {
-        let payloads =
-            || batch.iter().flatten().filter_map(|record| self.payload(&record)).take(VOTERS);
-        let votes = |format: Format| {
-            let reads = |payload: &&[u8]| {
-                Plan::guess(format).is_some_and(|plan| Reading::new(payload, None).fits(plan))
-            };
-            payloads().filter(reads).count()
-        };
-        let mut counts = Format::GUESSED.map(|format| (votes(format), format));
-        counts.sort_by_key(|&(votes, _)| std::cmp::Reverse(votes));
-        (counts[0].0 > counts[1].0.max(1)).then_some(counts[0].1)
+        Cow::Owned(detector)
     }
 
     /// Takes in what the input's form says of its records.
@@ -125,7 +115,7 @@ impl Detector {
         Ok(())
     }
 
-    /// This reader's side of the record.
+    /// This detector's part of the record.
     #[inline]
     pub fn payload<'a>(&self, record: &Record<'a>) -> Option<&'a [u8]> {
         match self.choices.part {
@@ -136,162 +126,127 @@ impl Detector {
 
     #[inline]
     pub fn query<'a>(&'a self, meta: &'a Meta, payload: &'a [u8]) -> Query<'a> {
-        let (choices, precedent) = (&self.choices, self.precedent());
-        let prefers_prefix = precedent == Some(Placement::Prefix);
-        let expects_id = choices.expects_ids || precedent.is_some();
-        Query { choices, prefix: choices.prefix, prefers_prefix, expects_id, meta, payload }
+        let Self { choices, setting } = self;
+        let (prefix, format) = (choices.prefix, choices.format);
+        Query { choices, setting: *setting, prefix, format, map: None, meta, payload }
     }
 
+    /// The verdict on `payload`, with a warning for each flag that it goes against.
     #[inline]
-    fn precedent(&self) -> Option<Placement> {
-        self.memory.precedent.get().copied().flatten()
-    }
-
-    /// The reading of `payload`, with whatever warning it calls for.
-    #[inline]
-    pub fn find<'a>(
+    pub fn judge<'a>(
         &'a self,
         meta: &'a Meta,
         payload: &'a [u8],
         attempt: impl Attempt<'a>,
-    ) -> Result<Found<'a>, RunError> {
-        let found = self.query(meta, payload).search(attempt)?;
-        if found.reading.prefix.is_none()
-            && self.choices.schema.as_ref().is_some_and(|s| s.root.is_none())
-        {
-            self.insist_on_a_type(&found)?;
+    ) -> Result<Verdict<'a>, RunError> {
+        let verdict = self.query(meta, payload).judge(attempt)?;
+        let Choices { schema, type_name, format, .. } = &self.choices;
+        if let Some(schema) = schema.as_ref().filter(|schema| schema.root.is_none()) {
+            self.insist_on_a_type(schema, &verdict)?;
         }
-        if found.is_ambiguous {
-            self.warn_of_ambiguity(&found.reading);
+        if type_name.is_some() || format.is_some() || verdict.reading.entry.is_some() {
+            self.warn_of_unheeded_flags(&verdict.reading);
         }
-        if self.choices.type_name.is_some() || self.choices.format.is_some() {
-            self.warn_of_a_contradiction(&found.reading);
-        }
-        Ok(found)
+        Ok(verdict)
     }
 
-    /// A bare payload needs `--type`, unless it is a stray among prefixed ones or an RPC message.
-    #[cold]
-    fn insist_on_a_type(&self, found: &Found<'_>) -> Result<(), RunError> {
-        let reading = &found.reading;
-        let Some(schema) = reading.schema.filter(|_| reading.entry.is_none()) else {
-            return Ok(());
-        };
-        let needs_type = match schema.model {
-            Model::Avro(_) | Model::Protobuf(_) => self.precedent() != Some(Placement::Prefix),
-            Model::Thrift(_) => {
-                found.fault.is_some() && thrift::protocol_by_magic(reading.payload).is_none()
-            }
-            _ => false,
-        };
+    /// A bare payload needs `--type`, unless it is a stray among prefixed ones or names its own.
+    #[inline]
+    fn insist_on_a_type(&self, schema: &Schema, verdict: &Verdict<'_>) -> Result<(), RunError> {
+        let reading = &verdict.reading;
+        let needs_type = verdict.fault.is_some()
+            && reading.prefix.is_none()
+            && reading.entry.is_none()
+            && self.setting.usual_id != Some(Placement::Prefix)
+            && schema.needs_type_for(reading.payload);
         if needs_type { Err(schema.needs_type().into()) } else { Ok(()) }
     }
 
-    fn warn_of_ambiguity(&self, reading: &Reading<'_>) {
-        self.warn("ambiguous", || {
-            let other = reading.prefix.or_else(|| Prefix::in_payload(reading.payload, None).next());
-            let kind = other.map_or("KIND", |prefix| prefix.kind().name());
-            let taken = if reading.prefix.is_some() { "prefixed" } else { "bare" };
-            format!(
-                "some payloads read both bare and with a prefix, and were taken as {taken}; \
-                 settle it with --prefix none or --prefix {kind}"
-            )
-        });
-    }
-
-    /// For output that, unlike an annotation, has no way to look like a guess.
-    pub fn warn_of_a_guess(&self, reading: &Reading<'_>) {
-        let guessed = reading
-            .plan
-            .as_ref()
-            .ok()
-            .filter(|plan| plan.is_guess())
-            .and_then(|plan| plan.format());
-        if let (Some(format), None) = (guessed, self.choices.format) {
-            self.warn("guess", || {
-                format!(
-                    "with no schema, {} and its values are guesses; Avro always needs -s or -r",
-                    format.title()
-                )
-            });
-        }
-    }
-
-    /// A prefix or a registry says one thing, and `--type` or `--format` another.
+    /// A prefix or a registry says one thing, and `-s`, `--type` or `--format` another.
     #[inline]
-    fn warn_of_a_contradiction(&self, reading: &Reading<'_>) {
-        let (Choices { type_name, format, .. }, Ok(plan)) = (&self.choices, &reading.plan) else {
+    fn warn_of_unheeded_flags(&self, reading: &Reading<'_>) {
+        let (Choices { schema, type_name, format, .. }, Ok(plan)) = (&self.choices, &reading.plan)
+        else {
             return;
         };
-        let name = plan.type_name().unwrap_or("another type");
-        if reading.entry.is_some() {
-            let is_other_type = type_name
-                .as_ref()
-                .is_some_and(|chosen| !name.ends_with(chosen.trim_start_matches('.')));
-            if is_other_type || format.is_some_and(|chosen| plan.format() != Some(chosen)) {
-                self.warn("registry wins", || {
-                    format!("some records were read as {name}, as the registry says; --type and --format go with -s")
-                });
+        let name = || plan.type_name().unwrap_or("another type");
+        if reading.is_by_registry() {
+            let is_other_type = |chosen: &String| !name().ends_with(chosen.trim_start_matches('.'));
+            if schema.is_some() {
+                warn_once!(
+                    "records whose ID the registry has were read with its schema, not with -s; \
+                     to read them with -s, leave out the registry or pass --reader-schema"
+                );
+            } else if type_name.as_ref().is_some_and(is_other_type)
+                || format.is_some_and(|chosen| plan.format() != Some(chosen))
+            {
+                warn_once!(
+                    "some records were read as {}, as the registry says; \
+                     --type and --format go with -s",
+                    name()
+                );
             }
-        } else if let (Some((selector, _)), Plan::Protobuf(Some((schema, root))), Some(_)) =
-            (&reading.selector, plan, type_name)
-            && !selector.messages(schema).contains(root)
+        } else if let (Some((selector, _)), Some(schema), Some(_)) =
+            (&reading.selector, reading.schema, type_name)
+            && schema.root.is_some_and(|root| !selector.messages(schema).contains(&root))
         {
-            self.warn("other message", || {
-                format!("a prefix has {selector}, which is not {name}; --type was followed")
-            });
+            warn_once!("a prefix has {selector}, which is not {}; --type was followed", name());
         }
     }
 
-    /// Keeps one warning for each `cause`.
-    pub fn warn(&self, cause: &'static str, text: impl FnOnce() -> String) {
-        let mut warnings = self.memory.warnings.lock().unwrap_or_else(PoisonError::into_inner);
-        if warnings.causes.insert(cause) {
-            warnings.unsaid.push(text());
-        }
+    /// The fault with its path and its likely causes.
+    #[cold]
+    pub fn explain(&self, record: &Record<'_>, reading: &Reading<'_>, fault: &Fault) -> BadRecord {
+        let trace = reading.trace(reading.content().0.len() <= WHOLE_TRACE_BYTES);
+        let hints = self.hints(record.meta, reading, fault, &trace);
+        BadRecord::new(record.place, self.choices.part, (reading, fault), trace.fault_path(), hints)
     }
 
-    /// The warnings that have arisen since the last call.
-    pub fn take_warnings(&self) -> Vec<String> {
-        let mut warnings = self.memory.warnings.lock().unwrap_or_else(PoisonError::into_inner);
-        std::mem::take(&mut warnings.unsaid)
+    pub fn hints(&self, meta: &Meta, reading: &Reading<'_>, fault: &Fault, trace: &Trace) -> Vec<Hint> {
+        diagnose(&Case { query: self.query(meta, reading.payload), reading, fault, trace })
+    }
+
+    /// Whether `payload` reads in some format. Nothing is said to the user.
+    pub fn reads(&self, payload: &[u8]) -> bool {
+        self.query(Meta::NONE, payload).judge(check).is_ok_and(|verdict| {
+            verdict.fault.is_none() && !verdict.reading.plan.is_ok_and(Plan::is_plain)
+        })
+    }
+
+    /// What sound text may spell.
+    pub fn hint_for_text(&self, meta: &Meta, payload: &[u8]) -> Option<Hint> {
+        wrapped(self.query(meta, payload))
     }
 
     /// Finds where a value ends, for `--read concat`; `None` if the choices do not tell.
     pub fn measure(&self) -> Option<Measure> {
         let detector = self.clone();
-        let is_delimited = match (&self.choices.schema, self.choices.format.and_then(Plan::guess)) {
-            (Some(schema), _) => matches!(schema.model, Model::Avro(_) | Model::Thrift(_)),
-            (None, guess) => matches!(guess, Some(Plan::Thrift(..))),
-        };
-        is_delimited.then(|| Arc::new(move |bytes: &[u8]| detector.extent(bytes)) as Measure)
+        let format = self.choices.format;
+        let schema = self.choices.schema.as_ref();
+        let ends_itself = schema.map_or(format.is_some_and(Format::ends_itself), Schema::ends_itself);
+        ends_itself.then(|| Arc::new(move |bytes: &[u8]| detector.extent(bytes)) as Measure)
     }
 
     /// Nothing shows where a value ends but reading it, so a prefix counts only if it was chosen.
     fn extent(&self, bytes: &[u8]) -> Result<usize, Fault> {
-        let mut length = 0;
-        let seems_prefixed =
-            || Prefix::in_payload(bytes, None).next().filter(Prefix::is_convincing);
         if self.choices.prefix == PrefixChoice::Auto
-            && let Some(prefix) = seems_prefixed()
+            && let Some(prefix) = Prefix::in_payload(bytes, None).find(Prefix::is_convincing)
         {
-            self.warn("concat", || {
-                let kind = prefix.kind().name();
-                format!(
-                    "values back to back are taken as bare, yet some seem to have a prefix; \
-                         settle it with --prefix none or --prefix {kind}"
-                )
-            });
+            warn_once!(
+                "values back to back are taken as bare, yet some seem to have a prefix; \
+                 settle it with --prefix none or --prefix {}",
+                prefix.kind().name()
+            );
         }
         let prefix = self.choices.prefix.kind().map_or(PrefixChoice::None, PrefixChoice::Only);
-        let query = Query { prefix, ..self.query(Meta::NONE, bytes) };
-        let found = query.search(|reading: &Reading<'_>| {
+        let mut length = 0;
+        let skim = |reading: &Reading<'_>| {
             let mut body = reading.body();
             let Ok(plan) = reading.plan else { return check(reading) };
             plan.read_value(Style::Spec, &mut body, &mut Skim).map(|()| length = body.offset())
-        });
-        match found {
-            Ok(found) => found.fault.map_or(Ok(length), Err),
+        };
+        match (Query { prefix, ..self.query(Meta::NONE, bytes) }).first_value(skim) {
+            Ok(fault) => fault.map_or(Ok(length), Err),
             Err(error) => Err(Fault::invalid(Span::at(0), error)),
         }
     }

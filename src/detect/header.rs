@@ -33,9 +33,3 @@ pub const fn message_name_header(part: Part) -> &'static str {
 pub fn message_name(meta: &Meta, part: Part) -> Option<&str> {
     str::from_utf8(last(meta, message_name_header(part))?).ok()
 }
-
-/// `bytes` as text, if they are text that a person wrote: no controls but tabs and line ends.
-pub fn as_text(bytes: &[u8]) -> Option<&str> {
-    let is_binary = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
-    str::from_utf8(bytes).ok().filter(|text| !text.contains(is_binary))
-}

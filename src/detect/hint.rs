@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Cause {
     Truncated,
     TrailingNewline,
@@ -16,24 +17,6 @@ pub enum Cause {
     OtherSchema,
 }
 
-impl Cause {
-    /// As reports spell it.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Truncated => "truncated",
-            Self::TrailingNewline => "trailing-newline",
-            Self::Crlf => "crlf",
-            Self::Utf8Damage => "utf8-damage",
-            Self::TextEncoded => "text-encoded",
-            Self::Compressed => "compressed",
-            Self::Prefix => "prefix",
-            Self::MessageIndex => "message-index",
-            Self::OtherFormat => "other-format",
-            Self::OtherSchema => "other-schema",
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hint {
     pub cause: Cause,
@@ -41,6 +24,11 @@ pub struct Hint {
 }
 
 impl Cause {
+    /// As reports spell it.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
     pub fn hint(self, message: impl Display) -> Hint {
         Hint { cause: self, message: message.to_string() }
     }

@@ -1,23 +1,35 @@
-//! From a record to its reading: which prefix, schema and format it has, and what is wrong with it.
+//! From a record to its verdict: which prefix, schema and format it has, how certain that is, and
+//! what is wrong with it. Every command asks here, so no two can disagree.
 
 mod bad_record;
 mod candidates;
 mod choices;
+mod contest;
 mod detector;
 mod diagnosis;
 mod error;
+mod evidence;
+mod fit;
 pub mod header;
 mod hint;
+mod key;
+mod query;
 mod reading;
-mod search;
+mod text;
+mod verdict;
+mod window;
+
+#[cfg(test)]
+mod tests;
 
 pub use bad_record::BadRecord;
-pub use candidates::Candidates;
 pub use choices::{Choices, PrefixChoice};
+pub use contest::check;
 pub use detector::Detector;
-pub use diagnosis::{Case, diagnose};
 pub use error::RunError;
-pub use header::as_text;
-pub use hint::Hint;
+pub use hint::{Cause, Hint};
+pub use query::Query;
 pub use reading::{Label, NoPlan, Reading};
-pub use search::{Found, Query, check};
+pub use text::as_text;
+pub use verdict::{Certainty, Doubt, Verdict};
+pub use window::Window;

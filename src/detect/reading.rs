@@ -1,16 +1,17 @@
 //! One way to read a payload: a prefix or none, and a plan for the body.
 
 use std::fmt::{self, Display};
-use std::ops::Range;
 use std::rc::Rc;
 
-use crate::format::{Plan, Schema, Style};
+use super::fit::Fit;
+use super::text;
+use super::window::Window;
+use crate::format::{Format, Plan, Schema, Style, json};
 use crate::prefix::{Kind, Part, Prefix, SchemaId, Selector};
-use crate::schemas::Registered;
-use crate::wire::{Annotator, Coding, Cursor, Fault, Role, Sink, Span, Step, Trace};
-
-/// Thrift's implicit ids count down from -1.
-const USUAL_NUMBERS: Range<i64> = -200..2048;
+use crate::records::ContainerValue;
+use crate::schemas::{Miss, Registered};
+use crate::wire::compress::Compression;
+use crate::wire::{Annotator, Coding, Cursor, Fault, Role, Sink, Span, Trace};
 
 #[derive(Clone)]
 pub struct Reading<'a> {
@@ -20,29 +21,94 @@ pub struct Reading<'a> {
     pub inflated: Option<Rc<Vec<u8>>>,
     /// Which Protobuf message the prefix names, and how many bytes of the payload that takes.
     pub selector: Option<(Selector, usize)>,
-    pub schema: Option<&'a Schema>,
-    /// Set if the schema is a registry's.
+    /// How many bytes at the end of a key are its window.
+    pub window: usize,
+    /// The body's format, if the record, a registry, the ID map or `-f` states it.
+    pub format: Option<Format>,
+    /// What a registry has under the ID, or why none had anything.
     pub entry: Option<&'a Registered>,
+    pub miss: Option<Miss>,
+    pub schema: Option<&'a Schema>,
     pub plan: Result<Plan<'a>, NoPlan>,
 }
 
-/// Why the body cannot even be tried.
+/// Why no plan is at hand.
 #[derive(Clone, Debug)]
 pub enum NoPlan {
     NoSchema,
-    /// No registry has the ID, and no schema was given.
-    UnknownId(SchemaId),
-    /// It has no ID to look up, though the records before it have.
-    Unprefixed,
+    /// Only registries say how to read, and it has no ID to look up.
+    NoId {
+        others_have_one: bool,
+    },
     Broken(Fault),
+    /// It needs none: the payload is an Avro container, which brings its schema.
+    Container,
+}
+
+impl NoPlan {
+    /// What is wrong with a payload that is [`Self::NoId`].
+    pub fn lack_of_id(others_have_one: bool) -> String {
+        format!(
+            "it has no schema ID{}, so a registry's consumers refuse it; \
+             to read it all the same, pass its schema with -s or its format with -f",
+            if others_have_one { ", unlike other records of the input" } else { "" }
+        )
+    }
 }
 
 impl<'a> Reading<'a> {
     /// A reading that has yet to get its schema and plan.
     #[inline]
     pub fn new(payload: &'a [u8], prefix: Option<Prefix<'a>>) -> Self {
-        let plan = Err(NoPlan::NoSchema);
-        Self { payload, prefix, inflated: None, selector: None, schema: None, entry: None, plan }
+        Self {
+            payload,
+            prefix,
+            inflated: None,
+            selector: None,
+            window: 0,
+            format: None,
+            entry: None,
+            miss: None,
+            schema: None,
+            plan: Err(NoPlan::NoSchema),
+        }
+    }
+
+    /// Whether `payload` can be read with neither a schema nor a guess.
+    pub(super) fn describes_itself(payload: &[u8]) -> bool {
+        text::is_string(payload)
+            || (json::opens(payload) && text::as_text(payload).is_some())
+            || ContainerValue::opens(payload)
+    }
+
+    /// Whether the schema is the one that a registry has under the ID.
+    #[inline]
+    pub fn is_by_registry(&self) -> bool {
+        self.entry.zip(self.schema).is_some_and(|(entry, used)| std::ptr::eq(&*entry.schema, used))
+    }
+
+    /// Whether the body is still compressed.
+    #[inline]
+    pub(super) fn is_deflated(&self) -> bool {
+        self.inflated.is_none() && self.prefix.is_some_and(|prefix| prefix.layout.zlib)
+    }
+
+    /// Decompresses the body, if the prefix says so.
+    #[inline]
+    pub(super) fn inflate(&mut self) -> Result<(), Fault> {
+        if self.is_deflated() {
+            let body = self.body();
+            let first_byte = Span::new(body.offset(), body.ahead().end.min(body.offset() + 1));
+            let inflated = Compression::Zlib.inflate(body.rest()).map_err(|it| it.at(first_byte))?;
+            self.inflated = Some(Rc::new(inflated));
+        }
+        Ok(())
+    }
+
+    /// The payload without its window, and the window.
+    #[inline]
+    pub fn split_window(&self) -> (&'a [u8], &'a [u8]) {
+        self.payload.split_at(self.payload.len() - self.window)
     }
 
     /// The bytes that hold the selector and the body, and where in them the selector starts.
@@ -50,7 +116,7 @@ impl<'a> Reading<'a> {
     pub fn content(&self) -> (&[u8], usize) {
         match &self.inflated {
             Some(inflated) => (inflated, 0),
-            None => (self.payload, self.prefix.map_or(0, |prefix| prefix.len())),
+            None => (self.split_window().0, self.prefix.map_or(0, |prefix| prefix.len())),
         }
     }
 
@@ -64,53 +130,59 @@ impl<'a> Reading<'a> {
     /// Reads the body, all of which must be used.
     #[inline]
     pub fn read<S: Sink>(&self, style: Style, sink: &mut S) -> Result<(), Fault> {
-        let mut body = self.body();
         match &self.plan {
-            Ok(plan) => plan.read(style, &mut body, sink),
-            Err(why) => Err(self.explain(why, Span::at(body.offset()))),
+            Ok(plan) => plan.read(style, &mut self.body(), sink),
+            Err(why) => self.read_unplanned(why, style, sink),
         }
-    }
-
-    /// Whether `plan` reads the body and knows its fields, since any Protobuf or Thrift type would
-    /// read a body of unknown ones. A guess knows none, and must find numbers that people choose.
-    pub fn fits(&self, plan: Plan<'_>) -> bool {
-        struct Fields {
-            is_guess: bool,
-            all_fit: bool,
-        }
-
-        impl Sink for Fields {
-            fn enter(&mut self, step: Step<'_>) {
-                if let Step::Number(number) = step {
-                    self.all_fit &= self.is_guess && USUAL_NUMBERS.contains(&number);
-                }
-            }
-        }
-
-        let mut fields = Fields { is_guess: plan.is_guess(), all_fit: true };
-        plan.read(Style::Plain, &mut self.body(), &mut fields).is_ok() && fields.all_fit
     }
 
     #[cold]
-    fn explain(&self, why: &NoPlan, span: Span) -> Fault {
-        let message = match (why, self.prefix) {
-            (NoPlan::Broken(fault), _) => return fault.clone(),
-            (NoPlan::Unprefixed, _) => "it has no schema ID, unlike the records before it; \
-                 to read it all the same, pass its schema with -s or its format with -f"
-                .to_owned(),
-            (NoPlan::UnknownId(id), _) => format!(
-                "no registry has the schema ID {id}; check -r, or pass the writer's schema with -s"
-            ),
-            (NoPlan::NoSchema, Some(prefix)) => format!(
+    fn read_unplanned<S: Sink>(
+        &self,
+        why: &NoPlan,
+        style: Style,
+        sink: &mut S,
+    ) -> Result<(), Fault> {
+        let message = match (why, &self.miss, self.prefix) {
+            (NoPlan::Container, ..) => return ContainerValue(self.body()).read(style, sink),
+            (NoPlan::Broken(fault), ..) => return Err(fault.clone()),
+            (NoPlan::NoId { others_have_one }, ..) => NoPlan::lack_of_id(*others_have_one),
+            (NoPlan::NoSchema, Some(miss), _) => miss.to_string(),
+            (NoPlan::NoSchema, None, Some(prefix)) => format!(
                 "a schema is needed to read this: pass the registry that has ID {} with -r, \
                  or the writer's schema with -s",
                 prefix.id
             ),
-            (NoPlan::NoSchema, None) => "this is not Protobuf, Thrift or JSON. If it is Avro, \
-                 a schema is needed, as Avro's bytes say nothing of it: pass the writer's with -s"
+            (NoPlan::NoSchema, None, None) => "this is not Protobuf, Thrift or JSON. If it is \
+                 Avro, a schema is needed, as Avro's bytes say nothing of it: pass the writer's \
+                 with -s"
                 .to_owned(),
         };
-        Fault::invalid(span, message)
+        Err(Fault::invalid(Span::at(self.body().offset()), message))
+    }
+
+    /// How well `plan` explains the body.
+    pub fn fit(&self, plan: Plan<'_>) -> Fit {
+        Fit::of(plan, self.body())
+    }
+
+    /// Whether `plan` reads the body as its own writer's.
+    pub fn fits(&self, plan: Plan<'_>) -> bool {
+        self.fit(plan).is_clean(plan)
+    }
+
+    /// The format, if nothing but the body's own bytes speaks for it.
+    #[inline]
+    pub fn guessed_format(&self) -> Option<Format> {
+        self.plan.as_ref().ok().filter(|plan| plan.is_guess() && self.format.is_none())?.format()
+    }
+
+    /// The other formats that read all of a body whose format was guessed.
+    pub fn alternatives(&self) -> Vec<Format> {
+        let Some(taken) = self.guessed_format() else { return Vec::new() };
+        let reads = |plan| self.fit(plan).fault.is_none();
+        let others = Format::GUESSED.into_iter().filter(|&format| format != taken);
+        others.filter(|&format| Plan::guess(format).is_some_and(reads)).collect()
     }
 
     /// Every byte of the payload with its meaning. A trace that is not `whole` keeps little more
@@ -119,17 +191,21 @@ impl<'a> Reading<'a> {
         let of = |bytes, read: &dyn Fn(&mut Annotator) -> Result<(), Fault>| {
             if whole { Trace::of(bytes, read) } else { Trace::of_fault(bytes, read) }
         };
+        let (datum, window) = self.split_window();
         of(self.payload, &|sink| {
             let length = self.prefix.map_or(0, |prefix| prefix.len());
             if let Some(prefix) = self.prefix.filter(|_| length > 0) {
                 let text = format_args!("{}", Label::of(prefix, Part::Value));
                 sink.token(Span::new(0, length), Role::Prefix, Coding::Bytes, text);
             }
-            let Some(inflated) = &self.inflated else {
-                return self.annotate_content(sink);
-            };
-            let content = of(inflated, &|sink| self.annotate_content(sink));
-            sink.compressed(Span::new(length, self.payload.len()), "zlib", content);
+            match &self.inflated {
+                Some(inflated) => {
+                    let content = of(inflated, &|sink| self.annotate_content(sink));
+                    sink.compressed(Span::new(length, datum.len()), "zlib", content);
+                }
+                None => self.annotate_content(sink)?,
+            }
+            Window::read(window).inspect(|window| window.annotate(datum.len(), sink));
             Ok(())
         })
     }
@@ -139,7 +215,10 @@ impl<'a> Reading<'a> {
             let span = Span::new(self.content().1, self.content().1 + length);
             sink.token(span, Role::Prefix, Coding::Bytes, format_args!("{selector}"));
         }
-        self.read(Style::Plain, sink)
+        match self.plan {
+            Err(NoPlan::Container) => ContainerValue(self.body()).annotate(sink),
+            _ => self.read(Style::Plain, sink),
+        }
     }
 }
 

@@ -27,12 +27,22 @@ pub enum Plan<'s> {
     PulsarJson(&'s avro::Schema, TypeId),
     Primitive(pulsar::Primitive),
     KeyValue(&'s [Schema; 2]),
+    /// What Kafka's `StringSerializer` writes.
+    Text,
+    /// What Kafka's `LongSerializer` writes.
+    Long,
 }
 
 impl<'s> Plan<'s> {
     /// The plan for the schema's root. A Thrift schema with no format gets the binary protocol.
     pub fn of(schema: &'s Schema) -> Result<Self, ChoiceError> {
-        let root = || schema.root.ok_or_else(|| schema.needs_type());
+        Self::of_type(schema, schema.root)
+    }
+
+    /// The plan for one of the schema's types.
+    #[inline]
+    pub fn of_type(schema: &'s Schema, chosen: Option<TypeId>) -> Result<Self, ChoiceError> {
+        let root = || chosen.ok_or_else(|| schema.needs_type());
         Ok(match (&schema.model, schema.format) {
             (Model::Avro(avro), Some(Format::Json)) if schema.is_pulsar_json => {
                 Self::PulsarJson(avro, root()?)
@@ -41,10 +51,10 @@ impl<'s> Plan<'s> {
             (Model::Avro(avro), _) => Self::Avro(avro, root()?),
             (Model::Protobuf(protobuf), _) => Self::Protobuf(Some((protobuf, root()?))),
             (Model::Thrift(thrift), Some(Format::ThriftCompact)) => {
-                Self::Thrift(Some((thrift, schema.root)), Protocol::Compact)
+                Self::Thrift(Some((thrift, chosen)), Protocol::Compact)
             }
             (Model::Thrift(thrift), _) => {
-                Self::Thrift(Some((thrift, schema.root)), Protocol::Binary)
+                Self::Thrift(Some((thrift, chosen)), Protocol::Binary)
             }
             (Model::Json(json), _) => Self::Json(Some(json)),
             (Model::Connect(connect), _) => Self::Connect(connect),
@@ -76,10 +86,10 @@ impl<'s> Plan<'s> {
 
     /// Whether field names and value types are unknown. JSON needs no schema for those.
     pub const fn is_guess(self) -> bool {
-        matches!(self, Self::Protobuf(None) | Self::Thrift(None, _))
+        matches!(self, Self::Protobuf(None) | Self::Thrift(None, _) | Self::Long)
     }
 
-    /// `None` for Pulsar's own encodings.
+    /// `None` for Pulsar's own encodings, and Kafka's.
     pub const fn format(self) -> Option<Format> {
         match self {
             Self::Avro(..) | Self::Resolved(_) | Self::WithoutLength { .. } => Some(Format::Avro),
@@ -87,7 +97,7 @@ impl<'s> Plan<'s> {
             Self::Thrift(_, Protocol::Binary) => Some(Format::ThriftBinary),
             Self::Thrift(_, Protocol::Compact) => Some(Format::ThriftCompact),
             Self::Json(_) | Self::Connect(_) | Self::PulsarJson(..) => Some(Format::Json),
-            Self::Primitive(_) | Self::KeyValue(_) => None,
+            Self::Primitive(_) | Self::KeyValue(_) | Self::Text | Self::Long => None,
         }
     }
 
@@ -125,6 +135,8 @@ impl<'s> Plan<'s> {
             Self::Connect(schema) => connect::read(Some(schema), cursor, sink),
             Self::PulsarJson(schema, root) => pulsar::json::read(schema, root, cursor, sink),
             Self::Primitive(primitive) => primitive.read(cursor, sink),
+            Self::Text => pulsar::Primitive::String.read(cursor, sink),
+            Self::Long => pulsar::Primitive::Int64.read(cursor, sink),
             Self::KeyValue(sides) => {
                 let side = |schema| {
                     move |cursor: &mut Cursor<'_>, sink: &mut S| {
@@ -173,6 +185,8 @@ impl<'s> Plan<'s> {
             }
             Self::Resolved(_)
             | Self::WithoutLength { .. }
+            | Self::Text
+            | Self::Long
             | Self::Protobuf(None)
             | Self::Thrift(..) => {
                 Err(EncodeError::new("writing this format takes a schema and a type"))

@@ -15,7 +15,7 @@ use crate::records::{
 };
 use crate::render::annotation::{JsonView, TextOptions, TextView, View as _};
 use crate::render::census;
-use crate::rewrite::{Conversion, Copier, GuardedOutput, OnError};
+use crate::rewrite::{Conversion, Copier, GuardedOutput, OnError, Rewrite};
 use crate::schemas::Catalog;
 
 /// With none as a fourth choice.
@@ -120,7 +120,7 @@ fn reframe(reader: &Detector, batch: &Batch) {
     let rewrite = |to, placement| {
         let mut map = IdMap::default();
         map.insert(SchemaId::Number(1), SchemaId::Number(2), None).unwrap();
-        Conversion::Rewrite { map, to: Some(to), placement }
+        Conversion::Rewrite(Rewrite { map: Some(map), to: Some(to), placement })
     };
     let jobs = [
         Conversion::Strip,

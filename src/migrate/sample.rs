@@ -7,7 +7,7 @@ use super::plan::Plan;
 use crate::detect::{Choices, Detector};
 use crate::prefix::Part;
 use crate::records::Input;
-use crate::rewrite::{Conversion, Replay, Replayed};
+use crate::rewrite::{Conversion, Replay, Replayed, Rewrite};
 use crate::schemas::Catalog;
 
 /// Past this many, records that differ are only counted.
@@ -36,11 +36,7 @@ impl Sample {
         catalogs: [Arc<Catalog>; 2],
     ) -> Result<Self> {
         let is_rewritten = !plan.terms().keeps_ids || plan.id_file.is_some();
-        let job = is_rewritten.then(|| Conversion::Rewrite {
-            map: plan.id_map().0,
-            to: None,
-            placement: None,
-        });
+        let job = is_rewritten.then(|| Conversion::Rewrite(Rewrite { map: Some(plan.id_map().0), to: None, placement: None }));
         let sides = [Part::Key, Part::Value].map(|part| {
             let [old, new] = catalogs.clone().map(|it| Detector::new(Choices::new(part, it)));
             (

@@ -1,7 +1,9 @@
 //! Finding the prefixes that a record may have.
 
 use super::id::SchemaId;
-use super::layout::{IN_HEADER, Kind, Layout};
+use super::layout::{IN_HEADER, Kind, Layout, Selects};
+use super::selector::Selector;
+use crate::format::Format;
 
 /// A record's key or its value. Each has a prefix and a schema of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
@@ -21,7 +23,7 @@ impl Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
+pub enum Strength {
     Weak,
     Strong,
     Unmistakable,
@@ -40,12 +42,12 @@ impl<'a> Prefix<'a> {
     /// The prefixes that `payload` may start with, best first: those of `only` one kind, or else
     /// those whose ID a registry could have issued.
     #[inline]
-    pub fn in_payload(payload: &'a [u8], only: Option<Kind>) -> impl Iterator<Item = Self> {
+    pub fn in_payload(payload: &'a [u8], only: Option<Kind>) -> impl Iterator<Item = Self> + Clone {
         Layout::opening(payload)
             .filter_map(|layout| {
                 Some(Self { layout, id: layout.read(payload)?, header_rest: None })
             })
-            .filter(move |found| only.map_or(found.is_possible(), |only| found.kind() == only))
+            .filter(move |found| only.map_or_else(|| found.is_possible(payload), |only| found.kind() == only))
     }
 
     /// The ID in a header, given a look-up of the last header of a name.
@@ -85,8 +87,10 @@ impl<'a> Prefix<'a> {
     /// Registries count up from 1. Without this bound, any Avro record that starts with a union's
     /// second branch would pass for Cloudera's, and Confluent's ID and body for Apicurio's long ID.
     #[inline]
-    fn is_possible(&self) -> bool {
+    fn is_possible(&self, payload: &[u8]) -> bool {
         match (self.kind(), self.id) {
+            // Apicurio's short prefix differs from Confluent's only in what follows it.
+            (Kind::Confluent, _) => !Selector::is_name(&payload[self.len()..]),
             (Kind::ApicurioLong, SchemaId::Number(n)) => n < 1 << 32,
             (Kind::Cloudera, SchemaId::Number(n) | SchemaId::Versioned(n, _)) => n < 1 << 24,
             _ => true,
@@ -94,23 +98,30 @@ impl<'a> Prefix<'a> {
     }
 
     /// How unlikely the bytes are to look like this by chance, whatever follows them.
-    pub fn evidence(&self) -> Evidence {
-        let strong_if = |is_strong| if is_strong { Evidence::Strong } else { Evidence::Weak };
+    #[inline]
+    pub fn strength(&self) -> Strength {
+        let strong_if = |is_strong| if is_strong { Strength::Strong } else { Strength::Weak };
         match self.id {
-            SchemaId::Azure(_) => Evidence::Unmistakable,
-            _ if self.layout.header.is_some() => Evidence::Unmistakable,
+            SchemaId::Azure(_) => Strength::Unmistakable,
+            _ if self.layout.header.is_some() => Strength::Unmistakable,
             SchemaId::Number(n) => strong_if((1..1 << 24).contains(&n)),
             // One that starts with a zero could be Cloudera's prefix and some of the body.
             SchemaId::Glue(uuid) => strong_if(
                 uuid.get_version_num() == 4 || uuid.as_bytes()[0] != 0 || self.layout.zlib,
             ),
-            SchemaId::Guid(_) => Evidence::Weak,
-            _ => Evidence::Strong,
+            SchemaId::Guid(_) => Strength::Weak,
+            _ => Strength::Strong,
         }
     }
 
+    /// Whether it goes on to name the type of a body in `format`.
+    #[inline]
+    pub fn selects(&self, format: Option<Format>) -> bool {
+        format == Some(Selector::FORMAT) && self.layout.selects != Selects::Nothing
+    }
+
     pub fn is_convincing(&self) -> bool {
-        self.evidence() > Evidence::Weak
+        self.strength() > Strength::Weak
     }
 }
 

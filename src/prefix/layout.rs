@@ -3,9 +3,9 @@
 use uuid::Uuid;
 
 use super::id::SchemaId;
-use crate::format::Format;
+use crate::format::{Blob, Format};
 
-/// A family of prefixes, in the order in which `--prefix auto` prefers them.
+/// A family of prefixes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Kind {
     Confluent,
@@ -42,6 +42,16 @@ impl Kind {
             Self::Apicurio | Self::ApicurioLong => "Apicurio",
             Self::Cloudera => "Cloudera",
             Self::Azure => "Azure",
+        }
+    }
+
+    /// How it says which message of a Protobuf file the body is.
+    pub const fn selects(self) -> Selects {
+        match self {
+            Self::Confluent | Self::ConfluentGuid => Selects::ByPath,
+            Self::Glue => Selects::ByRank,
+            Self::Apicurio | Self::ApicurioLong => Selects::ByName,
+            Self::Cloudera | Self::SingleObject | Self::Azure => Selects::Nothing,
         }
     }
 
@@ -87,6 +97,16 @@ pub enum WithoutLength {
     BytesAndString,
 }
 
+impl WithoutLength {
+    pub const fn drops(self, blob: Blob) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Bytes => !blob.is_text,
+            Self::BytesAndString => true,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 enum IdCoding {
     Int32,
@@ -117,14 +137,15 @@ pub struct Layout {
 }
 
 const fn row(kind: Kind, magic: &'static [u8], id: IdCoding) -> Layout {
-    let (selects, without_length) = match kind {
-        Kind::Confluent | Kind::ConfluentGuid => (Selects::ByPath, WithoutLength::Bytes),
-        Kind::Glue => (Selects::ByRank, WithoutLength::Nothing),
-        Kind::Apicurio | Kind::ApicurioLong => (Selects::ByName, WithoutLength::Nothing),
-        Kind::Cloudera if magic[0] == 0 => (Selects::Nothing, WithoutLength::Bytes),
-        Kind::Cloudera => (Selects::Nothing, WithoutLength::BytesAndString),
-        Kind::SingleObject | Kind::Azure => (Selects::Nothing, WithoutLength::Nothing),
+    let without_length = match kind {
+        Kind::Confluent | Kind::ConfluentGuid => WithoutLength::Bytes,
+        Kind::Cloudera if magic[0] == 0 => WithoutLength::Bytes,
+        Kind::Cloudera => WithoutLength::BytesAndString,
+        Kind::Glue | Kind::Apicurio | Kind::ApicurioLong | Kind::SingleObject | Kind::Azure => {
+            WithoutLength::Nothing
+        }
     };
+    let selects = kind.selects();
     Layout { kind, header: None, magic, id, format: None, zlib: false, selects, without_length }
 }
 
@@ -132,10 +153,12 @@ const CONFLUENT_HEADER: [&str; 2] = ["__key_schema_id", "__value_schema_id"];
 const CLOUDERA_HEADER: [&str; 2] = ["key.schema.version.id", "value.schema.version.id"];
 const CONTENT_TYPE: [&str; 2] = ["content-type"; 2];
 
-/// Within a kind, the first row that fits is the one that gets written.
+/// `--prefix auto` prefers the earlier of two rows that are as unlikely to be chance. Within a kind,
+/// the first row that fits is the one that gets written.
 static IN_PAYLOAD: [Layout; 15] = {
     use {Format::*, IdCoding::*, Kind::*};
     [
+        row(Azure, &[0; 4], AzureText).only(Avro),
         row(Confluent, &[0], Int32),
         row(ConfluentGuid, &[1], Uuid(SchemaId::Guid)),
         row(Glue, &[3, 0], Uuid(SchemaId::Glue)),
@@ -148,7 +171,6 @@ static IN_PAYLOAD: [Layout; 15] = {
         row(Cloudera, &[1], Versioned).only(Avro),
         row(Cloudera, &[0], Int32).only(Avro),
         row(Cloudera, &[4], Int32).only(Json),
-        row(Azure, &[0; 4], AzureText).only(Avro),
         row(Azure, b"\x2cavro/binary+", AzureText).only(Avro),
         row(Azure, &[0x20], AzureText).only(Json),
     ]
@@ -197,7 +219,7 @@ impl Layout {
 
     /// The layouts that start as `payload` does, in order.
     #[inline]
-    pub(super) fn opening(payload: &[u8]) -> impl Iterator<Item = &'static Self> {
+    pub(super) fn opening(payload: &[u8]) -> impl Iterator<Item = &'static Self> + Clone + use<> {
         let mut rows = payload.first().map_or(0, |&byte| BY_FIRST_BYTE[usize::from(byte)]);
         std::iter::from_fn(move || {
             let layout = IN_PAYLOAD.get(rows.trailing_zeros() as usize)?;
@@ -231,17 +253,28 @@ impl Layout {
     }
 
     /// Whether all behind the ID means the same in both, so that only the ID need change.
+    #[inline]
     pub fn is_like(&self, other: &Self) -> bool {
         let rest = |row: &Self| (row.header, row.format, row.zlib, row.selects, row.without_length);
-        rest(self) == rest(other)
+        std::ptr::eq(self, other) || rest(self) == rest(other)
     }
 
     fn carries(&self, format: Format) -> bool {
         self.format.is_none_or(|only| only == format)
     }
 
-    fn holds(&self, id: SchemaId) -> bool {
-        self.write(id, &mut Vec::new()).is_some()
+    /// Whether the payload may name a Protobuf message before its body.
+    pub const fn may_select_in_payload(&self) -> bool {
+        match self.selects {
+            Selects::Nothing => false,
+            Selects::ByPath => self.header.is_none(),
+            Selects::ByRank | Selects::ByName => true,
+        }
+    }
+
+    #[inline]
+    pub fn holds(&self, id: SchemaId) -> bool {
+        self.spell(id, |_| {}).is_some()
     }
 
     /// `id` as a reader would find it in this layout, which tells who issued it.
@@ -275,7 +308,10 @@ impl Layout {
             IdCoding::Int32 => SchemaId::Number(int32(id)?.into()),
             IdCoding::Int64(issued) => issued(int64()?),
             IdCoding::Uuid(issued) => issued(Uuid::from_bytes(*id.first_chunk()?)),
-            IdCoding::AzureText => SchemaId::Azure(Uuid::try_parse_ascii(id.get(..32)?).ok()?),
+            IdCoding::AzureText => {
+                let digits = id.get(..32).filter(|digits| digits[0].is_ascii_hexdigit())?;
+                SchemaId::Azure(Uuid::try_parse_ascii(digits).ok()?)
+            }
             IdCoding::Fingerprint => SchemaId::Fingerprint(u64::from_le_bytes(*id.first_chunk()?)),
             IdCoding::Versioned => SchemaId::Versioned(int64()?, int32(id.get(8..)?)?),
         })
@@ -284,19 +320,23 @@ impl Layout {
     /// Appends the magic and `id`; `None` if the ID does not fit.
     #[inline]
     pub fn write(&self, id: SchemaId, out: &mut Vec<u8>) -> Option<()> {
-        out.extend_from_slice(self.magic);
+        self.spell(id, |bytes| out.extend_from_slice(bytes))
+    }
+
+    #[inline]
+    fn spell(&self, id: SchemaId, mut put: impl FnMut(&[u8])) -> Option<()> {
+        put(self.magic);
         match (self.id, id.bare()) {
-            (IdCoding::Int32, SchemaId::Number(n @ 0..)) => {
-                out.extend(i32::try_from(n).ok()?.to_be_bytes());
-            }
-            (IdCoding::Int64(_), SchemaId::Number(n @ 0..)) => out.extend(n.to_be_bytes()),
-            (IdCoding::Fingerprint, SchemaId::Number(n)) => out.extend(n.to_le_bytes()),
-            (IdCoding::Uuid(_), SchemaId::Uuid(uuid)) => out.extend(uuid.as_bytes()),
+            (IdCoding::Int32, SchemaId::Number(n @ 0..)) => put(&i32::try_from(n).ok()?.to_be_bytes()),
+            (IdCoding::Int64(_), SchemaId::Number(n @ 0..)) => put(&n.to_be_bytes()),
+            (IdCoding::Fingerprint, SchemaId::Number(n)) => put(&n.to_le_bytes()),
+            (IdCoding::Uuid(_), SchemaId::Uuid(uuid)) => put(uuid.as_bytes()),
             (IdCoding::AzureText, SchemaId::Uuid(uuid)) => {
-                out.extend(uuid.simple().to_string().bytes());
+                put(uuid.simple().encode_lower(&mut Uuid::encode_buffer()).as_bytes());
             }
             (IdCoding::Versioned, SchemaId::Versioned(schema, version)) => {
-                out.extend(schema.to_be_bytes().into_iter().chain(version.to_be_bytes()));
+                put(&schema.to_be_bytes());
+                put(&version.to_be_bytes());
             }
             _ => return None,
         }

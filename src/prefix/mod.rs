@@ -6,7 +6,7 @@ mod id_map;
 mod layout;
 mod selector;
 
-pub use frame::{Evidence, Part, Prefix};
+pub use frame::{Part, Prefix, Strength};
 pub use id::SchemaId;
 pub use id_map::{IdMap, IdMapError, Mapped};
 pub use layout::{Kind, Layout, Placement, Selects, WithoutLength};

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::layout::Selects;
-use crate::format::{TypeId, protobuf};
+use crate::format::{Format, Model, Plan, Schema, TypeId};
 use crate::wire::{Cursor, varint};
 
 /// Deeper than protoc lets messages nest.
@@ -23,6 +23,9 @@ pub enum Selector {
 }
 
 impl Selector {
+    /// The one format whose files hold several types that a prefix must choose among.
+    pub const FORMAT: Format = Format::Protobuf;
+
     /// The ways to read the start of `bytes`, best first, each with its length.
     pub fn read(selects: Selects, bytes: &[u8]) -> impl Iterator<Item = (Self, usize)> {
         type Parse = fn(&[u8]) -> Option<(Selector, usize)>;
@@ -46,8 +49,9 @@ impl Selector {
         name(bytes).is_some()
     }
 
-    /// How a layout that `selects` so names `message`; `None` if it has no way to.
-    pub fn naming(selects: Selects, schema: &protobuf::Schema, message: TypeId) -> Option<Self> {
+    /// How a layout that `selects` so names the plan's message; `None` if it has no way to.
+    pub fn naming(selects: Selects, plan: Plan<'_>) -> Option<Self> {
+        let Plan::Protobuf(Some((schema, message))) = plan else { return None };
         match selects {
             Selects::Nothing => None,
             Selects::ByPath => {
@@ -63,7 +67,8 @@ impl Selector {
     }
 
     /// The messages of `schema` that this may mean, best first.
-    pub fn messages(&self, schema: &protobuf::Schema) -> Vec<TypeId> {
+    pub fn messages(&self, schema: &Schema) -> Vec<TypeId> {
+        let Model::Protobuf(schema) = &schema.model else { return Vec::new() };
         match self {
             Self::First => schema.message_at(&[0]),
             Self::Path { indexes, unsigned: false } => schema.message_at(indexes),

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-/// `text` on one line, with everything that could steer a terminal or reorder the line escaped.
+/// `text` on one line, with all escaped that could steer a terminal, reorder the line or not be seen.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(steers) {
+    let is_unsafe = |c| steers(c) || is_invisible(c);
+    if !text.contains(is_unsafe) {
         return text.into();
     }
     let mut safe = String::with_capacity(text.len() + 8);
     for c in text.chars() {
-        if steers(c) {
+        if is_unsafe(c) {
             safe.extend(c.escape_default());
         } else {
             safe.push(c);
@@ -23,6 +24,14 @@ fn steers(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
         || matches!(c, '\u{2066}'..='\u{2069}')
+}
+
+/// What has no width, or looks like a plain space. Two texts that differ in it look the same.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{a0}' | '\u{ad}' | '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{180e}')
+        || matches!(c, '\u{2000}'..='\u{200d}' | '\u{202f}' | '\u{205f}'..='\u{206f}')
+        || matches!(c, '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0e}' | '\u{feff}' | '\u{ffa0}')
+        || matches!(c, '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e01ef}')
 }
 
 /// The columns to fill: 80, or more where standard output is a wider terminal.

@@ -79,12 +79,7 @@ impl<'r> Copier<'r> {
 
     /// Copies a batch, and reports the records that cannot be converted.
     pub fn copy(&mut self, batch: &Batch) -> Flow {
-        // A rewrite goes by the map alone, so it has no use for a precedent.
-        let reads_bodies = !matches!(self.job, Conversion::Rewrite { .. });
-        let prepare = |detector: &'r Detector| {
-            if reads_bodies { detector.prepare(batch) } else { Cow::Borrowed(detector) }
-        };
-        let detectors: Vec<_> = self.detectors.iter().map(prepare).collect();
+        let detectors: Vec<_> = self.detectors.iter().map(|it| it.prepare(batch)).collect();
         let (mut draft, failures) = (Draft::default(), self.summary.failures());
         for record in batch.iter() {
             let flow = match record {

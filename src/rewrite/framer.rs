@@ -1,8 +1,8 @@
 //! Putting a body behind a prefix, or behind none. The body's own bytes are never re-encoded.
 
 use crate::detect::{Reading, RunError, header};
-use crate::format::{Format, Plan};
-use crate::prefix::{Kind, Layout, Part, Placement, SchemaId, Selector, Selects, WithoutLength};
+use crate::format::{Blob, Format};
+use crate::prefix::{Kind, Layout, Part, Placement, Prefix, SchemaId, Selector, Selects, WithoutLength};
 use crate::records::{Header, Meta, Record};
 use crate::wire::varint;
 
@@ -55,6 +55,51 @@ impl Draft {
         }
     }
 
+    /// Removes the header that holds `prefix`, if one does.
+    pub fn remove_id(&mut self, meta: &Meta, part: Part, prefix: Prefix<'_>) {
+        if let Some(name) = prefix.layout.header_name(part) {
+            // Older headers of that name go too, or the next reader would take one of them.
+            let is_of_the_id = |key: &str| key == name || key == header::message_name_header(part);
+            self.headers(meta).retain(|header| !is_of_the_id(&header.key));
+        }
+    }
+
+    /// Changes the magic and the ID and nothing else. `layout` is like the old one, and holds `id`.
+    #[inline]
+    pub fn swap_id(
+        &mut self,
+        meta: &Meta,
+        part: Part,
+        payload: &[u8],
+        old: Prefix<'_>,
+        layout: &Layout,
+        id: SchemaId,
+    ) {
+        if layout.placement() == Placement::Header {
+            return self.swap_id_in_header(meta, part, old, layout, id);
+        }
+        let out = self.part(part);
+        layout.write(id, out);
+        out.extend_from_slice(&payload[old.len()..]);
+    }
+
+    pub fn swap_id_in_header(
+        &mut self,
+        meta: &Meta,
+        part: Part,
+        old: Prefix<'_>,
+        layout: &Layout,
+        id: SchemaId,
+    ) {
+        let mut value = Vec::new();
+        layout.write(id, &mut value);
+        value.extend_from_slice(old.header_rest.unwrap_or_default());
+        let name = layout.header_name(part);
+        if let Some(header) = self.headers(meta).iter_mut().rfind(|it| Some(&*it.key) == name) {
+            header.value = Some(value);
+        }
+    }
+
     /// Writes the reading's body as `part`, with `target` in place of the prefix that it has.
     pub fn frame(
         &mut self,
@@ -64,16 +109,14 @@ impl Draft {
         format: Option<Format>,
         target: Option<NewPrefix>,
     ) -> Result<(), RunError> {
-        if let Some(name) = reading.prefix.and_then(|prefix| prefix.layout.header_name(part)) {
-            // Older headers of that name go too, or the next reader would take one of them.
-            let is_of_the_id = |key: &str| key == name || key == header::message_name_header(part);
-            self.headers(meta).retain(|header| !is_of_the_id(&header.key));
+        if let Some(prefix) = reading.prefix {
+            self.remove_id(meta, part, prefix);
         }
         let mut out = std::mem::take(self.part(part));
         let mut without_length = WithoutLength::Nothing;
         if let Some(NewPrefix { kind, placement, id }) = target {
             let layout = Layout::choose(kind, placement, id, format).map_err(RunError::Usage)?;
-            let is_protobuf = format == Some(Format::Protobuf);
+            let is_protobuf = format == Some(Selector::FORMAT);
             let selector = is_protobuf.then(|| selector(layout, reading)).transpose()?;
             layout.write(id, &mut out);
             without_length = layout.without_length;
@@ -85,6 +128,7 @@ impl Draft {
             }
         }
         write_body(reading, without_length, &mut out);
+        out.extend_from_slice(reading.split_window().1);
         *self.part(part) = out;
         Ok(())
     }
@@ -127,9 +171,8 @@ fn selector(layout: &Layout, reading: &Reading<'_>) -> Result<Selector, RunError
         (_, Some((prefix, (selector, _)))) if prefix.layout.selects == layout.selects => {
             Ok(selector.clone())
         }
-        (Ok(Plan::Protobuf(Some((schema, message)))), _) => {
-            Selector::naming(layout.selects, schema, *message).ok_or_else(|| {
-                let name = schema.type_name(*message);
+        (&Ok(plan), _) if let Some(name) = plan.type_name() => {
+            Selector::naming(layout.selects, plan).ok_or_else(|| {
                 RunError::Usage(format!("the {kind} prefix has no way to name the message {name}"))
             })
         }
@@ -145,20 +188,12 @@ fn selector(layout: &Layout, reading: &Reading<'_>) -> Result<Selector, RunError
 
 /// Appends the body, with or without the length of a top-level Avro `bytes` or `string`.
 fn write_body(reading: &Reading<'_>, without_length: WithoutLength, out: &mut Vec<u8>) {
-    let drops = |is_text: bool| match without_length {
-        WithoutLength::Nothing => false,
-        WithoutLength::Bytes => !is_text,
-        WithoutLength::BytesAndString => true,
-    };
     let mut body = reading.body().rest();
-    match reading.plan {
-        Ok(Plan::WithoutLength { is_text }) if !drops(is_text) => {
+    match reading.plan.as_ref().ok().and_then(|plan| plan.blob()) {
+        Some(blob @ Blob { has_length: false, .. }) if !without_length.drops(blob) => {
             varint::write_zigzag(body.len() as i64, out)
         }
-        Ok(Plan::Avro(schema, root))
-            if (schema.is_bytes(root) && drops(false))
-                || (schema.is_string(root) && drops(true)) =>
-        {
+        Some(blob @ Blob { has_length: true, .. }) if without_length.drops(blob) => {
             body = &body[varint::read(body).map_or(0, |(_, length)| length)..];
         }
         _ => {}

@@ -11,5 +11,5 @@ pub use copy::{Copier, OnError};
 pub use encoder::{Encoder, NullMeans};
 pub use framer::{Draft, NewPrefix};
 pub use guarded_output::GuardedOutput;
-pub use reframer::Conversion;
+pub use reframer::{Conversion, Rewrite};
 pub use replay::{Replay, Replayed};

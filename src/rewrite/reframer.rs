@@ -1,31 +1,33 @@
-//! `prefix strip`, `add` and `rewrite`, one record at a time.
+//! `prefix strip`, `add` and `rewrite`, one record at a time. Bytes are changed only where the
+//! verdict is certain of the prefix.
 
 use std::borrow::Cow;
+use std::fmt::Display;
+use std::sync::Once;
 
 use super::framer::{Draft, NewPrefix};
 use crate::detect::{
-    Candidates, Detector, NoPlan, PrefixChoice, Query, Reading, RunError, check, header,
+    Choices, Detector, Doubt, NoPlan, PrefixChoice, Query, RunError, Verdict, check, header,
 };
-use crate::format::{Format, Plan, Schema, json};
-use crate::prefix::{IdMap, Kind, Layout, Mapped, Part, Placement, Prefix, Selector, Selects};
+use crate::format::{Format, Plan};
+use crate::prefix::{IdMap, Kind, Layout, Mapped, Part, Placement, Prefix, Selector};
 use crate::records::{Meta, Record};
-use crate::schemas::{Registered, Wanted};
-
-const OTHER_FORMAT: &str = "the schema does not read it, so its format and where its body starts \
-                            are in doubt; -f FORMAT settles that";
+use crate::system::diagnostics::{self, warn_once};
 
 pub enum Conversion {
     Strip,
     Add(NewPrefix),
-    /// Without `to` or `placement`, a record keeps its own.
-    Rewrite {
-        map: IdMap,
-        to: Option<Kind>,
-        placement: Option<Placement>,
-    },
+    Rewrite(Rewrite),
 }
 
-/// What became of a record, or of one side of it.
+/// Of what is `None` here, a record keeps its own.
+pub struct Rewrite {
+    pub map: Option<IdMap>,
+    pub to: Option<Kind>,
+    pub placement: Option<Placement>,
+}
+
+/// What became of a record, or of one part of it.
 pub enum Fate {
     Tombstone,
     Empty,
@@ -37,7 +39,7 @@ pub enum Fate {
 }
 
 impl Conversion {
-    /// Changes the side of each of `detectors`, in `draft`. If a side cannot be converted, its fate
+    /// Changes the part of each of `detectors`, in `draft`. If a part cannot be converted, its fate
     /// is the record's.
     #[inline]
     pub fn apply(
@@ -47,18 +49,22 @@ impl Conversion {
         draft: &mut Draft,
     ) -> Result<Fate, RunError> {
         draft.reset();
-        if let (Self::Rewrite { map, .. }, [detector], Some(key)) = (self, detectors, record.key)
+        let map = match self {
+            Self::Rewrite(rewrite) => rewrite.map.as_ref(),
+            Self::Strip | Self::Add(_) => None,
+        };
+        if let (Some(map), [detector], Some(key)) = (map, detectors, record.key)
             && detector.choices.part == Part::Value
         {
-            warn_of_a_mapped_key(detector, map, record.meta, key);
+            warn_of_a_mapped_key(&detector.choices, map, record.meta, key);
         }
         let mut fate = Fate::Tombstone;
         for detector in detectors {
-            let next = match detector.payload(record) {
-                Some(payload) => {
-                    Payload { detector, meta: record.meta, payload }.apply(self, draft)?
-                }
-                None => Fate::Tombstone,
+            let payload = detector.payload(record);
+            let query = Query { map, ..detector.query(record.meta, payload.unwrap_or_default()) };
+            let next = match payload {
+                Some(_) => Payload(query).apply(self, draft)?,
+                None => Payload(query).apply_to_null(self, draft)?,
             };
             match next {
                 Fate::Unmapped(_) | Fate::Unframed(_) => return Ok(next),
@@ -71,320 +77,281 @@ impl Conversion {
 }
 
 /// A key that keeps its old ID is lost once the old registry is gone.
-fn warn_of_a_mapped_key(values: &Detector, map: &IdMap, meta: &Meta, key: &[u8]) {
-    let in_header = header::prefix(meta, Part::Key).ok().flatten();
+fn warn_of_a_mapped_key(values: &Choices, map: &IdMap, meta: &Meta, key: &[u8]) {
+    static SAID: Once = Once::new();
     let moves = |it: &Prefix<'_>| map.get(it.id).is_some_and(|new| new.id.bare() != it.id.bare());
-    if let Some(prefix) = in_header.into_iter().chain(Prefix::in_payload(key, None)).find(moves) {
-        values.warn("keys", || {
-            format!(
-                "keys are left as they are, yet some have an ID that is in the map, such as {}; \
-                 --part both rewrites them too",
-                prefix.id
-            )
-        });
+    let in_header = header::prefix(meta, Part::Key).ok().flatten();
+    let mut prefixes = in_header.into_iter().chain(Prefix::in_payload(key, None));
+    if SAID.is_completed() || !prefixes.any(|prefix| moves(&prefix)) {
+        return;
+    }
+    let keys = Detector::new(Choices::new(Part::Key, values.catalog.clone()));
+    let Ok(verdict) = Query { map: Some(map), ..keys.query(meta, key) }.judge(check) else { return };
+    let Some(Prefix { id, .. }) = verdict.reading.prefix.filter(moves) else { return };
+    SAID.call_once(|| match verdict.doubt_of_prefix() {
+        None => diagnostics::warning(format_args!(
+            "keys are left as they are, yet some have an ID that is in the map, such as {id}; \
+             --part both rewrites them too"
+        )),
+        Some(doubt) => diagnostics::warning(format_args!(
+            "keys are left as they are, and one starts like the ID {id} of the map, but {doubt}"
+        )),
+    });
+}
+
+impl Rewrite {
+    /// Where the ID of `prefix` leads; `None` if the map lacks it.
+    #[inline]
+    fn new_id(&self, prefix: Prefix<'_>) -> Option<Mapped> {
+        let same = Mapped { id: prefix.id, kind: None, format: None };
+        self.map.as_ref().map_or(Some(same), |map| map.get(prefix.id).copied())
+    }
+
+    /// The layout that the new ID gets.
+    #[inline]
+    fn layout(&self, old: &'static Layout, new: Mapped) -> Result<&'static Layout, RunError> {
+        let kind = self.to.or(new.kind).unwrap_or(old.kind);
+        let stays = self.placement.is_none_or(|placement| placement == old.placement());
+        if kind == old.kind && stays && old.holds(new.id) {
+            return Ok(old);
+        }
+        // An ID stays in its header if the new kind has such a form.
+        let fits = |&placement: &Placement| Layout::choose(kind, placement, new.id, None).is_ok();
+        let placement = self.placement.or(Some(old.placement()).filter(fits));
+        Layout::choose(kind, placement.unwrap_or(Placement::Prefix), new.id, old.format)
+            .map_err(|why| RunError::Usage(format!("{why}; choose the kind with --to")))
     }
 }
 
 /// The key or the value of one record.
 #[derive(Clone, Copy)]
-struct Payload<'a> {
-    detector: &'a Detector,
-    meta: &'a Meta,
-    payload: &'a [u8],
-}
+struct Payload<'a>(Query<'a>);
 
 impl<'a> Payload<'a> {
     #[inline]
     fn apply(self, job: &Conversion, draft: &mut Draft) -> Result<Fate, RunError> {
-        let in_header = match header::prefix(self.meta, self.detector.choices.part) {
-            Ok(found) => found,
+        let Query { meta, payload, .. } = self.0;
+        let in_header = match header::prefix(meta, self.part()) {
+            Ok(found) => found.is_some(),
             Err(name) => {
                 return Ok(self.unframed(format_args!("the header {name} holds no schema ID")));
             }
         };
         match job {
-            _ if self.payload.is_empty() && in_header.is_none() => {
-                if matches!(job, Conversion::Add(_)) {
-                    self.detector.warn("empty", || {
-                        "empty records stay empty, though in Protobuf they are messages of defaults".to_owned()
-                    });
-                }
-                Ok(Fate::Empty)
-            }
-            Conversion::Strip => self.strip(in_header, draft),
-            Conversion::Add(_) if in_header.is_some() => {
+            Conversion::Add(_) if in_header => {
                 Ok(self.unframed("it has a schema ID in a header already"))
             }
-            Conversion::Add(target) => self.add(*target, draft),
-            Conversion::Rewrite { map, to, placement } => {
-                let kind = self.detector.choices.prefix.kind();
-                let mut unmapped = None;
-                let in_payload =
-                    Prefix::in_payload(self.payload, kind).take_while(|_| in_header.is_none());
-                // Apicurio's short prefix differs from Confluent's only in what follows it.
-                let in_payload = in_payload.filter(|prefix| {
-                    !(kind.is_none()
-                        && prefix.kind() == Kind::Confluent
-                        && Selector::is_name(&self.payload[prefix.len()..]))
-                });
-                for prefix in in_header.into_iter().chain(in_payload) {
-                    match map.get(prefix.id) {
-                        Some(new) => return self.rewrite(prefix, new, *to, *placement, draft),
-                        None if unmapped.is_some_and(|first: Prefix<'_>| first.is_convincing()) => {
-                        }
-                        None if prefix.is_convincing() => unmapped = Some(prefix),
-                        None => unmapped = unmapped.or(Some(prefix)),
-                    }
-                }
-                Ok(match unmapped {
-                    Some(prefix) => Fate::Unmapped(
-                        self.say(format_args!("the ID {} is not in the map", prefix.id)),
-                    ),
-                    None => self.unframed("it has no schema-ID prefix"),
-                })
+            Conversion::Add(_) if payload.is_empty() => {
+                warn_once!(
+                    "empty records stay empty, though in Protobuf they are messages of defaults"
+                );
+                Ok(Fate::Empty)
             }
+            _ if payload.is_empty() && !in_header => Ok(Fate::Empty),
+            Conversion::Strip => self.strip(draft),
+            Conversion::Add(target) => self.add(*target, draft),
+            Conversion::Rewrite(rewrite) => self.rewrite(rewrite, draft),
         }
     }
 
-    fn strip(self, in_header: Option<Prefix<'a>>, draft: &mut Draft) -> Result<Fate, RunError> {
-        let found = self.detector.find(self.meta, self.payload, check)?;
-        let Some(prefix) = in_header.or(found.reading.prefix) else {
-            return Ok(self.unframed("it has no schema-ID prefix"));
-        };
-        // Bare Avro that starts with a null looks like a prefix with a huge ID.
-        let is_sure = found.fault.is_none()
-            || found.reading.entry.is_some()
-            || prefix.is_convincing()
-            || prefix.kind() == Kind::ConfluentGuid
-            || self.detector.choices.prefix != PrefixChoice::Auto;
-        if !is_sure {
-            let (id, kind) = (prefix.id, prefix.kind().name());
-            return Ok(self.unframed(format_args!(
-                "it seems to have no prefix; if {id} is its ID, pass --prefix {kind}"
-            )));
-        }
-        let may_be_glue = || Prefix::in_payload(self.payload, Some(Kind::Glue)).next().is_some();
-        let is_auto = self.detector.choices.prefix == PrefixChoice::Auto;
-        if found.fault.is_some()
-            && is_auto
-            && in_header.is_none()
-            && prefix.kind() == Kind::Cloudera
-            && may_be_glue()
-        {
-            return Ok(self.unframed("its prefix could be cloudera or glue; pass --prefix, or -s"));
-        }
-        let format = self.format(prefix, None)?.or_else(|| {
-            json::parse(found.reading.body().rest())
-                .ok()
-                .filter(|value| value.is_object())
-                .map(|_| Format::Json)
-        });
-        match (format, &found.reading.plan) {
-            (None, Err(NoPlan::UnknownId(id))) => {
-                Ok(Fate::Unmapped(self.say(format_args!("no registry has the ID {id}"))))
+    /// Null stays null, but a header beside it must not keep the old ID.
+    fn apply_to_null(self, job: &Conversion, draft: &mut Draft) -> Result<Fate, RunError> {
+        let (meta, part) = (self.0.meta, self.part());
+        let Ok(Some(prefix)) = header::prefix(meta, part) else { return Ok(Fate::Tombstone) };
+        match job {
+            Conversion::Add(_) => {}
+            Conversion::Strip => draft.remove_id(meta, part, prefix),
+            Conversion::Rewrite(rewrite) => {
+                let Some(new) = rewrite.new_id(prefix) else { return Ok(self.unmapped(prefix)) };
+                match rewrite.layout(prefix.layout, new)? {
+                    layout if layout.is_like(prefix.layout) => {
+                        draft.swap_id_in_header(meta, part, prefix, layout, new.id);
+                    }
+                    _ => draft.remove_id(meta, part, prefix),
+                }
             }
-            (None, _) if found.reading.schema.is_none() && may_have_selector(prefix) => {
-                Err(self.needs_format())
-            }
-            _ if self.doubts_schema(prefix, None)? => Ok(self.unframed(OTHER_FORMAT)),
-            _ => self.convert(prefix, format, None, draft),
+        }
+        Ok(Fate::Tombstone)
+    }
+
+    fn strip(self, draft: &mut Draft) -> Result<Fate, RunError> {
+        let verdict = self.0.judge(check)?;
+        match self.certain_prefix(&verdict) {
+            Ok(prefix) => self.convert(prefix, verdict, None, draft),
+            Err(fate) => Ok(fate),
         }
     }
 
     fn add(self, target: NewPrefix, draft: &mut Draft) -> Result<Fate, RunError> {
-        let choices = &self.detector.choices;
-        let bare =
-            Query { prefix: PrefixChoice::None, ..self.detector.query(self.meta, self.payload) };
-        let found = bare.search(check)?;
-        found.reading.schema.map(Plan::of).transpose()?;
-        let format = choices.schema.as_ref().and_then(Schema::format).or(choices.format);
-        let looks_prefixed =
-            Prefix::in_payload(self.payload, None).any(|prefix| prefix.is_convincing());
-        match (&found.fault, &found.reading.plan) {
-            (Some(_), _)
-                if looks_prefixed
-                    && (choices.schema.is_some() || format.is_some_and(|f| f != Format::Avro)) =>
-            {
-                return Ok(self.unframed("it has a prefix already; `prefix rewrite` changes one"));
+        let choices = self.0.choices;
+        choices.schema.as_ref().map(Plan::of).transpose()?;
+        // Here a kind names what to write, and not what is there.
+        let prefix = if choices.prefix.kind().is_some() { PrefixChoice::Auto } else { choices.prefix };
+        let mut verdict = Query { prefix, ..self.0 }.judge(check)?;
+        let is_sound = verdict.fault.is_none();
+        match (verdict.doubt(), verdict.reading.prefix) {
+            (Some(doubt @ Doubt::BareOrPrefixed(_)), _) => return Ok(self.unframed(doubt)),
+            (_, Some(prefix)) if is_sound || prefix.is_convincing() => {
+                return Ok(self.unframed(
+                    "it has a prefix already; `prefix rewrite` changes one, \
+                     and --prefix none says that it is bare",
+                ));
             }
-            (Some(fault), _) if choices.schema.is_some() => {
+            (_, Some(_)) => verdict = Query { prefix: PrefixChoice::None, ..self.0 }.judge(check)?,
+            (_, None) => {}
+        }
+        let reading = &verdict.reading;
+        let format = reading.schema.and_then(|schema| schema.format()).or(reading.format);
+        match &verdict.fault {
+            Some(fault) if reading.schema.is_some() => {
                 return Ok(self.unframed(format_args!("the schema does not read it: {fault}")));
             }
-            (Some(_), _) if looks_prefixed => self.detector.warn("prefixed", || {
-                "some records seem to have a prefix already, and got a second; -s would tell"
-                    .to_owned()
-            }),
-            (None, Ok(plan)) if format.is_none() && plan.format() == Some(Format::Protobuf) => {
-                self.detector.warn("protobuf", || {
-                    "some records read as Protobuf, and got no message index; if they are, pass -s or -f protobuf".to_owned()
-                });
+            Some(fault) if format.is_some() && !verdict.is_unchecked() => {
+                return Ok(self.unframed(format_args!("it is not what -f says: {fault}")));
             }
+            None if reading.guessed_format() == Some(Selector::FORMAT) => warn_once!(
+                "some records read as Protobuf, and got no message index; \
+                 if they are, pass -s or -f protobuf"
+            ),
             _ => {}
         }
-        draft.frame(self.meta, choices.part, &found.reading, format, Some(target))?;
+        self.frame(&verdict, format, Some(target), draft)
+    }
+
+    #[inline]
+    fn rewrite(self, rewrite: &Rewrite, draft: &mut Draft) -> Result<Fate, RunError> {
+        // --to promises a record that this kind's consumers read, which takes a look at the body.
+        let (prefix, verdict) = match self.0.evident_prefix().filter(|_| rewrite.to.is_none()) {
+            Some(prefix) => (prefix, None),
+            None => {
+                let verdict = self.0.judge(check)?;
+                let found = verdict.reading.prefix.filter(|&it| rewrite.new_id(it).is_none());
+                match found.map_or_else(|| self.certain_prefix(&verdict), Ok) {
+                    Ok(prefix) => (prefix, Some(verdict)),
+                    Err(fate) => return Ok(fate),
+                }
+            }
+        };
+        let Some(new) = rewrite.new_id(prefix) else { return Ok(self.unmapped(prefix)) };
+        let layout = rewrite.layout(prefix.layout, new)?;
+        if !layout.is_like(prefix.layout) {
+            let verdict = verdict.map_or_else(|| self.0.judge(check), Ok)?;
+            let target = NewPrefix { kind: layout.kind, placement: layout.placement(), id: new.id };
+            return self.convert(prefix, verdict, Some(target), draft);
+        }
+        if let Some(verdict) = verdict.filter(|_| rewrite.to.is_some())
+            && let Err(NoPlan::Broken(fault)) = &verdict.reading.plan
+        {
+            return Ok(self.unframed(fault));
+        }
+        draft.swap_id(self.0.meta, self.part(), self.0.payload, prefix, layout, new.id);
         Ok(Fate::Converted)
     }
 
-    #[inline]
-    fn rewrite(
-        self,
-        prefix: Prefix<'a>,
-        new: &Mapped,
-        to: Option<Kind>,
-        placement: Option<Placement>,
-        draft: &mut Draft,
-    ) -> Result<Fate, RunError> {
-        let old = prefix.layout;
-        let kind = to.or(new.kind).unwrap_or(old.kind);
-        if kind == old.kind
-            && placement.is_none_or(|p| p == old.placement())
-            && self.swap_id(prefix, old, new, draft)
-        {
-            return Ok(Fate::Converted);
+    /// The verdict's prefix, or the fate of a payload that has none for certain.
+    fn certain_prefix(self, verdict: &Verdict<'a>) -> Result<Prefix<'a>, Fate> {
+        match (verdict.doubt_of_prefix(), &verdict.fault) {
+            (Some(doubt @ Doubt::UnreadBody(_)), Some(fault)) => {
+                Err(self.unframed(format_args!("{fault}; {doubt}")))
+            }
+            (Some(doubt), _) => Err(self.unframed(doubt)),
+            (None, _) => {
+                verdict.reading.prefix.ok_or_else(|| self.unframed("it has no schema-ID prefix"))
+            }
         }
-        // An ID stays in its header if the new kind has such a form.
-        let fits = |placement| Layout::choose(kind, placement, new.id, None).is_ok();
-        let placement =
-            placement.or(Some(old.placement()).filter(|&p| fits(p))).unwrap_or(Placement::Prefix);
-        let layout = Layout::choose(kind, placement, new.id, old.format)
-            .map_err(|why| RunError::Usage(format!("{why}; choose the kind with --to")))?;
-        if layout.is_like(old) && self.swap_id(prefix, layout, new, draft) {
-            return Ok(Fate::Converted);
-        }
-        let format = self.format(prefix, new.format)?;
-        // Bytes that cannot be Protobuf have no index to convert, whatever else they are.
-        if format.is_none()
-            && may_have_selector(prefix)
-            && self.open(prefix, Some(Format::Protobuf))?.1
-        {
-            return Err(self.needs_format());
-        }
-        if self.doubts_schema(prefix, new.format)? {
-            return Ok(self.unframed(OTHER_FORMAT));
-        }
-        self.convert(prefix, format, Some(NewPrefix { kind, placement, id: new.id }), draft)
     }
 
-    /// Changes the magic and the ID and nothing else. False if the ID does not fit `layout`.
-    #[inline]
-    fn swap_id(self, prefix: Prefix<'a>, layout: &Layout, new: &Mapped, draft: &mut Draft) -> bool {
-        let part = self.detector.choices.part;
-        let (Some(name), Some(rest)) = (layout.header_name(part), prefix.header_rest) else {
-            let out = draft.part(part);
-            let fits = layout.write(new.id, out).is_some();
-            out.extend_from_slice(&self.payload[prefix.len()..]);
-            return fits;
-        };
-        let mut value = Vec::new();
-        let fits = layout.write(new.id, &mut value).is_some();
-        if let Some(header) = draft.headers(self.meta).iter_mut().rfind(|header| header.key == name)
-        {
-            header.value = Some([&value, rest].concat());
-        }
-        fits
-    }
-
-    /// The body's format, as far as anything but its bytes tells.
-    fn format(
-        self,
-        prefix: Prefix<'_>,
-        mapped: Option<Format>,
-    ) -> Result<Option<Format>, RunError> {
-        let choices = &self.detector.choices;
-        let given = choices.schema.as_ref().and_then(Schema::format).or(choices.format);
-        Ok(self.own_format(prefix)?.or(mapped).or(given))
-    }
-
-    fn registered(self, prefix: Prefix<'_>) -> Result<Option<&'a Registered>, RunError> {
-        let choices = &self.detector.choices;
-        let wanted = Wanted::new(prefix.id, self.meta.topic.as_deref(), choices.part);
-        Ok(choices.catalog.find(wanted)?.found())
-    }
-
-    /// The format that the prefix or its registry states.
-    fn own_format(self, prefix: Prefix<'_>) -> Result<Option<Format>, RunError> {
-        let entry = self.registered(prefix)?;
-        let has_index = prefix.layout.selects == Selects::ByPath
-            && prefix.header_rest.is_some_and(|rest| !rest.is_empty());
-        let registered = entry.and_then(|entry| entry.schema.format());
-        Ok(prefix.layout.format.or(registered).or(has_index.then_some(Format::Protobuf)))
-    }
-
-    /// Whether only `-s` tells where the body starts, and the body speaks against it.
-    fn doubts_schema(self, prefix: Prefix<'a>, mapped: Option<Format>) -> Result<bool, RunError> {
-        let choices = &self.detector.choices;
-        let is_stated = self.own_format(prefix)?.or(mapped).or(choices.format).is_some();
-        if choices.schema.is_none() || is_stated || !may_have_selector(prefix) {
-            return Ok(false);
-        }
-        let format = self.format(prefix, mapped)?;
-        Ok(check(&self.open(prefix, format)?.0).is_err()
-            && (format == Some(Format::Protobuf) || self.open(prefix, Some(Format::Protobuf))?.1))
-    }
-
-    /// The reading behind `prefix`, and whether it is sound. A damaged body is still carried over.
-    fn open(
-        self,
-        prefix: Prefix<'a>,
-        format: Option<Format>,
-    ) -> Result<(Reading<'a>, bool), RunError> {
-        let choices = &self.detector.choices;
-        let entry = self.registered(prefix)?;
-        let given = choices.schema.as_ref().filter(|schema| schema.format() == format);
-        let schema = entry.map(|entry| &*entry.schema).or(given);
-        let mut reading = Reading { schema, entry, ..Reading::new(self.payload, Some(prefix)) };
-        let mut first = None;
-        // Only Protobuf's body must be read, to learn where it starts.
-        let accept = |reading: &Reading<'a>| {
-            first.get_or_insert_with(|| reading.clone());
-            format != Some(Format::Protobuf) || check(reading).is_ok()
-        };
-        let (prefix_choice, format) = (choices.prefix, format.or(Some(Format::Avro)));
-        let is_sound = Candidates { choices, prefix_choice, format, meta: self.meta, accept }
-            .offer(&mut reading);
-        Ok((first.filter(|_| !is_sound).unwrap_or(reading), is_sound))
-    }
-
+    /// Puts the body behind `target`. Where the body starts depends on its format.
     fn convert(
         self,
         prefix: Prefix<'a>,
+        verdict: Verdict<'a>,
+        target: Option<NewPrefix>,
+        draft: &mut Draft,
+    ) -> Result<Fate, RunError> {
+        let (reading, is_sound) = (&verdict.reading, verdict.fault.is_none());
+        let read_as = reading.plan.as_ref().ok().filter(|plan| is_sound && !plan.is_guess());
+        let format = read_as.and_then(|plan| plan.format()).or(reading.format);
+        if reading.schema.is_some() {
+            return match format {
+                None if !is_sound => Ok(self.unframed(Doubt::UnreadBody(prefix.kind()))),
+                _ => self.frame(&verdict, format, target, draft),
+            };
+        }
+        let judge_as = |format| {
+            let prefix = PrefixChoice::Only(prefix.kind());
+            Query { prefix, format: Some(format), ..self.0 }.judge(check)
+        };
+        match (format, &reading.miss) {
+            (None, Some(miss)) if target.is_none() => Ok(Fate::Unmapped(self.say(miss))),
+            // Bytes that cannot be Protobuf have no index to convert, whatever else they are.
+            (None, _)
+                if prefix.layout.may_select_in_payload()
+                    && (target.is_none() || judge_as(Selector::FORMAT)?.fault.is_none()) =>
+            {
+                Err(self.needs_format())
+            }
+            (None, _) => self.frame(&judge_as(Format::Avro)?, None, target, draft),
+            (Some(stated), Some(_)) => self.frame(&judge_as(stated)?, format, target, draft),
+            (Some(_), None) => self.frame(&verdict, format, target, draft),
+        }
+    }
+
+    /// A damaged body is carried over, as long as its start is known.
+    fn frame(
+        self,
+        verdict: &Verdict<'a>,
         format: Option<Format>,
         target: Option<NewPrefix>,
         draft: &mut Draft,
     ) -> Result<Fate, RunError> {
-        let (reading, _) = self.open(prefix, format)?;
+        let (reading, meta) = (&verdict.reading, self.0.meta);
         if let Err(NoPlan::Broken(fault)) = &reading.plan {
             return Ok(self.unframed(fault));
         }
-        draft.frame(self.meta, self.detector.choices.part, &reading, format, target)?;
+        if let Some(NewPrefix { kind, .. }) = target {
+            let is_apicurios = matches!(kind, Kind::Apicurio | Kind::ApicurioLong);
+            if header::says_json(meta, self.part()) && !is_apicurios {
+                return Ok(self.unframed(format_args!(
+                    "its body is Avro written as JSON, and consumers of the {} prefix read only \
+                     the binary form; pipe `wirelens decode` to `wirelens encode --json spec`",
+                    kind.name()
+                )));
+            }
+            if let Some(doubt @ Doubt::EitherType(..)) = verdict.doubt()
+                && reading.prefix.is_some_and(|old| old.layout.selects != kind.selects())
+            {
+                return Ok(self.unframed(doubt));
+            }
+        }
+        draft.frame(meta, self.part(), reading, format, target)?;
         Ok(Fate::Converted)
     }
 
-    #[cold]
-    fn say(self, why: impl std::fmt::Display) -> String {
-        format!("{}: {why}", self.detector.choices.part.name())
+    #[inline]
+    const fn part(self) -> Part {
+        self.0.choices.part
     }
 
-    fn unframed(self, why: impl std::fmt::Display) -> Fate {
+    #[cold]
+    fn say(self, why: impl Display) -> String {
+        format!("{}: {why}", self.part().name())
+    }
+
+    fn unframed(self, why: impl Display) -> Fate {
         Fate::Unframed(self.say(why))
     }
 
+    fn unmapped(self, prefix: Prefix<'_>) -> Fate {
+        Fate::Unmapped(self.say(format_args!("the ID {} is not in the map", prefix.id)))
+    }
+
     fn needs_format(self) -> RunError {
-        let part = self.detector.choices.part;
-        let keys_flag = if part == Part::Key { " (--key-schema beside values)" } else { "" };
+        let keys_flag = if self.part() == Part::Key { " (--key-schema beside values)" } else { "" };
         RunError::Usage(format!(
             "a Protobuf prefix is longer than others, and nothing says which format the {}s have: \
              pass -f FORMAT, a schema with -s{keys_flag}, or a registry with -r",
-            part.name()
+            self.part().name()
         ))
-    }
-}
-
-/// Whether the payload may name a Protobuf message before its body.
-fn may_have_selector(prefix: Prefix<'_>) -> bool {
-    match prefix.layout.selects {
-        Selects::Nothing => false,
-        Selects::ByPath => prefix.layout.placement() == Placement::Prefix,
-        Selects::ByRank | Selects::ByName => true,
     }
 }

@@ -70,11 +70,11 @@ fn read(detector: &Detector, record: &Record<'_>) -> Result<Read, RunError> {
         return Ok(Read::NoSchema("it is null"));
     };
     let mut out = Vec::new();
-    let found = detector.find(record.meta, payload, |reading: &Reading<'_>| {
+    let verdict = detector.query(record.meta, payload).judge(|reading: &Reading<'_>| {
         out.clear();
         reading.read(Style::Plain, &mut JsonSink(&mut out))
     })?;
-    Ok(match (found.reading.entry, found.fault) {
+    Ok(match (verdict.reading.entry, verdict.fault) {
         (None, _) => Read::NoSchema("its schema ID is not there"),
         (_, Some(fault)) => Read::Fault(fault.to_string()),
         (_, None) => Read::Json(out),

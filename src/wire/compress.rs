@@ -11,6 +11,8 @@ use super::span::Span;
 
 const XERIAL_MAGIC: &[u8] = b"\x82SNAPPY\0";
 const SNAPPY_FRAME_MAGIC: &[u8] = b"\xff\x06\0\0sNaPpY";
+/// Three bytes copy at most 64. Any varint passes for a block's size, and room costs time.
+const SNAPPY_MAX_RATIO: usize = 22;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compression {
@@ -138,6 +140,9 @@ impl Compression {
         let mut append = |block: &[u8]| {
             let start = inflated.len();
             let size = snap::raw::decompress_len(block).map_err(|why| self.damaged(why))?;
+            if size / SNAPPY_MAX_RATIO > block.len() {
+                return Err(self.damaged("it claims more bytes than it could hold"));
+            }
             Limit::InflatedSize.check(start as u64 + size as u64)?;
             inflated.resize(start + size, 0);
             let done = snap::raw::Decoder::new().decompress(block, &mut inflated[start..]);

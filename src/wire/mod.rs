@@ -23,5 +23,5 @@ pub use keys::{Identity, KeyWatch};
 pub use limit::{Limit, OverLimit};
 pub use sink::{Check, Coding, Mark, Role, Shape, Sink, Skim, Step, utf8};
 pub use span::Span;
-pub use trace::{Annotator, Token, Trace};
+pub use trace::{Annotator, Token, Trace, is_replaced};
 pub use value::{Name, Value};

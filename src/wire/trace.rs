@@ -1,6 +1,9 @@
 //! The sink that keeps every token, in flat lists that survive a fault.
 
 use std::fmt::Arguments;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::fault::{Fault, FaultKind};
 use super::json::JsonSink;
@@ -156,8 +159,6 @@ impl Annotator {
             marks.push((Mark::Overlong, "overlong varint".to_owned()));
         }
         // The likelier story by far: a byte of 0x80 or more stood here, and a text decoder met it.
-        let is_replaced =
-            |bytes: &[u8]| bytes.windows(3).any(|three| three == "\u{fffd}".as_bytes());
         if is_varint && self.trace.bytes.get(span.range()).is_some_and(is_replaced) {
             marks.push((Mark::Guess, "ef bf bd: damaged by a text decoder?".to_owned()));
         }
@@ -234,6 +235,13 @@ impl Sink for Annotator {
             token.marks.push((mark, text.to_string()));
         }
     }
+}
+
+/// Whether `bytes` hold U+FFFD, which a text decoder leaves in place of what is not UTF-8.
+#[inline]
+pub fn is_replaced(bytes: &[u8]) -> bool {
+    static REPLACEMENT: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\u{fffd}"));
+    REPLACEMENT.find(bytes).is_some()
 }
 
 /// A value as people read it: text in quotes, bytes in hex, all else bare.

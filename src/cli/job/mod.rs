@@ -18,5 +18,5 @@ pub use input::{Source, forms};
 pub use new_prefix::NewPrefixFlags;
 pub use output::{OutputFlags, Writes};
 pub use request::{Job, JobFlags, Request};
-pub use schemas::{ConsumerFlags, KeyFlags, say_warnings};
+pub use schemas::{ConsumerFlags, KeyFlags};
 pub use task::{Parts, Task};

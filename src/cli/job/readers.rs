@@ -8,10 +8,10 @@ use super::new_prefix::NewPrefixFlags;
 use super::schemas::Schemas;
 use super::task::{Parts, Task};
 use crate::decode::{Consumer, Decoder, VersionSource, View};
-use crate::detect::{Detector, PrefixChoice, check};
+use crate::detect::{Detector, PrefixChoice};
 use crate::format::{Format, Plan, Schema, Style};
 use crate::prefix::{Kind, Placement};
-use crate::records::{Clues, Form, Meta};
+use crate::records::{Clues, Form, Input};
 use crate::rewrite::{Encoder, NewPrefix, NullMeans};
 use crate::system::Properties;
 
@@ -51,10 +51,7 @@ impl Readers {
             return None;
         }
         let detector = self.main.clone();
-        let is_sound = move |payload: &[u8]| {
-            let found = detector.query(Meta::NONE, payload).search(check);
-            found.is_ok_and(|found| found.fault.is_none())
-        };
+        let is_sound = move |payload: &[u8]| detector.reads(payload);
         Some(Clues { measure: self.main.measure(), is_sound: Some(Arc::new(is_sound)) })
     }
 
@@ -67,6 +64,13 @@ impl Readers {
             self.main.require_schema(form)?;
         }
         Ok(())
+    }
+
+    /// Learns from the input's first records how to settle ties. `prefix` settles none.
+    pub(super) fn survey(&mut self, input: &mut Input) {
+        if matches!(self.task, Task::Show | Task::Count) {
+            self.main.survey(input);
+        }
     }
 
     /// Fails where the job's records could not be read back from `form`.

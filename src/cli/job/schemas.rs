@@ -9,7 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::task::{Parts, Task};
 use crate::decode::Consumer;
-use crate::detect::{Choices, Detector, PrefixChoice};
+use crate::detect::{Choices, PrefixChoice};
 use crate::format::{Format, Model, Schema};
 use crate::prefix::{Kind, Part};
 use crate::registry;
@@ -123,7 +123,8 @@ impl Schemas<'_> {
         (choices.format, choices.prefix) = (flags.format, flags.prefix);
         choices.type_name.clone_from(&flags.type_name);
         // Where a registry is in use, a value without an ID is what its consumers fail on.
-        choices.expects_ids = task == Task::Count && part == Part::Value;
+        let is_in_use = task == Task::Count || !flags.registry.is_empty();
+        choices.expects_ids = is_in_use && part == Part::Value;
         if let Some(name) = &flags.schema {
             self.adopt(load(name, &flags.include, &choices)?, &mut choices)?;
         }
@@ -218,11 +219,6 @@ fn load(name: &Path, include: &[PathBuf], choices: &Choices) -> anyhow::Result<S
         bail!("{} declares no type that a payload could have", name.display());
     }
     Ok(schema)
-}
-
-/// Prints what the readers have had to warn of since the last call.
-pub fn say_warnings<'r>(readers: impl IntoIterator<Item = &'r Detector>) {
-    readers.into_iter().flat_map(Detector::take_warnings).for_each(diagnostics::warning);
 }
 
 fn prefixes() -> impl TypedValueParser<Value = PrefixChoice> {

@@ -1,7 +1,8 @@
 //! A payload that failed, and the means to try repairs on it.
 
+use crate::detect::contest::check;
+use crate::detect::query::Query;
 use crate::detect::reading::Reading;
-use crate::detect::search::{Query, check};
 use crate::format::Plan;
 use crate::wire::{Fault, Trace};
 
@@ -14,23 +15,32 @@ pub struct Case<'a> {
 }
 
 impl Case<'_> {
-    /// Whether `repaired`, in place of the payload, reads cleanly.
     pub fn reads(&self, repaired: &[u8]) -> bool {
-        !repaired.is_empty() && clean_reading(Query { payload: repaired, ..self.query }).is_some()
+        reads(self.query, repaired)
     }
 
-    /// Whether `repaired` reads cleanly with a schema. A guess reads too much to prove a repair
-    /// that only drops or skips bytes.
     pub fn reads_by_schema(&self, repaired: &[u8]) -> bool {
-        clean_reading(Query { payload: repaired, ..self.query }).is_some_and(|reading| {
-            !reading.body().is_at_end() && !reading.plan.is_ok_and(Plan::is_guess)
-        })
+        reads_by_schema(self.query, repaired)
     }
 }
 
-/// The reading of a query, if it has no fault and [`Reading::fits`].
+/// Whether `repaired`, in place of the payload, reads cleanly.
+pub fn reads(query: Query<'_>, repaired: &[u8]) -> bool {
+    !repaired.is_empty() && clean_reading(Query { payload: repaired, ..query }).is_some()
+}
+
+/// Whether `repaired` reads cleanly with a schema. A guess reads too much to prove a repair that
+/// only drops or skips bytes.
+pub fn reads_by_schema(query: Query<'_>, repaired: &[u8]) -> bool {
+    clean_reading(Query { payload: repaired, ..query }).is_some_and(|reading| {
+        !reading.body().is_at_end() && !reading.plan.is_ok_and(Plan::is_guess)
+    })
+}
+
+/// The reading of a query, if it has no fault and [`Reading::fits`]. Text is no format's, and
+/// much is text by chance.
 pub fn clean_reading(query: Query<'_>) -> Option<Reading<'_>> {
-    let found = query.search(check).ok().filter(|found| found.fault.is_none())?;
-    let plan = *found.reading.plan.as_ref().ok()?;
-    found.reading.fits(plan).then_some(found.reading)
+    let verdict = query.judge(check).ok().filter(|verdict| verdict.fault.is_none())?;
+    let plan = *verdict.reading.plan.as_ref().ok().filter(|plan| !plan.is_plain())?;
+    verdict.reading.fits(plan).then_some(verdict.reading)
 }

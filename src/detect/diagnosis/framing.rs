@@ -3,17 +3,17 @@
 use super::case::{Case, clean_reading};
 use crate::detect::choices::PrefixChoice;
 use crate::detect::hint::{Cause, Hint};
+use crate::detect::query::{Query, Setting};
 use crate::detect::reading::{Label, Reading};
-use crate::detect::search::Query;
-use crate::format::{Format, Model, Plan, Style};
-use crate::prefix::{Prefix, Selector, Selects};
+use crate::format::{Format, Plan, Style};
+use crate::prefix::{Placement, Prefix, Selector, Selects};
 use crate::records::Meta;
 use crate::wire::{Check, Cursor, FaultKind, varint};
 
 /// The payload reads with another prefix than `--prefix` or a header said, or has two.
 pub fn other_prefix(case: &Case<'_>) -> Option<Hint> {
-    let free =
-        Query { prefix: PrefixChoice::Auto, prefers_prefix: true, meta: Meta::NONE, ..case.query };
+    let setting = Setting { usual_id: Some(Placement::Prefix), ..case.query.setting };
+    let free = Query { prefix: PrefixChoice::Auto, setting, meta: Meta::NONE, ..case.query };
     let named = |prefix| Label::of(prefix, case.query.choices.part);
     let message = match clean_reading(free).map(|reading| reading.prefix) {
         Some(Some(prefix)) if case.reading.prefix.is_some_and(|taken| taken.len() == 0) => format!(
@@ -58,7 +58,16 @@ pub fn length_prefix(case: &Case<'_>) -> Option<Hint> {
             if rest.is_empty() { case.reads(record) } else { case.reads_by_schema(record) }
         })
     })?;
-    Some(Cause::Prefix.hint(format_args!("It starts with a record's length. Pass --read {form}.")))
+    let advice = advice(case, form);
+    Some(Cause::Prefix.hint(format_args!("It starts with a record's length. {advice}")))
+}
+
+/// `--read` says how a file is laid out, and does nothing for one record within it.
+fn advice(case: &Case<'_>, form: &str) -> String {
+    match case.query.setting.is_file {
+        true => format!("Pass --read {form}."),
+        false => format!("Save the value as a file of its own, and pass --read {form}."),
+    }
 }
 
 /// What is left over is more records like the first, with newlines between them or nothing.
@@ -87,13 +96,13 @@ pub fn several_records(case: &Case<'_>) -> Option<Hint> {
     }
     let records = all_read(b"")?;
     let form = if plan.format() == Some(Format::Json) { "json" } else { "concat" };
-    Some(Cause::Prefix.hint(format_args!("It is {records} records in a row. Pass --read {form}.")))
+    let advice = advice(case, form);
+    Some(Cause::Prefix.hint(format_args!("It is {records} records in a row. {advice}")))
 }
 
 /// Confluent's Protobuf message indexes are missing, reversed, or left over.
 pub fn message_index(case: &Case<'_>) -> Option<Hint> {
-    let schema = case.reading.schema?;
-    let Model::Protobuf(protobuf) = &schema.model else { return None };
+    let schema = case.reading.schema.filter(|it| it.format() == Some(Selector::FORMAT))?;
     let is_left_over =
         Selector::read(Selects::ByPath, case.query.payload).any(|(found, length)| {
             !found.could_be_a_field() && case.reads_by_schema(&case.query.payload[length..])
@@ -109,8 +118,7 @@ pub fn message_index(case: &Case<'_>) -> Option<Hint> {
     let prefix = case.reading.prefix.filter(is_indexed)?;
     let fitting = |messages: Vec<_>, selector| {
         let reading = Reading { selector, ..case.reading.clone() };
-        let plans =
-            messages.into_iter().map(|message| Plan::Protobuf(Some((&**protobuf, message))));
+        let plans = messages.into_iter().flat_map(|message| Plan::of_type(schema, Some(message)));
         plans.filter(|&plan| reading.fits(plan)).find_map(Plan::type_name)
     };
     let written = Selector::read(Selects::ByPath, &case.query.payload[prefix.len()..]).next();
@@ -118,14 +126,15 @@ pub fn message_index(case: &Case<'_>) -> Option<Hint> {
         && !indexes.iter().eq(indexes.iter().rev())
     {
         let reversed = Selector::Path { indexes: indexes.into_iter().rev().collect(), unsigned };
-        if let Some(name) = fitting(reversed.messages(protobuf), Some((reversed, length))) {
+        if let Some(name) = fitting(reversed.messages(schema), Some((reversed, length))) {
             return Some(Cause::MessageIndex.hint(format_args!(
                 "With its message indexes reversed it reads as {name}. The producer must write the \
                  outermost index first; until then, pass -s with --type {name}."
             )));
         }
     }
-    let name = fitting(schema.root.into_iter().chain(protobuf.types()).collect(), None)?;
+    let types = schema.types().into_iter().map(|(id, _)| id);
+    let name = fitting(schema.root.into_iter().chain(types).collect(), None)?;
     Some(Cause::MessageIndex.hint(format_args!(
         "The message indexes are missing: {name} follows the schema ID at once. The producer must \
          write them (00 for the first message); until then, pass --prefix apicurio."

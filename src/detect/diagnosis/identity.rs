@@ -1,9 +1,11 @@
 //! The bytes are sound, but not what they were taken for.
 
 use super::case::Case;
-use crate::detect::header::as_text;
 use crate::detect::hint::{Cause, Hint};
-use crate::format::{Format, Model, Plan, Schema, json};
+use crate::detect::text::as_text;
+use crate::format::{Format, Plan, json};
+use crate::records::ContainerValue;
+use crate::wire::compress::Compression;
 
 /// Keeps the time for one bad record near linear when a schema has thousands of types.
 const MAX_TRIED: usize = 200;
@@ -12,10 +14,11 @@ const CONVINCING_LENGTH: usize = 4;
 
 /// Formats that announce themselves.
 pub fn by_magic(case: &Case<'_>) -> Option<Hint> {
-    let is_json = |bytes: &[u8]| {
-        let is_expected =
-            case.reading.plan.as_ref().is_ok_and(|plan| plan.format() == Some(Format::Json));
-        json::opens(bytes) && !is_expected && json::parse(bytes).is_ok()
+    let taken = case.reading.plan.as_ref().ok().and_then(|plan| plan.format());
+    let is_json =
+        |bytes: &[u8]| json::opens(bytes) && taken != Some(Format::Json) && json::parse(bytes).is_ok();
+    let is_unread_container = |bytes: &[u8]| {
+        ContainerValue::opens(bytes) && (case.reading.schema.is_some() || case.reading.format.is_some())
     };
     let message = [case.query.payload, case.reading.body().rest()].into_iter().find_map(|bytes| {
         Some(match bytes {
@@ -23,9 +26,8 @@ pub fn by_magic(case: &Case<'_>) -> Option<Hint> {
                 "This is Java serialization: the producer used an ObjectOutputStream. \
                  Give it a serializer for the topic's format."
             }
-            [b'O', b'b', b'j', 1, ..] => {
-                "This is a whole Avro container file, with its own schema. Pass --read container; \
-                 for a record, first save it as a file."
+            _ if is_unread_container(bytes) => {
+                "This is an Avro container, with its own schema. Read it with no -s, -f or -r."
             }
             _ if is_json(bytes) => {
                 "This is JSON text: the producer used a JSON or string serializer. \
@@ -33,49 +35,67 @@ pub fn by_magic(case: &Case<'_>) -> Option<Hint> {
             }
             _ => return None,
         })
-    })?;
-    Some(Cause::OtherFormat.hint(message))
+    });
+    message.map(|message| Cause::OtherFormat.hint(message)).or_else(|| damaged_compression(case))
 }
 
-/// Another type of the schema fits, or another version of its subject.
-pub fn other_schema(case: &Case<'_>) -> Option<Hint> {
-    let (reading, schema) = (case.reading, case.reading.schema?);
-    let is_fit = |schema: &Schema| Plan::of(schema).is_ok_and(|plan| reading.fits(plan));
-    let plan = reading.plan.clone().ok();
-    if reading.body().is_at_end() {
-        return None;
-    }
-    if let Some(entry) = reading.entry {
-        let siblings = case.query.choices.catalog.siblings(entry).take(MAX_TRIED);
-        let mut fitting = siblings.filter(|version| {
-            let sibling = &*version.schema;
-            let same_type = plan
-                .and_then(Plan::type_name)
-                .and_then(|name| sibling.clone().with_type(name).ok());
-            is_fit(same_type.as_ref().unwrap_or(sibling))
-        });
-        if let Some(version) = fitting.next() {
-            return Some(Cause::OtherSchema.hint(format_args!(
-                "It reads with {version}, so the producer wrote one schema's ID before another's \
-                 bytes. Fix the producer; to read it, pass that version with -s and no -r."
-            )));
-        }
-    }
-    let format = plan.and_then(Plan::format).filter(|_| matches!(schema.model, Model::Thrift(_)));
-    let types = schema.types().into_iter().take(MAX_TRIED);
-    let fitting =
-        types.filter(|&(id, _)| is_fit(&Schema { root: Some(id), format, ..schema.clone() }));
-    let names: Vec<_> = fitting.map(|(_, name)| name).take(3).collect();
-    let first = names.first()?;
+fn damaged_compression(case: &Case<'_>) -> Option<Hint> {
+    let payload = case.query.payload;
+    // Only zlib's magic is short enough to turn up by chance.
+    let codec = Compression::by_magic(payload).filter(|&codec| codec != Compression::Zlib)?;
+    let why = codec.inflate(payload).err()?;
+    Some(Cause::Compressed.hint(format_args!("This is {} data, but {why}.", codec.name())))
+}
+
+/// Another version of the subject fits.
+pub fn other_version(case: &Case<'_>) -> Option<Hint> {
+    let (reading, choices) = (case.reading, case.query.choices);
+    let entry = reading.entry.or(choices.named.as_deref()).filter(|_| !reading.body().is_at_end())?;
+    let type_name = reading.plan.as_ref().ok().and_then(|plan| plan.type_name());
+    let version = choices.catalog.siblings(entry).take(MAX_TRIED).find(|version| {
+        let namesake = type_name.and_then(|name| (*version.schema).clone().with_type(name).ok());
+        Plan::of(namesake.as_ref().unwrap_or(&version.schema)).is_ok_and(|plan| reading.fits(plan))
+    })?;
+    let blame = match reading.entry {
+        Some(_) => ", so the producer wrote one schema's ID before another's bytes. Fix the producer",
+        None => "",
+    };
     Some(Cause::OtherSchema.hint(format_args!(
-        "It reads as {}, in the same schema. Pass --type {first}.",
+        "It reads with {version}{blame}. To read it, pass -s {}.",
+        version.spec()
+    )))
+}
+
+/// Another type of the schema explains more of it. One that only swallows its fields as opaque
+/// bytes explains less than the type that met the fault.
+pub fn other_type(case: &Case<'_>) -> Option<Hint> {
+    let reading = case.reading;
+    let schema = reading.schema.filter(|_| !reading.body().is_at_end())?;
+    let taken = reading.plan.as_ref().ok().copied();
+    let explained = taken.map_or(0, |plan| reading.fit(plan).score() - 1).max(0);
+    let types = schema.types().into_iter().take(MAX_TRIED);
+    let mut fitting: Vec<_> = types
+        .filter_map(|(id, name)| {
+            let plan = Plan::of_type(schema, Some(id)).ok()?;
+            let plan = taken.map_or(plan, |taken| plan.spelt_like(taken));
+            let fit = reading.fit(plan);
+            (fit.is_clean(plan) && fit.overridden == 0 && fit.score() > explained)
+                .then_some((fit.score(), name))
+        })
+        .collect();
+    fitting.sort_by_key(|&(score, _)| -score);
+    let names: Vec<_> = fitting.into_iter().map(|(_, name)| name).take(3).collect();
+    let first = names.first()?;
+    let schema_flag = if reading.is_by_registry() { "this schema with -s, and " } else { "" };
+    Some(Cause::OtherSchema.hint(format_args!(
+        "It reads as {}, in the same schema. Pass {schema_flag}--type {first}.",
         names.join(" or ")
     )))
 }
 
 /// Another of our formats reads all of it, or it is plain text.
 pub fn other_format(case: &Case<'_>) -> Option<Hint> {
-    let body = case.reading.body().rest();
+    let (reading, body) = (case.reading, case.reading.body().rest());
     if body.len() < CONVINCING_LENGTH {
         return None;
     }
@@ -85,14 +105,16 @@ pub fn other_format(case: &Case<'_>) -> Option<Hint> {
              Look for the producer that sent it.",
         ));
     }
-    let expected = case.reading.plan.as_ref().ok()?.format();
+    let expected = match &reading.plan {
+        Ok(plan) => plan.format(),
+        Err(_) if reading.prefix.is_none() && case.query.relies_on_registries() => None,
+        Err(_) => return None,
+    };
     // No prefix is made for Thrift, and a short struct is little more than its last byte.
-    let may_be_thrift = case.reading.prefix.is_none() && body.len() > CONVINCING_LENGTH + 1;
-    let formats =
-        Format::GUESSED.into_iter().filter(|&format| may_be_thrift || format == Format::Protobuf);
-    let mut others = formats.filter(|&format| Some(format) != expected);
-    let format =
-        others.find(|&format| Plan::guess(format).is_some_and(|plan| case.reading.fits(plan)))?;
+    let is_short = body.len() <= CONVINCING_LENGTH + 1;
+    let formats = Format::likely(body, reading.prefix.is_some() || is_short).iter();
+    let mut others = formats.filter(|&&it| Some(it) != expected && it != Format::Json);
+    let format = others.find(|&&it| Plan::guess(it).is_some_and(|plan| reading.fits(plan)))?;
     Some(Cause::OtherFormat.hint(format_args!(
         "All of it reads as {}. Pass -f {}, with a schema for that or with none.",
         format.title(),

@@ -1,60 +1,15 @@
-//! What happened to the bytes on their way: cut, re-encoded, or passed through text tools.
+//! What happened to the bytes on their way: cut, or passed through text tools.
 
-use base64::Engine as _;
-use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use memchr::memmem;
 
 use super::case::Case;
 use crate::detect::hint::{Cause, Hint};
-use crate::wire::compress::{Compression, InflateError};
+use crate::detect::text::is_words;
 use crate::wire::{FaultKind, Mark, Role, count};
 
 const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
-/// So many hex digits in a row are no payload by chance.
-const UNMISTAKABLE_DIGITS: usize = 16;
 /// A length that asks for more than this beyond the end is likelier misread than cut.
 const CREDIBLY_MISSING: u64 = 1 << 20;
-
-pub fn text_encoded(case: &Case<'_>) -> Option<Hint> {
-    let text = str::from_utf8(case.query.payload).ok()?;
-    let first = text.trim_start_matches('\u{feff}').trim().lines().next()?.trim().trim_matches('"');
-    let digits = first.replace("0x", "").replace("\\x", "").replace([' ', ',', ':'], "");
-    let is_hex = hex::decode(&digits)
-        .is_ok_and(|bytes| digits.len() >= UNMISTAKABLE_DIGITS || case.reads(&bytes));
-    let unpadded = first.trim_end_matches('=');
-    let is_base64 =
-        (STANDARD_NO_PAD.decode(unpadded).or_else(|_| URL_SAFE_NO_PAD.decode(unpadded)))
-            .is_ok_and(|bytes| case.reads(&bytes) || (first.len() >= 8 && first != unpadded));
-    let is_dump = first.starts_with("00000000: ") || first.starts_with("00000000  ");
-    let forms = [(is_dump, "hexdump"), (is_hex, "hex"), (is_base64, "base64")];
-    let (_, form) = forms.into_iter().find(|&(is, _)| is)?;
-    Some(Cause::TextEncoded.hint(format_args!(
-        "This is {form} text, not the bytes that it spells. Pass --read {form}."
-    )))
-}
-
-pub fn compressed(case: &Case<'_>) -> Option<Hint> {
-    let body = case.reading.body().rest();
-    let codec = [case.query.payload, body].into_iter().find_map(|bytes| {
-        match Compression::by_magic(bytes).map(|codec| (codec, codec.inflate(bytes))) {
-            // Only zlib's magic is short enough to turn up by chance.
-            Some((Compression::Zlib, Err(InflateError::Damaged(..)))) => None,
-            Some((codec, _)) => Some(codec),
-            None => Compression::Snappy
-                .inflate(bytes)
-                .is_ok_and(|inflated| case.reads_by_schema(&inflated))
-                .then_some(Compression::Snappy),
-        }
-    })?;
-    let how = match codec {
-        Compression::Gzip => ", for example through `gzip -dc`",
-        Compression::Zstd => ", for example through `zstd -dc`",
-        Compression::Lz4Frame => ", for example through `lz4 -dc`",
-        _ => "",
-    };
-    let name = codec.name();
-    Some(Cause::Compressed.hint(format_args!("This is {name} data. Decompress it first{how}.")))
-}
 
 pub fn trailing_newline(case: &Case<'_>) -> Option<Hint> {
     let cut = case.query.payload.strip_suffix(b"\n")?;
@@ -118,9 +73,9 @@ pub fn truncated(case: &Case<'_>) -> Option<Hint> {
     };
     let mut marks = case.trace.tokens.iter().flat_map(|token| &token.marks);
     let is_off_course = marks.any(|(mark, _)| matches!(mark, Mark::Unknown | Mark::Overlong));
-    // Short text starts like some format's first field too often.
-    let is_chance = case.reading.plan.as_ref().is_ok_and(|plan| plan.is_guess())
-        && case.query.payload.iter().all(|byte| (b' '..=b'~').contains(byte));
+    // Whole Avro and short text start like some format's first fields too often.
+    let is_chance = case.reading.guessed_format().is_some()
+        || (case.reading.schema.is_none() && is_words(case.query.payload));
     (!is_off_course && !is_chance).then(|| {
         Cause::Truncated.hint(format_args!(
             "All of it reads, but it ends at least {} early. If this is the writer's schema, it was \

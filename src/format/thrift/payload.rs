@@ -34,6 +34,38 @@ pub fn protocol_by_magic(bytes: &[u8]) -> Option<Protocol> {
     message::protocol_of(bytes).or_else(|| frame::protocol_of(bytes))
 }
 
+/// Whether `bytes` may be a payload. Only a frame and an empty struct start with a zero.
+#[inline]
+pub fn may_open(bytes: &[u8]) -> bool {
+    !matches!(bytes, [0, _, ..]) || frame::is_ahead(bytes) || message::protocol_of(bytes).is_some()
+}
+
+/// The protocols that `bytes` may have, the likelier first, and whether it is clearly so.
+#[inline]
+pub fn likely_protocols(
+    schema: &Schema,
+    root: Option<TypeId>,
+    bytes: &[u8],
+) -> ([Protocol; 2], bool) {
+    let (likelier, is_clear) = match (protocol_by_magic(bytes), bytes) {
+        (Some(protocol), _) => (protocol, true),
+        // A binary struct starts with a small type code, and then the high byte of an ID.
+        (None, [0x11.., ..]) => (Protocol::Compact, true),
+        (None, [] | [_] | [0, ..] | [_, 0, ..]) => (Protocol::Binary, true),
+        // So does a compact one whose first ID is over 15.
+        (None, _) => {
+            let (payload, cursor) = (Payload { schema, root }, Cursor::new(bytes));
+            let binary = payload.opens_with_declared_field::<Binary>(&cursor);
+            let compact = payload.opens_with_declared_field::<Compact>(&cursor);
+            (if compact && !binary { Protocol::Compact } else { Protocol::Binary }, binary != compact)
+        }
+    };
+    match likelier {
+        Protocol::Binary => ([Protocol::Binary, Protocol::Compact], is_clear),
+        Protocol::Compact => ([Protocol::Compact, Protocol::Binary], is_clear),
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Layout {
     Bare,

@@ -51,13 +51,15 @@ impl<W: Write> JsonView<W> {
 impl<W: Write> View for JsonView<W> {
     fn open(&mut self, heading: &Heading, place: Option<&str>) -> io::Result<()> {
         (self.has_spans, self.fault) = (false, Value::Null);
-        self.format_and_type =
-            json!({"format": heading.format.map(Format::name), "type": heading.type_name});
+        let format = heading.format.map(Format::name).or(heading.plain);
+        self.format_and_type = json!({"format": format, "type": heading.type_name});
         let mut head = self.format_and_type.clone();
         head["prefix"] = heading.prefix.map_or(Value::Null, |prefix| {
             json!({"kind": prefix.kind.name(), "id": prefix.id.to_json(), "header": prefix.header})
         });
         head["guessed"] = heading.is_guess.into();
+        let doubt = |(kind, message): &(_, _)| json!({"kind": kind, "message": message});
+        head["doubt"] = heading.doubt.as_ref().map_or(Value::Null, doubt);
         head["alternatives"] = heading.alternatives.iter().map(|format| format.name()).collect();
         head["tombstone"] = heading.is_tombstone.into();
         head["place"] = place.into();

@@ -74,6 +74,9 @@ impl<W: Write> View for TextView<W> {
         {
             self.paragraph("schema", FRAME, &format!("{prefix}, from the header {header}"))?;
         }
+        if let Some((_, doubt)) = &heading.doubt {
+            self.paragraph("doubt:", DOUBT.bold(), doubt)?;
+        }
         for other in &heading.alternatives {
             let text = format!("it also reads as {}: pass -f {}", other.title(), other.name());
             self.paragraph("", DOUBT, &text)?;
@@ -119,7 +122,9 @@ fn title(heading: &Heading) -> String {
     if heading.is_tombstone {
         return "Tombstone: null, not even empty".to_owned();
     }
-    let format = heading.framing.or(heading.format.map(Format::title)).unwrap_or("Unknown format");
+    let format = heading.framing.or(heading.format.map(Format::title));
+    let plain = heading.plain.map(|plain| format!("Plain {plain}"));
+    let format = format.or(plain.as_deref()).unwrap_or("Unknown format");
     let guess = heading.is_guess.then(|| "no schema, so values are guesses".to_owned());
     let size = heading.size.map(|size| count(size, "byte").to_string());
     let parts = [Some(format.to_owned()), heading.type_name.clone(), guess, size];

@@ -30,9 +30,9 @@ impl Embedded {
 
     /// Reads one record. Each has a cursor of its own, so that limits count by the record.
     #[inline]
-    pub(super) fn read<S: Sink>(&self, block: &mut Cursor<'_>, sink: &mut S) -> Result<(), Fault> {
+    pub(super) fn read<S: Sink>(&self, style: Style, block: &mut Cursor<'_>, sink: &mut S) -> Result<(), Fault> {
         let (start, mut cursor) = (block.offset(), block.clone());
-        avro::read(&self.schema, self.root, Style::Plain, &mut cursor, sink)?;
+        avro::read(&self.schema, self.root, style, &mut cursor, sink)?;
         match cursor.offset() - start {
             0 => block.count_empty_items(1),
             size => block.take(size as u64, "a record").map(drop),
@@ -151,7 +151,7 @@ pub fn block_content<S: FrameSink>(
     let read = |cursor: &mut Cursor<'_>, sink: &mut S| {
         for index in 0..usize::try_from(records).unwrap_or(usize::MAX) {
             sink.enter(Step::Index(index));
-            embedded.read(cursor, sink)?;
+            embedded.read(Style::Plain, cursor, sink)?;
             sink.leave();
         }
         cursor.finish()

@@ -7,7 +7,7 @@ use clap::ValueEnum as _;
 
 use super::codec::Codec;
 use super::layout::{self, Embedded, SyncMarker};
-use crate::format::Source;
+use crate::format::{Source, Style};
 use crate::records::batch::{Batch, FULL_BYTES, FULL_RECORDS, Piece};
 use crate::records::error::InputError;
 use crate::records::frame::{Payload, Traced};
@@ -230,7 +230,7 @@ impl OpenBlock<'_> {
                 break cursor.finish().map(|()| true);
             } else if is_full(batch, start) {
                 break Ok(false);
-            } else if let Err(fault) = settings.embedded.read(&mut cursor, &mut Skim) {
+            } else if let Err(fault) = settings.embedded.read(Style::Plain, &mut cursor, &mut Skim) {
                 break Err(fault);
             }
             let span = cursor.since(self.position);

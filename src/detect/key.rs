@@ -1,0 +1,38 @@
+//! Kafka's long keys. From 16,777,216 up they start like a prefix, and three bytes are a body of
+//! many schemas, so reading them proves little.
+
+use super::choices::PrefixChoice;
+use super::error::RunError;
+use super::query::Query;
+use crate::prefix::Part;
+
+impl Query<'_> {
+    /// Whether this is a key of a long's size, of which the user has said nothing.
+    #[inline]
+    pub(super) fn may_be_long(&self) -> bool {
+        self.choices.part == Part::Key
+            && self.payload.len() == size_of::<i64>()
+            && self.choices.schema.is_none()
+            && self.prefix == PrefixChoice::Auto
+    }
+
+    /// Whether such a key starts like a number, and has no ID that could be this topic's keys'.
+    #[cold]
+    pub(super) fn is_long(&self) -> Result<bool, RunError> {
+        let catalog = &self.choices.catalog;
+        let Some(prefix) = self.prefixes().next().filter(|&prefix| prefix.is_convincing()) else {
+            let is_unmapped = self.prefixes().all(|prefix| self.mapped(prefix).is_none());
+            return Ok(is_unmapped && matches!(self.payload[0], 0 | 0xff));
+        };
+        if catalog.is_empty() {
+            return Ok(false);
+        }
+        let Some(entry) = self.look_up(prefix.id, true)?.found() else { return Ok(true) };
+        let is_anothers = |subject: &String| match subject.strip_suffix("-key") {
+            Some(topic) => self.meta.topic.as_deref().is_some_and(|own| own != topic),
+            None => subject.ends_with("-value"),
+        };
+        let subjects = catalog.subjects(entry);
+        Ok(!subjects.is_empty() && subjects.iter().all(is_anothers))
+    }
+}

@@ -1,0 +1,167 @@
+//! What `annotate`, `decode` and `scan` say.
+
+use std::io::Write as _;
+
+use serde_json::{Value, json};
+
+use super::*;
+
+fn members(list: &Value, member: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[member].clone()).collect()
+}
+
+#[test]
+fn json_among_a_registrys_records_is_bad_wherever_it_stands() {
+    let (scratch, poison) = (scratch(), hex::encode(r#"{"id":8,"who":"Kim"}"#));
+    for dump in [format!("{PREFIXED_KIM} {poison}"), format!("{poison} {poison} {PREFIXED_KIM}")] {
+        on_hex(&scratch, "scan -r reg", &dump).exits(1).shows("no schema ID, unlike other records");
+    }
+    let dump = format!("- {PREFIXED_KIM} {poison}");
+    on_hex(&scratch, "decode -r reg", &dump).exits(1).says("Read it with -f json");
+    on_hex(&scratch, "decode -r reg -f json", &dump).exits(0).shows(r#""id":8"#);
+    on_hex(&scratch, "scan -r reg", &poison).exits(0);
+    on_hex(&scratch, "decode -r reg", &poison).exits(0);
+}
+
+#[test]
+fn a_registry_leaves_no_room_for_a_guess() {
+    let scratch = scratch();
+    let run = on_hex(&scratch, "decode -r reg", &format!("08071203616263 {PREFIXED_KIM}"));
+    let run = run.exits(1).says("record 1").says("Pass -f protobuf");
+    assert_eq!(run.json(), json!({"id": 7, "who": "Kim"}));
+    let scan = on_hex(&scratch, "scan -r reg", &format!("{KIM} {KIM}")).exits(1).shows("2 bad");
+    assert!(!scan.text().contains("unlike"), "{}", scan.text());
+}
+
+#[test]
+fn a_schema_beside_a_registry_is_used_or_said_not_to_be() {
+    let (scratch, second) = (scratch(), format!("{PREFIXED_KIM}06617070"));
+    let wanted = json!({"id": 7, "who": "Kim", "why": "app"});
+    on_hex(&scratch, "decode -r reg", &second).exits(1).says("pass -s pay-value@2");
+    assert_eq!(on_hex(&scratch, "decode -r reg -s pay-value@2", &second).exits(0).json(), wanted);
+    let run = on_hex(&scratch, "decode -r reg -s reg/pay2.avsc", &second).exits(0);
+    assert_eq!(run.says("consumers will fail").json(), wanted);
+    on_hex(&scratch, "scan -r reg -s reg/pay2.avsc", &second).exits(1).shows("in doubt");
+    on_hex(&scratch, "decode -r reg -s reg/pay2.avsc", PREFIXED_KIM).exits(0).says("not with -s");
+    on_hex(&scratch, "decode -r reg -s pay-value@1", &second[10..]).exits(1).says("pay-value@2");
+}
+
+#[test]
+fn text_is_printed_as_text() {
+    let dump = format!("{} {}", hex::encode("error"), hex::encode("inventory"));
+    let run = on_hex(&scratch(), "decode", &dump).exits(0);
+    assert_eq!((run.text(), &*run.stderr), ("\"error\"\n\"inventory\"\n", ""));
+}
+
+#[test]
+fn a_tie_is_settled_the_same_way_however_the_input_arrives() {
+    let scratch = scratch();
+    scratch.write("fixed.avsc", r#"[{"type":"fixed","name":"F","size":5},"null"]"#);
+    scratch.write("tie", "000000000102\n").write("clear", "0000000001000102030405\n");
+    let run = scratch.run(&words("decode -s fixed.avsc --read hex tie clear")).exits(0);
+    assert_eq!(run.says("--prefix none").json_lines(), [json!(null), json!("AQIDBAU=")]);
+}
+
+#[test]
+fn a_container_in_a_record_gives_its_rows() {
+    let scratch = scratch();
+    for codec in ["null", "deflate"] {
+        let encode = format!("encode -s reg/city.avsc --write container --codec {codec}");
+        let file = scratch.pipe(&words(&encode), r#"{"city":"Oslo"} {"city":"Lima"}"#).exits(0);
+        let value = hex::encode(file.stdout);
+        let rows = on_hex(&scratch, "decode", &value).exits(0).json();
+        assert_eq!(rows, json!([{"city": "Oslo"}, {"city": "Lima"}]));
+        on_hex(&scratch, "annotate", &value).exits(0).shows("\"Lima\"");
+        on_hex(&scratch, "scan", &value[..value.len() - 2]).exits(1).shows("1 bad");
+    }
+}
+
+#[test]
+fn a_wrapped_value_gets_a_hint_that_reads_it() {
+    let (scratch, plain) = (scratch(), hex::decode(PREFIXED_KIM).unwrap());
+    let gzip = |bytes: &[u8]| {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(bytes).unwrap();
+        encoder.finish().unwrap()
+    };
+    let spring = [&b"\xff\x01\x0bcontentType\0\0\0\x06\"avro\""[..], &plain].concat();
+    for (value, layers) in [
+        (STANDARD.encode(&plain).into_bytes(), "base64"),
+        (PREFIXED_KIM.into(), "hex"),
+        (gzip(&plain), "gzip"),
+        ([&plain[..5], &gzip(&plain[5..])].concat(), "gzip"),
+        (STANDARD.encode(gzip(&plain)).into_bytes(), "base64,gzip"),
+        (spring.clone(), "spring"),
+    ] {
+        let dump = format!("{PREFIXED_KIM} {}", hex::encode(value));
+        on_hex(&scratch, "decode -r reg", &dump).exits(1).says(&format!("Pass --unwrap {layers}."));
+        let read = on_hex(&scratch, &format!("decode -r reg --unwrap {layers}"), &dump).exits(0);
+        assert_eq!(read.json_lines(), vec![json!({"id": 7, "who": "Kim"}); 2]);
+    }
+    let read = on_hex(&scratch, "decode -r reg --meta --unwrap spring", &hex::encode(spring));
+    assert_eq!(read.json()["headers"], json!([{"key": "contentType", "value": "avro"}]));
+}
+
+#[test]
+fn no_hint_leads_to_a_type_that_only_swallows_the_bytes() {
+    let scratch = scratch();
+    let text = r#"syntax = "proto3"; message Batch { repeated Item items = 1; }
+        message Item { bytes id = 1; string name = 2; }"#;
+    scratch.write("b.proto", text);
+    let run = on_hex(&scratch, "annotate -s b.proto -t Batch --report json", "0a0a0a020102120470ff6e67");
+    assert_eq!(run.exits(1).json()["hints"], json!([]));
+}
+
+#[test]
+fn whole_avro_is_not_called_cut() {
+    let record = hex::encode("H0c7e5a52-3d14-4b6f-9a27-5e8d10c4f3b9\x08left\x18parcel-south");
+    for command in ["decode", "decode -r reg"] {
+        let run = on_hex(&scratch(), command, &record).exits(1).says("with -s");
+        assert!(!run.stderr.contains("truncated"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_damaged_number_is_told_by_every_command() {
+    let scratch = scratch();
+    for (command, text) in [("annotate", "doubt:"), ("scan", "in doubt: 1 record")] {
+        on_hex(&scratch, &format!("{command} -s reg/pay.avsc"), "efbfbd0100").exits(0).shows(text);
+    }
+    on_hex(&scratch, "decode -s reg/pay.avsc", "efbfbd0100").exits(0).says("ef bf bd");
+}
+
+#[test]
+fn what_cannot_be_seen_is_escaped() {
+    let run = on_hex(&scratch(), "annotate -s reg/count.proto", "120741e2808b42c2a0").exits(0);
+    run.shows(r#""A\u{200b}B\u{a0}""#);
+}
+
+#[test]
+fn scan_keeps_unlike_faults_apart() {
+    let dump = format!("{PREFIXED_KIM} {PREFIXED_KIM}ffff {KIM} {PREFIXED_KIM}ff");
+    let report = on_hex(&scratch(), "scan -r reg --report json", &dump).exits(1).json();
+    assert_eq!(members(&report["bad"], "count"), json!([2, 1]));
+}
+
+#[test]
+fn scan_tells_one_fault_in_many_map_keys_once() {
+    let scratch = scratch();
+    let stock = json!({"type": "object", "additionalProperties": {"type": "integer"}});
+    scratch.write("s.json", json!({"type": "object", "properties": {"stock": stock}}).to_string());
+    let line = |n| format!("{}\n", json!({"stock": {format!("sku{n}"): format!("x{n}")}}));
+    let dump: String = (0..5000).map(line).collect();
+    let report = scratch.pipe(&words("scan -s s.json --read json --report json"), dump).json();
+    assert_eq!(members(&report["bad"], "path"), json!(["stock.*"]));
+    assert_eq!(members(&report["bad"], "count"), json!([5000]));
+    assert_eq!(report["bad"][0]["first"]["record"], 1);
+}
+
+#[test]
+fn a_windowed_key_is_shown_as_key_and_window() {
+    let start = "0000018bcfe56800";
+    for (key, wanted) in [("0000000003084f736c6f", json!({"city": "Oslo"})), ("4b696d", json!("Kim"))] {
+        let record = json!({"key": base64(&format!("{key}{start}")), "value": base64(PREFIXED_KIM)});
+        let line = on_records(&scratch(), "decode -r reg --meta", &[record]).exits(0).json();
+        assert_eq!((&line["key"], &line["window"]), (&wanted, &json!({"start": 1_700_000_000_000_i64})));
+    }
+}

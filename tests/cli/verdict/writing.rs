@@ -1,0 +1,106 @@
+//! What `prefix` changes, and what it leaves to `--on-error`.
+
+use serde_json::{Value, json};
+
+use super::*;
+
+fn keyed(key: &str) -> Value {
+    json!({"key": base64(key), "value": base64(PREFIXED_KIM)})
+}
+
+fn header(key: &str, digits: &str) -> Value {
+    json!({"key": key, "value": base64(digits)})
+}
+
+#[test]
+fn a_bare_record_that_starts_like_a_prefix_is_left_alone() {
+    let scratch = scratch();
+    let int = |name| json!({"name": name, "type": "int"});
+    let fields = ["a", "b", "c", "d", "e"].map(int);
+    scratch.write("r.avsc", json!({"type": "record", "name": "R", "fields": fields}).to_string());
+    for record in ["0000000002", "0000000002ff"] {
+        let run = on_hex(&scratch, "prefix rewrite -s r.avsc --id 2=100 --on-error keep", record);
+        assert_eq!(run.exits(1).text().trim_end(), record);
+    }
+}
+
+#[test]
+fn a_doubt_is_settled_by_naming_the_prefix() {
+    let scratch = scratch();
+    scratch.write("fixed.avsc", r#"[{"type":"fixed","name":"F","size":5},"null"]"#);
+    for command in ["strip", "rewrite --id 1=9"] {
+        let line = format!("prefix {command} -s fixed.avsc");
+        on_hex(&scratch, &line, "000000000102").exits(1).says("--prefix confluent");
+        on_hex(&scratch, &format!("{line} --prefix confluent"), "000000000102").exits(0);
+    }
+    on_hex(&scratch, "prefix add --id 1", PREFIXED_KIM).exits(1).says("--prefix none");
+    on_hex(&scratch, "prefix add --id 1 --prefix none", PREFIXED_KIM).exits(0);
+}
+
+#[test]
+fn long_keys_are_never_rewritten() {
+    let scratch = scratch();
+    // The second reads as a City behind the ID 4, which is that of another topic's values.
+    for key in ["0000000001312d00", "0000000004046869", "0000000001312d000000018bcfe56800"] {
+        for registry in ["-r reg", ""] {
+            let line = format!("prefix rewrite {registry} --id 1=101,4=104");
+            let values = on_records(&scratch, &line, &[keyed(key)]).exits(0);
+            assert!(!values.stderr.contains("--part both"), "{}", values.stderr);
+            let both = format!("{line} --part both --on-error keep");
+            assert_eq!(on_records(&scratch, &both, &[keyed(key)]).exits(1).json()["key"], base64(key));
+        }
+    }
+}
+
+#[test]
+fn keys_with_an_id_are_rewritten_with_their_windows() {
+    let (scratch, start) = (scratch(), "0000018bcfe56800");
+    for window in ["", start, &format!("{start}00000001"), &start.repeat(2)] {
+        for (flags, prefix) in [("", "0000000067"), ("--to apicurio-long", "000000000000000067")] {
+            let line = format!("prefix rewrite -r reg --id 1=101,3=103 --part both {flags}");
+            let run = on_records(&scratch, &line, &[keyed(&format!("0000000003046869{window}"))]);
+            assert_eq!(run.exits(0).json()["key"], base64(&format!("{prefix}046869{window}")));
+        }
+    }
+}
+
+#[test]
+fn a_tombstone_keeps_no_old_id() {
+    let tombstone = [json!({"headers": [header("__value_schema_id", "0000000001")], "value": null})];
+    for (command, headers) in [
+        ("rewrite --id 1=2", json!([header("__value_schema_id", "0000000002")])),
+        ("rewrite --place prefix", json!([])),
+        ("strip", json!([])),
+    ] {
+        let line = on_records(&scratch(), &format!("prefix {command}"), &tombstone).exits(0).json();
+        assert_eq!((&line["headers"], &line["value"]), (&headers, &Value::Null), "{command}");
+    }
+}
+
+#[test]
+fn a_new_kind_or_place_alone_keeps_the_ids() {
+    let scratch = scratch();
+    let run = on_hex(&scratch, "prefix rewrite --to apicurio-long -f avro", PREFIXED_KIM).exits(0);
+    assert_eq!(run.text().trim_end(), format!("000000000000000001{KIM}"));
+    on_hex(&scratch, "prefix rewrite", PREFIXED_KIM).exits(2);
+}
+
+#[test]
+fn nothing_goes_behind_confluents_prefix_that_its_consumers_cannot_read() {
+    let scratch = scratch();
+    for flags in ["-s reg/count.proto", "-f protobuf", "-r reg", "-f protobuf --prefix confluent"] {
+        let line = format!("prefix rewrite --id 5=2 --to confluent {flags}");
+        assert_eq!(on_hex(&scratch, &line, "0000000005089601").exits(1).text(), "", "{flags}");
+    }
+    let line = "prefix rewrite --id 5=2 --to confluent -s reg/count.proto --prefix apicurio";
+    assert_eq!(on_hex(&scratch, line, "0000000005089601").exits(0).text(), "000000000200089601\n");
+    let headers = [
+        header("apicurio.value.globalId", "0000000000000006"),
+        header("apicurio.value.encoding", &hex::encode("JSON")),
+    ];
+    let record = json!({"headers": headers, "value": STANDARD.encode(r#"{"city":"Oslo"}"#)});
+    for flags in ["-s reg/city.avsc", "-f avro"] {
+        let line = format!("prefix rewrite --to confluent --place prefix {flags}");
+        on_records(&scratch, &line, std::slice::from_ref(&record)).exits(1).says("written as JSON");
+    }
+}
