@@ -126,7 +126,11 @@ impl Schemas<'_> {
         let is_in_use = task == Task::Count || !flags.registry.is_empty();
         choices.expects_ids = is_in_use && part == Part::Value;
         if let Some(name) = &flags.schema {
-            self.adopt(load(name, &flags.include, &choices)?, &mut choices)?;
+            let spec = name.to_str().filter(|_| is_subject(name) && !choices.catalog.is_empty());
+            choices.named = spec.map(|spec| choices.catalog.named(spec)).transpose()?;
+            let named = choices.named.as_ref().map(|version| (*version.schema).clone());
+            let schema = named.map_or_else(|| load(name, &flags.include, &choices), Ok)?;
+            self.adopt(schema, &mut choices)?;
         }
         Ok(choices)
     }
