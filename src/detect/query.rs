@@ -71,10 +71,11 @@ impl<'a> Query<'a> {
         let round = move |prefix: Prefix<'_>| match query.strength(prefix) {
             Strength::Strong if query.map.is_some() && query.mapped(prefix).is_none() => 1,
             Strength::Strong | Strength::Unmistakable => 0,
-            Strength::Weak => 2,
+            // Registries count from 1, and a long ID starts with those five zeros.
+            Strength::Weak => 2 + usize::from(prefix.id == SchemaId::Number(0)),
         };
         let all = Prefix::in_payload(self.payload, self.prefix.kind());
-        (0..3).flat_map(move |turn| all.clone().filter(move |&prefix| round(prefix) == turn))
+        (0..4).flat_map(move |turn| all.clone().filter(move |&prefix| round(prefix) == turn))
     }
 
     #[inline]
