@@ -1,5 +1,6 @@
 //! The records of a command, in batches, wherever they come from.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::batch::Batch;
@@ -13,6 +14,7 @@ use super::kafka::{Topic, TopicReader};
 use super::pulsar;
 use super::source::{Source, Watcher};
 use super::topic_address::TopicAddress;
+use super::wrapper::Wrapper;
 use crate::system::{Properties, interrupt};
 
 pub struct Input {
@@ -28,6 +30,9 @@ pub struct Input {
 pub(super) struct Batches {
     source: Box<dyn Source>,
     next_number: u64,
+    wrappers: Arc<[Wrapper]>,
+    /// What was read ahead, up to an empty batch or an error.
+    ahead: VecDeque<Result<Batch, InputError>>,
 }
 
 impl Input {
@@ -62,7 +67,8 @@ impl Input {
     }
 
     fn of(form: Form, source: impl Source + 'static) -> Self {
-        let reader = Some(Batches { source: Box::new(source), next_number: 1 });
+        let (wrappers, ahead) = Default::default();
+        let reader = Some(Batches { source: Box::new(source), next_number: 1, wrappers, ahead });
         Self { form, embedded: None, topic: None, reader, _deferral: None }
     }
 
@@ -78,6 +84,25 @@ impl Input {
     /// The first input's, if that is a container. Each batch knows that of its own.
     pub fn container_schema_text(&self) -> Option<&str> {
         self.embedded.as_ref().map(|embedded| embedded.text.as_str())
+    }
+
+    /// Has `wrappers` taken off each value, outermost first.
+    pub fn unwrap_values(&mut self, wrappers: &[Wrapper]) {
+        self.reader.iter_mut().for_each(|reader| reader.wrappers = wrappers.into());
+    }
+
+    /// Shows the first batches to `wants_more` for as long as it does. They still come in their
+    /// turn, and so does an error.
+    pub fn look_ahead(&mut self, mut wants_more: impl FnMut(&Batch) -> bool) {
+        let Some(reader) = &mut self.reader else { return };
+        let mut goes_on = true;
+        while goes_on {
+            let mut batch = Batch::default();
+            let filled = reader.read(&mut batch);
+            batch.finish_unpacking();
+            goes_on = matches!(filled, Ok(true)) && wants_more(&batch);
+            reader.ahead.push_back(filled.map(|_| batch));
+        }
     }
 
     pub fn next_batch(&mut self) -> Result<Option<Batch>, InputError> {
@@ -112,7 +137,14 @@ impl Batches {
 
     /// Puts the next records into `batch`, in place of its own. False at the end.
     pub fn fill(&mut self, batch: &mut Batch) -> Result<bool, InputError> {
+        let Some(next) = self.ahead.pop_front() else { return self.read(batch) };
+        *batch = next?;
+        Ok(!batch.is_empty())
+    }
+
+    fn read(&mut self, batch: &mut Batch) -> Result<bool, InputError> {
         batch.reset(self.next_number);
+        batch.wrappers = self.wrappers.clone();
         self.source.fill(batch)?;
         self.next_number = batch.next_number;
         Ok(!batch.is_empty())

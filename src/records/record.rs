@@ -125,12 +125,17 @@ impl BrokenInput {
     pub fn place(&self) -> Place<'_> {
         Place { spot: self.spot, ..Place::new(&self.input, self.number) }
     }
+
+    /// All that is to be said of it but its place.
+    pub fn message(&self) -> impl Display {
+        let rest = if self.hides_rest { "\nNothing behind this place was read." } else { "" };
+        fmt::from_fn(move |f| write!(f, "{}{rest}", self.cause))
+    }
 }
 
 impl Display for BrokenInput {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rest = if self.hides_rest { "\nNothing behind this place was read." } else { "" };
-        write!(f, "{}: {}{rest}", self.place(), self.cause)
+        write!(f, "{}: {}", self.place(), self.message())
     }
 }
 

@@ -37,6 +37,10 @@ pub struct InputFlags {
     #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true)]
     read: Option<Form>,
 
+    /// Take these off each value, outermost first
+    #[arg(long, value_name = "LAYER", value_delimiter = ',', ignore_case = true)]
+    pub unwrap: Vec<Wrapper>,
+
     /// From a topic or a segment, also read transactions that aborted or are still open
     #[arg(long)]
     uncommitted: bool,

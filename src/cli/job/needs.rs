@@ -96,6 +96,11 @@ const NEEDS: &[Need] = &[
         why: "only a kafka:// input and --read segment show transactions",
     },
     Need {
+        flags: &["unwrap"],
+        is_met: |run| !run.reads_containers && run.reads != Form::Json,
+        why: "a container's rows and JSON values are not wrapped",
+    },
+    Need {
         flags: &["read"],
         is_met: |run| !run.reads_topic || run.given.value("read") == "records",
         why: "it is for files; leave it out for a topic",

@@ -96,13 +96,15 @@ impl<'a> Request<'a> {
         let is_silent = task == Task::Count
             || (task == Task::Convert && !matches!(destination, Destination::Stdout));
         let has_one_form = source.has_one_form();
-        let input = source.open(&properties, readers.clues(), is_silent)?;
+        let mut input = source.open(&properties, readers.clues(), is_silent)?;
+        input.unwrap_values(&flags.input.unwrap);
         // Without --read, only now is a container told from a raw payload.
         run.reads_containers = has_one_form && input.form() == Form::Container;
         run.writes = self.form_written(Some(input.form()), &destination);
         run.refuse_idle_flags()?;
         readers.expect(input.form())?;
         run.writes.map_or(Ok(()), |form| readers.check_output(form))?;
+        readers.survey(&mut input);
 
         let records = writes.flags().zip(run.writes);
         Ok(Job { input, readers, outputs: Outputs { destination, records, rejects, properties } })
