@@ -58,7 +58,9 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         Report::Json => Box::new(JsonView::new(out)),
     };
     match Heading::of_framing(input.form()) {
-        Some(heading) if args.record.is_none() && !given.has("unwrap") && args.part == Part::Value => {
+        Some(heading)
+            if args.record.is_none() && !given.has("unwrap") && args.part == Part::Value =>
+        {
             frames(&mut input, &detector, &heading, &mut *view)
         }
         _ => records(&mut input, &detector, args.record, &mut *view),

@@ -1,13 +1,12 @@
 //! `wirelens decode`
 
+use std::collections::BTreeSet;
 use std::io::Write as _;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::flags::{Outcome, Report};
-use super::job::{
-    ConsumerFlags, Given, Job, JobFlags, KeyFlags, Parts, Request, Writes, say_warnings,
-};
+use super::job::{ConsumerFlags, Given, Job, JobFlags, KeyFlags, Parts, Request, Writes};
 use crate::decode::{Connector, Decoded, ReplicaIdentity, VersionSource, View};
 use crate::format::avro::DEFAULT_PLACEHOLDER;
 use crate::format::{Style, json};
@@ -92,7 +91,7 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     let decoder = readers.decoder(args.json, view, versions);
     let mut out = outputs.text()?;
     let is_coloured = outputs.is_stdout() && palette::is_shown();
-    let (mut bad, mut unselected) = (0, 0);
+    let (mut bad, mut unselected, mut doubts) = (0, 0, BTreeSet::new());
     let deliver = |_: &_, decoded: Decoded| -> anyhow::Result<_> {
         out.write_all(&decoded.json)?;
         for change in &decoded.changes {
@@ -102,7 +101,8 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
             }
         }
         out.flush()?;
-        say_warnings([&decoder.values, &decoder.keys]);
+        let unsaid = decoded.doubts.iter().filter(|(name, _)| doubts.insert(*name));
+        unsaid.for_each(|(_, warning)| diagnostics::warning(warning));
         decoded.problems.iter().for_each(diagnostics::error);
         bad += decoded.problems.len();
         unselected += decoded.unselected;

@@ -1,8 +1,6 @@
 //! A payload with every byte explained.
 
-use crate::detect::{
-    Detector, Hint, Label, NoPlan, PrefixChoice, Query, RunError, as_text, check,
-};
+use crate::detect::{Detector, Hint, Label, NoPlan, PrefixChoice, Query, RunError, as_text, check};
 use crate::format::{Format, Plan, Style};
 use crate::records::{Form, Frame, Input, Meta};
 use crate::wire::{Annotator, Coding, Cursor, Fault, Mark, Sink as _, Trace, Value};
@@ -82,7 +80,9 @@ impl Detector {
         };
         let hints = match &verdict.fault {
             Some(fault) => self.hints(meta, reading, fault, &trace),
-            None => heading.plain.and_then(|_| self.hint_for_text(meta, payload)).into_iter().collect(),
+            None => {
+                heading.plain.and_then(|_| self.hint_for_text(meta, payload)).into_iter().collect()
+            }
         };
         Ok(Annotation { heading, trace, hints })
     }

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 use super::change::{Change, Connector};
 use super::consumer::Consumer;
 use super::version::VersionSource;
-use crate::detect::{BadRecord, Detector, Found, Reading, RunError, as_text};
-use crate::format::{Plan, Style, json};
+use crate::detect::{BadRecord, Certainty, Detector, Reading, RunError, Verdict, Window, as_text};
+use crate::format::{Style, json};
 use crate::records::{Batch, Header, Record};
+use crate::system::diagnostics::warn_once;
 use crate::wire::JsonSink;
 
 pub struct Decoder {
@@ -37,18 +38,28 @@ pub struct Decoded {
     pub json: Vec<u8>,
     pub changes: Vec<Change>,
     pub problems: Vec<BadRecord>,
+    /// The first record in each kind of doubt: the doubt's name, and a warning.
+    pub doubts: Vec<(&'static str, String)>,
     /// Records left out for their version.
     pub unselected: u64,
     /// What stopped the batch, behind all the above.
     pub error: Option<RunError>,
 }
 
+impl Decoded {
+    /// JSON, unlike an annotation, has no way to look like a doubt.
+    fn keep_doubt(&mut self, record: &Record<'_>, part: &str, verdict: &Verdict<'_>) {
+        if let Some(doubt) = verdict.doubt()
+            && self.doubts.iter().all(|(name, _)| *name != doubt.name())
+        {
+            self.doubts.push((doubt.name(), format!("{}: {part}{doubt}", record.place)));
+        }
+    }
+}
+
 impl Decoder {
     pub fn decode(&self, batch: &Batch) -> Decoded {
         let values = &*self.values.prepare(batch);
-        if self.view != View::Values {
-            self.keys.prepare(batch);
-        }
         let size: usize =
             batch.iter().flatten().filter_map(|record| record.value).map(<[u8]>::len).sum();
         let mut out = Decoded { json: Vec::with_capacity(3 * size), ..Decoded::default() };
@@ -80,14 +91,24 @@ impl Decoder {
         let start = out.json.len();
         let (mut prefix, mut written) = (None, None);
         if let Some(payload) = record.value {
-            let found = self.value(values, record, payload, &mut out.json)?;
-            if found.reading.schema.is_none() {
-                values.warn_of_a_guess(&found.reading);
-            }
-            let problem = match found.fault {
-                Some(_) => Some(values.explain(record, &found)),
-                None => self.consume(record, &found.reading, start, &mut out.json),
+            let verdict = self.value(values, record, payload, &mut out.json)?;
+            let (reading, json) = (&verdict.reading, &mut out.json);
+            let problem = match &verdict.fault {
+                None => self.consume(record, reading, start, json),
+                // A consumer may get past the fault, as by taking a string for bytes.
+                Some(_)
+                    if self.consumer.is_some()
+                        && reading.plan.is_ok()
+                        && self.consume(record, reading, start, json).is_none() =>
+                {
+                    None
+                }
+                Some(fault) => Some(values.explain(record, reading, fault)),
             };
+            if verdict.certainty != Certainty::Certain && verdict.fault.is_none() {
+                out.keep_doubt(record, "", &verdict);
+                warn_of_a_guess(reading);
+            }
             if let Some(problem) = problem {
                 out.json.truncate(start);
                 if self.is_selected(record, None).unwrap_or(true) {
@@ -97,9 +118,9 @@ impl Decoder {
                 }
                 return Ok(());
             }
-            prefix = found.reading.prefix;
+            prefix = verdict.reading.prefix;
             if matches!(self.view, View::Changes(_)) {
-                written = Some(found.reading);
+                written = Some(verdict.reading);
             }
         } else {
             out.json.extend_from_slice(b"null");
@@ -114,7 +135,7 @@ impl Decoder {
             return Ok(());
         }
         let value = out.json.split_off(start);
-        let mut wrapper = self.wrapper(record, &mut out.problems)?;
+        let mut wrapper = self.wrapper(record, out)?;
         if let View::Changes(connector) = &self.view {
             let value = json::parse_keeping_last(&value).unwrap_or_default();
             out.changes.push(Change::of(record, &wrapper, &value, written.as_ref(), connector));
@@ -137,13 +158,13 @@ impl Decoder {
         record: &Record<'a>,
         payload: &'a [u8],
         out: &mut Vec<u8>,
-    ) -> Result<Found<'a>, RunError> {
+    ) -> Result<Verdict<'a>, RunError> {
         let start = out.len();
         let attempt = |reading: &Reading<'a>| {
             out.truncate(start);
             reading.read(self.style, &mut JsonSink(out))
         };
-        detector.find(record.meta, payload, attempt)
+        detector.judge(record.meta, payload, attempt)
     }
 
     /// Replaces the JSON from `start` on with what the consumer reads, if there is a consumer.
@@ -157,10 +178,9 @@ impl Decoder {
     ) -> Option<BadRecord> {
         self.consumer.as_ref()?.reread(written, |reading| {
             out.truncate(start);
-            let fault = Some(reading.read(self.style, &mut JsonSink(out)).err()?);
-            let found = Found { reading, fault, is_ambiguous: false };
-            let path = found.reading.trace(false).fault_path();
-            Some(BadRecord::new(record.place, self.values.choices.part, &found, path, Vec::new()))
+            let fault = reading.read(self.style, &mut JsonSink(out)).err()?;
+            let (part, path) = (self.values.choices.part, reading.trace(false).fault_path());
+            Some(BadRecord::new(record.place, part, (&reading, &fault), path, Vec::new()))
         })
     }
 
@@ -177,11 +197,7 @@ impl Decoder {
     }
 
     /// The record's position, headers and key.
-    fn wrapper(
-        &self,
-        record: &Record<'_>,
-        problems: &mut Vec<BadRecord>,
-    ) -> Result<Value, RunError> {
+    fn wrapper(&self, record: &Record<'_>, out: &mut Decoded) -> Result<Value, RunError> {
         let meta = record.meta;
         let mut wrapper = json!({
             "input": record.place.input,
@@ -198,27 +214,38 @@ impl Decoder {
         }
         let Some(key) = record.key else { return Ok(wrapper) };
         let mut decoded = Vec::new();
-        let found = self.value(&self.keys, record, key, &mut decoded)?;
-        let reading = &found.reading;
+        let verdict = self.value(&self.keys, record, key, &mut decoded)?;
+        let reading = &verdict.reading;
         // A short key reads as Protobuf or Thrift by chance too often for a guess to be of use.
-        let is_known = reading.schema.is_some()
-            || !reading.plan.as_ref().is_ok_and(|plan| Plan::is_guess(*plan));
-        match (&found.fault, as_text(key)) {
-            (None, _) if is_known => {
-                wrapper["key"] = json::parse_keeping_last(&decoded).unwrap_or_default()
+        let is_guess = reading.plan.as_ref().is_ok_and(|plan| plan.is_guess());
+        match (&verdict.fault, as_text(key)) {
+            (None, _) if !is_guess => {
+                wrapper["key"] = json::parse_keeping_last(&decoded).unwrap_or_default();
+                if let Some(window) = Window::read(reading.split_window().1) {
+                    wrapper["window"] = window.to_json();
+                }
+                out.keep_doubt(record, "key: ", &verdict);
             }
             (_, Some(text)) if reading.schema.is_none() => wrapper["key"] = text.into(),
             _ => wrapper["key_base64"] = STANDARD.encode(key).into(),
         }
-        if let Some(prefix) =
-            reading.prefix.filter(|prefix| reading.schema.is_some() || prefix.is_convincing())
-        {
+        let has_id = reading.schema.is_some() || verdict.doubt_of_prefix().is_none();
+        if let Some(prefix) = reading.prefix.filter(|_| has_id) {
             wrapper["key_schema_id"] = prefix.id.to_json();
         }
-        if found.fault.is_some() && reading.schema.is_some() {
-            problems.push(self.keys.explain(record, &found));
+        if let Some(fault) = verdict.fault.as_ref().filter(|_| reading.schema.is_some()) {
+            out.problems.push(self.keys.explain(record, reading, fault));
         }
         Ok(wrapper)
+    }
+}
+
+fn warn_of_a_guess(reading: &Reading<'_>) {
+    if let Some(format) = reading.guessed_format() {
+        warn_once!(
+            "with no schema, {} and its values are guesses; Avro always needs -s or -r",
+            format.title()
+        );
     }
 }
 

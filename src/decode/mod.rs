@@ -5,6 +5,7 @@ mod census;
 mod change;
 mod consumer;
 mod decoder;
+mod flaws;
 mod version;
 
 pub use annotation::{Annotation, Heading};
@@ -12,4 +13,5 @@ pub use census::{Census, Group, Position, Status, Tally};
 pub use change::{Cell, Change, Connector, Operation, ReplicaIdentity};
 pub use consumer::{Consumer, Harm, Loss};
 pub use decoder::{Decoded, Decoder, View};
+pub use flaws::Flaw;
 pub use version::VersionSource;

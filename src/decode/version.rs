@@ -33,8 +33,7 @@ impl VersionSource {
     pub fn find(&self, record: &Record<'_>, decoded: Option<&[u8]>) -> Option<String> {
         match self {
             Self::Header(name) => header::last(record.meta, name).map(|bytes| {
-                as_text(bytes)
-                    .map_or_else(|| format!("0x{}", hex::encode(bytes)), str::to_owned)
+                as_text(bytes).map_or_else(|| format!("0x{}", hex::encode(bytes)), str::to_owned)
             }),
             Self::Pointer(pointer) => {
                 // The value as it stands still has the envelope that decoding takes off.

@@ -54,7 +54,8 @@ impl Choices {
 
     /// The fingerprint of each Avro type in the schema, the root's first.
     pub fn fingerprints(&self) -> &[(u64, TypeId)] {
-        self.fingerprints.get_or_init(|| self.schema.iter().flat_map(Schema::fingerprints).collect())
+        self.fingerprints
+            .get_or_init(|| self.schema.iter().flat_map(Schema::fingerprints).collect())
     }
 }
 

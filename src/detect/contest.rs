@@ -284,7 +284,8 @@ impl<'a, A: Attempt<'a>> Contest<'a, A> {
     fn against_bare(&mut self, prefixed: Reading<'a>, prefix: Prefix<'a>) -> Option<Reading<'a>> {
         let query = self.query;
         let schema = query.choices.schema.as_ref();
-        let may_open = |schema: &Schema| Plan::of(schema).is_ok_and(|it| it.may_open(query.payload));
+        let may_open =
+            |schema: &Schema| Plan::of(schema).is_ok_and(|it| it.may_open(query.payload));
         if query.prefix != PrefixChoice::Auto || !schema.is_none_or(may_open) {
             return Some(prefixed);
         }
@@ -406,7 +407,8 @@ fn doubt_of_prefix<'a>(query: &Query<'a>, reading: &Reading<'a>) -> Option<Doubt
     let is_found = |prefix: &Prefix<'_>| prefix.len() > 0 && query.prefix == PrefixChoice::Auto;
     let prefix = reading.prefix.filter(is_found)?;
     let kind = prefix.kind();
-    let has_longer_magic = |other: &Prefix<'_>| other.layout.magic.len() > prefix.layout.magic.len();
+    let has_longer_magic =
+        |other: &Prefix<'_>| other.layout.magic.len() > prefix.layout.magic.len();
     match query.strength(prefix) {
         Strength::Unmistakable => None,
         _ if reading.schema.is_some() => Some(Doubt::UnreadBody(kind)),

@@ -202,7 +202,13 @@ impl Detector {
         BadRecord::new(record.place, self.choices.part, (reading, fault), trace.fault_path(), hints)
     }
 
-    pub fn hints(&self, meta: &Meta, reading: &Reading<'_>, fault: &Fault, trace: &Trace) -> Vec<Hint> {
+    pub fn hints(
+        &self,
+        meta: &Meta,
+        reading: &Reading<'_>,
+        fault: &Fault,
+        trace: &Trace,
+    ) -> Vec<Hint> {
         diagnose(&Case { query: self.query(meta, reading.payload), reading, fault, trace })
     }
 
@@ -223,7 +229,8 @@ impl Detector {
         let detector = self.clone();
         let format = self.choices.format;
         let schema = self.choices.schema.as_ref();
-        let ends_itself = schema.map_or(format.is_some_and(Format::ends_itself), Schema::ends_itself);
+        let ends_itself =
+            schema.map_or(format.is_some_and(Format::ends_itself), Schema::ends_itself);
         ends_itself.then(|| Arc::new(move |bytes: &[u8]| detector.extent(bytes)) as Measure)
     }
 

@@ -89,7 +89,8 @@ impl Failure<'_> {
                 if is_cut && plausibility >= CREDIBLE {
                     reach = body.len();
                 }
-                let gave_out_early = reach * 2 < body.len() && self.fault.kind() != FaultKind::Limit;
+                let gave_out_early =
+                    reach * 2 < body.len() && self.fault.kind() != FaultKind::Limit;
                 if gave_out_early && reading.format.is_none() {
                     return None;
                 }

@@ -4,7 +4,9 @@ use super::choices::{Choices, PrefixChoice};
 use super::error::RunError;
 use super::header;
 use crate::format::{Format, Plan};
-use crate::prefix::{IdMap, Kind, Mapped, Part, Placement, Prefix, SchemaId, Selector, Selects, Strength};
+use crate::prefix::{
+    IdMap, Kind, Mapped, Part, Placement, Prefix, SchemaId, Selector, Selects, Strength,
+};
 use crate::records::Meta;
 use crate::schemas::{Lookup, Wanted};
 

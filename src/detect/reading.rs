@@ -99,7 +99,8 @@ impl<'a> Reading<'a> {
         if self.is_deflated() {
             let body = self.body();
             let first_byte = Span::new(body.offset(), body.ahead().end.min(body.offset() + 1));
-            let inflated = Compression::Zlib.inflate(body.rest()).map_err(|it| it.at(first_byte))?;
+            let inflated =
+                Compression::Zlib.inflate(body.rest()).map_err(|it| it.at(first_byte))?;
             self.inflated = Some(Rc::new(inflated));
         }
         Ok(())

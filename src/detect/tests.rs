@@ -37,14 +37,18 @@ fn detector(part: Part, schema: Option<(&str, &str)>) -> Detector {
 fn summary(query: Query<'_>) -> String {
     let verdict = query.judge(check).unwrap();
     let reading = &verdict.reading;
-    let prefix = reading.prefix.map_or("bare".into(), |it| format!("{} {}", it.kind().name(), it.id));
+    let prefix =
+        reading.prefix.map_or("bare".into(), |it| format!("{} {}", it.kind().name(), it.id));
     let format = reading.plan.as_ref().map_or("?", |plan| plan.format_name());
     let certainty = match verdict.certainty {
         Certainty::Certain => "certain",
         Certainty::Guess => "guess",
         Certainty::Doubtful(doubt) => doubt.name(),
     };
-    format!("{prefix}, {format}, {certainty}{}", if verdict.fault.is_some() { ", fault" } else { "" })
+    format!(
+        "{prefix}, {format}, {certainty}{}",
+        if verdict.fault.is_some() { ", fault" } else { "" }
+    )
 }
 
 fn of(part: Part, schema: Option<(&str, &str)>, payload: &str) -> String {
@@ -163,7 +167,10 @@ fn a_cut_message_is_called_by_its_own_format() {
     for payload in ["0801 120f 77617265686f757365", "082a 1213 6f72646572", "0807 120c 626c75"] {
         assert_eq!(value(None, payload), "bare, protobuf, guess, fault", "{payload}");
     }
-    assert_eq!(value(None, "080001 00000007 0b0002 00000009 6869"), "bare, thrift-binary, guess, fault");
+    assert_eq!(
+        value(None, "080001 00000007 0b0002 00000009 6869"),
+        "bare, thrift-binary, guess, fault"
+    );
     assert_eq!(value(None, "150e 1809 6869"), "bare, thrift-compact, guess, fault");
 }
 
@@ -193,7 +200,8 @@ fn a_key_may_end_in_a_window() {
         ([&start.to_be_bytes()[..], &[0, 0, 0, 3]].concat(), Window::Stored { start, sequence: 3 }),
         ([end.to_be_bytes(), start.to_be_bytes()].concat(), Window::Session { end, start }),
     ] {
-        let (detector, payload) = (detector(Part::Key, Some(NAME)), [b"\0\0\0\0\x01\x06Kim", &bytes[..]].concat());
+        let (detector, payload) =
+            (detector(Part::Key, Some(NAME)), [b"\0\0\0\0\x01\x06Kim", &bytes[..]].concat());
         let verdict = detector.judge(Meta::NONE, &payload, check).unwrap();
         assert!(verdict.fault.is_none() && verdict.reading.trace(true).tiles());
         assert_eq!(Window::read(verdict.reading.split_window().1), Some(window));

@@ -12,7 +12,7 @@ const WORD: usize = 4;
 #[inline]
 pub fn as_text(bytes: &[u8]) -> Option<&str> {
     // Binary payloads show themselves within a few bytes.
-    if bytes.iter().any(|byte| matches!(byte, ..=8 | 0x0b | 0x0c | 0x0e..=0x1f)) {
+    if bytes.iter().any(|byte| matches!(byte, 0..=8 | 0x0b | 0x0c | 0x0e..=0x1f)) {
         return None;
     }
     let is_binary = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
@@ -30,9 +30,7 @@ pub fn is_string(bytes: &[u8]) -> bool {
 /// Whether a payload is text that no other evidence outweighs.
 #[inline]
 pub fn is_words(bytes: &[u8]) -> bool {
-    bytes.len() >= WORD
-        && bytes[0].is_ascii_alphanumeric()
-        && as_text(bytes).is_some()
+    bytes.len() >= WORD && bytes[0].is_ascii_alphanumeric() && as_text(bytes).is_some()
 }
 
 /// Whether text is meant as JSON, sound or not. A log line such as `[INFO] up` is not.

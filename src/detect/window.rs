@@ -37,7 +37,7 @@ impl Window {
         let first = time(first)?;
         match *rest {
             [] => Some(Self::Time { start: first }),
-            [a @ ..0x80, b, c, d] => {
+            [a @ 0..0x80, b, c, d] => {
                 Some(Self::Stored { start: first, sequence: i32::from_be_bytes([a, b, c, d]) })
             }
             _ => {
@@ -49,7 +49,8 @@ impl Window {
 
     /// Whether its time is one that other bytes seldom spell.
     pub const fn is_recent(self) -> bool {
-        let (Self::Time { start } | Self::Stored { start, .. } | Self::Session { start, .. }) = self;
+        let (Self::Time { start } | Self::Stored { start, .. } | Self::Session { start, .. }) =
+            self;
         start >= RECENT
     }
 

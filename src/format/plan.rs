@@ -53,9 +53,7 @@ impl<'s> Plan<'s> {
             (Model::Thrift(thrift), Some(Format::ThriftCompact)) => {
                 Self::Thrift(Some((thrift, chosen)), Protocol::Compact)
             }
-            (Model::Thrift(thrift), _) => {
-                Self::Thrift(Some((thrift, chosen)), Protocol::Binary)
-            }
+            (Model::Thrift(thrift), _) => Self::Thrift(Some((thrift, chosen)), Protocol::Binary),
             (Model::Json(json), _) => Self::Json(Some(json)),
             (Model::Connect(connect), _) => Self::Connect(connect),
             (Model::Primitive(primitive), _) => Self::Primitive(*primitive),

@@ -78,7 +78,7 @@ impl ReaderSchema {
             _ if [own.format(), written.format()] == [Some(Format::Json); 2] => Plan::of(own),
             _ => Err(ChoiceError::Reader(
                 own.title(),
-                written.format().map_or("Pulsar", Format::title),
+                written.format().map_or_else(|| written.format_name(), Format::title),
             )),
         }
     }
@@ -106,6 +106,8 @@ impl<'s> Plan<'s> {
             | Self::Thrift(..)
             | Self::Json(_)
             | Self::WithoutLength { .. }
+            | Self::Text
+            | Self::Long
             | Self::Primitive(_)
             | Self::KeyValue(_) => Vec::new(),
         }
@@ -123,6 +125,8 @@ impl<'s> Plan<'s> {
             | Self::Json(Some(_))
             | Self::PulsarJson(..)
             | Self::WithoutLength { .. }
+            | Self::Text
+            | Self::Long
             | Self::Primitive(_)
             | Self::KeyValue(_) => None,
         }

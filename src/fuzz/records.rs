@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use strum::VariantArray as _;
 
 use super::{compile, fixture};
-use crate::decode::{Census, Decoder, Heading, View};
+use crate::decode::{Census, Connector, Decoder, Heading, View};
 use crate::detect::{Choices, Detector};
 use crate::format::{Schema, Style};
 use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
@@ -57,7 +57,11 @@ pub fn check(choice: usize, bytes: &[u8]) {
         keys: reader(Part::Key, None),
         style: Style::Plain,
         consumer: None,
-        view: if choice < 128 { View::Meta } else { View::Changes { placeholder: "?".to_owned() } },
+        view: if choice < 128 {
+            View::Meta
+        } else {
+            View::Changes(Connector { placeholder: "?".to_owned(), replica_identity: None })
+        },
         versions: None,
     };
     let read = |step| open(form, &decoder.values, bytes, step);

@@ -36,7 +36,9 @@ impl Sample {
         catalogs: [Arc<Catalog>; 2],
     ) -> Result<Self> {
         let is_rewritten = !plan.terms().keeps_ids || plan.id_file.is_some();
-        let job = is_rewritten.then(|| Conversion::Rewrite(Rewrite { map: Some(plan.id_map().0), to: None, placement: None }));
+        let job = is_rewritten.then(|| {
+            Conversion::Rewrite(Rewrite { map: Some(plan.id_map().0), to: None, placement: None })
+        });
         let sides = [Part::Key, Part::Value].map(|part| {
             let [old, new] = catalogs.clone().map(|it| Detector::new(Choices::new(part, it)));
             (

@@ -47,7 +47,9 @@ impl<'a> Prefix<'a> {
             .filter_map(|layout| {
                 Some(Self { layout, id: layout.read(payload)?, header_rest: None })
             })
-            .filter(move |found| only.map_or_else(|| found.is_possible(payload), |only| found.kind() == only))
+            .filter(move |found| {
+                only.map_or_else(|| found.is_possible(payload), |only| found.kind() == only)
+            })
     }
 
     /// The ID in a header, given a look-up of the last header of a name.

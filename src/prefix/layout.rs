@@ -327,7 +327,9 @@ impl Layout {
     fn spell(&self, id: SchemaId, mut put: impl FnMut(&[u8])) -> Option<()> {
         put(self.magic);
         match (self.id, id.bare()) {
-            (IdCoding::Int32, SchemaId::Number(n @ 0..)) => put(&i32::try_from(n).ok()?.to_be_bytes()),
+            (IdCoding::Int32, SchemaId::Number(n @ 0..)) => {
+                put(&i32::try_from(n).ok()?.to_be_bytes())
+            }
             (IdCoding::Int64(_), SchemaId::Number(n @ 0..)) => put(&n.to_be_bytes()),
             (IdCoding::Fingerprint, SchemaId::Number(n)) => put(&n.to_le_bytes()),
             (IdCoding::Uuid(_), SchemaId::Uuid(uuid)) => put(uuid.as_bytes()),

@@ -142,7 +142,14 @@ impl Batch {
         if let Err(over) = Limit::InflatedSize.check(self.made.len() as u64) {
             let (input, cause, bytes) = (self.input.clone(), over.to_string(), wrapped.to_vec());
             self.slots[index].content = Stored::Damaged(self.damage.len());
-            return self.damage.push(BrokenInput { input, number, spot, cause, bytes, hides_rest: false });
+            return self.damage.push(BrokenInput {
+                input,
+                number,
+                spot,
+                cause,
+                bytes,
+                hides_rest: false,
+            });
         }
         let Some(opened) = wrapper.open(wrapped) else { return };
         let value = self.keep(Some(&opened.value));

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::palette::{BAD, DOUBT, STRONG};
 use super::table;
 use super::text::printable;
-use crate::decode::{Census, Group, Harm, Position, Status, Tally};
+use crate::decode::{Census, Flaw, Group, Harm, Position, Status, Tally};
 use crate::wire::count;
 
 pub fn text(out: &mut dyn Write, census: &Census, expected: &[String]) -> io::Result<()> {
     let tombstones = total(census, |group| *group == Group::Tombstone);
-    let bad = total(census, |group| matches!(group, Group::Bad { .. }));
+    let bad = total(census, |group| matches!(group, Group::Bad(_)));
     let damage = match total(census, |group| *group == Group::Damaged) {
         0 => String::new(),
         places => format!("; input damaged in {} is not counted", count(places, "place")),
@@ -45,13 +45,14 @@ pub fn text(out: &mut dyn Write, census: &Census, expected: &[String]) -> io::Re
     for (group, tally) in &census.groups {
         let (what, path) = match group {
             Group::Damaged => ("damaged input", ""),
-            Group::Bad { cause, path } => (*cause, path.as_str()),
-            Group::Unreadable { path } => ("the reader's schema fails", path.as_str()),
-            Group::Altered { harm: Harm::Dropped, path } => {
+            Group::Bad(flaw) => (flaw.cause, flaw.path.as_str()),
+            Group::Unreadable(flaw) => ("the reader's schema fails", flaw.path.as_str()),
+            Group::Doubtful(_) => ("in doubt", ""),
+            Group::Altered(Harm::Dropped, Flaw { path, .. }) => {
                 ("the reader drops a value", path.as_str())
             }
-            Group::Altered { path, .. } => ("the reader alters a value", path.as_str()),
-            _ => continue,
+            Group::Altered(_, Flaw { path, .. }) => ("the reader alters a value", path.as_str()),
+            Group::Schema { .. } | Group::Tombstone | Group::Version(_) => continue,
         };
         let at = if path.is_empty() { String::new() } else { format!(" at {}", printable(path)) };
         let (first, last) = (short(&tally.first), short(&tally.last));
@@ -111,7 +112,7 @@ pub fn json(census: &Census, expected: &[String]) -> Value {
         "records": census.records,
         "tombstones": total(census, |group| *group == Group::Tombstone),
         "schemas": [], "missing_ids": [], "versions": [], "bad": [], "unreadable": [],
-        "altered": [],
+        "altered": [], "doubts": [],
     });
     let mut push = |list: &str, item| report[list].as_array_mut().map(|list| list.push(item));
     for (group, tally) in &census.groups {
@@ -143,11 +144,14 @@ pub fn json(census: &Census, expected: &[String]) -> Value {
                 "bad",
                 json!({"cause": "damaged-input", "path": "", "message": message, "hints": hints}),
             ),
-            Group::Bad { cause, path } => {
+            Group::Bad(Flaw { cause, path, .. }) => {
                 ("bad", json!({"cause": cause, "path": path, "message": message, "hints": hints}))
             }
-            Group::Unreadable { path } => ("unreadable", json!({"path": path, "message": message})),
-            Group::Altered { harm, path } => {
+            Group::Unreadable(Flaw { path, .. }) => {
+                ("unreadable", json!({"path": path, "message": message}))
+            }
+            Group::Doubtful(kind) => ("doubts", json!({"kind": kind, "message": message})),
+            Group::Altered(harm, Flaw { path, .. }) => {
                 ("altered", json!({"harm": <&str>::from(harm), "path": path, "message": message}))
             }
         };

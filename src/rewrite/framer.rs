@@ -2,7 +2,9 @@
 
 use crate::detect::{Reading, RunError, header};
 use crate::format::{Blob, Format};
-use crate::prefix::{Kind, Layout, Part, Placement, Prefix, SchemaId, Selector, Selects, WithoutLength};
+use crate::prefix::{
+    Kind, Layout, Part, Placement, Prefix, SchemaId, Selector, Selects, WithoutLength,
+};
 use crate::records::{Header, Meta, Record};
 use crate::wire::varint;
 

@@ -86,7 +86,9 @@ fn warn_of_a_mapped_key(values: &Choices, map: &IdMap, meta: &Meta, key: &[u8]) 
         return;
     }
     let keys = Detector::new(Choices::new(Part::Key, values.catalog.clone()));
-    let Ok(verdict) = Query { map: Some(map), ..keys.query(meta, key) }.judge(check) else { return };
+    let Ok(verdict) = Query { map: Some(map), ..keys.query(meta, key) }.judge(check) else {
+        return;
+    };
     let Some(Prefix { id, .. }) = verdict.reading.prefix.filter(moves) else { return };
     SAID.call_once(|| match verdict.doubt_of_prefix() {
         None => diagnostics::warning(format_args!(
@@ -186,7 +188,8 @@ impl<'a> Payload<'a> {
         let choices = self.0.choices;
         choices.schema.as_ref().map(Plan::of).transpose()?;
         // Here a kind names what to write, and not what is there.
-        let prefix = if choices.prefix.kind().is_some() { PrefixChoice::Auto } else { choices.prefix };
+        let prefix =
+            if choices.prefix.kind().is_some() { PrefixChoice::Auto } else { choices.prefix };
         let mut verdict = Query { prefix, ..self.0 }.judge(check)?;
         let is_sound = verdict.fault.is_none();
         match (verdict.doubt(), verdict.reading.prefix) {
@@ -197,7 +200,9 @@ impl<'a> Payload<'a> {
                      and --prefix none says that it is bare",
                 ));
             }
-            (_, Some(_)) => verdict = Query { prefix: PrefixChoice::None, ..self.0 }.judge(check)?,
+            (_, Some(_)) => {
+                verdict = Query { prefix: PrefixChoice::None, ..self.0 }.judge(check)?
+            }
             (_, None) => {}
         }
         let reading = &verdict.reading;

@@ -21,4 +21,5 @@ mod registry;
 mod registry_fake;
 mod scan;
 mod support;
+mod verdict;
 mod with_registry;

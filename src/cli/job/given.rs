@@ -24,7 +24,7 @@ impl Given {
         Self(flags.collect())
     }
 
-    pub(super) fn has(&self, flag: &str) -> bool {
+    pub fn has(&self, flag: &str) -> bool {
         self.0.contains_key(flag)
     }
 

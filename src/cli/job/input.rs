@@ -10,7 +10,7 @@ use strum::{EnumMessage as _, VariantArray as _};
 
 use crate::cli::watcher::Stderr;
 use crate::records::{
-    Address, Clues, FileOptions, Form, Input, Origin, Selection, TopicAddress, parse_time,
+    Address, Clues, FileOptions, Form, Input, Origin, Selection, TopicAddress, Wrapper, parse_time,
 };
 use crate::system::Properties;
 use crate::system::paths::{Access, Paths};

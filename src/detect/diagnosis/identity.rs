@@ -15,10 +15,12 @@ const CONVINCING_LENGTH: usize = 4;
 /// Formats that announce themselves.
 pub fn by_magic(case: &Case<'_>) -> Option<Hint> {
     let taken = case.reading.plan.as_ref().ok().and_then(|plan| plan.format());
-    let is_json =
-        |bytes: &[u8]| json::opens(bytes) && taken != Some(Format::Json) && json::parse(bytes).is_ok();
+    let is_json = |bytes: &[u8]| {
+        json::opens(bytes) && taken != Some(Format::Json) && json::parse(bytes).is_ok()
+    };
     let is_unread_container = |bytes: &[u8]| {
-        ContainerValue::opens(bytes) && (case.reading.schema.is_some() || case.reading.format.is_some())
+        ContainerValue::opens(bytes)
+            && (case.reading.schema.is_some() || case.reading.format.is_some())
     };
     let message = [case.query.payload, case.reading.body().rest()].into_iter().find_map(|bytes| {
         Some(match bytes {
@@ -50,14 +52,17 @@ fn damaged_compression(case: &Case<'_>) -> Option<Hint> {
 /// Another version of the subject fits.
 pub fn other_version(case: &Case<'_>) -> Option<Hint> {
     let (reading, choices) = (case.reading, case.query.choices);
-    let entry = reading.entry.or(choices.named.as_deref()).filter(|_| !reading.body().is_at_end())?;
+    let entry =
+        reading.entry.or(choices.named.as_deref()).filter(|_| !reading.body().is_at_end())?;
     let type_name = reading.plan.as_ref().ok().and_then(|plan| plan.type_name());
     let version = choices.catalog.siblings(entry).take(MAX_TRIED).find(|version| {
         let namesake = type_name.and_then(|name| (*version.schema).clone().with_type(name).ok());
         Plan::of(namesake.as_ref().unwrap_or(&version.schema)).is_ok_and(|plan| reading.fits(plan))
     })?;
     let blame = match reading.entry {
-        Some(_) => ", so the producer wrote one schema's ID before another's bytes. Fix the producer",
+        Some(_) => {
+            ", so the producer wrote one schema's ID before another's bytes. Fix the producer"
+        }
         None => "",
     };
     Some(Cause::OtherSchema.hint(format_args!(

@@ -24,7 +24,8 @@ fn in_another_form(query: Query<'_>) -> Option<Hint> {
 }
 
 fn in_wrappers(query: Query<'_>) -> Option<Hint> {
-    let layers = layers(query, query.payload, MAX_LAYERS).filter(|_| query.choices.part == Part::Value)?;
+    let layers =
+        layers(query, query.payload, MAX_LAYERS).filter(|_| query.choices.part == Part::Value)?;
     let (cause, what) = match layers[0] {
         Wrapper::Base64 | Wrapper::Hex => (Cause::TextEncoded, "text that spells the value"),
         Wrapper::Gzip | Wrapper::Zlib | Wrapper::Zstd | Wrapper::Snappy | Wrapper::Lz4 => {
@@ -50,7 +51,8 @@ fn layers(query: Query<'_>, bytes: &[u8], room: usize) -> Option<Vec<Wrapper>> {
         // With no schema at hand, a prefix is all that there is to see of Avro.
         let is_unchecked = query.choices.schema.is_none()
             && query.choices.catalog.is_empty()
-            && Prefix::in_payload(inner, None).any(|it| it.is_convincing() && it.layout.magic == [0]);
+            && Prefix::in_payload(inner, None)
+                .any(|it| it.is_convincing() && it.layout.magic == [0]);
         let within = match is_sound || is_unchecked {
             true => Vec::new(),
             false => layers(query, inner, room).or(opened.is_announced.then(Vec::new))?,

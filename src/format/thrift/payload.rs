@@ -50,14 +50,17 @@ pub fn likely_protocols(
     let (likelier, is_clear) = match (protocol_by_magic(bytes), bytes) {
         (Some(protocol), _) => (protocol, true),
         // A binary struct starts with a small type code, and then the high byte of an ID.
-        (None, [0x11.., ..]) => (Protocol::Compact, true),
+        (None, [0x11..=0xff, ..]) => (Protocol::Compact, true),
         (None, [] | [_] | [0, ..] | [_, 0, ..]) => (Protocol::Binary, true),
         // So does a compact one whose first ID is over 15.
         (None, _) => {
             let (payload, cursor) = (Payload { schema, root }, Cursor::new(bytes));
             let binary = payload.opens_with_declared_field::<Binary>(&cursor);
             let compact = payload.opens_with_declared_field::<Compact>(&cursor);
-            (if compact && !binary { Protocol::Compact } else { Protocol::Binary }, binary != compact)
+            (
+                if compact && !binary { Protocol::Compact } else { Protocol::Binary },
+                binary != compact,
+            )
         }
     };
     match likelier {

@@ -67,7 +67,10 @@ impl Format {
         let body = match self {
             // A null first makes a bare record start like a prefix.
             Self::Avro if random.bool() => {
-                return ([&[0], &varint(size * 2)[..], text].concat(), json!({"n": null, "note": note}));
+                return (
+                    [&[0], &varint(size * 2)[..], text].concat(),
+                    json!({"n": null, "note": note}),
+                );
             }
             Self::Avro => [&[2], &varint(wide * 2)[..], &varint(size * 2), text].concat(),
             Self::Protobuf => [&[8], &varint(wide)[..], &[0x12], &varint(size), text].concat(),
@@ -94,7 +97,11 @@ impl Format {
         let mut framings = vec![
             ("confluent", format!("000000002a{index}"), None),
             ("confluent-guid", format!("01{UUID}{index}"), None),
-            ("confluent-guid", String::new(), header("__value_schema_id", &format!("01{UUID}{index}"))),
+            (
+                "confluent-guid",
+                String::new(),
+                header("__value_schema_id", &format!("01{UUID}{index}")),
+            ),
             ("glue", format!("0300{UUID}{rank}"), None),
             ("apicurio-long", format!("00000000000000002a{name}"), None),
             ("apicurio", name.to_owned(), header("apicurio.value.contentId", "000000000000002a")),
@@ -122,10 +129,12 @@ impl Format {
             0 => (random.choice(["error", "inventory", "out of stock"]).unwrap().into(), None),
             _ => Some(self.body(random)).map(|(body, value)| (body, Some(value))).unwrap(),
         };
-        let framing = random.choice(self.framings()).filter(|_| value.is_some() && random.u8(..3) > 0);
-        let (prefix, before, header) = framing.map_or((None, Vec::new(), None), |(name, before, header)| {
-            (Some(name), unhex(&before), header)
-        });
+        let framing =
+            random.choice(self.framings()).filter(|_| value.is_some() && random.u8(..3) > 0);
+        let (prefix, before, header) = framing
+            .map_or((None, Vec::new(), None), |(name, before, header)| {
+                (Some(name), unhex(&before), header)
+            });
         let record = json!({
             "key": key_bytes.map(|key| STANDARD.encode(key)),
             "headers": Vec::from_iter(header),
@@ -139,11 +148,14 @@ impl Format {
 fn all_commands_agree_and_a_rewrite_changes_no_value() {
     use Format::*;
     for (seed, format) in (1..).zip([Avro, Protobuf, ThriftBinary, ThriftCompact, Json]) {
-        let (scratch, (file, schema), mut random) = (Scratch::new(), format.schema(), Rng::with_seed(seed));
+        let (scratch, (file, schema), mut random) =
+            (Scratch::new(), format.schema(), Rng::with_seed(seed));
         let made: Vec<_> = (0..RECORDS).map(|_| format.record(&mut random)).collect();
         let dump: Vec<_> = made.iter().map(|made| made.record.clone()).collect();
         scratch.write(file, schema);
-        let run = |line: &str, dump: &[Value]| on_records(&scratch, &format!("{line} -s {file}"), dump).exits(1);
+        let run = |line: &str, dump: &[Value]| {
+            on_records(&scratch, &format!("{line} -s {file}"), dump).exits(1)
+        };
         let sound = || made.iter().filter(|made| made.value.is_some());
 
         let reports = run("annotate --report json", &dump).json_lines();
@@ -169,7 +181,8 @@ fn all_commands_agree_and_a_rewrite_changes_no_value() {
         }
 
         let stripped = run("prefix strip --on-error drop", &dump).json_lines();
-        let bodies = made.iter().filter(|it| it.prefix.is_some()).map(|it| STANDARD.encode(&it.body));
+        let bodies =
+            made.iter().filter(|it| it.prefix.is_some()).map(|it| STANDARD.encode(&it.body));
         assert!(stripped.iter().map(|it| it["value"].as_str().unwrap()).eq(bodies), "{format:?}");
 
         let ids = format!("--id 42=43,{UUID}={NEW_UUID} --on-error keep");
@@ -182,7 +195,9 @@ fn all_commands_agree_and_a_rewrite_changes_no_value() {
         let both = run(&format!("prefix rewrite {ids} --part both"), &dump).json_lines();
         assert!(both.iter().map(|it| &it["key"]).eq(dump.iter().map(|it| &it["key"])));
 
-        let to = format!("prefix rewrite --id 42=7,{UUID}=7 --to confluent --place prefix --on-error keep");
+        let to = format!(
+            "prefix rewrite --id 42=7,{UUID}=7 --to confluent --place prefix --on-error keep"
+        );
         let converted = decoded(&run(&to, &dump).json_lines());
         let as_confluent = |it: &Made| json!([it.prefix.and(Some("confluent")), it.key, it.value]);
         assert_eq!(converted, sound().map(as_confluent).collect::<Vec<_>>(), "{format:?}");

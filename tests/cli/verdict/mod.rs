@@ -36,7 +36,10 @@ fn scratch() -> Scratch {
     });
     let manifest = json!({"format": "wirelens-registry", "version": 1, "subjects": subjects});
     scratch.write("reg/wirelens-registry.json", manifest.to_string());
-    scratch.write("reg/pay.avsc", PAY).write("reg/pay2.avsc", PAY_2).write("reg/count.proto", COUNT);
+    scratch
+        .write("reg/pay.avsc", PAY)
+        .write("reg/pay2.avsc", PAY_2)
+        .write("reg/count.proto", COUNT);
     scratch.write("reg/city.avsc", CITY).write("reg/key.avsc", CITY.replace("City", "Key"));
     scratch
 }

@@ -108,7 +108,8 @@ fn no_hint_leads_to_a_type_that_only_swallows_the_bytes() {
     let text = r#"syntax = "proto3"; message Batch { repeated Item items = 1; }
         message Item { bytes id = 1; string name = 2; }"#;
     scratch.write("b.proto", text);
-    let run = on_hex(&scratch, "annotate -s b.proto -t Batch --report json", "0a0a0a020102120470ff6e67");
+    let run =
+        on_hex(&scratch, "annotate -s b.proto -t Batch --report json", "0a0a0a020102120470ff6e67");
     assert_eq!(run.exits(1).json()["hints"], json!([]));
 }
 
@@ -159,9 +160,15 @@ fn scan_tells_one_fault_in_many_map_keys_once() {
 #[test]
 fn a_windowed_key_is_shown_as_key_and_window() {
     let start = "0000018bcfe56800";
-    for (key, wanted) in [("0000000003084f736c6f", json!({"city": "Oslo"})), ("4b696d", json!("Kim"))] {
-        let record = json!({"key": base64(&format!("{key}{start}")), "value": base64(PREFIXED_KIM)});
+    for (key, wanted) in
+        [("0000000003084f736c6f", json!({"city": "Oslo"})), ("4b696d", json!("Kim"))]
+    {
+        let record =
+            json!({"key": base64(&format!("{key}{start}")), "value": base64(PREFIXED_KIM)});
         let line = on_records(&scratch(), "decode -r reg --meta", &[record]).exits(0).json();
-        assert_eq!((&line["key"], &line["window"]), (&wanted, &json!({"start": 1_700_000_000_000_i64})));
+        assert_eq!(
+            (&line["key"], &line["window"]),
+            (&wanted, &json!({"start": 1_700_000_000_000_i64}))
+        );
     }
 }

@@ -47,7 +47,10 @@ fn long_keys_are_never_rewritten() {
             let values = on_records(&scratch, &line, &[keyed(key)]).exits(0);
             assert!(!values.stderr.contains("--part both"), "{}", values.stderr);
             let both = format!("{line} --part both --on-error keep");
-            assert_eq!(on_records(&scratch, &both, &[keyed(key)]).exits(1).json()["key"], base64(key));
+            assert_eq!(
+                on_records(&scratch, &both, &[keyed(key)]).exits(1).json()["key"],
+                base64(key)
+            );
         }
     }
 }
@@ -66,7 +69,8 @@ fn keys_with_an_id_are_rewritten_with_their_windows() {
 
 #[test]
 fn a_tombstone_keeps_no_old_id() {
-    let tombstone = [json!({"headers": [header("__value_schema_id", "0000000001")], "value": null})];
+    let tombstone =
+        [json!({"headers": [header("__value_schema_id", "0000000001")], "value": null})];
     for (command, headers) in [
         ("rewrite --id 1=2", json!([header("__value_schema_id", "0000000002")])),
         ("rewrite --place prefix", json!([])),

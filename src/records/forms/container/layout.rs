@@ -30,7 +30,12 @@ impl Embedded {
 
     /// Reads one record. Each has a cursor of its own, so that limits count by the record.
     #[inline]
-    pub(super) fn read<S: Sink>(&self, style: Style, block: &mut Cursor<'_>, sink: &mut S) -> Result<(), Fault> {
+    pub(super) fn read<S: Sink>(
+        &self,
+        style: Style,
+        block: &mut Cursor<'_>,
+        sink: &mut S,
+    ) -> Result<(), Fault> {
         let (start, mut cursor) = (block.offset(), block.clone());
         avro::read(&self.schema, self.root, style, &mut cursor, sink)?;
         match cursor.offset() - start {

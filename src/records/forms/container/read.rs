@@ -230,7 +230,8 @@ impl OpenBlock<'_> {
                 break cursor.finish().map(|()| true);
             } else if is_full(batch, start) {
                 break Ok(false);
-            } else if let Err(fault) = settings.embedded.read(Style::Plain, &mut cursor, &mut Skim) {
+            } else if let Err(fault) = settings.embedded.read(Style::Plain, &mut cursor, &mut Skim)
+            {
                 break Err(fault);
             }
             let span = cursor.since(self.position);

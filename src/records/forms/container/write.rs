@@ -4,7 +4,7 @@ use std::io;
 
 use super::codec::Codec;
 use super::layout::{CODEC_KEY, Embedded, MAGIC, SCHEMA_KEY, SyncMarker};
-use crate::format::{Diagnostic, Source};
+use crate::format::{Diagnostic, Source, Style};
 use crate::wire::{Cursor, Fault, Skim, varint};
 
 /// As in Avro's Java library.
@@ -36,7 +36,7 @@ impl ContainerWriter {
     /// Refuses a record that the schema does not measure out, as it would spoil its whole block.
     pub fn add(&mut self, record: &[u8]) -> Result<(), Fault> {
         let mut cursor = Cursor::new(record);
-        self.embedded.read(&mut cursor, &mut Skim)?;
+        self.embedded.read(Style::Plain, &mut cursor, &mut Skim)?;
         cursor.finish()?;
         self.block.extend_from_slice(record);
         self.records += 1;
