@@ -171,7 +171,7 @@ fn a_cut_message_is_called_by_its_own_format() {
         value(None, "080001 00000007 0b0002 00000009 6869"),
         "bare, thrift-binary, guess, fault"
     );
-    assert_eq!(value(None, "150e 1809 6869"), "bare, thrift-compact, guess, fault");
+    assert_eq!(value(None, "160e 1809 6869"), "bare, thrift-compact, guess, fault");
 }
 
 #[test]

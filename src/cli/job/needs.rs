@@ -273,6 +273,7 @@ mod tests {
         "output",
         "place",
         "placeholder",
+        "replica-identity",
         "reader-include",
         "reader-schema",
         "reader-type",
