@@ -31,8 +31,11 @@ pub fn recognise(path: &Path, source: &Source) -> Recognised {
         (Some(Some(_)), _) | (Some(None), Err(_)) => Recognised::Schema,
         (Some(None), Ok(text)) => of_json(text),
         (None, Ok(text)) if text.trim_start().starts_with('{') => match of_json(text) {
-            Recognised::Schema if mentions(text, "$schema properties fields") => Recognised::Schema,
-            _ => Recognised::Other,
+            // Such as a template, or JSON lines.
+            Recognised::Schema if Needs::of(source, &Cache::default()).is_none() => {
+                Recognised::LookAlike("looks like a schema, but does not parse")
+            }
+            recognised => recognised,
         },
         (None, Ok(text)) => of_text(source, text),
         (None, Err(_)) => Recognised::Other,

@@ -44,6 +44,8 @@ fn what_only_looks_like_a_schema_is_left_out_with_a_note() {
         ("e.json", "// settings\n{}".to_owned(), "is neither JSON nor a schema"),
         ("e.json", api.to_string(), "describes an API"),
         ("e.yaml", "$schema: http://json-schema.org/draft-07/schema#".to_owned(), "in YAML"),
+        ("e.tmpl", r#"{"type": {{ type }}}"#.to_owned(), "does not parse"),
+        ("1-0-0", json!({"idl": "struct A {}"}).to_string(), "is no schema"),
         ("e.tmpl", proto3("message {{name}} {}"), "looks like Protobuf"),
     ] {
         let scratch = Scratch::new();
