@@ -1,6 +1,7 @@
 //! What one schema file needs of others, found by parsing it alone.
 
 use super::cache::Cache;
+use super::declaration::Declaration;
 use super::language::Language;
 use super::source::Source;
 use super::{avro, json, protobuf, thrift};
@@ -55,6 +56,18 @@ impl Needs {
             Language::Connect | Language::Pulsar => Vec::new(),
         };
         Some(Self { language, all, defined })
+    }
+
+    /// Of the file that has these needs. `None` if it can only be taken as a whole.
+    pub fn declarations(&self, source: &Source, cache: &Cache) -> Option<Vec<Declaration>> {
+        match self.language {
+            Language::Avro if avro::is_idl(source) => None,
+            Language::Avro => Declaration::all_in_avro(source),
+            Language::Protobuf => protobuf::declarations(source, cache),
+            Language::Thrift => thrift::Schema::declarations_in(source, cache),
+            Language::JsonSchema => Declaration::all_in_json_schema(source),
+            Language::Connect | Language::Pulsar => None,
+        }
     }
 }
 

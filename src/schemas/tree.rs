@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::files::{Kind, Place};
-use crate::format::{Cache, Diagnostic, Need, Needs, Source};
+use crate::format::{Cache, Declaration, Diagnostic, Need, Needs, Source};
 
 pub struct Tree {
     /// What the compilers have made of its files.
@@ -84,6 +84,10 @@ impl Tree {
             .entry(source.name.clone())
             .or_insert_with(|| Needs::of(source, &self.cache).map(Rc::new))
             .clone()
+    }
+
+    pub fn declarations(&self, source: &Source) -> Option<Vec<Declaration>> {
+        self.needs(source)?.declarations(source, &self.cache)
     }
 
     /// What meets a need of the source named `from`. Only an Avro type can be in several files.

@@ -11,7 +11,7 @@ mod schema;
 mod tests;
 mod write;
 
-pub(super) use compile::{imports, is_built_in};
+pub(super) use compile::{declarations, imports, is_built_in};
 pub use model::{
     Enum, Field, Kind, Label, Message, Method, Presence, Reserved, Scalar, Service, Syntax, Utf8,
 };

@@ -142,16 +142,57 @@ fn a_finding_is_filed_once_under_the_file_that_changed() {
     }
 }
 
+/// `a` uses `b`, which uses `c`. Only `c` changes, and the break shows only in `a`.
 #[test]
-fn a_file_is_judged_if_only_a_distant_import_changed() {
-    let scratch = Scratch::new();
-    for (root, id) in [("old", "i64"), ("new", "string")] {
-        scratch.write(&format!("{root}/c.thrift"), format!("typedef {id} Id"));
-        scratch.write(&format!("{root}/b.thrift"), "include \"c.thrift\" typedef c.Id Key");
-        scratch
-            .write(&format!("{root}/a.thrift"), "include \"b.thrift\" struct A { 1: b.Key key }");
+fn a_file_is_judged_if_a_change_reaches_it_through_imports() {
+    let pointing = |to: &str| json!({"required": [], "definitions": {"Key": {"$ref": to}}}).to_string();
+    let ids = |id: &str| [r#""string""#, r#""integer""#].map(|ty| id.replace('@', ty));
+    let json_user = object("key", json!({"$ref": "b.json#/definitions/Key"}));
+    for (extension, a, b, c) in [
+        (
+            "thrift",
+            "include \"b.thrift\" struct A { 1: b.Key key }".to_owned(),
+            "include \"c.thrift\" typedef c.Id Key".to_owned(),
+            ["typedef i64 Id", "typedef string Id"].map(str::to_owned),
+        ),
+        (
+            "proto",
+            proto3("package p.q; import \"b.proto\"; message A { Id key = 1; }"),
+            proto3("package p; import public \"c.proto\"; message Id { int64 n = 1; }"),
+            ["", "message Id { string n = 1; }"].map(|it| proto3(&format!("package p.q; {it}"))),
+        ),
+        (
+            "json",
+            json_user.clone(),
+            pointing("c.json#/$defs/a~1b"),
+            ids(r#"{"required": [], "$defs": {"a/b": {"type": @}}}"#),
+        ),
+        (
+            "json",
+            json_user,
+            pointing("c.json#id"),
+            ids(r##"{"required": [], "definitions": {"Id": {"$id": "#id", "type": @}}}"##),
+        ),
+    ] {
+        let scratch = Scratch::new();
+        for (root, c) in ["old", "new"].into_iter().zip(&c) {
+            for (name, text) in [("a", &a), ("b", &b), ("c", c)] {
+                scratch.write(&format!("{root}/{name}.{extension}"), text);
+            }
+        }
+        let report = scratch.diff("old new");
+        assert!(failing(&report).contains(&&*format!("new/a.{extension}")), "{}", c[1]);
     }
-    assert_eq!(harms(&scratch.diff("old new")), ["type-mismatch A.key"]);
+}
+
+#[test]
+fn an_import_that_takes_the_name_of_its_importers_type_is_an_error() {
+    let scratch = Scratch::new();
+    for (root, added) in [("old", ""), ("new", "message A {}")] {
+        scratch.write(&format!("{root}/a.proto"), proto3("import \"b.proto\"; message A {}"));
+        scratch.write(&format!("{root}/b.proto"), proto3(added));
+    }
+    scratch.sh("wirelens diff old new").exits(2).says("new/a.proto");
 }
 
 #[test]

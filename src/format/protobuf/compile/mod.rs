@@ -20,6 +20,6 @@ mod unit;
 pub(super) use blocks::Blocks;
 pub use builtin::has as is_built_in;
 pub(super) use load::Files;
-pub use needs::imports;
+pub use needs::{declarations, imports};
 pub(super) use pool::describe;
 pub(super) use unit::{Declared, Unit};

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::parser::parse;
 use super::syntax::{Document, Word};
 use crate::format::thrift::schema::Schema;
-use crate::format::{Cache, Diagnostic, Imports, Location, Source};
+use crate::format::{Cache, Declaration, Diagnostic, Imports, Location, Source};
 use crate::wire::Limit;
 
 pub struct File {
@@ -55,6 +55,26 @@ impl Schema {
     pub fn includes(source: &Source, cache: &Cache) -> Result<Vec<String>, Diagnostic> {
         let document = cache.parsed(source, || parse(source))?;
         Ok(document.includes.iter().map(|path| path.text.clone()).collect())
+    }
+
+    /// Each statement, with all its words as mentions.
+    pub fn declarations_in(source: &Source, cache: &Cache) -> Option<Vec<Declaration>> {
+        let document = cache.parsed(source, || parse(source)).ok()?;
+        let (text, starts) = (source.lossy_text(), &document.statements);
+        let ends = starts.iter().copied().skip(1).chain([text.len()]);
+        let declare = |(&start, end)| {
+            let statement: &str = text.get(start..end)?;
+            let words = statement.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            let mentions = words.filter(|it| !it.is_empty()).map(str::to_owned).collect();
+            Some(Declaration { names: Vec::new(), content: statement.trim_end().into(), mentions })
+        };
+        let mut all: Vec<_> = starts.iter().zip(ends).map(declare).collect::<Option<_>>()?;
+        let constants = document.constants.iter().map(|(name, _)| name);
+        for name in document.definitions.iter().map(|(name, _)| name).chain(constants) {
+            let statement = all[..starts.partition_point(|&it| it <= name.place.offset)].last_mut()?;
+            statement.names.extend(name.text.split('.').map(str::to_owned));
+        }
+        Some(all)
     }
 }
 

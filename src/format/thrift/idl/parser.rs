@@ -23,6 +23,7 @@ pub fn parse(source: &Source) -> Parsed<Document> {
     let mut parser = Parser { file: &source.name, text, lexer, token, place, depth: 0 };
     let mut document = Document::default();
     while parser.token != Token::End {
+        document.statements.push(parser.place.offset);
         parser.statement(&mut document)?;
         parser.annotations()?;
         parser.separator();

@@ -17,6 +17,8 @@ pub struct Word {
 
 #[derive(Debug, Default)]
 pub struct Document {
+    /// The offset at which each statement starts.
+    pub statements: Vec<usize>,
     pub includes: Vec<Word>,
     /// Scope and name.
     pub namespaces: Vec<(String, Word)>,
