@@ -10,7 +10,7 @@ use super::entry::Uncompiled;
 use super::files::{Kind, Place};
 use super::recognise::{LARGEST_WITHOUT_EXTENSION, Recognised, may_be_schema, recognise};
 use super::tree::Tree;
-use crate::format::{Diagnostic, Language};
+use crate::format::{Cache, Diagnostic, Language};
 
 /// Its paths are from its own top.
 #[derive(Default)]
@@ -30,9 +30,10 @@ impl Folder {
         home: &Place,
         searched: Vec<Place>,
         exclude: &GlobSet,
+        cache: &Cache,
     ) -> Result<Self, Diagnostic> {
         let listed = home.walk(|path| !exclude.is_match(path))?;
-        let tree = Rc::new(Tree::new(home.clone(), searched, &listed));
+        let tree = Rc::new(Tree::new(home.clone(), searched, &listed, cache));
         let mut folder = Self { name: home.name(), ..Self::default() };
         for (path, kind) in listed {
             match kind {

@@ -7,18 +7,24 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::files::folder_of;
+use crate::format::Cache;
 
 pub struct Includes<'a> {
     given: &'a [PathBuf],
     /// Where the sides that are on the disk really lie.
     sides: Vec<PathBuf>,
+    /// What the compilers have made of the files of all sides.
+    pub(super) cache: Cache,
 }
 
 impl<'a> Includes<'a> {
     pub fn new<'s>(given: &'a [PathBuf], sides: impl IntoIterator<Item = &'s str>) -> Self {
         let sides = sides.into_iter().map(Path::new).filter(|path| path.exists());
         let home = |path: &Path| real(if path.is_dir() { path } else { folder_of(path) });
-        Self { given, sides: sides.map(home).collect() }
+        let cache = Cache::default();
+        // It lasts for the run, at whose end freeing it piece by piece would only cost time.
+        std::mem::forget(cache.clone());
+        Self { given, sides: sides.map(home).collect(), cache }
     }
 
     /// Those that hold `home`, then `home` itself, then the rest. Of those, the ones that lie

@@ -46,9 +46,9 @@ struct AvroTypes {
 }
 
 impl Tree {
-    pub fn new(home: Place, searched: Vec<Place>, below: &[(PathBuf, Kind)]) -> Self {
+    pub fn new(home: Place, searched: Vec<Place>, below: &[(PathBuf, Kind)], cache: &Cache) -> Self {
         Self {
-            cache: Cache::default(),
+            cache: cache.clone(),
             avro_files: avro_files(&home, below),
             home,
             searched,

@@ -34,7 +34,7 @@ pub mod tag {
     pub const METHOD_OUTPUT: i32 = 3;
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct File {
     /// Names and options are as written. Editions stand as proto2, with features as options.
     pub proto: FileDescriptorProto,
@@ -45,9 +45,9 @@ pub struct File {
     /// What messages call it.
     name: Arc<str>,
     /// The text, and what was changed before parsing it.
-    text: Option<(Source, Edits)>,
+    text: Option<(Source, Arc<Edits>)>,
     /// Sorted by path.
-    places: Vec<Place>,
+    places: Arc<[Place]>,
 }
 
 #[derive(Debug)]
@@ -79,7 +79,7 @@ impl File {
         })?;
         Ok(Self {
             has_custom_option: tokens::has_custom_option(&tokens),
-            text: Some((source.clone(), edits)),
+            text: Some((source.clone(), Arc::new(edits))),
             ..Self::new(&source.name, proto, is_editions)
         })
     }
@@ -90,7 +90,6 @@ impl File {
             Some(Place { line_and_column: *it.span.first_chunk()?, path: it.path.into() })
         });
         let mut places: Vec<_> = places.collect();
-        places.shrink_to_fit();
         places.sort_by(|a, b| a.path.cmp(&b.path));
         let syntax = match proto.syntax() {
             _ if is_editions => Syntax::Editions,
@@ -104,12 +103,19 @@ impl File {
             option_imports: Vec::new(),
             name: name.into(),
             text: None,
-            places,
+            places: places.into(),
         }
     }
 
     pub fn renamed(self, name: &str) -> Self {
         Self { name: name.into(), ..self }
+    }
+
+    /// For another file that has the same text.
+    pub fn copy_for(&self, source: &Source) -> Self {
+        let mut copy = self.clone().renamed(&source.name);
+        copy.proto.name = Some(source.name.clone());
+        copy
     }
 
     pub fn name(&self) -> &str {

@@ -84,10 +84,21 @@ pub fn given(source: &Source, cache: &Cache) -> Result<Vec<Arc<File>>, Diagnosti
 
 /// A file as others import it. Of a descriptor set, that is the last.
 pub fn parsed(source: &Source, cache: &Cache) -> Result<Arc<File>, Diagnostic> {
-    cache.parsed(source, || match binary::files(source)?.and_then(|mut files| files.pop()) {
-        Some(described) => Ok(described.renamed(&source.name)),
-        None => File::parse(source),
-    })
+    let file = cache.parsed(source, || match binary::files(source)?.and_then(|mut it| it.pop()) {
+        Some(described) => Ok(Arc::new(described.renamed(&source.name))),
+        None => parsed_text(source, cache),
+    });
+    file.map(|it| Arc::clone(&*it))
+}
+
+/// Most files are the same on both sides of a change, and differ only in their names.
+fn parsed_text(source: &Source, cache: &Cache) -> Result<Arc<File>, Diagnostic> {
+    let text = Source { name: crc32c::crc32c(&source.bytes).to_string(), ..source.clone() };
+    match cache.parsed(&text, || File::parse(source)) {
+        Ok(file) if file.name() == source.name => Ok(file),
+        Ok(twin) => Ok(Arc::new(twin.copy_for(source))),
+        Err(_) => File::parse(source).map(Arc::new),
+    }
 }
 
 struct Loader<'a> {
