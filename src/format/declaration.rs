@@ -49,7 +49,8 @@ impl Declaration {
         let declare = |names, label: &str, value: &Value| {
             let keywords = ["$ref", "$dynamicRef", "$recursiveRef"];
             let references = within(value).flat_map(|it| keywords.map(|key| it[key].as_str()));
-            let mentions = references.flatten().map(|it| target(it).unwrap_or(Self::ANYTHING.into()));
+            let mentions =
+                references.flatten().map(|it| target(it).unwrap_or(Self::ANYTHING.into()));
             Self { names, content: format!("{label} {value}").into(), mentions: mentions.collect() }
         };
         let mut all = Vec::new();

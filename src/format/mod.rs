@@ -5,6 +5,7 @@ pub mod avro;
 mod cache;
 mod column;
 pub mod connect;
+mod declaration;
 mod diagnostic;
 pub mod fit;
 pub mod json;
@@ -22,6 +23,7 @@ pub mod thrift;
 
 pub use cache::Cache;
 pub use column::Column;
+pub use declaration::Declaration;
 pub use diagnostic::{Diagnostic, Location};
 pub use fit::EncodeError;
 pub use kind::{Format, Style, TypeId};

@@ -79,9 +79,12 @@ impl Sides<'_> {
         match self.registry {
             _ if path.is_dir() => self.below(&Place::on_disk(path), searched(path), includes),
             // What cannot even be looked at is not missing: reading it says why.
-            _ if path.try_exists().unwrap_or(true) || path.is_symlink() => {
-                Ok(alone(Source::read(path)?, &Place::on_disk(path), searched(folder_of(path)), includes))
-            }
+            _ if path.try_exists().unwrap_or(true) || path.is_symlink() => Ok(alone(
+                Source::read(path)?,
+                &Place::on_disk(path),
+                searched(folder_of(path)),
+                includes,
+            )),
             Some(registry) => subject(registry, spec, history),
             None => Ok(Side::Missing(Missing::Path(spec.to_owned()))),
         }
@@ -114,7 +117,9 @@ impl Sides<'_> {
         let place = revision.place(path);
         let searched = |home| revision.places(&includes.for_side(home));
         match revision.get(path)? {
-            Object::File(source) => Ok(alone(source, &place, searched(folder_of(&place.on_disk))?, includes)),
+            Object::File(source) => {
+                Ok(alone(source, &place, searched(folder_of(&place.on_disk))?, includes))
+            }
             Object::Folder(_) => self.below(&place, searched(&place.on_disk)?, includes),
             Object::Missing | Object::Outside | Object::InSubmodule(_) => {
                 Ok(Side::Missing(Missing::AtRevision(place.name())))
@@ -122,7 +127,12 @@ impl Sides<'_> {
         }
     }
 
-    fn below(&self, home: &Place, searched: Vec<Place>, includes: &Includes) -> Result<Side, SideError> {
+    fn below(
+        &self,
+        home: &Place,
+        searched: Vec<Place>,
+        includes: &Includes,
+    ) -> Result<Side, SideError> {
         Ok(match Folder::open(home, searched, &self.exclude, &includes.cache)? {
             folder if folder.is_empty() => Side::Missing(Missing::Schemas(folder.name)),
             folder => Side::Folder(folder),
@@ -131,7 +141,8 @@ impl Sides<'_> {
 }
 
 fn alone(source: Source, place: &Place, searched: Vec<Place>, includes: &Includes) -> Side {
-    let tree = Tree::new(place.parent().unwrap_or_else(|| place.clone()), searched, &[], &includes.cache);
+    let tree =
+        Tree::new(place.parent().unwrap_or_else(|| place.clone()), searched, &[], &includes.cache);
     tree.settle(&source, place);
     Side::File(Uncompiled::File(source, tree.into()))
 }

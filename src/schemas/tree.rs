@@ -46,7 +46,12 @@ struct AvroTypes {
 }
 
 impl Tree {
-    pub fn new(home: Place, searched: Vec<Place>, below: &[(PathBuf, Kind)], cache: &Cache) -> Self {
+    pub fn new(
+        home: Place,
+        searched: Vec<Place>,
+        below: &[(PathBuf, Kind)],
+        cache: &Cache,
+    ) -> Self {
         Self {
             cache: cache.clone(),
             avro_files: avro_files(&home, below),

@@ -15,7 +15,8 @@ pub fn untouched<'f>(old: &Folder, new: &'f Folder) -> HashSet<&'f Path> {
     let pairs: Vec<_> = pairs.collect();
     let Some(&(_, (old, _), (new, _))) = pairs.first() else { return HashSet::new() };
     let mut graph = Graph { old, new, nodes: Vec::new(), by_names: HashMap::new() };
-    let roots: Vec<_> = pairs.iter().map(|&(path, old, new)| (path, graph.node(old.1, new.1))).collect();
+    let roots: Vec<_> =
+        pairs.iter().map(|&(path, old, new)| (path, graph.node(old.1, new.1))).collect();
     let touched = graph.touched();
     roots.into_iter().filter(|(_, node)| !touched.contains(node)).map(|(path, _)| path).collect()
 }
@@ -112,7 +113,8 @@ impl Graph<'_> {
         let before = self.old.declarations(&node.old)?;
         let mut surplus = HashMap::<_, isize>::new();
         for (side, weight) in [(&before[..], -1), (after, 1)] {
-            side.iter().for_each(|it| *surplus.entry((&it.content, &it.names)).or_default() += weight);
+            side.iter()
+                .for_each(|it| *surplus.entry((&it.content, &it.names)).or_default() += weight);
         }
         let altered = surplus.into_iter().filter(|&(_, count)| count != 0);
         let names = altered.map(|((_, names), _)| (!names.is_empty()).then(|| names.clone()));

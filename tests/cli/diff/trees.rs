@@ -145,7 +145,8 @@ fn a_finding_is_filed_once_under_the_file_that_changed() {
 /// `a` uses `b`, which uses `c`. Only `c` changes, and the break shows only in `a`.
 #[test]
 fn a_file_is_judged_if_a_change_reaches_it_through_imports() {
-    let pointing = |to: &str| json!({"required": [], "definitions": {"Key": {"$ref": to}}}).to_string();
+    let pointing =
+        |to: &str| json!({"required": [], "definitions": {"Key": {"$ref": to}}}).to_string();
     let ids = |id: &str| [r#""string""#, r#""integer""#].map(|ty| id.replace('@', ty));
     let json_user = object("key", json!({"$ref": "b.json#/definitions/Key"}));
     for (extension, a, b, c) in [

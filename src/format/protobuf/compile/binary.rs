@@ -30,11 +30,10 @@ struct Edition {
 
 /// The files that `source` describes, or `None` if it is `.proto` text.
 pub fn files(source: &Source) -> Result<Option<Vec<File>>, Diagnostic> {
-    let in_base64 = source
-        .text()
-        .ok()
-        .filter(|text| !text.contains(';'))
-        .and_then(|text| STANDARD.decode(text.split_ascii_whitespace().collect::<String>()).ok());
+    let in_base64 =
+        source.text().ok().filter(|text| !text.contains(';')).and_then(|text| {
+            STANDARD.decode(text.split_ascii_whitespace().collect::<String>()).ok()
+        });
     let bytes = in_base64.as_deref().unwrap_or(&source.bytes);
     // Both forms open with a tag that is also a line feed, but text has no other such tags.
     let has_tags = bytes.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());

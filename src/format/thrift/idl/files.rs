@@ -71,7 +71,8 @@ impl Schema {
         let mut all: Vec<_> = starts.iter().zip(ends).map(declare).collect::<Option<_>>()?;
         let constants = document.constants.iter().map(|(name, _)| name);
         for name in document.definitions.iter().map(|(name, _)| name).chain(constants) {
-            let statement = all[..starts.partition_point(|&it| it <= name.place.offset)].last_mut()?;
+            let statement =
+                all[..starts.partition_point(|&it| it <= name.place.offset)].last_mut()?;
             statement.names.extend(name.text.split('.').map(str::to_owned));
         }
         Some(all)
