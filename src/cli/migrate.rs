@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context as _;
+use anyhow::{Context as _, bail};
 use clap::{ArgGroup, value_parser};
 
 use super::flags::{ClientFlags, Outcome, Report};
-use super::job::{Source, forms};
+use super::job::{Given, Source, forms};
 use crate::migrate::{
     Applied, Loss, MigrateError, Migration, Pool, Renaming, Sample, Selection, Terms, Verification,
     parse_format,
@@ -54,7 +54,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     id_map: Option<PathBuf>,
 
-    /// Accept losing these, where the target cannot hold them
+    /// Accept losing these, where the plan lists them
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     allow_loss: Vec<Loss>,
 
@@ -139,19 +139,20 @@ struct SampleFlags {
     count: Option<u64>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
+pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     let mut account = Account::new(args.report == Report::Json);
-    let outcome = migrate(args, &mut account);
+    let outcome = migrate(args, given, &mut account);
     let ended = account.end(outcome.as_ref().err().map(|error| format!("{error:#}")));
     outcome.and_then(|outcome| Ok(ended.map(|()| outcome)?))
 }
 
-fn migrate(args: Args, account: &mut Account) -> anyhow::Result<Outcome> {
+fn migrate(args: Args, given: &Given, account: &mut Account) -> anyhow::Result<Outcome> {
     let [source_properties, target_properties] = args.properties()?;
     let migration = args.migration(&source_properties, &target_properties)?;
     account.begin(&migration);
     let SampleFlags { sample, read, count } = args.sample;
     let sample = sample.map(|name| Source::sample(&name, read, count)).transpose()?;
+    check_flags(&migration, sample.as_ref(), given)?;
     check_paths(&migration, sample.as_ref(), args.apply)?;
     // Opened first, so that a slip in its name shows before anything is written.
     let input = sample.map(|source| source.open(&source_properties, None, false));
@@ -171,7 +172,7 @@ fn migrate(args: Args, account: &mut Account) -> anyhow::Result<Outcome> {
         }
         let applied = match migration.apply(&plan) {
             Err(MigrateError::NotKept(why)) => {
-                account.fail(&[why]);
+                account.fail(&[why.to_string()]);
                 return Ok(Outcome::Finding);
             }
             outcome => outcome?,
@@ -187,6 +188,26 @@ fn migrate(args: Args, account: &mut Account) -> anyhow::Result<Outcome> {
     let verification = Verification::of(&plan, sample);
     account.verification(&verification)?;
     Ok(Outcome::fine_if(verification.is_sound()))
+}
+
+/// Refuses the client properties that no connection would get.
+fn check_flags(migration: &Migration, sample: Option<&Source>, given: &Given) -> anyhow::Result<()> {
+    let reads_topic = sample.is_some_and(Source::is_topic);
+    let (source, target) = (reads_topic || !migration.source.is_local(), !migration.target.is_local());
+    let [shared_source, shared_target] = ["source-config", "target-config"].map(|it| !given.has(it));
+    let shared = (source && shared_source) || (target && shared_target);
+    let unshared = "each side is a folder, or has a file of its own";
+    let needs = [
+        ("source-config", source, "the source is a folder"),
+        ("target-config", target, "the target is a folder"),
+        ("config", shared, unshared),
+        ("property", shared, unshared),
+        ("token-command", reads_topic && shared_source, "it is for a --sample topic, without --source-config"),
+    ];
+    match needs.into_iter().find(|&(flag, is_met, _)| given.has(flag) && !is_met) {
+        Some((flag, _, why)) => bail!("--{flag} would do nothing in this run: {why}"),
+        None => Ok(()),
+    }
 }
 
 fn check_paths(migration: &Migration, sample: Option<&Source>, writes: bool) -> anyhow::Result<()> {
@@ -231,7 +252,7 @@ impl Args {
                 format: flags.subject_format.clone(),
                 context: target_context,
             },
-            terms: Terms { keeps_ids, allowed_losses: self.allow_loss.clone() },
+            terms: Terms { keeps_ids, publishes: false, allowed_losses: self.allow_loss.clone() },
             id_map: self.id_map.clone().or(takes_default_map.then(|| default_map.to_owned())),
             journal: self.journal.clone(),
             pool: Pool { threads: self.concurrency.into(), progress: migration::progress },

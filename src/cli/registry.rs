@@ -1,22 +1,25 @@
 //! `wirelens registry`
 
-use anyhow::Context as _;
+use anyhow::{Context as _, ensure};
 use clap::ArgGroup;
 
 use super::flags::{ClientFlags, Outcome, Report};
+use super::job::Given;
+use super::push::{self, PushFlags};
 use crate::prefix::SchemaId;
-use crate::registry::{self, Registry};
+use crate::registry::{self, Gap, Registry};
 use crate::render;
 use crate::system::diagnostics;
 
-/// Look into a registry
+/// Look into a registry, or register a folder's schemas
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   wirelens registry list -r http://localhost:8081
   wirelens registry list -r http://localhost:8081 orders-value --deleted
   wirelens registry show -r http://localhost:8081 orders-value@3
-  wirelens registry show -r glue://eu-west-1/events --id 00112233-4455-4677-8899-aabbccddeeff")]
+  wirelens registry show -r glue://eu-west-1/events --id 00112233-4455-4677-8899-aabbccddeeff
+  wirelens registry push -r http://localhost:8081 schemas --apply")]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
@@ -53,6 +56,14 @@ enum Action {
         #[command(flatten)]
         common: Common,
     },
+    /// Register a folder's schemas, each after those that it refers to
+    Push {
+        #[command(flatten)]
+        flags: PushFlags,
+
+        #[command(flatten)]
+        common: Common,
+    },
 }
 
 #[derive(clap::Args)]
@@ -70,18 +81,41 @@ struct Common {
     client: ClientFlags,
 }
 
-pub fn run(Args { action }: Args) -> anyhow::Result<Outcome> {
-    let (Action::List { common, .. } | Action::Show { common, .. }) = &action;
-    let properties = common.client.load()?;
-    let address = common.registry.clone().or_else(|| registry::configured_address(&properties));
-    let address = address.context("name the registry with -r or SCHEMA_REGISTRY_URL")?;
-    let registry: &dyn Registry = &*registry::open(&address, &properties)?;
+impl Common {
+    /// One that `is_written` may be a folder that is not there yet.
+    fn open(&self, given: &Given, is_written: bool) -> anyhow::Result<Box<dyn Registry>> {
+        ensure!(
+            !given.has("token-command"),
+            "--token-command would do nothing in this run: it is for brokers; a registry takes \
+             -X bearer.auth.token.command=COMMAND"
+        );
+        let properties = self.client.load()?;
+        let address = self.registry.clone().or_else(|| registry::configured_address(&properties));
+        let address = address.context("name the registry with -r or SCHEMA_REGISTRY_URL")?;
+        let open = if is_written { registry::open_target } else { registry::open };
+        let registry = open(&address, &properties)?;
+        for flag in ["config", "property"] {
+            let is_idle = given.has(flag) && self.registry.is_some() && registry.is_local();
+            ensure!(!is_idle, "--{flag} would do nothing in this run: the registry is a folder");
+        }
+        Ok(registry)
+    }
+}
+
+pub fn run(Args { action }: Args, given: &Given) -> anyhow::Result<Outcome> {
+    let (Action::List { common, .. } | Action::Show { common, .. } | Action::Push { common, .. }) = &action;
+    let registry: &dyn Registry = &*common.open(given, matches!(action, Action::Push { .. }))?;
     let printer = render::registry::Printer { is_json: common.report == Report::Json };
     let missing = match &action {
+        Action::Push { flags, .. } => return push::run(flags, registry, common.report),
         Action::List { subject: None, deleted, .. } => {
-            return Ok(printer
-                .subjects(&registry.subjects_here(*deleted)?)
-                .map(|()| Outcome::Fine)?);
+            let listing = registry.subjects_here(*deleted)?;
+            printer.subjects(&listing.names)?;
+            for Gap { subject, why } in &listing.gaps {
+                let subject = subject.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+                diagnostics::warning(format_args!("the list lacks{subject}: {why}"));
+            }
+            return Ok(Outcome::Fine);
         }
         Action::List { subject: Some(subject), deleted, .. } => {
             let versions = registry.versions(&registry.qualify(subject), *deleted)?;

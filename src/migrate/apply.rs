@@ -1,24 +1,26 @@
-//! Carries out a plan: all versions, then the soft deletes, then each subject's settings and mode.
+//! Carries out a plan: all versions, then the soft deletes, then each subject's settings and mode,
+//! and last the global level. It writes nothing that the plan does not have.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::error::{MigrateError, Result};
+use super::error::{MigrateError, NotKept, Result};
+use super::global::GlobalChange;
 use super::id_file::{self, IdFile};
 use super::journal::{Journal, SavedSubject};
 use super::matching::{Action, Placed};
 use super::plan::Plan;
 use super::pool::Pool;
-use super::setup::{self, IMPORT, Setup};
+use super::setup::{self, IMPORT, Lift, Setup};
+use crate::prefix::SchemaId;
 use crate::registry::{Level, Registry, RegistryError, Settings, Version};
 use crate::system::interrupt;
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// Behind a load balancer, a read may reach a server that has not heard of the write yet.
 const READ_BACK_WAITS_MS: [u64; 4] = [0, 100, 400, 1500];
-const REMAP: &str = "this registry does not keep IDs; use --ids remap";
 
 /// How much was written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -36,12 +38,15 @@ struct Run<'a> {
     placed: Vec<OnceLock<Placed>>,
     /// The subjects that have been begun and not finished.
     open: Mutex<HashSet<&'a str>>,
+    /// Those of them that are known to be in IMPORT mode.
+    importing: Mutex<HashSet<&'a str>>,
     /// With when it was last saved.
     id_file: Mutex<(Option<IdFile>, Instant)>,
 }
 
 /// Whatever happens, the modes and levels that it disturbed are put back, or stay in the journal.
 pub fn apply(plan: &Plan, target: &dyn Registry, journal: &Path, pool: Pool) -> Result<Applied> {
+    let _lock = target.reserve()?;
     let _deferral = interrupt::defer();
     let run = Run {
         plan,
@@ -49,11 +54,12 @@ pub fn apply(plan: &Plan, target: &dyn Registry, journal: &Path, pool: Pool) -> 
         pool,
         placed: plan.steps.iter().map(|_| OnceLock::new()).collect(),
         open: Mutex::default(),
+        importing: Mutex::default(),
         id_file: Mutex::new((plan.id_file.clone(), Instant::now())),
     };
     let (creations, deletions) = (
-        run.items(|action, _| *action == Action::Create),
-        run.items(|action, deleted| deleted && matches!(action, Action::Create | Action::Delete)),
+        run.items(|action, _| action.registers()),
+        run.items(|action, deleted| deleted && action.writes()),
     );
     let subjects = Vec::from_iter(plan.written());
     // A map that cannot be written should stop the run before it has begun.
@@ -64,8 +70,12 @@ pub fn apply(plan: &Plan, target: &dyn Registry, journal: &Path, pool: Pool) -> 
         let Setup { before, mode, .. } = &plan.setups[at];
         SavedSubject { name: run.name(at).to_owned(), mode: mode.clone(), settings: before.clone() }
     });
-    let needs_journal = plan.goal.target.enforces_rules && !subjects.is_empty();
-    let begin = || Journal::begin(journal, target, plan.imports(), entries.collect());
+    let contexts = plan.globals.iter().filter_map(|change| change.read_only.clone());
+    let entries: Vec<_> = entries.chain(contexts).collect();
+    // A push changes no setting, but a schema that it makes in Glue has no level at first.
+    let disturbs = !plan.terms().publishes || plan.goal.target.refusals_leave_traces;
+    let needs_journal = plan.goal.target.enforces_rules && disturbs && !entries.is_empty();
+    let begin = || Journal::begin(journal, target, plan.imports(), entries);
     let journal = needs_journal.then(begin).transpose()?;
 
     let done = run.write(&creations, &deletions, &subjects);
@@ -73,10 +83,10 @@ pub fn apply(plan: &Plan, target: &dyn Registry, journal: &Path, pool: Pool) -> 
     let is_open = |name: &str| lock(&run.open).contains(name);
     let restored = journal.map_or(Ok(()), |journal| journal.put_back(target, is_open, pool));
     match (done.and(saved), restored) {
-        (Err(cause), Err(also)) => Err(MigrateError::Other(format!("{cause}\n{also}"))),
+        (Err(cause), Err(also)) => Err(MigrateError::Both(cause.into(), also.into())),
         (done, restored) => done.and(restored).map(|()| Applied {
             created: creations.len(),
-            deleted: deletions.len(),
+            deleted: deletions.len() + plan.surplus.withdrawn.len(),
             settings: plan.setting_changes().count(),
         }),
     }
@@ -122,26 +132,32 @@ impl<'a> Run<'a> {
         for wave in waves {
             self.pool.map("writing", &wave, create_all)?;
         }
+        for &(subject, placed) in &self.plan.surplus.withdrawn {
+            self.delete(subject, placed)?;
+        }
+        let delete = |&index: &usize| {
+            let subject = self.plan.goal.items[index].subject;
+            self.place_of(index).map_or(Ok(()), |placed| self.delete(subject, placed))
+        };
         // A version can be deleted only after those that refer to it.
         for wave in self.waves(deletions).iter().rev() {
-            self.pool.map("soft-deleting", wave, |run| {
-                run.iter().rev().try_for_each(|&index| self.delete(index))
-            })?;
+            self.pool.map("soft-deleting", wave, |run| run.iter().rev().try_for_each(delete))?;
         }
-        self.pool.map("finishing", subjects, |&subject| self.finish(subject)).map(drop)
+        self.pool.map("finishing", subjects, |&subject| self.finish(subject))?;
+        self.plan.globals.iter().try_for_each(|change| self.set_global_level(change))
     }
 
-    /// Readies a subject for a write, unless the user wants to stop.
-    fn open(&self, subject: usize) -> Result<&'a str> {
+    /// Readies a subject or a context for a write, unless the user wants to stop.
+    fn open(&self, name: &'a str) -> Result<&'a str> {
         if interrupt::requested() {
             return Err(MigrateError::Interrupted);
         }
-        let name = self.name(subject);
-        let is_first = lock(&self.open).insert(name);
-        if is_first && self.plan.imports() {
+        lock(&self.open).insert(name);
+        let is_due = self.plan.imports() && lock(&self.importing).insert(name);
+        if is_due {
             self.target.set_mode(name, Some(IMPORT)).map_err(|error| match error {
                 RegistryError::Refused { status: 404 | 405 | 422 | 501, .. } => {
-                    MigrateError::NotKept(format!("{error}\nWithout IMPORT mode {REMAP}"))
+                    MigrateError::NotKept(NotKept::NoImportMode(error))
                 }
                 other => other.into(),
             })?;
@@ -149,58 +165,66 @@ impl<'a> Run<'a> {
         Ok(name)
     }
 
+    fn close(&self, name: &str, mode: Option<&str>) -> Result<()> {
+        if self.plan.imports() {
+            self.target.set_mode(name, mode)?;
+        }
+        lock(&self.open).remove(name);
+        Ok(())
+    }
+
     fn create(&self, index: usize) -> Result<()> {
         let (goal, keeps_ids) = (&self.plan.goal, self.plan.terms().keeps_ids);
         let item = &goal.items[index];
-        let is_first = !lock(&self.open).contains(self.name(item.subject));
-        let name = self.open(item.subject)?;
-        let unplaced =
-            || MigrateError::Other(format!("a reference of {name} is not on the target"));
-        let wanted =
-            goal.numbered(item, |need| Some(self.place_of(need)?.number)).ok_or_else(unplaced)?;
+        let wanted = goal.numbered(item, |need| Some(self.place_of(need)?.number));
+        let name = self.name(item.subject);
+        let wanted = wanted.ok_or_else(|| MigrateError::Unplaced(name.to_owned()))?;
+        let (made_id, made_number) = self.register(item.subject, &wanted)?;
+        let found = self.read_back(name, made_number)?;
+        let id = found.as_ref().map_or(made_id, |it| it.id);
+        let version = format!("{}@{}", goal.subjects[item.subject].source, item.wanted.number);
+        Err(MigrateError::NotKept(match &found {
+            _ if keeps_ids && [id, made_id].iter().any(|it| it.bare() != wanted.id.bare()) => {
+                NotKept::OtherId { version, stored: made_id, wanted: wanted.id }
+            }
+            _ if keeps_ids && made_number != wanted.number => NotKept::OtherNumber(version, made_number),
+            None => NotKept::Absent(version),
+            Some(found) => match goal.expected(item, &wanted).difference(found) {
+                Some(how) => NotKept::Changed(version, how),
+                None => return self.record(index, found.into()),
+            },
+        }))
+    }
+
+    /// Returns the ID and the number that the target has given it.
+    fn register(&self, subject: usize, version: &Version) -> Result<(SchemaId, i64)> {
+        let is_first = !lock(&self.open).contains(self.name(subject));
+        let (name, lift) = (self.open(self.name(subject))?, self.plan.setups[subject].lift);
         let stop_checking = || {
             self.target
                 .configure(name, &Settings { level: Some(Level::None), ..Settings::default() })
         };
-        let is_checked =
-            self.plan.setups[item.subject].before.level.is_some_and(|level| level != Level::None);
-        if is_first && is_checked && goal.target.refusals_leave_traces {
+        if is_first && lift == Lift::Always {
             stop_checking()?;
         }
-        let register = || self.target.register(name, &wanted, keeps_ids);
+        let register = || self.target.register(name, version, self.plan.terms().keeps_ids);
         let made = match register() {
+            Err(RegistryError::Incompatible(refusal)) if self.plan.terms().publishes => {
+                return Err(NotKept::Incompatible(refusal).into());
+            }
+            Err(RegistryError::Incompatible(refusal)) if lift == Lift::Never => {
+                return Err(NotKept::Guarded(refusal).into());
+            }
             Err(RegistryError::Incompatible(refusal)) => match stop_checking() {
                 Err(RegistryError::Unsupported(why)) => {
-                    let advice = "the level must be off while such history arrives";
-                    return Err(MigrateError::Other(format!("{refusal}; {advice}\n{why}")));
+                    return Err(MigrateError::LevelStuck { refusal, why });
                 }
                 stopped => stopped.and_then(|()| register()),
             },
-            Err(RegistryError::SecondId(refusal)) => {
-                let advice = "this registry keeps each schema to one ID; use --ids remap";
-                return Err(MigrateError::NotKept(format!("{refusal}; {advice}")));
-            }
+            Err(RegistryError::SecondId(refusal)) => return Err(NotKept::SecondId(refusal).into()),
             outcome => outcome,
         }?;
-        let found = self.read_back(name, made.number)?;
-        let id = found.as_ref().map_or(made.id, |it| it.id);
-        let fault = match &found {
-            _ if keeps_ids && [id, made.id].iter().any(|it| it.bare() != wanted.id.bare()) => {
-                format!("was stored under ID {}, not {}: {REMAP}", made.id, wanted.id)
-            }
-            _ if keeps_ids && made.number != wanted.number => {
-                format!("was stored as version {}: {REMAP}", made.number)
-            }
-            None => "was accepted, but is not there".to_owned(),
-            Some(found) => match goal.expected(item, &wanted).difference(found) {
-                Some(how) => format!("was accepted, but what the target stored {how}"),
-                None => return self.record(index, found.into()),
-            },
-        };
-        Err(MigrateError::NotKept(format!(
-            "{}@{} {fault}",
-            goal.subjects[item.subject].source, item.wanted.number
-        )))
+        Ok((made.id, made.number))
     }
 
     fn read_back(&self, name: &str, number: i64) -> Result<Option<Version>> {
@@ -231,22 +255,28 @@ impl<'a> Run<'a> {
         file.as_ref().filter(|_| has_grown).map_or(Ok(()), IdFile::save)
     }
 
-    fn delete(&self, index: usize) -> Result<()> {
-        let name = self.open(self.plan.goal.items[index].subject)?;
-        Ok(self.place_of(index).map_or(Ok(()), |it| self.target.soft_delete(name, it.number))?)
+    fn delete(&self, subject: usize, placed: Placed) -> Result<()> {
+        let name = self.open(self.name(subject))?;
+        self.target.soft_delete(name, placed.number)?;
+        // On older servers, a subject's mode goes with its last live version.
+        lock(&self.importing).remove(name);
+        Ok(())
     }
 
     /// Reads the settings afresh: the level may have been lowered, and on older servers a
     /// subject's config goes with its last live version.
     fn finish(&self, subject: usize) -> Result<()> {
-        let (name, Setup { after, mode, .. }) = (self.open(subject)?, &self.plan.setups[subject]);
+        let (name, setup) = (self.open(self.name(subject))?, &self.plan.setups[subject]);
         let current = self.target.settings(name)?;
-        setup::settle(self.target, name, &current, after)?;
-        if self.plan.imports() {
-            self.target.set_mode(name, mode.as_deref())?;
-        }
-        lock(&self.open).remove(name);
-        Ok(())
+        setup::settle(self.target, name, &current, &setup.after)?;
+        self.close(name, setup.mode.as_deref())
+    }
+
+    fn set_global_level(&self, change: &'a GlobalChange) -> Result<()> {
+        let read_only = change.read_only.as_ref();
+        read_only.map(|saved| self.open(&saved.name)).transpose()?;
+        self.target.set_global_level(&change.context, change.after)?;
+        read_only.map_or(Ok(()), |saved| self.close(&saved.name, saved.mode.as_deref()))
     }
 }
 

@@ -7,7 +7,25 @@ use super::loss::Loss;
 use super::naming::Renaming;
 use super::survey::Snapshot;
 use crate::format::Model;
-use crate::registry::{Abilities, Definition, Metadata, Resolved, SchemaType, Version, subject};
+use crate::registry::{Abilities, Definition, Metadata, RegistryError, Resolved, SchemaType, Version, subject};
+
+/// Why the target cannot hold a version.
+#[derive(Debug, thiserror::Error)]
+pub enum Unfit {
+    #[error("{0}")]
+    Name(String),
+    #[error(transparent)]
+    Unresolved(#[from] RegistryError),
+    #[error("of Pulsar's types, only AVRO has a form elsewhere")]
+    PulsarType,
+    #[error("the target takes no {} schemas", .0.name())]
+    Type(SchemaType),
+    #[error("the target has no references, and these cannot be inlined: {0}")]
+    Uninlined(String),
+    /// In the words of the target's own rules.
+    #[error("{0}")]
+    Schema(String),
+}
 
 /// Why the target cannot have a subject of this name, if it cannot.
 pub fn name_fault(name: &str, target: &Abilities) -> Option<String> {
@@ -38,39 +56,45 @@ pub fn definition(
     resolved: &Resolved,
     ambiguity: Option<&str>,
     target: &Abilities,
-) -> Result<Definition, String> {
+) -> Result<Definition, Unfit> {
     let schema_type = definition.schema_type;
     if !target.types.contains(&schema_type) {
         return Err(match schema_type {
-            SchemaType::Pulsar => "of Pulsar's types, only AVRO has a form elsewhere".to_owned(),
-            _ => format!("the target takes no {} schemas", schema_type.name()),
+            SchemaType::Pulsar => Unfit::PulsarType,
+            SchemaType::Avro | SchemaType::Protobuf | SchemaType::Json => Unfit::Type(schema_type),
         });
     }
     let fitted = if definition.references.is_empty() || target.references.contains(&schema_type) {
         definition.clone()
     } else {
-        let refusal =
-            |why| format!("the target has no references, and these cannot be inlined: {why}");
-        Definition::new(schema_type, inline(definition, resolved, ambiguity).map_err(refusal)?)
+        Definition::new(schema_type, inline(definition, resolved, ambiguity)?)
     };
-    (target.schema_fault)(&fitted, &resolved.imports).map_or(Ok(fitted), Err)
+    (target.schema_fault)(&fitted, &resolved.imports).map_or(Ok(fitted), |why| Err(Unfit::Schema(why)))
 }
 
 fn inline(
     definition: &Definition,
     resolved: &Resolved,
     ambiguity: Option<&str>,
-) -> Result<String, String> {
+) -> Result<String, Unfit> {
     // Its imports stay, and the target's `schema_fault` knows which of them its clients have.
     if definition.schema_type == SchemaType::Protobuf {
         return Ok(definition.text.to_string());
     }
-    ambiguity.map_or(Ok(()), Err)?;
-    let schema = resolved.compile().map_err(|error| error.message)?;
-    match (&schema.model, schema.root) {
-        (Model::Avro(avro), Some(root)) => Ok(avro.standalone_json(root)),
-        (Model::Json(json), _) => Ok(json.standalone_json()?),
-        _ => Err("it has no single root type".to_owned()),
+    let refusal = |why: &str| Unfit::Uninlined(why.to_owned());
+    ambiguity.map_or(Ok(()), |why| Err(refusal(why)))?;
+    let schema = resolved.compile().map_err(|error| refusal(&error.message))?;
+    match &schema.model {
+        Model::Avro(avro) => {
+            let root = schema.root.ok_or_else(|| refusal("it has no single root type"))?;
+            Ok(avro.standalone_json(root))
+        }
+        Model::Json(json) => json.standalone_json().map_err(refusal),
+        Model::Protobuf(_)
+        | Model::Thrift(_)
+        | Model::Connect(_)
+        | Model::Primitive(_)
+        | Model::KeyValue { .. } => Err(refusal("its language has no inline form")),
     }
 }
 

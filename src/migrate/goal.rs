@@ -1,11 +1,12 @@
 //! What the target should hold, worked out from the source alone.
 
+use std::collections::BTreeMap;
 use std::collections::hash_map::{Entry, HashMap};
 
 use serde_json::{Map, Value};
 
 use super::compare::{Expected, substance};
-use super::fit;
+use super::fit::{self, Unfit};
 use super::layers::{in_order, layers};
 use super::loss::{Finding, Loss, Terms};
 use super::meaning::Meaning;
@@ -13,7 +14,7 @@ use super::naming::Renaming;
 use super::survey::{Holding, Snapshot};
 use crate::format::Bundle;
 use crate::prefix::SchemaId;
-use crate::registry::{Abilities, Level, Reference, Resolved, Settings, Version, subject};
+use crate::registry::{Abilities, Attachment, Level, Reference, Resolved, Settings, Version, subject};
 
 pub struct Goal {
     pub terms: Terms,
@@ -23,7 +24,7 @@ pub struct Goal {
     pub items: Vec<Item>,
     /// Each item's index, after those of the items that it waits for.
     pub order: Vec<usize>,
-    /// Each ID and GUID of the source, with the first item that has it.
+    /// Each ID and GUID of the source, with the first item that has it: a live one, if any is.
     pub ids: Vec<(SchemaId, usize)>,
     pub losses: Vec<(Loss, Finding)>,
     /// Those of subjects that have no version to mark with one.
@@ -39,6 +40,7 @@ pub struct Subject {
     pub settings: Settings,
     pub inherited_level: Option<Level>,
     pub inherited_others: Map<String, Value>,
+    pub attachments: Vec<Attachment>,
 }
 
 /// One version of the source.
@@ -47,6 +49,8 @@ pub struct Item {
     /// In the target's terms, but for its ID and the numbers, which are the source's.
     pub wanted: Version,
     pub was_deleted: bool,
+    /// Of its schema as the source has it.
+    pub checksum: u32,
     pub imports: Bundle,
     /// Among its references, one name stands for two schemas.
     pub is_ambiguous: bool,
@@ -67,10 +71,14 @@ pub enum Fate {
 }
 
 impl Goal {
-    pub fn new(source: &Snapshot, renaming: &Renaming, target: Abilities, terms: Terms) -> Self {
+    /// `invalid` has the items that the target has said it would refuse, with its reasons.
+    pub fn new(source: &Snapshot, renaming: &Renaming, target: Abilities, terms: Terms, invalid: &BTreeMap<usize, String>) -> Self {
         let (subjects, items, order, ids, losses, conflicts) = Default::default();
         let mut goal = Self { terms, target, subjects, items, order, ids, losses, conflicts };
         source.iter().for_each(|(name, holding)| goal.add(name, holding, source, renaming));
+        for (&index, why) in invalid {
+            goal.lose(index, Loss::Schemas, format_args!("the target refuses it: {why}"));
+        }
         let by_reference = goal.link(source);
         if !goal.terms.keeps_ids {
             goal.merge_twins(&by_reference);
@@ -146,6 +154,7 @@ impl Goal {
             settings,
             inherited_level: holding.inherited_level,
             inherited_others: holding.inherited_others.clone(),
+            attachments: holding.attachments.clone(),
         });
         let latest = holding.versions.iter().rfind(|it| !it.deleted).or(holding.versions.last());
         let only_type =
@@ -157,6 +166,7 @@ impl Goal {
                 subject,
                 wanted,
                 was_deleted,
+                checksum: version.definition.checksum(),
                 imports,
                 is_ambiguous: false,
                 needs,
@@ -175,10 +185,10 @@ impl Goal {
         }
     }
 
-    fn fit(&mut self, index: usize, source: &Snapshot, renaming: &Renaming) -> Result<(), String> {
+    fn fit(&mut self, index: usize, source: &Snapshot, renaming: &Renaming) -> Result<(), Unfit> {
         let item = &mut self.items[index];
         let Subject { source: name, name_fault, .. } = &self.subjects[item.subject];
-        name_fault.clone().map_or(Ok(()), Err)?;
+        name_fault.clone().map_or(Ok(()), |why| Err(Unfit::Name(why)))?;
         let fetch = |subject: &str, number| {
             Ok(source
                 .get(subject)
@@ -186,8 +196,7 @@ impl Goal {
                 .map(|it| it.definition.clone()))
         };
         let resolved =
-            Resolved::gather("the source".to_owned(), &item.wanted.definition, name, fetch);
-        let resolved = resolved.map_err(|error| error.to_string())?;
+            Resolved::gather("the source".to_owned(), &item.wanted.definition, name, fetch)?;
         let ambiguity = fit::ambiguity(&resolved, source);
         item.wanted.definition = fit::definition(
             &item.wanted.definition,
@@ -339,7 +348,10 @@ impl Goal {
     /// Kept IDs are told apart by their context on the target. An ID map has no contexts.
     fn check_ids(&mut self) {
         let (mut owners, mut conflicts) = (HashMap::new(), Vec::new());
-        for (index, item) in self.items.iter().enumerate().filter(|(_, it)| it.fate != Fate::Lost) {
+        let mut items = Vec::from_iter(self.items.iter().enumerate().filter(|(_, it)| it.fate != Fate::Lost));
+        // Where a target gives each subject its own ID, that of a retired one may not last.
+        items.sort_by_key(|(_, item)| item.was_deleted);
+        for (index, item) in items {
             let (id, target) = (item.wanted.id, &self.subjects[item.subject].target);
             let is_scoped = self.terms.keeps_ids || matches!(id, SchemaId::Version(_));
             let scope = if is_scoped { subject::scope_of(id, target) } else { "" };

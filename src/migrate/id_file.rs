@@ -1,11 +1,12 @@
-//! The ID map on disk. It only grows, so that several runs can share one.
+//! The ID map on disk. It only grows, so that several runs between two registries can share one.
 
 use std::path::{Path, PathBuf};
 
-use super::error::{MigrateError, Result};
+use super::error::{FileError, Result};
 use super::goal::Goal;
 use super::matching::Placed;
 use crate::prefix::{IdMap, Kind, Mapped, SchemaId};
+use crate::registry::{ForeignMap, Registry};
 use crate::system::WholeFile;
 
 #[derive(Clone)]
@@ -15,15 +16,23 @@ pub struct IdFile {
 }
 
 impl IdFile {
-    pub fn open(path: &Path) -> Result<Self> {
-        let map = if path.exists() { IdMap::load(path)? } else { IdMap::default() };
+    /// Fails for the map of another source or target.
+    pub fn open(path: &Path, source: &dyn Registry, target: &dyn Registry) -> Result<Self> {
+        let mut map = if path.exists() { IdMap::load(path)? } else { IdMap::default() };
+        if let Some(ends) = map.ends() {
+            for (end, registry) in ends.into_iter().zip([source, target]) {
+                if !registry.is(end)? {
+                    return Err(FileError::ForeignMap(ForeignMap::new(ends, registry)).at(path));
+                }
+            }
+        }
+        map.adopt(source.identity(), target.identity());
         Ok(Self { path: path.to_owned(), map })
     }
 
     pub fn save(&self) -> Result<()> {
-        WholeFile::write_durably(&self.path, self.map.to_json().as_bytes()).map_err(|error| {
-            MigrateError::in_file(&self.path, format_args!("cannot write the ID map: {error}"))
-        })
+        WholeFile::write_durably(&self.path, self.map.to_json().as_bytes())
+            .map_err(|error| FileError::MapUnwritten(error).at(&self.path))
     }
 }
 
@@ -33,7 +42,7 @@ pub fn extend(
     goal: &Goal,
     place_of: impl Fn(usize) -> Option<Placed>,
 ) -> Vec<SchemaId> {
-    let mut added = Vec::new();
+    let (mut added, mut in_source, mut in_target) = (Vec::new(), Vec::new(), Vec::new());
     for &(old, index) in &goal.ids {
         let Some(placed) = place_of(goal.bearer(index)) else { continue };
         let new = match (old, placed.guid) {
@@ -41,13 +50,22 @@ pub fn extend(
             _ => placed.id,
         };
         // Pulsar's records carry a version in place of an ID, and no prefix.
-        let is_pulsars = [old, new].iter().any(|id| matches!(id, SchemaId::Version(_)));
-        let format = goal.items[index].wanted.definition.schema_type.format();
+        if [old, new].iter().any(|id| matches!(id, SchemaId::Version(_))) {
+            continue;
+        }
+        let item = &goal.items[index];
+        if !matches!(old, SchemaId::Guid(_)) {
+            let subject = &goal.subjects[item.subject];
+            in_source.push((old, subject.source.as_str(), item.checksum));
+            in_target.push((new, subject.target.as_str(), placed.checksum));
+        }
+        let format = item.wanted.definition.schema_type.format();
         let mapped = Mapped { id: new.bare(), kind: kind(old, new), format };
-        if !is_pulsars && map.get(old).is_none() && map.insert_mapped(old, mapped).is_ok() {
+        if map.get(old).is_none() && map.insert_mapped(old, mapped).is_ok() {
             added.push(old);
         }
     }
+    map.mark([&in_source, &in_target]);
     added
 }
 

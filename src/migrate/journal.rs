@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::error::{MigrateError, Result};
+use super::error::{FileError, MigrateError, Result};
 use super::pool::Pool;
 use super::setup::{self, IMPORT};
 use crate::registry::{Level, Registry, RegistryError, Settings};
-use crate::system::WholeFile;
+use crate::system::{Lock, WholeFile};
 
 const FORMAT: &str = "wirelens-journal";
 const VERSION: u64 = 1;
@@ -29,8 +29,8 @@ struct JournalFile {
     subjects: Vec<SavedSubject>,
 }
 
-/// A subject as it was before the run.
-#[derive(Serialize, Deserialize)]
+/// A subject or a context as it was before the run.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SavedSubject {
     pub name: String,
     pub mode: Option<String>,
@@ -52,30 +52,33 @@ impl Journal {
         let (format, address) = (FORMAT.to_owned(), target.address().to_owned());
         let content = JournalFile { format, version: VERSION, target: address, imports, subjects };
         let write = || WholeFile::write_durably(path, &serde_json::to_vec_pretty(&content)?);
-        write().map_err(|error| {
-            MigrateError::in_file(
-                path,
-                format_args!("cannot write the journal: {error}; --journal names another place"),
-            )
-        })?;
+        write().map_err(|error| FileError::JournalUnwritten(error).at(path))?;
         Ok(Self { path: path.to_owned(), content })
     }
 
-    /// The journal that an earlier run left behind, if there is one.
-    pub fn find(path: &Path, target: &dyn Registry) -> Result<Option<Self>> {
+    /// Keeps other runs to this target out.
+    pub fn lock(path: &Path) -> Result<Lock> {
+        Lock::beside(path).ok_or_else(|| FileError::TargetBusy.at(path))
+    }
+
+    /// Puts back the modes and levels that a killed run left, and says whether there was one.
+    pub fn recover(path: &Path, target: &dyn Registry, pool: Pool) -> Result<bool> {
+        let Some(journal) = Self::find(path, target)? else { return Ok(false) };
+        journal.put_back(target, |_| true, pool).map(|()| true)
+    }
+
+    fn find(path: &Path, target: &dyn Registry) -> Result<Option<Self>> {
         if !path.exists() {
             return Ok(None);
         }
         let content = std::fs::read_to_string(path)
             .and_then(|text| Ok(serde_json::from_str::<JournalFile>(&text)?));
-        let fail = |why: String| MigrateError::in_file(path, why);
-        let content =
-            content.map_err(|error| fail(format!("this is not a migration's journal: {error}")))?;
+        let content = content.map_err(|error| FileError::NoJournal(error).at(path))?;
         if (content.format.as_str(), content.version) != (FORMAT, VERSION) {
-            return Err(fail(format!("this wirelens reads {FORMAT} {VERSION} only; upgrade it")));
+            return Err(FileError::JournalVersion(FORMAT, VERSION).at(path));
         }
         if content.target != target.address() {
-            return Err(fail(format!("this is the journal of a migration to {}", content.target)));
+            return Err(FileError::ForeignJournal(content.target).at(path));
         }
         Ok(Some(Self { path: path.to_owned(), content }))
     }
@@ -95,13 +98,9 @@ impl Journal {
             outcome => Ok(outcome),
         });
         outcomes.and_then(|all| all.into_iter().collect::<Result<()>>()).map_err(|error| {
-            let path = self.path.display();
-            MigrateError::Other(format!(
-                "cannot put the target's modes and settings back: {error}\n\
-                 They are saved in {path}, from which the same command restores them"
-            ))
+            MigrateError::NotRestored { cause: error.into(), journal: self.path.clone() }
         })?;
-        std::fs::remove_file(&self.path).map_err(|error| MigrateError::in_file(&self.path, error))
+        std::fs::remove_file(&self.path).map_err(|error| FileError::JournalLeft(error).at(&self.path))
     }
 
     /// Undoes only what a run leaves behind, so that what someone has set since then stays.
@@ -112,6 +111,10 @@ impl Journal {
     ) -> Result<()> {
         let current = target.settings(name)?;
         let is_disturbed = current.level == Some(Level::None) || current == Settings::default();
+        // Older servers drop the mode with the config, and what is inherited may be READONLY.
+        if self.content.imports && is_disturbed && current != *settings && target.mode(name)?.is_none() {
+            target.set_mode(name, Some(IMPORT))?;
+        }
         let settled =
             if is_disturbed { setup::settle(target, name, &current, settings) } else { Ok(()) };
         if self.content.imports {

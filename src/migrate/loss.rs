@@ -1,17 +1,18 @@
 //! What a target may be unable to hold, and what the user has agreed to.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Loss {
     /// Whole versions that the target cannot hold; records that have their IDs become unreadable
     Schemas,
     /// The mark of a soft-deleted version, which arrives as a live one
     Deleted,
-    /// The order of a subject's versions, where the target has later ones already
+    /// The order of a subject's versions, where the target has later ones already; those stay
     Order,
     /// Confluent's metadata, or Pulsar's properties
     Metadata,
@@ -25,18 +26,27 @@ pub enum Loss {
     Guids,
     /// What wirelens carries nowhere, such as descriptions and labels
     Extras,
-}
-
-impl Display for Loss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
+    /// Subjects that the source has, or may have, and does not let be listed or read
+    Unlisted,
+    /// Confluent's encryption keys; records that were encrypted with them become unreadable
+    Keys,
+    /// Confluent's associations between subjects and topics
+    Associations,
+    /// The level that the source gives new subjects
+    Global,
+    /// Versions of the target that the source no longer has; live ones are soft-deleted
+    Surplus,
+    /// A level that the target has of its own, which is lifted or lowered
+    TargetLevel,
 }
 
 /// What the user asks of a migration.
 #[derive(Clone, Debug)]
 pub struct Terms {
     pub keeps_ids: bool,
+    /// The source is no history, only the next version of each subject: the target's levels judge
+    /// it, and all that the target has stays.
+    pub publishes: bool,
     pub allowed_losses: Vec<Loss>,
 }
 

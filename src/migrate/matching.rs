@@ -10,11 +10,14 @@ use super::goal::{Fate, Goal, Item};
 use super::meaning::Meaning;
 use super::survey::Holding;
 use crate::prefix::SchemaId;
-use crate::registry::Version;
+use crate::registry::{SchemaType, Version};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub enum Action {
     Create,
+    /// The target has it as the soft-deleted version of this number, and is given it again.
+    Revive(i64),
     Same,
     /// It is there, and has yet to be soft-deleted.
     Delete,
@@ -25,17 +28,43 @@ pub enum Action {
     Conflict(String),
 }
 
+impl Action {
+    pub const fn registers(&self) -> bool {
+        matches!(self, Self::Create | Self::Revive(_))
+    }
+
+    pub const fn writes(&self) -> bool {
+        self.registers() || matches!(self, Self::Delete)
+    }
+}
+
+/// What on the target stands in a version's way.
+#[derive(Clone, Debug, thiserror::Error)]
+enum Clash {
+    #[error("the target's version {0} {1}")]
+    Differs(i64, String),
+    #[error("the target has it under ID {0}; --ids remap accepts that")]
+    OtherId(SchemaId),
+    #[error("the target's version {0} is soft-deleted, and cannot be made live under that number")]
+    Deleted(i64),
+    #[error("on the target, {0} is an alias for {1}")]
+    Alias(String, String),
+    #[error("on the target, {} holds {} schemas", .0, .1.name())]
+    OtherType(String, SchemaType),
+}
+
 /// Where a version is on the target.
 #[derive(Clone, Copy, Debug)]
 pub struct Placed {
     pub number: i64,
     pub id: SchemaId,
     pub guid: Option<Uuid>,
+    pub checksum: u32,
 }
 
 impl From<&Version> for Placed {
-    fn from(&Version { number, id, guid, .. }: &Version) -> Self {
-        Self { number, id, guid }
+    fn from(&Version { number, id, guid, ref definition, .. }: &Version) -> Self {
+        Self { number, id, guid, checksum: definition.checksum() }
     }
 }
 
@@ -62,16 +91,36 @@ pub fn steps(goal: &Goal, holdings: &[Holding]) -> Vec<Step> {
                 Fate::Carried => {
                     let wanted = goal.numbered(item, |need| Some(steps[need].placed?.number));
                     let found = wanted.as_ref().map_or(Ok(None), |it| on_target.find(item, it));
-                    steps[index].placed = found.clone().ok().flatten().map(Placed::from);
-                    found
-                        .and_then(|found| on_target.action(item, found))
-                        .unwrap_or_else(Action::Conflict)
+                    let placed = found.clone().ok().flatten().map(Placed::from);
+                    let action = found.and_then(|found| on_target.action(item, found));
+                    let action = action.unwrap_or_else(|clash| Action::Conflict(clash.to_string()));
+                    steps[index].placed = placed.filter(|_| !action.registers());
+                    action
                 }
             };
             steps[index].action = action;
         }
     }
+    if goal.terms.keeps_ids && goal.target.purges_deleted_twins {
+        shelter_twins(goal, &mut steps);
+    }
     steps
+}
+
+/// A soft-deleted version that a new one would purge is live while that arrives.
+fn shelter_twins(goal: &Goal, steps: &mut [Step]) {
+    let mut rest = steps;
+    for items in goal.items.chunk_by(|a, b| a.subject == b.subject) {
+        let (steps, later) = rest.split_at_mut(items.len());
+        rest = later;
+        let new = items.iter().zip(&*steps).filter(|(_, step)| step.action.registers());
+        let new: Vec<_> = new.map(|(item, _)| &item.wanted).collect();
+        for (Item { wanted, .. }, step) in items.iter().zip(steps) {
+            if step.action == Action::Same && new.iter().any(|it| it.purges(wanted)) {
+                *step = Step { action: Action::Revive(wanted.number), placed: None };
+            }
+        }
+    }
 }
 
 /// The target's versions of one subject.
@@ -103,7 +152,7 @@ impl<'a> TargetVersions<'a> {
     }
 
     /// The version that is `wanted` already. Fails if another stands in its place.
-    fn find(&self, item: &Item, wanted: &Version) -> Result<Option<&'a Version>, String> {
+    fn find(&self, item: &Item, wanted: &Version) -> Result<Option<&'a Version>, Clash> {
         let expected = self.goal.expected(item, wanted);
         if !self.goal.terms.keeps_ids {
             let alike = self.alike(item, wanted).iter().copied();
@@ -112,11 +161,9 @@ impl<'a> TargetVersions<'a> {
         }
         let Some(found) = self.holding.version(wanted.number) else { return Ok(None) };
         match expected.difference(found) {
-            Some(how) => Err(format!("the target's version {} {how}", found.number)),
+            Some(how) => Err(Clash::Differs(found.number, how)),
             None if found.id.bare() == wanted.id.bare() => Ok(Some(found)),
-            None => {
-                Err(format!("the target has it under ID {}; --ids remap accepts that", found.id))
-            }
+            None => Err(Clash::OtherId(found.id)),
         }
     }
 
@@ -139,38 +186,27 @@ impl<'a> TargetVersions<'a> {
         by_meaning.get(&meaning(wanted)).map_or(&[], Vec::as_slice)
     }
 
-    fn action(&self, item: &Item, found: Option<&Version>) -> Result<Action, String> {
+    fn action(&self, item: &Item, found: Option<&Version>) -> Result<Action, Clash> {
+        let Goal { terms, target, .. } = self.goal;
         let action = match found.map(|found| (found.deleted, item.wanted.deleted, found.number)) {
             None => Action::Create,
             Some((false, true, _)) => Action::Delete,
-            Some((true, false, number)) => {
-                return Err(format!("the target's version {number} is soft-deleted"));
+            Some((true, false, number)) if terms.keeps_ids && !target.revives_in_place => {
+                return Err(Clash::Deleted(number));
             }
+            Some((true, false, number)) => Action::Revive(number),
             Some(_) => return Ok(Action::Same),
         };
         // A write through an alias would reach the other subject.
         if let Some(alias) = self.holding.settings.alias() {
-            return Err(format!("on the target, {} is an alias for {alias}", self.name));
+            return Err(Clash::Alias(self.name.to_owned(), alias.to_owned()));
         }
-        self.obstacle(&item.wanted).filter(|_| action == Action::Create).map_or(Ok(action), Err)
-    }
-
-    /// What stands in the way of adding `wanted`, if anything does.
-    fn obstacle(&self, wanted: &Version) -> Option<String> {
-        let (target, versions) = (&self.goal.target, &self.holding.versions);
-        let held_type = versions.first()?.definition.schema_type;
-        if !target.type_changes && held_type != wanted.definition.schema_type {
-            return Some(format!(
-                "on the target, {} holds {} schemas",
-                self.name,
-                held_type.name()
-            ));
+        let held = self.holding.versions.first().map(|it| it.definition.schema_type);
+        match held.filter(|&it| it != item.wanted.definition.schema_type) {
+            Some(held) if action == Action::Create && !target.type_changes => {
+                Err(Clash::OtherType(self.name.to_owned(), held))
+            }
+            _ => Ok(action),
         }
-        let is_purged = |it: &&Version| {
-            it.deleted && it.number < wanted.number && it.id.bare() == wanted.id.bare()
-        };
-        let at_risk = target.purges_deleted_twins && self.goal.terms.keeps_ids;
-        let purged = versions.iter().filter(|_| at_risk).find(is_purged)?.number;
-        Some(format!("adding it would hard-delete the target's version {purged}, which has its ID"))
     }
 }

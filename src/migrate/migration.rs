@@ -1,21 +1,24 @@
 //! A migration's two registries, and the steps that a command takes with them.
 
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::apply::{self, Applied};
-use super::error::{MigrateError, Result};
-use super::goal::Goal;
+use super::error::{FileError, Result};
+use super::global::GlobalLevels;
 use super::id_file::IdFile;
 use super::journal::Journal;
+use super::latest;
 use super::loss::Terms;
 use super::naming::{Renaming, Selection};
 use super::plan::Plan;
+use super::planner::Planner;
 use super::pool::Pool;
 use super::sample::Sample;
-use super::survey::{self, Holding};
+use super::survey::{self, Chosen, Snapshot};
 use crate::records::Input;
-use crate::registry::Registry;
+use crate::registry::{Registry, subject};
 use crate::schemas::Catalog;
 use crate::system::Lock;
 
@@ -34,36 +37,29 @@ pub struct Migration {
 impl Migration {
     /// Reads both registries, and writes to neither.
     pub fn plan(&self) -> Result<Plan> {
-        let (target, pool) = (&*self.target, self.pool);
-        let id_file = self.id_map.as_deref().map(IdFile::open).transpose()?;
-        let abilities = target.abilities()?;
-        let (chosen, warning) = survey::choose(&*self.source, &self.selection)?;
-        let source = survey::source(&*self.source, chosen, &self.selection, pool)?;
-        let goal = Goal::new(&source, &self.renaming, abilities, self.terms.clone());
-        let idle = self.renaming.idle(&source.into_keys().collect::<Vec<_>>());
-
-        let holdings = pool.map("reading the target", &goal.subjects, |subject| {
-            if subject.name_fault.is_some() {
-                return Ok(Holding::default());
-            }
-            let level = subject.settings.level.or(subject.inherited_level);
-            survey::target(target, &subject.target, level, abilities.import_mode)
-        })?;
-        let mut plan = Plan::new(goal, holdings, id_file);
-        if self.source.identity() == target.identity() {
-            plan.protect_source();
-        }
-        let claims = plan.claims();
-        let faults = pool.map("checking IDs", &claims, |claim| {
-            Ok(plan.judge(claim, target.by_id(claim.id, plan.subject_of(claim))?.as_ref()))
-        })?;
-        for (claim, why) in claims.iter().zip(faults).filter_map(|(claim, why)| Some((claim, why?)))
-        {
-            plan.refuse(claim, why);
-        }
+        let (source, target, pool) = (&*self.source, &*self.target, self.pool);
+        let id_file = self.id_map.as_deref().map(|path| IdFile::open(path, source, target));
+        let id_file = id_file.transpose()?;
+        let Chosen { names, gaps, warning } = survey::choose(source, &self.selection)?;
+        let mut snapshot = survey::source(source, names, &self.selection, pool)?;
+        latest::pin(&mut snapshot);
+        let unlisted = gaps.iter().map(|(_, gap)| &gap.subject);
+        let names: Vec<_> = snapshot.keys().chain(unlisted).map(String::as_str).collect();
+        self.selection.check(&names)?;
+        self.renaming.check(&names)?;
+        let planner = Planner {
+            source: &snapshot,
+            levels: self.global_levels(&snapshot)?,
+            renaming: &self.renaming,
+            terms: &self.terms,
+            target,
+            is_within_target: source.identity() == target.identity(),
+            id_file,
+            pool,
+        };
+        let mut plan = planner.plan()?;
+        plan.losses.extend(gaps);
         plan.warnings.extend(warning);
-        plan.warnings
-            .extend(idle.iter().map(|old| format!("--rename {old} names no subject that moves")));
         plan.warnings.extend(plan.goal.subjects.is_empty().then(|| {
             "the source lists no subject to move; its credentials may not be allowed to see any"
                 .to_owned()
@@ -75,28 +71,34 @@ impl Migration {
         Ok(plan)
     }
 
+    /// Of contexts that become one, the first gives the level.
+    fn global_levels(&self, snapshot: &Snapshot) -> Result<GlobalLevels> {
+        let chosen = snapshot.iter().filter(|(_, holding)| !holding.is_pulled_in);
+        let contexts: BTreeSet<_> = chosen.map(|(name, _)| subject::context_of(name)).collect();
+        let mut wanted = BTreeMap::new();
+        for context in contexts.into_iter().rev() {
+            let there = self.renaming.context.as_deref().unwrap_or(context);
+            wanted.extend(self.source.global_level(context)?.map(|level| (there.to_owned(), level)));
+        }
+        Ok(GlobalLevels { wanted, is_whole: self.selection.is_whole() })
+    }
+
     /// Keeps other runs from the journal and the ID map. A run that writes takes these first.
     pub fn lock(&self) -> Result<Vec<Lock>> {
-        let lock = |path: &Path, other: &str| {
-            let why = || format!("another migration {other} is running; wait for it to end");
-            Lock::beside(path).ok_or_else(|| MigrateError::in_file(path, why()))
-        };
-        let mut locks = vec![lock(&self.journal(), "to this target")?];
-        locks.extend(self.id_map.as_deref().map(|it| lock(it, "with this ID map")).transpose()?);
+        let mut locks = vec![Journal::lock(&self.journal())?];
+        if let Some(path) = &self.id_map {
+            locks.push(Lock::beside(path).ok_or_else(|| FileError::MapBusy.at(path))?);
+        }
         Ok(locks)
     }
 
     /// Puts back the modes and levels that a killed run left, and says whether there was one.
     pub fn recover(&self) -> Result<bool> {
-        let Some(journal) = Journal::find(&self.journal(), &*self.target)? else {
-            return Ok(false);
-        };
-        journal.put_back(&*self.target, |_| true, self.pool).map(|()| true)
+        Journal::recover(&self.journal(), &*self.target, self.pool)
     }
 
     /// The plan must have no obstacles.
     pub fn apply(&self, plan: &Plan) -> Result<Applied> {
-        let _lock = self.target.reserve()?;
         apply::apply(plan, &*self.target, &self.journal(), self.pool)
     }
 

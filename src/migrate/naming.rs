@@ -22,8 +22,7 @@ impl Pattern {
     fn new(text: &str) -> Result<Self> {
         let compile = || GlobBuilder::new(text).backslash_escape(true).build();
         let glob = text.contains(['*', '?', '[', '{', '\\']).then(compile).transpose();
-        let glob = glob.map_err(|error| MigrateError::Other(error.to_string()))?;
-        Ok(Self { text: text.to_owned(), glob: glob.map(|glob| glob.compile_matcher()) })
+        Ok(Self { text: text.to_owned(), glob: glob?.map(|glob| glob.compile_matcher()) })
     }
 
     /// With the subject's context or without it.
@@ -52,6 +51,11 @@ impl Selection {
         plain.map(|it| subject::resolve(context, &it.text)).collect()
     }
 
+    /// Whether it takes all that is not excluded.
+    pub(super) fn is_whole(&self) -> bool {
+        self.include.is_empty()
+    }
+
     /// Whether it takes only what is given by name.
     pub(super) fn is_by_name(&self) -> bool {
         !self.include.is_empty() && self.include.iter().all(|it| it.glob.is_none())
@@ -73,16 +77,12 @@ impl Selection {
     /// Fails for a filter that matches none of `subjects`, since that is most likely a slip.
     pub(super) fn check(&self, subjects: &[&str]) -> Result<()> {
         let is_idle = |pattern: &&Pattern| !subjects.iter().any(|name| pattern.matches(name));
-        let what = match (self.include.iter().find(is_idle), &self.context) {
-            (Some(pattern), _) => {
-                let aside = if self.exclude.is_empty() { "" } else { " and is not excluded" };
-                format!("that matches {:?}{aside}", pattern.text)
-            }
-            (None, Some(context)) if subjects.is_empty() => format!("in the context {context}"),
+        Err(match (self.include.iter().find(is_idle), &self.context) {
+            (Some(pattern), _) if self.exclude.is_empty() => MigrateError::NoMatch(pattern.text.clone()),
+            (Some(pattern), _) => MigrateError::NoMatchLeft(pattern.text.clone()),
+            (None, Some(context)) if subjects.is_empty() => MigrateError::EmptyContext(context.clone()),
             _ => return Ok(()),
-        };
-        let advice = "`wirelens registry list --deleted` shows those that it has";
-        Err(MigrateError::Other(format!("the source has no subject {what}; {advice}")))
+        })
     }
 }
 
@@ -96,23 +96,32 @@ pub struct Renaming {
     pub context: Option<String>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("expected a name with {{subject}} or {{topic}} in it, and maybe {{context}}")]
+pub struct BadFormat;
+
 /// A name in which `{subject}`, `{topic}` and `{context}` are replaced; each may have a `$` before it.
-pub fn parse_format(text: &str) -> std::result::Result<String, String> {
+pub fn parse_format(text: &str) -> std::result::Result<String, BadFormat> {
     let format = text.replace("${", "{");
     let fixed = format.replace("{subject}", "").replace("{topic}", "");
     if fixed == format || fixed.replace("{context}", "").contains(['{', '}']) {
-        return Err(
-            "expected a name with {subject} or {topic} in it, and maybe {context}".to_owned()
-        );
+        return Err(BadFormat);
     }
     Ok(format)
 }
 
 impl Renaming {
-    /// The old names that none of `subjects` has.
-    pub(super) fn idle(&self, subjects: &[String]) -> Vec<&str> {
-        let is_idle = |old: &&str| !subjects.iter().any(|subject| is_called(subject, old));
-        self.pairs.iter().map(|(old, _)| old.as_str()).filter(is_idle).collect()
+    /// Fails for a pair that would rename none of `subjects`, since that is most likely a slip.
+    pub(super) fn check(&self, subjects: &[&str]) -> Result<()> {
+        for (at, (old, new)) in self.pairs.iter().enumerate() {
+            if self.pairs[..at].iter().any(|earlier| earlier.0 == *old && earlier.1 != *new) {
+                return Err(MigrateError::RenamedTwice(old.clone()));
+            }
+            if !subjects.iter().any(|subject| is_called(subject, old)) {
+                return Err(MigrateError::IdleRename(old.clone()));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn apply(&self, subject: &str) -> String {

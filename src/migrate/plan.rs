@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
+use super::global::{self, GlobalChange};
 use super::goal::{Goal, Item};
 use super::id_file::{self, IdFile};
 use super::loss::{Finding, Loss, Terms};
 use super::matching::{self, Action, Placed, Step};
-use super::setup::{IMPORT, OVERRIDE, READONLY, Setup};
+use super::setup::{IMPORT, Lift, OVERRIDE, READONLY, Setup, Traffic};
+use super::surplus::Surplus;
 use super::survey::Holding;
-use super::warnings;
 use crate::prefix::{IdMap, SchemaId};
-use crate::registry::{Found, Ids, Version};
+use crate::registry::{Found, Ids, Level, Version};
 
 pub struct Plan {
     pub(super) goal: Goal,
@@ -20,6 +21,8 @@ pub struct Plan {
     pub(super) steps: Vec<Step>,
     /// One for each of the goal's subjects.
     pub(super) setups: Vec<Setup>,
+    pub(super) surplus: Surplus,
+    pub(super) globals: Vec<GlobalChange>,
     pub(super) id_file: Option<IdFile>,
     pub losses: Vec<(Loss, Finding)>,
     pub warnings: Vec<String>,
@@ -38,6 +41,16 @@ pub struct Row<'p> {
     pub placed: Option<(i64, SchemaId)>,
 }
 
+/// What a subject or a context of the target is set to while it is written.
+#[derive(serde::Serialize)]
+pub struct Temporary {
+    pub subject: String,
+    pub setting: &'static str,
+    pub value: &'static str,
+    /// Only from the first version that its level refuses.
+    pub if_refused: bool,
+}
+
 /// An ID on the target that must stand for an item, or be free for it.
 pub(super) struct Claim {
     pub id: SchemaId,
@@ -47,37 +60,36 @@ pub(super) struct Claim {
 }
 
 impl Plan {
-    pub(super) fn new(mut goal: Goal, holdings: Vec<Holding>, id_file: Option<IdFile>) -> Self {
-        if !goal.terms.keeps_ids {
-            forestall_inheritance(&mut goal, &holdings);
+    pub(super) fn new(mut goal: Goal, holdings: &[Holding], id_file: Option<IdFile>) -> Self {
+        if !goal.terms.keeps_ids && !goal.terms.publishes {
+            forestall_inheritance(&mut goal, holdings);
         }
-        let steps = matching::steps(&goal, &holdings);
-        let warnings = warnings::of_holdings(&goal, &steps, &holdings);
+        let steps = matching::steps(&goal, holdings);
+        let mut surplus = Surplus::of(&goal, &steps, holdings);
         let mut losses = std::mem::take(&mut goal.losses);
-        losses.extend(shortfalls(&goal, &steps, &holdings));
+        losses.append(&mut surplus.losses);
+        losses.extend(shortfalls(&goal, &steps, holdings));
         losses.extend(disorder(&goal, &steps).map(|finding| (Loss::Order, finding)));
         if goal.terms.keeps_ids && id_file.is_none() {
             losses.extend(lost_guids(&goal, &steps).map(|finding| (Loss::Guids, finding)));
         }
-        let mut has_versions = vec![false; holdings.len()];
+        let quiet = |own: &Vec<i64>| Traffic { has_own: !own.is_empty(), ..Traffic::default() };
+        let mut traffic: Vec<_> = surplus.own.iter().map(quiet).collect();
         for (item, step) in goal.items.iter().zip(&steps) {
-            has_versions[item.subject] |= step.action != Action::Skip;
+            traffic[item.subject].has_versions |= step.action != Action::Skip;
+            traffic[item.subject].registrations += usize::from(step.action.registers());
         }
         let mut setups = Vec::new();
-        for ((subject, holding), has_versions) in
-            goal.subjects.iter().zip(holdings).zip(has_versions)
-        {
-            let (setup, lost) = Setup::new(subject, holding, has_versions, &goal.target);
+        for ((subject, holding), traffic) in goal.subjects.iter().zip(holdings).zip(traffic) {
+            let (setup, lost) = Setup::new(subject, holding, traffic, &goal);
             losses.extend(
                 lost.into_iter()
                     .map(|(loss, why)| (loss, Finding::new(&subject.source, None, why))),
             );
             setups.push(setup);
         }
-        losses.sort_by(|(_, a), (_, b)| (&a.subject, a.version).cmp(&(&b.subject, b.version)));
-        let mut plan = Self { goal, steps, setups, id_file, losses, warnings };
-        plan.warnings.extend(warnings::of_writes(&plan));
-        plan
+        let (globals, warnings) = Default::default();
+        Self { goal, steps, setups, surplus, globals, id_file, losses, warnings }
     }
 
     pub const fn terms(&self) -> &Terms {
@@ -102,10 +114,42 @@ impl Plan {
 
     /// Each setting that is to change: the target's subject, the setting, and from what to what.
     pub fn setting_changes(&self) -> impl Iterator<Item = [String; 4]> {
-        self.goal.subjects.iter().zip(&self.setups).flat_map(|(subject, setup)| {
+        let of_subjects = self.goal.subjects.iter().zip(&self.setups).flat_map(|(subject, setup)| {
             let changes = setup.changes().into_iter();
             changes.map(|(name, old, new)| [subject.target.clone(), name.to_owned(), old, new])
-        })
+        });
+        of_subjects.chain(self.globals.iter().map(|GlobalChange { context, before, after, .. }| {
+            [global::label(context), "level".to_owned(), before.to_string(), after.to_string()]
+        }))
+    }
+
+    /// The target's versions that are to be soft-deleted as the source lacks them: the subject, the
+    /// number and the ID.
+    pub fn withdrawals(&self) -> impl Iterator<Item = (&str, i64, SchemaId)> {
+        let all = self.surplus.withdrawn.iter();
+        all.map(|(at, it)| (self.goal.subjects[*at].target.as_str(), it.number, it.id))
+    }
+
+    /// The writes that are undone at the end.
+    pub fn temporaries(&self) -> Vec<Temporary> {
+        let name = |at: usize| self.goal.subjects[at].target.clone();
+        let importing = self.written().into_iter().filter(|_| self.imports()).map(name);
+        let contexts = self.globals.iter().filter(|it| it.read_only.is_some());
+        let modes = importing.chain(contexts.map(|it| global::label(&it.context)));
+        let modes = modes.map(|subject| Temporary { subject, setting: "mode", value: IMPORT, if_refused: false });
+        let lifted = self.setups.iter().enumerate().filter(|(_, it)| it.lift != Lift::Never);
+        let levels = lifted.map(|(at, setup)| Temporary {
+            subject: name(at),
+            setting: "level",
+            value: Level::None.name(),
+            if_refused: setup.lift == Lift::IfRefused,
+        });
+        modes.chain(levels).collect()
+    }
+
+    /// The items that the target is given.
+    pub(super) fn registrations(&self) -> Vec<usize> {
+        (0..self.steps.len()).filter(|&index| self.steps[index].action.registers()).collect()
     }
 
     /// Why the plan cannot be applied; nothing, if it can.
@@ -122,7 +166,7 @@ impl Plan {
         if !refused.is_empty() {
             let list = refused.iter().map(Loss::to_string).collect::<Vec<_>>().join(",");
             obstacles.push(format!(
-                "the target cannot hold everything; --allow-loss {list} accepts that"
+                "not everything can be kept; --allow-loss {list} accepts that"
             ));
         }
         obstacles
@@ -131,7 +175,7 @@ impl Plan {
     pub(super) fn id_obstacle(&self) -> Option<String> {
         let target = &self.goal.target;
         let mut new =
-            self.rows().filter(|row| self.terms().keeps_ids && *row.action == Action::Create);
+            self.rows().filter(|row| self.terms().keeps_ids && row.action.registers());
         let fits = |row: &Row<'_>| match row.id {
             SchemaId::Number(id) | SchemaId::GlobalId(id) | SchemaId::ContentId(id) => {
                 (0..=i32::MAX.into()).contains(&id)
@@ -160,15 +204,16 @@ impl Plan {
     /// The subjects that get a write of any kind.
     pub(super) fn written(&self) -> BTreeSet<usize> {
         let mut all =
-            self.subjects_with(|action| matches!(action, Action::Create | Action::Delete));
+            self.subjects_with(Action::writes);
+        all.extend(self.surplus.withdrawn.iter().map(|&(at, _)| at));
         all.extend(
             (0..self.setups.len()).filter(|&at| self.setups[at].before != self.setups[at].after),
         );
         all
     }
 
-    fn mode_obstacle(&self) -> Option<String> {
-        let growing = self.subjects_with(|action| *action == Action::Create);
+    pub fn mode_obstacle(&self) -> Option<String> {
+        let growing = self.subjects_with(Action::registers);
         let refuses = |&at: &usize| match self.setups[at].mode_in_force() {
             Some(OVERRIDE) => true,
             Some(READONLY) => !self.imports(),
@@ -187,7 +232,7 @@ impl Plan {
         let sources: BTreeSet<_> = self.goal.subjects.iter().map(|it| &it.source).collect();
         for (item, step) in self.goal.items.iter().zip(&mut self.steps) {
             let target = &self.goal.subjects[item.subject].target;
-            if sources.contains(target) && matches!(step.action, Action::Create | Action::Delete) {
+            if sources.contains(target) && step.action.writes() {
                 step.action = Action::Conflict(format!("{target} is a subject of the source"));
             }
         }
@@ -249,14 +294,13 @@ impl Plan {
     /// What is wrong, if anything, with the target's answer for a claimed ID.
     pub(super) fn judge(&self, claim: &Claim, found: Option<&Found>) -> Option<String> {
         let (item, id) = (&self.goal.items[claim.item], claim.id);
-        let wanted = self.goal.numbered(item, |need| Some(self.place_of(need)?.number));
-        let how = match (found, wanted) {
-            (Some(found), Some(wanted)) => self.goal.expected(item, &wanted).difference(found)?,
-            (Some(_), None) => "has other references".to_owned(),
-            (None, _) if claim.is_mapped || self.place_of(claim.item).is_some() => {
-                "leads nowhere".to_owned()
-            }
-            (None, _) => return None,
+        let number_of = |need| Some(self.place_of(need).map_or(i64::MIN, |it| it.number));
+        let wanted = self.goal.numbered(item, number_of)?;
+        let wanted = self.as_once_referring(wanted, claim, found);
+        let how = match found {
+            Some(found) => self.goal.expected(item, &wanted).difference(found)?,
+            None if claim.is_mapped || self.place_of(claim.item).is_some() => "leads nowhere".to_owned(),
+            None => return None,
         };
         Some(match self.id_file.as_ref().filter(|_| claim.is_mapped) {
             Some(IdFile { path, .. }) => {
@@ -267,6 +311,18 @@ impl Plan {
             }
             None => format!("the target's ID {id} {how}"),
         })
+    }
+
+    /// An ID that was mapped before its references were revived still leads to their old versions.
+    fn as_once_referring(&self, mut wanted: Version, claim: &Claim, found: Option<&Found>) -> Version {
+        let theirs = found.iter().filter(|_| claim.is_mapped).flat_map(|it| &it.definition.references);
+        for old in theirs {
+            if self.surplus.deleted.contains(&(old.subject_from(self.subject_of(claim)), old.version)) {
+                let ours = wanted.definition.references.iter_mut().filter(|it| it.name == old.name);
+                ours.for_each(|it| it.version = old.version);
+            }
+        }
+        wanted
     }
 
     pub(super) fn refuse(&mut self, claim: &Claim, why: String) {
@@ -311,7 +367,7 @@ fn disorder<'g>(goal: &'g Goal, steps: &'g [Step]) -> impl Iterator<Item = Findi
     let mut highest = (usize::MAX, i64::MIN);
     goal.items.iter().zip(steps).enumerate().filter_map(move |(index, (item, step))| {
         let number = match step.action {
-            Action::Create => i64::MAX,
+            Action::Create | Action::Revive(_) => i64::MAX,
             _ => step.placed?.number,
         };
         if goal.terms.keeps_ids || item.wanted.deleted {

@@ -41,9 +41,7 @@ impl Pool {
                 .try_for_each(|_| threads::builder().spawn_scoped(scope, worker).map(drop))
                 .inspect_err(|_| next.store(items.len(), Relaxed))
         });
-        started.map_err(|error| {
-            MigrateError::Other(format!("cannot start a thread: {error}; lower --concurrency"))
-        })?;
+        started.map_err(MigrateError::Thread)?;
         let mut outcomes = outcomes.into_inner().unwrap_or_else(PoisonError::into_inner);
         outcomes.sort_by_key(|&(index, _)| index);
         outcomes.into_iter().map(|(_, outcome)| outcome).collect()

@@ -1,10 +1,10 @@
 //! A subject's settings on the target: what they are, and what they should become.
 
 use super::error::Result;
-use super::goal::Subject;
+use super::goal::{Goal, Subject};
 use super::loss::Loss;
 use super::survey::Holding;
-use crate::registry::{Abilities, Level, LevelFault, Registry, Settings};
+use crate::registry::{AttachmentKind, Level, LevelFault, Registry, Settings};
 
 pub const IMPORT: &str = "IMPORT";
 pub const READONLY: &str = "READONLY";
@@ -18,19 +18,34 @@ pub struct Setup {
     /// Its own mode before the migration, and after it.
     pub mode: Option<String>,
     pub inherited_mode: Option<String>,
+    pub lift: Lift,
+}
+
+/// Whether a subject's level is NONE while its versions arrive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lift {
+    Never,
+    /// From the first version that the level refuses.
+    IfRefused,
+    /// From the start, as a refusal would leave a trace.
+    Always,
+}
+
+/// What becomes of a subject's versions.
+#[derive(Clone, Copy, Default)]
+pub struct Traffic {
+    /// One of the source's is on the target in the end.
+    pub has_versions: bool,
+    pub registrations: usize,
+    /// The target has live ones of its own, which stay.
+    pub has_own: bool,
 }
 
 impl Setup {
-    /// Also says what the target cannot hold. `has_versions` is about the end of the migration.
-    pub fn new(
-        subject: &Subject,
-        holding: Holding,
-        has_versions: bool,
-        target: &Abilities,
-    ) -> (Self, Vec<(Loss, String)>) {
-        let Holding {
-            settings: before, inherited_level, mode, inherited_mode, level_fault, ..
-        } = holding;
+    /// Also says what is lost.
+    pub fn new(subject: &Subject, holding: &Holding, traffic: Traffic, goal: &Goal) -> (Self, Vec<(Loss, String)>) {
+        let &Holding { inherited_level, level_fault, .. } = holding;
+        let (before, target, has_versions) = (holding.settings.clone(), &goal.target, traffic.has_versions);
         let (mut after, mut losses) = (before.clone(), Vec::new());
         let Settings { level: own, other } = &subject.settings;
         let takes_config = subject.name_fault.is_none() && target.other_settings;
@@ -62,7 +77,19 @@ impl Setup {
             let lost = |name| (Loss::Settings, format!("the target has no setting {name}"));
             losses.extend(other.keys().map(lost));
         }
-        (Self { before, after, inherited_level, mode, inherited_mode }, losses)
+        // A level is the target's own unless an earlier run can have brought it.
+        let is_preset = before.level.is_some() && holding.versions.is_empty() && has_versions;
+        if let [Some(old), Some(new)] = [&before, &after].map(|it| it.level.or(inherited_level))
+            && target.enforces_rules
+            && (traffic.has_own || is_preset)
+            && !new.covers(old)
+        {
+            losses.push((Loss::TargetLevel, format!("the target's own {old} becomes {new}")));
+        }
+        losses.extend(unattached(subject, holding));
+        let (mode, inherited_mode) = (holding.mode.clone(), holding.inherited_mode.clone());
+        let lift = lift(holding, traffic, goal);
+        (Self { before, after, inherited_level, mode, inherited_mode, lift }, losses)
     }
 
     pub fn mode_in_force(&self) -> Option<&str> {
@@ -85,6 +112,31 @@ impl Setup {
         changes.retain(|(_, old, new)| old != new);
         changes
     }
+}
+
+fn lift(holding: &Holding, traffic: Traffic, Goal { terms, target, .. }: &Goal) -> Lift {
+    let own = holding.settings.level;
+    let is_checked = target.enforces_rules
+        && own.or(holding.inherited_level) != Some(Level::None)
+        && traffic.registrations > usize::from(holding.versions.is_empty());
+    let is_allowed = !terms.publishes && (!traffic.has_own || terms.allow(Loss::TargetLevel));
+    match (is_checked && is_allowed, target.refusals_leave_traces && own.is_some()) {
+        (false, _) => Lift::Never,
+        (true, false) => Lift::IfRefused,
+        (true, true) => Lift::Always,
+    }
+}
+
+/// No attachment is carried, so each is lost unless the target has been given it another way.
+fn unattached(subject: &Subject, holding: &Holding) -> impl Iterator<Item = (Loss, String)> {
+    let all = subject.attachments.iter();
+    all.filter(|it| it.value.is_none() || !holding.attachments.contains(it)).map(|it| {
+        let loss = match it.kind {
+            AttachmentKind::Key => Loss::Keys,
+            AttachmentKind::Association => Loss::Associations,
+        };
+        (loss, it.what.clone())
+    })
 }
 
 /// Takes a subject from its `current` settings to the `wanted` ones.

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value};
 
 use super::error::Result;
+use super::loss::{Finding, Loss};
 use super::naming::Selection;
 use super::pool::Pool;
-use crate::registry::{Level, LevelFault, Registry, RegistryError, Settings, Version};
+use crate::registry::{Attachment, Gap, Level, LevelFault, Listing, Registry, RegistryError, Settings, Version};
 
 /// All that a registry has under one name.
 #[derive(Default)]
@@ -19,6 +20,7 @@ pub struct Holding {
     pub inherited_others: Map<String, Value>,
     /// Of a source: what no copy has, in words.
     pub extras: Vec<String>,
+    pub attachments: Vec<Attachment>,
     /// Of a source: no filter chose it, but a chosen version refers to it.
     pub is_pulled_in: bool,
     /// Of a target: its own mode, and the one that it has without.
@@ -51,29 +53,44 @@ impl Holding {
     }
 
     fn is_empty(&self) -> bool {
-        self.versions.is_empty() && self.extras.is_empty() && self.settings == Settings::default()
+        self.versions.is_empty() && self.extras.is_empty() && self.attachments.is_empty() && self.settings == Settings::default()
     }
 }
 
-/// The names that `selection` takes, and a warning if there may be more.
-pub fn choose(
-    registry: &dyn Registry,
-    selection: &Selection,
-) -> Result<(Vec<String>, Option<String>)> {
-    let (mut names, mut warning) = (BTreeSet::from_iter(selection.names()), None);
-    if !selection.is_by_name() || (selection.spans_contexts() && registry.may_have_contexts()) {
-        match registry.subjects(true) {
-            Err(error @ RegistryError::Refused { status: 401 | 403, .. })
-                if selection.is_by_name() =>
-            {
-                warning = Some(format!(
+/// The subjects that a selection takes.
+#[derive(Default)]
+pub struct Chosen {
+    pub names: Vec<String>,
+    /// What it would take, or might, and the source does not list.
+    pub gaps: Vec<(Loss, Finding)>,
+    pub warning: Option<String>,
+}
+
+pub fn choose(registry: &dyn Registry, selection: &Selection) -> Result<Chosen> {
+    let (mut listings, mut chosen) = (vec![Listing::whole(selection.names())], Chosen::default());
+    if !selection.is_by_name() {
+        listings.extend([registry.listing(true)?, registry.aliases()?]);
+    } else if selection.spans_contexts() && registry.may_have_contexts() {
+        match registry.listing(true) {
+            Err(error @ RegistryError::Refused { status: 401 | 403, .. }) => {
+                chosen.warning = Some(format!(
                     "only the default context was searched; --source-context names another: {error}"
                 ));
             }
-            listed => names.extend(listed?),
+            listing => listings.push(listing?),
         }
     }
-    Ok((names.into_iter().filter(|name| selection.takes(name)).collect(), warning))
+    let mut names = BTreeSet::new();
+    for listing in listings {
+        names.extend(listing.names.into_iter().filter(|name| selection.takes(name)));
+        for Gap { subject, why } in listing.gaps {
+            if subject.as_ref().map_or(!selection.is_by_name(), |name| selection.takes(name)) {
+                let subject = subject.as_deref().unwrap_or("(unknown)");
+                chosen.gaps.push((Loss::Unlisted, Finding::new(subject, None, why)));
+            }
+        }
+    }
+    Ok(Chosen { names: names.into_iter().collect(), ..chosen })
 }
 
 /// The subjects that `selection` has chosen, and every subject that they refer to.
@@ -88,7 +105,8 @@ pub fn source(
         let holdings = pool.map("reading the source", &names, |name| {
             let holding = Holding::read(registry, name)?;
             let extras = registry.extras(name, &holding.versions)?;
-            Ok(Holding { extras, is_pulled_in: !selection.takes(name), ..holding })
+            let attachments = registry.attachments(name, &holding.versions)?;
+            Ok(Holding { extras, attachments, is_pulled_in: !selection.takes(name), ..holding })
         })?;
         let mut referenced = BTreeSet::new();
         for (name, holding) in names.into_iter().zip(holdings) {
@@ -99,7 +117,6 @@ pub fn source(
         names = referenced.into_iter().filter(|name| !snapshot.contains_key(name)).collect();
     }
     snapshot.retain(|_, holding| !holding.is_empty());
-    selection.check(&snapshot.keys().map(String::as_str).collect::<Vec<_>>())?;
     Ok(snapshot)
 }
 

@@ -1,5 +1,6 @@
 //! The verdict on a migration: whatever a fresh plan still finds to do is a difference.
 
+use super::global::{self, GlobalChange};
 use super::loss::{Finding, Loss};
 use super::matching::Action;
 use super::plan::Plan;
@@ -24,7 +25,10 @@ impl Verification {
         let mut differences = Vec::new();
         for (index, step) in plan.steps.iter().enumerate() {
             let message = match &step.action {
+                // It only makes way for a version that the target lacks.
+                Action::Revive(_) if plan.goal.items[index].wanted.deleted => continue,
                 Action::Create => "the target lacks it",
+                Action::Revive(_) => "it is soft-deleted on the target, and live in the source",
                 Action::Delete => "it is soft-deleted in the source, and live on the target",
                 Action::Conflict(why) => why,
                 Action::Same | Action::Merge(_) | Action::Skip => continue,
@@ -32,8 +36,14 @@ impl Verification {
             differences.push(plan.goal.finding(index, message));
         }
         differences.extend(settings(plan));
+        differences.extend(plan.surplus.withdrawn.iter().map(|(at, placed)| {
+            let message = format!("the target's version {} is live, and the source lacks it", placed.number);
+            Finding::new(&plan.goal.subjects[*at].source, None, message)
+        }));
+        // The surplus is lost by writes, which are among the differences already.
+        let losses = plan.losses.iter().filter(|(loss, _)| *loss != Loss::Surplus);
         let (allowed_losses, refused): (Vec<_>, Vec<_>) =
-            plan.losses.iter().cloned().partition(|&(loss, _)| plan.terms().allow(loss));
+            losses.cloned().partition(|&(loss, _)| plan.terms().allow(loss));
         for (loss, finding) in refused {
             differences
                 .push(Finding { message: format!("{loss}: {}", finding.message), ..finding });
@@ -59,12 +69,17 @@ impl Verification {
 
 /// The target can hold these, so no consent to a loss excuses them.
 fn settings(plan: &Plan) -> impl Iterator<Item = Finding> {
-    plan.goal.subjects.iter().zip(&plan.setups).flat_map(|(subject, setup)| {
+    let globals = plan.globals.iter().map(|GlobalChange { context, before, after, .. }| {
+        let message = format!("the target's level is {before}, not {after}");
+        Finding::new(&global::label(context), None, message)
+    });
+    let of_subjects = plan.goal.subjects.iter().zip(&plan.setups).flat_map(|(subject, setup)| {
         setup.changes().into_iter().map(|(name, found, wanted)| {
             let message = format!("the target's {name} is {found}, not {wanted}");
             Finding::new(&subject.source, None, message)
         })
-    })
+    });
+    of_subjects.chain(globals)
 }
 
 fn unmapped(plan: &Plan) -> Option<String> {

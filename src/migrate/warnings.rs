@@ -6,20 +6,17 @@ use serde_json::{Map, Value};
 
 use super::compare::substance;
 use super::goal::Goal;
-use super::matching::{Action, Step};
+use super::matching::Action;
 use super::plan::Plan;
-use super::setup::{IMPORT, READONLY};
+use super::setup::{IMPORT, Lift, READONLY};
+use super::surplus::Surplus;
 use super::survey::Holding;
-use crate::registry::{Version, subject};
+use crate::registry::{Admission, Version, subject};
 
 /// Of what the target has, or lacks, and will after the migration too.
-pub fn of_holdings(goal: &Goal, steps: &[Step], holdings: &[Holding]) -> Vec<String> {
-    let placed = goal.items.iter().zip(steps);
-    let placed: BTreeSet<_> =
-        placed.filter_map(|(it, step)| Some((it.subject, step.placed?.number))).collect();
-    let has_more =
-        |at: usize| holdings[at].versions.iter().any(|it| !placed.contains(&(at, it.number)));
-    let versions = (0..holdings.len()).filter(|&at| has_more(at));
+pub fn of_holdings(plan: &Plan, holdings: &[Holding]) -> Vec<String> {
+    let Plan { goal, surplus: Surplus { own, .. }, .. } = plan;
+    let versions = (0..own.len()).filter(|&at| !own[at].is_empty());
     let mut warnings =
         Vec::from_iter(of(goal, versions, "versions that the source lacks; they are left alone"));
 
@@ -42,11 +39,31 @@ pub fn of_holdings(goal: &Goal, steps: &[Step], holdings: &[Holding]) -> Vec<Str
 }
 
 /// Of the modes that the writes meet, and of writes that may be refused.
-pub fn of_writes(plan: &Plan) -> impl Iterator<Item = String> + use<> {
+pub fn of_writes(plan: &Plan, answers: &HashMap<usize, Admission>) -> impl Iterator<Item = String> + use<> {
     let has = |mode| move |&at: &usize| plan.setups[at].mode_in_force() == Some(mode);
     let importing = (0..plan.setups.len()).filter(has(IMPORT));
     let lifted = plan.written().into_iter().filter(has(READONLY)).filter(|_| plan.imports());
+    let (mut unasked, mut doubted) = (BTreeSet::new(), None);
+    for index in plan.registrations() {
+        let at = plan.goal.items[index].subject;
+        let is_guarded = plan.goal.target.enforces_rules
+            && plan.setups[at].lift == Lift::Never
+            && !plan.surplus.own[at].is_empty();
+        match answers.get(&index) {
+            Some(Admission::Unknown) if is_guarded => _ = unasked.insert(at),
+            Some(Admission::Invalid(why)) => _ = doubted.get_or_insert((index, why)),
+            _ => {}
+        }
+    }
     let warnings = [
+        of(&plan.goal, unasked, "a level that cannot be asked beforehand, and may stop --apply"),
+        doubted.map(|(index, why)| {
+            let subject = &plan.goal.subjects[plan.goal.items[index].subject].source;
+            format!(
+                "the target would refuse {subject}@{} from a producer, and may in IMPORT mode too: {why}",
+                plan.goal.items[index].wanted.number
+            )
+        }),
         of(&plan.goal, importing, "the mode IMPORT, in which no producer can register a schema"),
         of(&plan.goal, lifted, "the mode READONLY, which --apply lifts while it writes"),
         second_id(plan),

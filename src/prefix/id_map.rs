@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::id::{NotAnId, SchemaId};
 use super::layout::Kind;
+use super::map_end::MapEnd;
 use crate::format::Format;
 use crate::system::paths;
 
@@ -17,7 +18,11 @@ const FILE_VERSION: u64 = 1;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct IdMap(BTreeMap<SchemaId, Mapped>);
+pub struct IdMap {
+    ids: BTreeMap<SchemaId, Mapped>,
+    /// The source and the target. Only `migrate` knows them.
+    ends: Option<[MapEnd; 2]>,
+}
 
 /// Where an old ID leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +88,8 @@ pub struct MappedTwice {
 struct File {
     format: String,
     version: u64,
+    source: Option<MapEnd>,
+    target: Option<MapEnd>,
     #[serde(default)]
     ids: Vec<Row>,
 }
@@ -115,7 +122,24 @@ impl IdMap {
 
     #[inline]
     pub fn get(&self, old: SchemaId) -> Option<&Mapped> {
-        self.0.get(&old.bare())
+        self.ids.get(&old.bare())
+    }
+
+    /// The source and the target, where the map knows them and has an ID that could mislead.
+    pub fn ends(&self) -> Option<[&MapEnd; 2]> {
+        self.ends.as_ref().filter(|_| !self.ids.is_empty()).map(<[_; 2]>::each_ref)
+    }
+
+    /// Gives these to a map that has no [`Self::ends`].
+    pub fn adopt(&mut self, source: String, target: String) {
+        if self.ends().is_none() {
+            self.ends = Some([source, target].map(MapEnd::new));
+        }
+    }
+
+    /// Takes schemas of the source and of the target, as [`MapEnd::marks`] gives them.
+    pub fn mark(&mut self, schemas: [&[(SchemaId, &str, u32)]; 2]) {
+        self.ends.iter_mut().flatten().zip(schemas).for_each(|(end, schemas)| end.mark(schemas));
     }
 
     /// Fails if `old` already leads elsewhere.
@@ -129,7 +153,7 @@ impl IdMap {
     }
 
     pub fn insert_mapped(&mut self, old: SchemaId, new: Mapped) -> Result<(), MappedTwice> {
-        match self.0.entry(old.bare()).or_insert(new).id {
+        match self.ids.entry(old.bare()).or_insert(new).id {
             first if first == new.id => Ok(()),
             first => Err(MappedTwice { old, first, second: new.id }),
         }
@@ -137,7 +161,7 @@ impl IdMap {
 
     /// The versioned file, one ID a line.
     pub fn to_json(&self) -> String {
-        let rows = self.0.iter().map(|(old, new)| {
+        let rows = self.ids.iter().map(|(old, new)| {
             let row = Row {
                 old: old.to_json(),
                 new: new.id.to_json(),
@@ -147,8 +171,11 @@ impl IdMap {
             format!("\n    {}", serde_json::json!(row))
         });
         let rows = rows.collect::<Vec<_>>().join(",");
+        let ends = ["source", "target"].into_iter().zip(self.ends.iter().flatten());
+        let ends: String =
+            ends.map(|(name, end)| format!("\n  \"{name}\": {},", serde_json::json!(end))).collect();
         format!(
-            "{{\n  \"format\": \"{FILE_FORMAT}\",\n  \"version\": {FILE_VERSION},\n  \"ids\": [{rows}\n  ]\n}}\n"
+            "{{\n  \"format\": \"{FILE_FORMAT}\",\n  \"version\": {FILE_VERSION},{ends}\n  \"ids\": [{rows}\n  ]\n}}\n"
         )
     }
 
@@ -160,7 +187,8 @@ impl IdMap {
         if file.version != FILE_VERSION {
             return Err(MapError::Version(file.version));
         }
-        let mut map = Self::default();
+        let ends = file.source.zip(file.target).map(Into::into);
+        let mut map = Self { ends, ..Self::default() };
         for (row, number) in file.ids.iter().zip(1..) {
             map.insert_row(row).map_err(|why| MapError::Entry(number, why))?;
         }
@@ -196,11 +224,11 @@ impl IdMap {
             };
             match cells[..] {
                 [] => {}
-                [first, second, ..] if map.0.is_empty() && cells.iter().all(is_words) => {
+                [first, second, ..] if map.ids.is_empty() && cells.iter().all(is_words) => {
                     header = Some((line, first.to_owned(), second.to_owned()));
                 }
                 [first, ..] if is_comment(first) => {}
-                [title] if map.0.is_empty() && is_words(&title) => {}
+                [title] if map.ids.is_empty() && is_words(&title) => {}
                 [left, right, ref notes @ ..] if notes.iter().all(is_words) => {
                     let is_reversed = header.as_ref().map_or(Ok(false), |(line, first, second)| {
                         starts_with_new(first, second).map_err(|why| MapError::Line(*line, why))
@@ -215,7 +243,7 @@ impl IdMap {
                 }
             }
         }
-        if map.0.is_empty() {
+        if map.ids.is_empty() {
             return Err(MapError::Empty);
         }
         Ok(map)
@@ -263,7 +291,7 @@ mod tests {
     use super::*;
 
     fn pairs(map: &IdMap) -> String {
-        map.0.iter().map(|(old, new)| format!("{old}={} ", new.id)).collect()
+        map.ids.iter().map(|(old, new)| format!("{old}={} ", new.id)).collect()
     }
 
     #[test]

@@ -21,6 +21,8 @@ pub struct Abilities {
     pub soft_deletes: bool,
     /// Registering a schema again hard-deletes the soft-deleted versions that had it.
     pub purges_deleted_twins: bool,
+    /// A soft-deleted version that is registered under its own ID and number is live again.
+    pub revives_in_place: bool,
     /// It takes an Avro schema for one that it has, whatever their docs, aliases, enum defaults
     /// and metadata.
     pub overlooks_annotations: bool,
@@ -31,6 +33,9 @@ pub struct Abilities {
     /// Confluent's config beyond the level.
     pub other_settings: bool,
     pub disabled_level: bool,
+    pub sets_global_level: bool,
+    /// A subject that is set to NONE has the global level instead.
+    pub none_inherits: bool,
     /// It refuses a version that breaks the level, and keeps one that another refers to.
     pub enforces_rules: bool,
     /// A version that the level refuses leaves a trace, so it must not be tried.
@@ -74,12 +79,15 @@ impl Abilities {
             contexts: false,
             soft_deletes: false,
             purges_deleted_twins: false,
+            revives_in_place: false,
             overlooks_annotations: false,
             type_changes: false,
             metadata: Metadata::None,
             rule_sets: false,
             other_settings: false,
             disabled_level: false,
+            sets_global_level: false,
+            none_inherits: false,
             enforces_rules: true,
             refusals_leave_traces: false,
             name_fault: |_| None,

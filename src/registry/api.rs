@@ -5,14 +5,16 @@ use serde_json::{Map, Value};
 use super::abilities::Abilities;
 use super::error::{RegistryError, Result};
 use super::level::{Level, LevelFault};
-use super::model::{Definition, Found, Registered, Settings, Version};
+use super::listing::Listing;
+use super::model::{Admission, Attachment, Definition, Found, Registered, Settings, Version};
 use super::resolved::Resolved;
 use super::subject::{self, DEFAULT_CONTEXT};
 use crate::prefix::SchemaId;
 use crate::system::Lock;
 
-/// Subjects are named as lists show them. Every write may be repeated without harm, and none
-/// overwrites or hard-deletes a version.
+/// Subjects are named as lists show them; for settings and modes, an empty name is its context.
+/// Every write may be repeated without harm, and none
+/// puts another schema in a version's place.
 pub trait Registry: Send + Sync {
     /// For messages: it holds no secret.
     fn address(&self) -> &str;
@@ -20,6 +22,11 @@ pub trait Registry: Send + Sync {
     /// The same for two addresses of one registry, as far as they show it.
     fn identity(&self) -> String {
         self.address().to_owned()
+    }
+
+    /// Whether it is reached without a connection, and so without client properties.
+    fn is_local(&self) -> bool {
+        false
     }
 
     /// The context that the address names, if it names one.
@@ -34,6 +41,16 @@ pub trait Registry: Send + Sync {
 
     /// The subjects with a live version, or with `deleted` all of them.
     fn subjects(&self, deleted: bool) -> Result<Vec<String>>;
+
+    /// The same, with what the list may lack.
+    fn listing(&self, deleted: bool) -> Result<Listing> {
+        self.subjects(deleted).map(Listing::whole)
+    }
+
+    /// The names that stand for other subjects. One without versions may be in no other list.
+    fn aliases(&self) -> Result<Listing> {
+        Ok(Listing::default())
+    }
 
     /// Oldest first, and none if there is no such subject. `deleted` adds the soft-deleted.
     fn versions(&self, subject: &str, deleted: bool) -> Result<Vec<Version>>;
@@ -75,6 +92,11 @@ pub trait Registry: Send + Sync {
     /// The level that `subject` has without one of its own, or `None` if it needs its own.
     fn inherited_level(&self, subject: &str) -> Result<Option<Level>>;
 
+    /// The level that a new subject of `context` gets, if the registry has a say in that.
+    fn global_level(&self, context: &str) -> Result<Option<Level>> {
+        self.inherited_level(&subject::join(context, ""))
+    }
+
     /// The rest of the config that `subject` inherits, as in [`Settings::other`].
     fn inherited_others(&self, _subject: &str) -> Result<Map<String, Value>> {
         Ok(Map::new())
@@ -88,6 +110,17 @@ pub trait Registry: Send + Sync {
     /// Describes what `subject` has beyond [`Version`] and [`Settings`], which a copy would lose.
     fn extras(&self, _subject: &str, _versions: &[Version]) -> Result<Vec<String>> {
         Ok(Vec::new())
+    }
+
+    /// What `subject` has attached. The rules of `versions` may name some of that.
+    fn attachments(&self, _subject: &str, _versions: &[Version]) -> Result<Vec<Attachment>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether `subject` would take `version` after the one numbered `after`, or else after its
+    /// latest. Asking writes nothing. The references of `version` must be there.
+    fn admission(&self, _subject: &str, _version: &Version, _after: Option<i64>) -> Result<Admission> {
+        Ok(Admission::Unknown)
     }
 
     /// Found out by reading alone.
@@ -107,6 +140,12 @@ pub trait Registry: Send + Sync {
 
     /// Changes what `settings` names. Empty settings make the subject inherit again.
     fn configure(&self, subject: &str, settings: &Settings) -> Result<()>;
+
+    /// Only where [`Abilities::sets_global_level`].
+    fn set_global_level(&self, context: &str, level: Level) -> Result<()> {
+        let settings = Settings { level: Some(level), ..Settings::default() };
+        self.configure(&subject::join(context, ""), &settings)
+    }
 
     /// The subject's own mode, where there are modes.
     fn mode(&self, _subject: &str) -> Result<Option<String>> {

@@ -7,16 +7,17 @@ use url::Url;
 
 use super::abilities::Abilities;
 use super::api::Registry;
+use super::artifacts::{Artifact, Artifacts, DEFAULT_GROUP, subject_of};
 use super::error::{RegistryError, Result};
 use super::http::{Http, Reply, Request, segment};
 use super::level::Level;
+use super::listing::Listing;
 use super::model::{Definition, Found, Reference, Registered, SchemaType, Settings, Version};
 use super::subject::{self, DEFAULT_CONTEXT};
 use crate::prefix::SchemaId;
 use crate::system::Endpoint;
 
 const API: &str = "/apis/registry/v3";
-const DEFAULT_GROUP: &str = "default";
 const PAGE: usize = 500;
 const LONGEST_NAME: usize = 512;
 
@@ -126,7 +127,16 @@ impl Apicurio {
     /// For a list that every Apicurio has, so that its absence means a wrong address.
     fn search<T: DeserializeOwned>(&self, member: &str, query: &str) -> Result<Vec<T>> {
         let found = self.list(&format!("/search/{member}?{query}"), member)?;
-        found.ok_or_else(|| RegistryError::failed(&self.address, format!("there is no {API} here")))
+        found.ok_or_else(|| self.no_api())
+    }
+
+    fn no_api(&self) -> RegistryError {
+        RegistryError::failed(&self.address, format!("there is no {API} here"))
+    }
+
+    fn set_state(&self, subject: &str, version: &Described, state: &str) -> Result<()> {
+        let path = format!("{}/versions/{}/state", artifact(subject), segment(&version.version));
+        self.http.send(&Request::put(path, &json!({ "state": state })))?.success().map(drop)
     }
 
     /// The versions of an artifact, oldest first, each with its number: its name if all names are
@@ -213,13 +223,15 @@ impl Registry for Apicurio {
         &self.address
     }
 
+    fn subjects(&self, deleted: bool) -> Result<Vec<String>> {
+        Ok(self.listing(deleted)?.names)
+    }
+
     /// This has the artifacts that are no schemas too.
-    fn subjects(&self, _deleted: bool) -> Result<Vec<String>> {
-        let artifacts: Vec<Pointer> = self.search("artifacts", "orderby=createdOn&order=asc")?;
-        Ok(artifacts
-            .iter()
-            .map(|found| subject_of(found.group_id.as_deref(), &found.artifact_id))
-            .collect())
+    fn listing(&self, _deleted: bool) -> Result<Listing> {
+        let artifacts = Artifacts::search(&self.http, "")?.ok_or_else(|| self.no_api())?;
+        let names = artifacts.found.iter().map(Artifact::subject).collect();
+        Ok(Listing { names, gaps: artifacts.gap().into_iter().collect() })
     }
 
     fn versions(&self, subject: &str, deleted: bool) -> Result<Vec<Version>> {
@@ -316,6 +328,7 @@ impl Registry for Apicurio {
             references: Abilities::COMMON_TYPES,
             contexts: true,
             soft_deletes: true,
+            sets_global_level: true,
             name_fault: |name| {
                 (matches!(name, "" | "." | "..") || name.chars().count() > LONGEST_NAME)
                     .then_some("an artifact's name has up to 512 characters")
@@ -347,6 +360,9 @@ impl Registry for Apicurio {
         let path = format!("/groups/{}/artifacts?ifExists=FIND_OR_CREATE_VERSION", segment(&group));
         let Answer { version: made } =
             self.http.send(&Request::post(path, &body))?.compatible()?.json()?;
+        if made.is("DISABLED") {
+            self.set_state(subject, &made, "ENABLED")?;
+        }
         let listed = self
             .numbered(subject)?
             .into_iter()
@@ -360,17 +376,15 @@ impl Registry for Apicurio {
     fn soft_delete(&self, subject: &str, number: i64) -> Result<()> {
         let mut numbered = self.numbered(subject)?;
         numbered.retain(|(other, found)| *other == number && !found.is("DISABLED"));
-        numbered.iter().try_for_each(|(_, found)| {
-            let path = format!("{}/versions/{}/state", artifact(subject), segment(&found.version));
-            self.http
-                .send(&Request::put(path, &json!({ "state": "DISABLED" })))?
-                .success()
-                .map(drop)
-        })
+        numbered.iter().try_for_each(|(_, found)| self.set_state(subject, found, "DISABLED"))
     }
 
     fn configure(&self, subject: &str, settings: &Settings) -> Result<()> {
-        let rules = format!("{}/rules", artifact(subject));
+        let rules = match subject::split(subject) {
+            (DEFAULT_CONTEXT, "") => "/admin/rules".to_owned(),
+            (_, "") => format!("/groups/{}/rules", segment(&group_of(subject))),
+            _ => format!("{}/rules", artifact(subject)),
+        };
         let own = format!("{rules}/COMPATIBILITY");
         let Some(level) = settings.level else {
             let reply = self.http.send(&Request::delete(own))?;
@@ -387,14 +401,6 @@ impl Registry for Apicurio {
 
 fn number_in(version: &str) -> Option<i64> {
     version.parse().ok().filter(|number: &i64| *number > 0 && number.to_string() == version)
-}
-
-/// A context cannot hold a colon, so a group's is escaped.
-fn subject_of(group: Option<&str>, artifact: &str) -> String {
-    match group {
-        None | Some(DEFAULT_GROUP) => artifact.to_owned(),
-        Some(group) => subject::join(&format!(".{}", group.replace(':', "%3A")), artifact),
-    }
 }
 
 fn group_of(subject: &str) -> String {

@@ -6,6 +6,7 @@ use uuid::Uuid;
 use super::api::Registry;
 use super::error::Result;
 use super::level::Level;
+use super::listing::Listing;
 use super::model::{Definition, Found, Version};
 use super::subject;
 use crate::prefix::SchemaId;
@@ -26,11 +27,13 @@ pub struct Description {
 
 impl dyn Registry + '_ {
     /// Sorted, and only those of the address's context if it names one.
-    pub fn subjects_here(&self, deleted: bool) -> Result<Vec<String>> {
-        let mut subjects = self.subjects(deleted)?;
-        subjects.retain(|name| self.context().is_none_or(|it| it == subject::context_of(name)));
-        subjects.sort();
-        Ok(subjects)
+    pub fn subjects_here(&self, deleted: bool) -> Result<Listing> {
+        let mut listing = self.listing(deleted)?;
+        let is_here = |name: &String| self.context().is_none_or(|it| it == subject::context_of(name));
+        listing.names.retain(is_here);
+        listing.names.sort();
+        listing.gaps.retain(|gap| gap.subject.as_ref().is_none_or(is_here));
+        Ok(listing)
     }
 
     /// Takes `SUBJECT@VERSION`, which may be soft-deleted, or `SUBJECT` for its latest.

@@ -38,6 +38,18 @@ impl Level {
         matches!(self, Self::BackwardTransitive | Self::ForwardTransitive | Self::FullTransitive)
     }
 
+    /// Whether it refuses every version that `other` does.
+    pub fn covers(self, other: Self) -> bool {
+        let checks = |level: Self| match level {
+            Self::None => [false; 4],
+            Self::Backward | Self::BackwardTransitive => [true, false, level.is_transitive(), false],
+            Self::Forward | Self::ForwardTransitive => [false, true, level.is_transitive(), false],
+            Self::Full | Self::FullTransitive => [true, true, level.is_transitive(), false],
+            Self::Disabled => [true; 4],
+        };
+        checks(self).into_iter().zip(checks(other)).all(|(ours, theirs)| ours || !theirs)
+    }
+
     /// As Confluent spells it.
     pub fn name(self) -> &'static str {
         self.into()

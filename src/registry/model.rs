@@ -56,6 +56,12 @@ impl Definition {
     pub fn new(schema_type: SchemaType, text: impl Into<Arc<str>>) -> Self {
         Self { schema_type, text: text.into(), references: Vec::new() }
     }
+
+    /// Of the text without its white space, which a checkout may change. ID maps store it.
+    pub fn checksum(&self) -> u32 {
+        let words = self.text.split_ascii_whitespace();
+        words.fold(0, |sum, word| crc32c::crc32c_append(sum, word.as_bytes()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -68,6 +74,9 @@ pub struct Reference {
 }
 
 impl Reference {
+    /// The version that stands for a subject's latest.
+    pub const LATEST: i64 = -1;
+
     /// The listed name of the subject, which is in the referrer's context unless it says otherwise.
     pub fn subject_from(&self, referrer: &str) -> String {
         subject::resolve(subject::context_of(referrer), &self.subject)
@@ -92,6 +101,11 @@ impl Version {
     /// A live version that has nothing but its schema.
     pub const fn plain(number: i64, id: SchemaId, definition: Definition) -> Self {
         Self { number, id, guid: None, definition, metadata: None, rule_set: None, deleted: false }
+    }
+
+    /// Whether Confluent hard-deletes `other` of the same subject when it takes this one.
+    pub fn purges(&self, other: &Self) -> bool {
+        other.deleted && other.number < self.number && other.id.bare() == self.id.bare()
     }
 }
 
@@ -134,6 +148,34 @@ impl Settings {
     pub fn alias(&self) -> Option<&str> {
         self.other.get("alias")?.as_str().filter(|alias| !alias.is_empty())
     }
+}
+
+/// What a registry keeps for a subject beside its versions and settings, and its clients need.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Attachment {
+    pub kind: AttachmentKind,
+    /// In words, which are the same in any registry that has it.
+    pub what: String,
+    /// What else a copy must agree in, or `None` if that cannot be read. It is never shown.
+    pub value: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AttachmentKind {
+    Key,
+    Association,
+}
+
+/// What a registry says of a version before it is given it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Admission {
+    Taken,
+    /// It cannot tell without a write.
+    Unknown,
+    /// The subject's level refuses it.
+    Incompatible,
+    /// It takes this schema under no level, for this reason.
+    Invalid(String),
 }
 
 /// What a registry made of a version that it was given.

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
+use strum::VariantNames as _;
 
 use super::palette::{BAD, GOOD, STRONG};
 use super::report::print;
@@ -10,12 +11,11 @@ use super::text::printable;
 use super::{progress, table};
 use crate::format::json;
 use crate::migrate::{
-    Action, Applied, Finding, Loss, Migration, Plan, Row, Sample, Tick, Verification,
+    Action, Applied, Finding, Loss, Migration, Plan, Row, Sample, Temporary, Tick, Verification,
 };
+use crate::prefix::SchemaId;
 use crate::system::diagnostics;
 use crate::wire::count;
-
-const ACTIONS: [&str; 6] = ["create", "same", "delete", "merge", "skip", "conflict"];
 
 pub fn progress(stage: &'static str, total: usize) -> Tick {
     let bar = progress::bar(stage, Some(total as u64));
@@ -112,21 +112,15 @@ impl Account {
 }
 
 fn action_name(action: &Action) -> &'static str {
-    ACTIONS[match action {
-        Action::Create => 0,
-        Action::Same => 1,
-        Action::Delete => 2,
-        Action::Merge(_) => 3,
-        Action::Skip => 4,
-        Action::Conflict(_) => 5,
-    }]
+    action.into()
 }
 
 fn reason(action: &Action) -> Option<String> {
     match action {
         Action::Merge(twin) => Some(format!("the same schema as version {twin}")),
         Action::Conflict(why) => Some(why.clone()),
-        _ => None,
+        Action::Revive(number) => Some(format!("the target's version {number} is soft-deleted")),
+        Action::Create | Action::Same | Action::Delete | Action::Skip => None,
     }
 }
 
@@ -145,6 +139,7 @@ fn plan_json(plan: &Plan) -> Value {
         })
     };
     let setting = |[subject, name, from, to]: [String; 4]| json!({ "subject": subject, "setting": name, "from": from, "to": to });
+    let withdrawal = |(subject, version, id): (&str, i64, SchemaId)| json!({ "subject": subject, "version": version, "id": id.to_json() });
     let losses = plan.losses.iter().map(|lost| {
         let mut described = loss_json(lost);
         described["allowed"] = plan.terms().allow(lost.0).into();
@@ -153,6 +148,8 @@ fn plan_json(plan: &Plan) -> Value {
     json!({
         "versions": plan.rows().map(version).collect::<Value>(),
         "settings": plan.setting_changes().map(setting).collect::<Value>(),
+        "withdrawals": plan.withdrawals().map(withdrawal).collect::<Value>(),
+        "temporary": plan.temporaries(),
         "losses": losses.collect::<Value>(),
     })
 }
@@ -168,14 +165,19 @@ fn loss_cells((loss, finding): &(Loss, Finding)) -> Vec<String> {
 
 fn write_plan(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
     section(out, &["SUBJECT", "VERSION", "ID", "ACTION", "NOTE"], plan.rows().map(cells))?;
+    let withdrawals = plan.withdrawals().map(|(subject, version, id)| {
+        vec![subject.to_owned(), version.to_string(), id.to_string(), "delete".to_owned()]
+    });
+    section(out, &["TARGET SUBJECT", "VERSION", "ID", "ACTION"], withdrawals)?;
     section(
         out,
         &["TARGET SUBJECT", "SETTING", "FROM", "TO"],
         plan.setting_changes().map(Vec::from),
     )?;
     section(out, &["SUBJECT", "VERSION", "LOSS", "WHY"], plan.losses.iter().map(loss_cells))?;
+    write_temporaries(out, &plan.temporaries())?;
     let tally = |name| (plan.rows().filter(|row| action_name(row.action) == name).count(), name);
-    let tallies = ACTIONS.map(tally).into_iter().filter(|&(n, _)| n > 0);
+    let tallies = Action::VARIANTS.iter().copied().map(tally).filter(|&(n, _)| n > 0);
     let tallies: String = tallies.map(|(n, name)| format!(", {n} {name}")).collect();
     writeln!(
         out,
@@ -183,6 +185,21 @@ fn write_plan(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
         count(plan.rows().count(), "version"),
         tallies.replacen(',', ":", 1)
     )
+}
+
+/// One line for each kind, as most subjects have them. The JSON report names all.
+fn write_temporaries(out: &mut dyn Write, all: &[Temporary]) -> io::Result<()> {
+    let kind = |it: &Temporary| (it.setting, it.if_refused);
+    for alike in all.chunk_by(|a, b| kind(a) == kind(b)) {
+        let Temporary { subject, setting, value, if_refused } = &alike[0];
+        let more = match alike.len() - 1 {
+            0 => String::new(),
+            n => format!(" and {n} more"),
+        };
+        let (subject, when) = (printable(subject), if *if_refused { ", if a version is refused" } else { "" });
+        writeln!(out, "{STRONG}While writing:{STRONG:#} {setting} {value} for {subject}{more}{when}")?;
+    }
+    Ok(())
 }
 
 fn cells(row: Row<'_>) -> Vec<String> {

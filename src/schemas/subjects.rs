@@ -23,7 +23,6 @@ pub struct Subject {
     /// It may lie outside the folder, if it is an import.
     pub schema: Uncompiled,
     /// The import, `$ref` or Avro type as a reference spells it, and the subject that it leads to.
-    #[expect(dead_code, reason = "only registering needs them")]
     pub references: Vec<(String, String)>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::location::Location;
@@ -56,7 +56,7 @@ fn reason(other: &Claim) -> &'static str {
 impl Paths {
     /// A path that leads nowhere is left for whoever opens it to explain.
     pub fn file(&mut self, access: Access, what: &'static str, path: &Path) {
-        let location = Location::of(path).unwrap_or_else(|_| Location::File(path.to_owned()));
+        let location = Location::of(path).unwrap_or_else(|_| Location::File(once_made(path)));
         self.0.push(Claim { access, what, path: Some(path.to_owned()), location });
     }
 
@@ -90,6 +90,18 @@ impl Paths {
         }
         Ok(())
     }
+}
+
+/// Where `path` will lead once the folders on its way have been made.
+fn once_made(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    whole.components().fold(PathBuf::new(), |mut so_far, step| {
+        match step {
+            Component::ParentDir => _ = so_far.pop(),
+            _ => so_far.push(step),
+        }
+        so_far.canonicalize().unwrap_or(so_far)
+    })
 }
 
 #[derive(PartialEq)]

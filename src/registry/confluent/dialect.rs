@@ -41,6 +41,7 @@ impl Dialect {
             references: Abilities::COMMON_TYPES,
             soft_deletes: true,
             type_changes: true,
+            sets_global_level: true,
             name_fault,
             ..Abilities::basic("Confluent")
         };
@@ -50,6 +51,7 @@ impl Dialect {
                 import_mode: true,
                 contexts,
                 purges_deleted_twins: true,
+                revives_in_place: true,
                 metadata: Metadata::All,
                 rule_sets: true,
                 other_settings: true,
@@ -66,7 +68,7 @@ impl Dialect {
                 ..shared
             },
             Self::Karapace => Abilities { product: "Karapace", references: NOT_JSON, ..shared },
-            Self::Apicurio => Abilities { product: "Apicurio", type_changes: false, ..shared },
+            Self::Apicurio => Abilities { product: "Apicurio", type_changes: false, none_inherits: true, ..shared },
         }
     }
 }

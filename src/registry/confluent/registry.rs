@@ -10,35 +10,40 @@ use serde_json::{Map, Value, json};
 use url::Url;
 use uuid::Uuid;
 
+use super::attachments::Attachments;
 use super::dialect::Dialect;
 use super::routes::{self, Stored, error_code, find, is_miss, list, send, settled};
+use super::unlisted;
 use crate::prefix::SchemaId;
 use crate::registry::abilities::Abilities;
 use crate::registry::api::Registry;
 use crate::registry::error::{RegistryError, Result};
 use crate::registry::http::{Http, Reply, Request, segment};
 use crate::registry::level::Level;
-use crate::registry::model::{Found, Registered, Settings, Version};
+use crate::registry::listing::Listing;
+use crate::registry::model::{Admission, Attachment, Found, Registered, Settings, Version};
 use crate::registry::subject::{self, DEFAULT_CONTEXT};
 use crate::system::Endpoint;
 use crate::system::diagnostics::warn_once;
 
+/// Invalid, too large, and Karapace's for references in a type that has none there.
+const UNFIT_SCHEMA: [u32; 3] = [42201, 42209, 44302];
 const INVALID_MODE: u32 = 42204;
 const ID_REFUSED: u32 = 42207;
 const ALREADY_SOFT_DELETED: u32 = 40406;
 /// Apicurio lists no more versions than this, whatever the paging.
 const APICURIO_VERSIONS: usize = 500;
-const APICURIO_PAGE: usize = 1000;
-/// Apicurio drops other artifacts after paging, so a page can be empty before the end.
-const APICURIO_EMPTY_PAGES: usize = 10;
 
 pub struct Confluent {
     http: Http,
+    /// Where the address is Apicurio's `/apis/ccompat/…`, what lies above that.
+    root: Option<Http>,
     address: String,
     context: Option<String>,
     dialect: OnceLock<Result<Dialect>>,
     settings_by_context: Mutex<HashMap<String, Settings>>,
     modes_by_context: Mutex<HashMap<String, Option<String>>>,
+    attachments: Attachments,
 }
 
 #[derive(Deserialize)]
@@ -74,16 +79,23 @@ impl Confluent {
             );
             base.set_path(root);
         }
+        let root = path.split_once("/apis/ccompat/").map(|(root, _)| {
+            let mut base = base.clone();
+            base.set_path(root);
+            Http::new(base, endpoint)
+        });
         let http = Http::new(base, endpoint)?;
         let suffix = context.as_ref().map(|context| format!("/contexts/{context}"));
         let address = format!("{}{}", http.base(), suffix.unwrap_or_default());
         Ok(Self {
             http,
+            root: root.transpose()?,
             address,
             context,
             dialect: OnceLock::new(),
             settings_by_context: Mutex::default(),
             modes_by_context: Mutex::default(),
+            attachments: Attachments::default(),
         })
     }
 
@@ -116,21 +128,6 @@ impl Confluent {
             subject::context_of(found) == subject::context_of(subject)
         };
         Ok(stored.filter(is_here).and_then(Stored::into_version))
-    }
-
-    fn apicurio_subjects(&self, deleted: bool) -> Result<Vec<String>> {
-        let (mut all, mut seen, mut barren) = (Vec::new(), HashSet::new(), 0);
-        for offset in (0..).step_by(APICURIO_PAGE) {
-            let path = format!("/subjects?deleted={deleted}&offset={offset}&limit={APICURIO_PAGE}");
-            let page: Vec<String> = send(&self.http, Request::get(path))?.json()?;
-            let before = all.len();
-            all.extend(page.into_iter().filter(|name| seen.insert(name.clone())));
-            barren = if all.len() == before { barren + 1 } else { 0 };
-            if barren == APICURIO_EMPTY_PAGES {
-                break;
-            }
-        }
-        Ok(all)
     }
 
     /// The route of an ID, and the query that puts it in the context of `subject`.
@@ -199,6 +196,11 @@ impl Confluent {
     }
 }
 
+/// `route` for a subject, a context, or with an empty name for the whole registry.
+fn scoped(route: &str, name: &str) -> String {
+    if name.is_empty() { route.to_owned() } else { format!("{route}/{}", segment(name)) }
+}
+
 fn once_a_context<T: Clone>(
     known: &Mutex<HashMap<String, T>>,
     subject: &str,
@@ -225,11 +227,21 @@ impl Registry for Confluent {
     }
 
     fn subjects(&self, deleted: bool) -> Result<Vec<String>> {
-        let subjects = list(&self.http, &format!("/subjects?deleted={deleted}"))?;
-        match self.dialect()? {
-            Dialect::Apicurio => self.apicurio_subjects(deleted),
-            _ => Ok(subjects),
+        Ok(self.listing(deleted)?.names)
+    }
+
+    fn listing(&self, deleted: bool) -> Result<Listing> {
+        let names = list(&self.http, &format!("/subjects?deleted={deleted}"))?;
+        if self.dialect()? != Dialect::Apicurio {
+            return Ok(Listing::whole(names));
         }
+        let is_wanted = |name: &str| Ok(deleted || !self.numbers(name, false)?.is_empty());
+        unlisted::apicurio(&self.http, self.root.as_ref().unwrap_or(&self.http), deleted, is_wanted)
+    }
+
+    fn aliases(&self) -> Result<Listing> {
+        let has_aliases = matches!(self.dialect()?, Dialect::Confluent { .. });
+        if has_aliases { unlisted::aliases(&self.http) } else { Ok(Listing::default()) }
     }
 
     fn versions(&self, subject: &str, deleted: bool) -> Result<Vec<Version>> {
@@ -369,7 +381,7 @@ impl Registry for Confluent {
     }
 
     fn settings(&self, subject: &str) -> Result<Settings> {
-        let path = format!("/config/{}", segment(subject));
+        let path = scoped("/config", subject);
         let own: Option<Config> = find(&self.http, &path)?;
         let Settings { mut level, other } = own.map(Settings::from).unwrap_or_default();
         // Apicurio also says NONE of a subject that has no rule, and so inherits the global one.
@@ -390,6 +402,25 @@ impl Registry for Confluent {
 
     fn inherited_others(&self, subject: &str) -> Result<Map<String, Value>> {
         Ok(self.inherited_settings(subject)?.other)
+    }
+
+    fn attachments(&self, subject: &str, versions: &[Version]) -> Result<Vec<Attachment>> {
+        let has_any = matches!(self.dialect()?, Dialect::Confluent { .. });
+        if has_any { self.attachments.of(&self.http, subject, versions) } else { Ok(Vec::new()) }
+    }
+
+    fn admission(&self, subject: &str, version: &Version, after: Option<i64>) -> Result<Admission> {
+        let after = after.map_or("latest".to_owned(), |number| number.to_string());
+        let path = format!("/compatibility/subjects/{}/versions/{after}", segment(subject));
+        let reply = send(&self.http, Request::post(path, &routes::submission(version)))?;
+        if reply.status == 413 || error_code(&reply).is_some_and(|it| UNFIT_SCHEMA.contains(&it)) {
+            return Ok(Admission::Invalid(reply.refusal().to_string()));
+        }
+        Ok(match reply.member("is_compatible").as_deref() {
+            Some("true") => Admission::Taken,
+            Some("false") => Admission::Incompatible,
+            _ => Admission::Unknown,
+        })
     }
 
     fn abilities(&self) -> Result<Abilities> {
@@ -447,7 +478,10 @@ impl Registry for Confluent {
     }
 
     fn configure(&self, subject: &str, settings: &Settings) -> Result<()> {
-        let path = format!("/config/{}", segment(subject));
+        let path = scoped("/config", subject);
+        if subject::split(subject).1.is_empty() {
+            self.settings_by_context.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        }
         let mut body = settings.other.clone();
         body.extend(settings.level.map(|level| ("compatibility".to_owned(), json!(level))));
         if body.is_empty() {
@@ -457,7 +491,7 @@ impl Registry for Confluent {
     }
 
     fn mode(&self, subject: &str) -> Result<Option<String>> {
-        let reply = send(&self.http, Request::get(format!("/mode/{}", segment(subject))))?;
+        let reply = send(&self.http, Request::get(scoped("/mode", subject)))?;
         Ok(reply.json_if_found::<Mode>()?.map(|found| found.mode))
     }
 
@@ -469,7 +503,7 @@ impl Registry for Confluent {
     }
 
     fn set_mode(&self, subject: &str, mode: Option<&str>) -> Result<()> {
-        let path = format!("/mode/{}", segment(subject));
+        let path = scoped("/mode", subject);
         let Some(mode) = mode else {
             return self.undo(path);
         };

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::prefix::SchemaId;
 use crate::registry::error::{RegistryError, Result};
+use crate::registry::level::Level;
 use crate::registry::model::{Reference, SchemaType, Settings};
 
 pub const FILE_NAME: &str = "wirelens-registry.json";
@@ -18,6 +19,9 @@ const VERSION: u64 = 1;
 pub struct Manifest {
     format: String,
     version: u64,
+    /// By context, the level that the source gave new subjects. None of the folder's inherits it.
+    #[serde(default, rename = "globalLevels", skip_serializing_if = "is_default")]
+    pub global_levels: BTreeMap<String, Level>,
     pub subjects: BTreeMap<String, Subject>,
 }
 
@@ -76,7 +80,8 @@ impl ListedVersion {
 
 impl Manifest {
     pub fn empty() -> Self {
-        Self { format: FORMAT.to_owned(), version: VERSION, subjects: BTreeMap::new() }
+        let (global_levels, subjects) = Default::default();
+        Self { format: FORMAT.to_owned(), version: VERSION, global_levels, subjects }
     }
 
     pub fn read(path: &Path) -> Result<Self> {

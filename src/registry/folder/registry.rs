@@ -186,6 +186,10 @@ impl Registry for Folder {
         self.root.canonicalize().as_ref().unwrap_or(&self.root).display().to_string()
     }
 
+    fn is_local(&self) -> bool {
+        true
+    }
+
     fn subjects(&self, deleted: bool) -> Result<Vec<String>> {
         let state = self.state();
         let is_wanted =
@@ -246,6 +250,17 @@ impl Registry for Folder {
         Ok(Some(Level::Backward))
     }
 
+    fn global_level(&self, context: &str) -> Result<Option<Level>> {
+        Ok(self.state().manifest.global_levels.get(context).copied())
+    }
+
+    fn set_global_level(&self, context: &str, level: Level) -> Result<()> {
+        let mut state = self.state();
+        state.is_changed = true;
+        state.manifest.global_levels.insert(context.to_owned(), level);
+        Ok(())
+    }
+
     fn abilities(&self) -> Result<Abilities> {
         Ok(Abilities {
             ids: Ids::Any,
@@ -259,6 +274,8 @@ impl Registry for Folder {
             rule_sets: true,
             other_settings: true,
             disabled_level: true,
+            sets_global_level: true,
+            revives_in_place: true,
             enforces_rules: false,
             ..Abilities::basic("a folder")
         })
@@ -287,11 +304,16 @@ impl Registry for Folder {
             let last = state.entries(subject).last().map_or(0, |entry| entry.version);
             (SchemaId::Number(state.highest_id.saturating_add(1)), last.saturating_add(1))
         };
-        let Err(position) = state.position(subject, number) else {
-            return Err(RegistryError::failed(
-                &self.address,
-                format!("{subject}@{number} is taken"),
-            ));
+        let position = match state.position(subject, number) {
+            Err(free) => free,
+            Ok(at) if state.entries(subject)[at].id == ListedVersion::stored_id(id) => {
+                state.change(subject).versions[at].deleted = false;
+                return Ok(Registered { id, number });
+            }
+            Ok(_) => {
+                let why = format!("{subject}@{number} is taken");
+                return Err(RegistryError::failed(&self.address, why));
+            }
         };
         let definition = &version.definition;
         let indented = files::indented(definition);

@@ -16,7 +16,7 @@ use crate::registry::api::Registry;
 use crate::registry::error::{RegistryError, Result};
 use crate::registry::http::{Http, Reply, Request};
 use crate::registry::level::{Level, LevelFault};
-use crate::registry::model::{Definition, Found, Registered, SchemaType, Settings, Version};
+use crate::registry::model::{Admission, Definition, Found, Registered, SchemaType, Settings, Version};
 use crate::system::Properties;
 
 const HIGHEST_VERSION: i64 = 100_000;
@@ -270,6 +270,17 @@ impl Registry for Glue {
             }
         }
         Ok(extras)
+    }
+
+    /// Glue judges a version by its level only once it has it.
+    fn admission(&self, _subject: &str, version: &Version, _after: Option<i64>) -> Result<Admission> {
+        let Definition { schema_type, text, .. } = &version.definition;
+        let input = json!({ "DataFormat": schema_type, "SchemaDefinition": **text });
+        let reply = self.call("CheckSchemaVersionValidity", &input)?;
+        Ok(match reply.member("Valid").as_deref() {
+            Some("false") => Admission::Invalid(reply.member("Error").unwrap_or_default()),
+            _ => Admission::Unknown,
+        })
     }
 
     fn abilities(&self) -> Result<Abilities> {

@@ -67,6 +67,10 @@ impl Catalog {
         Self { holdings, topic, entries, misses, topics, topic_count, turns, failure }
     }
 
+    pub fn registries(&self) -> Vec<&dyn Registry> {
+        self.holdings.iter().map(|it| &*it.registry).collect()
+    }
+
     pub fn first_registry(&self) -> Option<&dyn Registry> {
         self.holdings.first().map(|it| &*it.registry)
     }

@@ -39,12 +39,15 @@ impl Edits {
         self.0.push((token.range(), text));
     }
 
-    /// Adds the edits for what protoc takes and protox does not. None of it bears on a payload.
+    /// Adds the edits for what protoc or a registry takes and protox does not. None bears on a payload.
     pub fn mend(&mut self, tokens: &[Token<'_>]) {
         for (at, token) in tokens.iter().enumerate() {
             match &tokens[at..] {
                 [Token { text: "extensions", .. }, rest @ ..] => {
                     range_options(rest).iter().for_each(|&token| self.replace(token, ""));
+                }
+                [Token { text: "reserved", .. }, rest @ ..] => {
+                    mixing_commas(rest).for_each(|comma| self.replace(comma, "; reserved "));
                 }
                 [_, Token { text: "=", .. }, minus @ Token { text: "-", .. }, value, ..]
                     if token.text != "default" =>
@@ -61,6 +64,21 @@ impl Edits {
         self.0.sort_by_key(|(range, _)| (range.start, range.end));
         self.0.dedup_by(|(later, _), (earlier, _)| later == earlier && later.start < later.end);
     }
+}
+
+/// The commas between numbers and names in the list with which `tokens` start. Karapace prints a
+/// message's `reserved` statements as one.
+fn mixing_commas<'a>(tokens: &'a [Token<'a>]) -> impl Iterator<Item = Token<'a>> {
+    let is_text = |token: &Token<'_>| token.text.starts_with(['"', '\'']);
+    let is_listed = |token: &&Token<'_>| {
+        is_text(token)
+            || token.text.starts_with(|c: char| c.is_ascii_digit())
+            || matches!(token.text, "to" | "max" | "," | "-")
+    };
+    let list = &tokens[..tokens.iter().take_while(is_listed).count()];
+    list.array_windows()
+        .filter(move |[before, comma, after]| comma.text == "," && is_text(before) != is_text(after))
+        .map(|[_, comma, _]| *comma)
 }
 
 /// The options, in their brackets, behind the extension ranges with which `tokens` start.
