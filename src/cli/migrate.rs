@@ -191,10 +191,16 @@ fn migrate(args: Args, given: &Given, account: &mut Account) -> anyhow::Result<O
 }
 
 /// Refuses the client properties that no connection would get.
-fn check_flags(migration: &Migration, sample: Option<&Source>, given: &Given) -> anyhow::Result<()> {
+fn check_flags(
+    migration: &Migration,
+    sample: Option<&Source>,
+    given: &Given,
+) -> anyhow::Result<()> {
     let reads_topic = sample.is_some_and(Source::is_topic);
-    let (source, target) = (reads_topic || !migration.source.is_local(), !migration.target.is_local());
-    let [shared_source, shared_target] = ["source-config", "target-config"].map(|it| !given.has(it));
+    let (source, target) =
+        (reads_topic || !migration.source.is_local(), !migration.target.is_local());
+    let [shared_source, shared_target] =
+        ["source-config", "target-config"].map(|it| !given.has(it));
     let shared = (source && shared_source) || (target && shared_target);
     let unshared = "each side is a folder, or has a file of its own";
     let needs = [
@@ -202,7 +208,11 @@ fn check_flags(migration: &Migration, sample: Option<&Source>, given: &Given) ->
         ("target-config", target, "the target is a folder"),
         ("config", shared, unshared),
         ("property", shared, unshared),
-        ("token-command", reads_topic && shared_source, "it is for a --sample topic, without --source-config"),
+        (
+            "token-command",
+            reads_topic && shared_source,
+            "it is for a --sample topic, without --source-config",
+        ),
     ];
     match needs.into_iter().find(|&(flag, is_met, _)| given.has(flag) && !is_met) {
         Some((flag, _, why)) => bail!("--{flag} would do nothing in this run: {why}"),

@@ -10,6 +10,7 @@ mod job;
 mod migrate;
 mod parse;
 mod prefix;
+mod push;
 mod registry;
 mod scan;
 mod watcher;
@@ -101,8 +102,8 @@ fn on_a_deep_stack(command: Command, given: Given) -> anyhow::Result<Outcome> {
         Command::Scan(args) => scan::run(args, &given),
         Command::Diff(args) => diff::run(args),
         Command::Prefix(args) => prefix::run(args, &given),
-        Command::Migrate(args) => migrate::run(args),
-        Command::Registry(args) => registry::run(args),
+        Command::Migrate(args) => migrate::run(args, &given),
+        Command::Registry(args) => registry::run(args, &given),
         Command::Completions(args) => generate::completions(args, Cli::command()),
         Command::Manual(args) => generate::manual(args, Cli::command()),
     };

@@ -10,6 +10,7 @@ use super::job::{
 };
 use crate::prefix::{IdMap, Kind, Placement, SchemaId};
 use crate::records::map_in_order;
+use crate::registry::check_map;
 use crate::rewrite::{Conversion, Copier, OnError, Rewrite};
 use crate::system::{diagnostics, stdout};
 
@@ -135,9 +136,14 @@ fn convert(job: Job<'_>, conversion: Conversion, common: &Common) -> anyhow::Res
         );
     }
     let schema = input.container_schema_text().map(str::to_owned).or(readers.container_schema());
+    let detectors = readers.detectors();
+    if let (Conversion::Rewrite(Rewrite { map: Some(map), .. }), Some(detector)) =
+        (&conversion, detectors.last())
+    {
+        check_map(map, &detector.choices.catalog.registries())?;
+    }
     let output = outputs.records(&input, schema)?;
     let rejects = outputs.rejects(&input, &output)?;
-    let detectors = readers.detectors();
     let mut copier = Copier::new(conversion, &detectors, common.on_error, output, rejects);
     map_in_order(&mut input, |_| (), |batch, ()| copier.copy(batch))?;
     let summary = copier.finish()?;

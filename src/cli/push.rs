@@ -42,7 +42,11 @@ pub fn run(flags: &PushFlags, registry: &dyn Registry, report: Report) -> anyhow
     outcome.and_then(|outcome| Ok(printed.map(|()| outcome)?))
 }
 
-fn push(flags: &PushFlags, registry: &dyn Registry, told: &mut PushReport) -> anyhow::Result<Outcome> {
+fn push(
+    flags: &PushFlags,
+    registry: &dyn Registry,
+    told: &mut PushReport,
+) -> anyhow::Result<Outcome> {
     let subjects = flags.subjects(registry)?;
     told.unassigned = subjects.unassigned;
     let push = Push::new(&subjects.in_order, registry, Pool { threads: IN_FLIGHT, progress })?;

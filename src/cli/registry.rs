@@ -103,7 +103,8 @@ impl Common {
 }
 
 pub fn run(Args { action }: Args, given: &Given) -> anyhow::Result<Outcome> {
-    let (Action::List { common, .. } | Action::Show { common, .. } | Action::Push { common, .. }) = &action;
+    let (Action::List { common, .. } | Action::Show { common, .. } | Action::Push { common, .. }) =
+        &action;
     let registry: &dyn Registry = &*common.open(given, matches!(action, Action::Push { .. }))?;
     let printer = render::registry::Printer { is_json: common.report == Report::Json };
     let missing = match &action {

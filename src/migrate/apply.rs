@@ -187,7 +187,9 @@ impl<'a> Run<'a> {
             _ if keeps_ids && [id, made_id].iter().any(|it| it.bare() != wanted.id.bare()) => {
                 NotKept::OtherId { version, stored: made_id, wanted: wanted.id }
             }
-            _ if keeps_ids && made_number != wanted.number => NotKept::OtherNumber(version, made_number),
+            _ if keeps_ids && made_number != wanted.number => {
+                NotKept::OtherNumber(version, made_number)
+            }
             None => NotKept::Absent(version),
             Some(found) => match goal.expected(item, &wanted).difference(found) {
                 Some(how) => NotKept::Changed(version, how),

@@ -7,7 +7,9 @@ use super::loss::Loss;
 use super::naming::Renaming;
 use super::survey::Snapshot;
 use crate::format::Model;
-use crate::registry::{Abilities, Definition, Metadata, RegistryError, Resolved, SchemaType, Version, subject};
+use crate::registry::{
+    Abilities, Definition, Metadata, RegistryError, Resolved, SchemaType, Version, subject,
+};
 
 /// Why the target cannot hold a version.
 #[derive(Debug, thiserror::Error)]
@@ -69,7 +71,8 @@ pub fn definition(
     } else {
         Definition::new(schema_type, inline(definition, resolved, ambiguity)?)
     };
-    (target.schema_fault)(&fitted, &resolved.imports).map_or(Ok(fitted), |why| Err(Unfit::Schema(why)))
+    (target.schema_fault)(&fitted, &resolved.imports)
+        .map_or(Ok(fitted), |why| Err(Unfit::Schema(why)))
 }
 
 fn inline(

@@ -66,7 +66,12 @@ impl Globals {
         Ok(globals)
     }
 
-    fn carry(&mut self, mut change: GlobalChange, goal: &Goal, target: &dyn Registry) -> Result<()> {
+    fn carry(
+        &mut self,
+        mut change: GlobalChange,
+        goal: &Goal,
+        target: &dyn Registry,
+    ) -> Result<()> {
         let GlobalChange { before, after, .. } = change;
         let name = subject::join(&change.context, "");
         let mode = if goal.target.import_mode { target.inherited_mode(&name)? } else { None };
@@ -121,7 +126,8 @@ fn has_other_subjects(context: &str, goal: &Goal, target: &dyn Registry) -> Resu
         listing => listing?,
     };
     let ours: HashSet<_> = goal.subjects.iter().map(|it| &it.target).collect();
-    let is_reached = |name: &String| [DEFAULT_CONTEXT, subject::context_of(name)].contains(&context);
+    let is_reached =
+        |name: &String| [DEFAULT_CONTEXT, subject::context_of(name)].contains(&context);
     Ok(!listing.gaps.is_empty()
         || listing.names.iter().any(|name| is_reached(name) && !ours.contains(name)))
 }

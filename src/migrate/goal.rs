@@ -14,7 +14,9 @@ use super::naming::Renaming;
 use super::survey::{Holding, Snapshot};
 use crate::format::Bundle;
 use crate::prefix::SchemaId;
-use crate::registry::{Abilities, Attachment, Level, Reference, Resolved, Settings, Version, subject};
+use crate::registry::{
+    Abilities, Attachment, Level, Reference, Resolved, Settings, Version, subject,
+};
 
 pub struct Goal {
     pub terms: Terms,
@@ -72,7 +74,13 @@ pub enum Fate {
 
 impl Goal {
     /// `invalid` has the items that the target has said it would refuse, with its reasons.
-    pub fn new(source: &Snapshot, renaming: &Renaming, target: Abilities, terms: Terms, invalid: &BTreeMap<usize, String>) -> Self {
+    pub fn new(
+        source: &Snapshot,
+        renaming: &Renaming,
+        target: Abilities,
+        terms: Terms,
+        invalid: &BTreeMap<usize, String>,
+    ) -> Self {
         let (subjects, items, order, ids, losses, conflicts) = Default::default();
         let mut goal = Self { terms, target, subjects, items, order, ids, losses, conflicts };
         source.iter().for_each(|(name, holding)| goal.add(name, holding, source, renaming));
@@ -348,7 +356,8 @@ impl Goal {
     /// Kept IDs are told apart by their context on the target. An ID map has no contexts.
     fn check_ids(&mut self) {
         let (mut owners, mut conflicts) = (HashMap::new(), Vec::new());
-        let mut items = Vec::from_iter(self.items.iter().enumerate().filter(|(_, it)| it.fate != Fate::Lost));
+        let mut items =
+            Vec::from_iter(self.items.iter().enumerate().filter(|(_, it)| it.fate != Fate::Lost));
         // Where a target gives each subject its own ID, that of a retired one may not last.
         items.sort_by_key(|(_, item)| item.was_deleted);
         for (index, item) in items {

@@ -100,7 +100,8 @@ impl Journal {
         outcomes.and_then(|all| all.into_iter().collect::<Result<()>>()).map_err(|error| {
             MigrateError::NotRestored { cause: error.into(), journal: self.path.clone() }
         })?;
-        std::fs::remove_file(&self.path).map_err(|error| FileError::JournalLeft(error).at(&self.path))
+        std::fs::remove_file(&self.path)
+            .map_err(|error| FileError::JournalLeft(error).at(&self.path))
     }
 
     /// Undoes only what a run leaves behind, so that what someone has set since then stays.
@@ -112,7 +113,11 @@ impl Journal {
         let current = target.settings(name)?;
         let is_disturbed = current.level == Some(Level::None) || current == Settings::default();
         // Older servers drop the mode with the config, and what is inherited may be READONLY.
-        if self.content.imports && is_disturbed && current != *settings && target.mode(name)?.is_none() {
+        if self.content.imports
+            && is_disturbed
+            && current != *settings
+            && target.mode(name)?.is_none()
+        {
             target.set_mode(name, Some(IMPORT))?;
         }
         let settled =

@@ -37,7 +37,8 @@ fn references(definition: &Definition, referrer: &str, source: &Snapshot) -> Vec
     let mut references = definition.references.clone();
     for reference in references.iter_mut().filter(|it| it.version == Reference::LATEST) {
         let subject = reference.subject_from(referrer);
-        let first = rivals.iter().find(|(name, [first, _])| *name == reference.name && first.0 == subject);
+        let first =
+            rivals.iter().find(|(name, [first, _])| *name == reference.name && first.0 == subject);
         let wanted = first.map_or(Reference::LATEST, |(_, [first, _])| first.1);
         reference.version = number(&subject, wanted).unwrap_or(wanted);
     }

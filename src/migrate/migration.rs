@@ -78,7 +78,8 @@ impl Migration {
         let mut wanted = BTreeMap::new();
         for context in contexts.into_iter().rev() {
             let there = self.renaming.context.as_deref().unwrap_or(context);
-            wanted.extend(self.source.global_level(context)?.map(|level| (there.to_owned(), level)));
+            wanted
+                .extend(self.source.global_level(context)?.map(|level| (there.to_owned(), level)));
         }
         Ok(GlobalLevels { wanted, is_whole: self.selection.is_whole() })
     }

@@ -78,9 +78,13 @@ impl Selection {
     pub(super) fn check(&self, subjects: &[&str]) -> Result<()> {
         let is_idle = |pattern: &&Pattern| !subjects.iter().any(|name| pattern.matches(name));
         Err(match (self.include.iter().find(is_idle), &self.context) {
-            (Some(pattern), _) if self.exclude.is_empty() => MigrateError::NoMatch(pattern.text.clone()),
+            (Some(pattern), _) if self.exclude.is_empty() => {
+                MigrateError::NoMatch(pattern.text.clone())
+            }
             (Some(pattern), _) => MigrateError::NoMatchLeft(pattern.text.clone()),
-            (None, Some(context)) if subjects.is_empty() => MigrateError::EmptyContext(context.clone()),
+            (None, Some(context)) if subjects.is_empty() => {
+                MigrateError::EmptyContext(context.clone())
+            }
             _ => return Ok(()),
         })
     }

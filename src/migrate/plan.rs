@@ -114,13 +114,16 @@ impl Plan {
 
     /// Each setting that is to change: the target's subject, the setting, and from what to what.
     pub fn setting_changes(&self) -> impl Iterator<Item = [String; 4]> {
-        let of_subjects = self.goal.subjects.iter().zip(&self.setups).flat_map(|(subject, setup)| {
-            let changes = setup.changes().into_iter();
-            changes.map(|(name, old, new)| [subject.target.clone(), name.to_owned(), old, new])
-        });
-        of_subjects.chain(self.globals.iter().map(|GlobalChange { context, before, after, .. }| {
-            [global::label(context), "level".to_owned(), before.to_string(), after.to_string()]
-        }))
+        let of_subjects =
+            self.goal.subjects.iter().zip(&self.setups).flat_map(|(subject, setup)| {
+                let changes = setup.changes().into_iter();
+                changes.map(|(name, old, new)| [subject.target.clone(), name.to_owned(), old, new])
+            });
+        of_subjects.chain(self.globals.iter().map(
+            |GlobalChange { context, before, after, .. }| {
+                [global::label(context), "level".to_owned(), before.to_string(), after.to_string()]
+            },
+        ))
     }
 
     /// The target's versions that are to be soft-deleted as the source lacks them: the subject, the
@@ -136,7 +139,12 @@ impl Plan {
         let importing = self.written().into_iter().filter(|_| self.imports()).map(name);
         let contexts = self.globals.iter().filter(|it| it.read_only.is_some());
         let modes = importing.chain(contexts.map(|it| global::label(&it.context)));
-        let modes = modes.map(|subject| Temporary { subject, setting: "mode", value: IMPORT, if_refused: false });
+        let modes = modes.map(|subject| Temporary {
+            subject,
+            setting: "mode",
+            value: IMPORT,
+            if_refused: false,
+        });
         let lifted = self.setups.iter().enumerate().filter(|(_, it)| it.lift != Lift::Never);
         let levels = lifted.map(|(at, setup)| Temporary {
             subject: name(at),
@@ -165,17 +173,14 @@ impl Plan {
         let refused: BTreeSet<_> = kinds.filter(|&loss| !self.terms().allow(loss)).collect();
         if !refused.is_empty() {
             let list = refused.iter().map(Loss::to_string).collect::<Vec<_>>().join(",");
-            obstacles.push(format!(
-                "not everything can be kept; --allow-loss {list} accepts that"
-            ));
+            obstacles.push(format!("not everything can be kept; --allow-loss {list} accepts that"));
         }
         obstacles
     }
 
     pub(super) fn id_obstacle(&self) -> Option<String> {
         let target = &self.goal.target;
-        let mut new =
-            self.rows().filter(|row| self.terms().keeps_ids && row.action.registers());
+        let mut new = self.rows().filter(|row| self.terms().keeps_ids && row.action.registers());
         let fits = |row: &Row<'_>| match row.id {
             SchemaId::Number(id) | SchemaId::GlobalId(id) | SchemaId::ContentId(id) => {
                 (0..=i32::MAX.into()).contains(&id)
@@ -203,8 +208,7 @@ impl Plan {
 
     /// The subjects that get a write of any kind.
     pub(super) fn written(&self) -> BTreeSet<usize> {
-        let mut all =
-            self.subjects_with(Action::writes);
+        let mut all = self.subjects_with(Action::writes);
         all.extend(self.surplus.withdrawn.iter().map(|&(at, _)| at));
         all.extend(
             (0..self.setups.len()).filter(|&at| self.setups[at].before != self.setups[at].after),
@@ -299,7 +303,9 @@ impl Plan {
         let wanted = self.as_once_referring(wanted, claim, found);
         let how = match found {
             Some(found) => self.goal.expected(item, &wanted).difference(found)?,
-            None if claim.is_mapped || self.place_of(claim.item).is_some() => "leads nowhere".to_owned(),
+            None if claim.is_mapped || self.place_of(claim.item).is_some() => {
+                "leads nowhere".to_owned()
+            }
             None => return None,
         };
         Some(match self.id_file.as_ref().filter(|_| claim.is_mapped) {
@@ -314,10 +320,20 @@ impl Plan {
     }
 
     /// An ID that was mapped before its references were revived still leads to their old versions.
-    fn as_once_referring(&self, mut wanted: Version, claim: &Claim, found: Option<&Found>) -> Version {
-        let theirs = found.iter().filter(|_| claim.is_mapped).flat_map(|it| &it.definition.references);
+    fn as_once_referring(
+        &self,
+        mut wanted: Version,
+        claim: &Claim,
+        found: Option<&Found>,
+    ) -> Version {
+        let theirs =
+            found.iter().filter(|_| claim.is_mapped).flat_map(|it| &it.definition.references);
         for old in theirs {
-            if self.surplus.deleted.contains(&(old.subject_from(self.subject_of(claim)), old.version)) {
+            if self
+                .surplus
+                .deleted
+                .contains(&(old.subject_from(self.subject_of(claim)), old.version))
+            {
                 let ours = wanted.definition.references.iter_mut().filter(|it| it.name == old.name);
                 ours.for_each(|it| it.version = old.version);
             }

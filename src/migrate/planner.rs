@@ -76,7 +76,8 @@ impl Planner<'_> {
             if subject.name_fault.is_some() {
                 return Ok(Holding::default());
             }
-            let (name, level) = (&subject.target, subject.settings.level.or(subject.inherited_level));
+            let (name, level) =
+                (&subject.target, subject.settings.level.or(subject.inherited_level));
             let mut holding = survey::target(self.target, name, level, goal.target.import_mode)?;
             if !subject.attachments.is_empty() {
                 holding.attachments =
@@ -103,7 +104,8 @@ impl Planner<'_> {
         let Some(wanted) = wanted.filter(|_| item.needs.iter().all(is_placed)) else {
             return Ok(Admission::Unknown);
         };
-        let ask = |after| self.target.admission(&plan.goal.subjects[item.subject].target, &wanted, after);
+        let ask =
+            |after| self.target.admission(&plan.goal.subjects[item.subject].target, &wanted, after);
         let Holding { settings, inherited_level, .. } = &holdings[item.subject];
         let is_transitive = settings.level.or(*inherited_level).is_some_and(Level::is_transitive);
         let own = &plan.surplus.own[item.subject];

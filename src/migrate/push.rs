@@ -89,11 +89,13 @@ impl<'a> Push<'a> {
 
     /// In the order in which they are registered.
     pub fn outcomes(&self, plan: &Plan) -> Vec<Pushed> {
-        let rows: HashMap<_, _> = plan.rows().zip(0..).map(|(row, at)| (row.subject, (row, at))).collect();
-        let lost = plan.losses.iter().filter(|(loss, _)| matches!(loss, Loss::Schemas | Loss::Extras));
+        let rows: HashMap<_, _> =
+            plan.rows().enumerate().map(|(at, row)| (row.subject, (row, at))).collect();
+        let lost =
+            plan.losses.iter().filter(|(loss, _)| matches!(loss, Loss::Schemas | Loss::Extras));
         let lost: HashMap<_, _> = lost.map(|(_, it)| (it.subject.as_str(), &it.message)).collect();
         let outcome = |(subject, file): &(String, String)| {
-            let (row, at): &(_, usize) = &rows[subject.as_str()];
+            let (row, at) = &rows[subject.as_str()];
             let loss = lost.get(subject.as_str()).map(|why| why.to_string());
             let latest = plan.surplus.own[*at].last();
             let later = latest.filter(|&&it| row.placed.is_some_and(|(number, _)| number < it));
@@ -102,13 +104,20 @@ impl<'a> Push<'a> {
                 Action::Revive(number) => {
                     (PushAction::Create, Some(format!("it is the soft-deleted version {number}")))
                 }
-                Action::Same | Action::Merge(_) | Action::Delete => {
-                    (PushAction::Same, later.map(|it| format!("version {it} stays the latest")).or(loss))
-                }
+                Action::Same | Action::Merge(_) | Action::Delete => (
+                    PushAction::Same,
+                    later.map(|it| format!("version {it} stays the latest")).or(loss),
+                ),
                 Action::Skip => (PushAction::Refused, loss),
                 Action::Conflict(why) => (PushAction::Refused, Some(why.clone())),
             };
-            Pushed { subject: subject.clone(), file: file.clone(), action, reason, placed: row.placed }
+            Pushed {
+                subject: subject.clone(),
+                file: file.clone(),
+                action,
+                reason,
+                placed: row.placed,
+            }
         };
         self.files.iter().map(outcome).collect()
     }
@@ -138,17 +147,23 @@ fn definition(file: &Uncompiled, references: Vec<Reference>) -> Result<Definitio
         // A registry reads only Avro's JSON, with one type at its top.
         Language::Avro if extension == "avdl" || extension == "avpr" => {
             let (Model::Avro(avro), Some(root)) = (&schema.model, schema.root) else {
-                return refuse("a subject holds one Avro type, and this has no main one; give it an .avsc file");
+                return refuse(
+                    "a subject holds one Avro type, and this has no main one; give it an .avsc file",
+                );
             };
             return Ok(Definition::new(SchemaType::Avro, avro.standalone_json(root)));
         }
         Language::Avro => SchemaType::Avro,
         Language::Protobuf if extension == "proto" => SchemaType::Protobuf,
-        Language::Protobuf => return refuse("a registry takes a .proto file, and no descriptor set"),
+        Language::Protobuf => {
+            return refuse("a registry takes a .proto file, and no descriptor set");
+        }
         Language::JsonSchema => SchemaType::Json,
         language @ (Language::Thrift | Language::Connect | Language::Pulsar) => {
             let title = language.title();
-            return refuse(&format!("push registers Avro, Protobuf and JSON Schema, and this is {title}"));
+            return refuse(&format!(
+                "push registers Avro, Protobuf and JSON Schema, and this is {title}"
+            ));
         }
     };
     Ok(Definition { schema_type, text: source.text()?.into(), references })

@@ -43,9 +43,15 @@ pub struct Traffic {
 
 impl Setup {
     /// Also says what is lost.
-    pub fn new(subject: &Subject, holding: &Holding, traffic: Traffic, goal: &Goal) -> (Self, Vec<(Loss, String)>) {
+    pub fn new(
+        subject: &Subject,
+        holding: &Holding,
+        traffic: Traffic,
+        goal: &Goal,
+    ) -> (Self, Vec<(Loss, String)>) {
         let &Holding { inherited_level, level_fault, .. } = holding;
-        let (before, target, has_versions) = (holding.settings.clone(), &goal.target, traffic.has_versions);
+        let (before, target, has_versions) =
+            (holding.settings.clone(), &goal.target, traffic.has_versions);
         let (mut after, mut losses) = (before.clone(), Vec::new());
         let Settings { level: own, other } = &subject.settings;
         let takes_config = subject.name_fault.is_none() && target.other_settings;

@@ -56,7 +56,10 @@ impl Surplus {
 
     fn add_live(&mut self, goal: &Goal, at: usize, version: &Version, shares_history: bool) {
         let finding = |how: &str| {
-            let why = format!("the target's version {} is live, and the source lacks it; {how}", version.number);
+            let why = format!(
+                "the target's version {} is live, and the source lacks it; {how}",
+                version.number
+            );
             Finding::new(&goal.subjects[at].source, None, why)
         };
         let is_left = goal.terms.allow(Loss::Order) && !goal.terms.allow(Loss::Surplus);
@@ -83,7 +86,9 @@ impl Surplus {
                 step.action == Action::Revive(version.number)
             }
         };
-        if let Some((item, _)) = ours.iter().find(purges).filter(|_| goal.target.purges_deleted_twins) {
+        if let Some((item, _)) =
+            ours.iter().find(purges).filter(|_| goal.target.purges_deleted_twins)
+        {
             let why = format!(
                 "adding it hard-deletes the target's soft-deleted version {}, whose ID lives on in it",
                 version.number

@@ -8,7 +8,9 @@ use super::error::Result;
 use super::loss::{Finding, Loss};
 use super::naming::Selection;
 use super::pool::Pool;
-use crate::registry::{Attachment, Gap, Level, LevelFault, Listing, Registry, RegistryError, Settings, Version};
+use crate::registry::{
+    Attachment, Gap, Level, LevelFault, Listing, Registry, RegistryError, Settings, Version,
+};
 
 /// All that a registry has under one name.
 #[derive(Default)]
@@ -53,7 +55,10 @@ impl Holding {
     }
 
     fn is_empty(&self) -> bool {
-        self.versions.is_empty() && self.extras.is_empty() && self.attachments.is_empty() && self.settings == Settings::default()
+        self.versions.is_empty()
+            && self.extras.is_empty()
+            && self.attachments.is_empty()
+            && self.settings == Settings::default()
     }
 }
 

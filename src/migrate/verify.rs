@@ -37,7 +37,8 @@ impl Verification {
         }
         differences.extend(settings(plan));
         differences.extend(plan.surplus.withdrawn.iter().map(|(at, placed)| {
-            let message = format!("the target's version {} is live, and the source lacks it", placed.number);
+            let message =
+                format!("the target's version {} is live, and the source lacks it", placed.number);
             Finding::new(&plan.goal.subjects[*at].source, None, message)
         }));
         // The surplus is lost by writes, which are among the differences already.

@@ -39,7 +39,10 @@ pub fn of_holdings(plan: &Plan, holdings: &[Holding]) -> Vec<String> {
 }
 
 /// Of the modes that the writes meet, and of writes that may be refused.
-pub fn of_writes(plan: &Plan, answers: &HashMap<usize, Admission>) -> impl Iterator<Item = String> + use<> {
+pub fn of_writes(
+    plan: &Plan,
+    answers: &HashMap<usize, Admission>,
+) -> impl Iterator<Item = String> + use<> {
     let has = |mode| move |&at: &usize| plan.setups[at].mode_in_force() == Some(mode);
     let importing = (0..plan.setups.len()).filter(has(IMPORT));
     let lifted = plan.written().into_iter().filter(has(READONLY)).filter(|_| plan.imports());

@@ -172,8 +172,9 @@ impl IdMap {
         });
         let rows = rows.collect::<Vec<_>>().join(",");
         let ends = ["source", "target"].into_iter().zip(self.ends.iter().flatten());
-        let ends: String =
-            ends.map(|(name, end)| format!("\n  \"{name}\": {},", serde_json::json!(end))).collect();
+        let ends: String = ends
+            .map(|(name, end)| format!("\n  \"{name}\": {},", serde_json::json!(end)))
+            .collect();
         format!(
             "{{\n  \"format\": \"{FILE_FORMAT}\",\n  \"version\": {FILE_VERSION},{ends}\n  \"ids\": [{rows}\n  ]\n}}\n"
         )

@@ -4,10 +4,12 @@ mod frame;
 mod id;
 mod id_map;
 mod layout;
+mod map_end;
 mod selector;
 
 pub use frame::{Part, Prefix, Strength};
 pub use id::SchemaId;
 pub use id_map::{IdMap, IdMapError, Mapped};
 pub use layout::{Kind, Layout, Placement, Selects, WithoutLength};
+pub use map_end::MapEnd;
 pub use selector::Selector;

@@ -119,7 +119,12 @@ pub trait Registry: Send + Sync {
 
     /// Whether `subject` would take `version` after the one numbered `after`, or else after its
     /// latest. Asking writes nothing. The references of `version` must be there.
-    fn admission(&self, _subject: &str, _version: &Version, _after: Option<i64>) -> Result<Admission> {
+    fn admission(
+        &self,
+        _subject: &str,
+        _version: &Version,
+        _after: Option<i64>,
+    ) -> Result<Admission> {
         Ok(Admission::Unknown)
     }
 

@@ -29,7 +29,8 @@ impl dyn Registry + '_ {
     /// Sorted, and only those of the address's context if it names one.
     pub fn subjects_here(&self, deleted: bool) -> Result<Listing> {
         let mut listing = self.listing(deleted)?;
-        let is_here = |name: &String| self.context().is_none_or(|it| it == subject::context_of(name));
+        let is_here =
+            |name: &String| self.context().is_none_or(|it| it == subject::context_of(name));
         listing.names.retain(is_here);
         listing.names.sort();
         listing.gaps.retain(|gap| gap.subject.as_ref().is_none_or(is_here));

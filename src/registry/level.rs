@@ -42,7 +42,9 @@ impl Level {
     pub fn covers(self, other: Self) -> bool {
         let checks = |level: Self| match level {
             Self::None => [false; 4],
-            Self::Backward | Self::BackwardTransitive => [true, false, level.is_transitive(), false],
+            Self::Backward | Self::BackwardTransitive => {
+                [true, false, level.is_transitive(), false]
+            }
             Self::Forward | Self::ForwardTransitive => [false, true, level.is_transitive(), false],
             Self::Full | Self::FullTransitive => [true, true, level.is_transitive(), false],
             Self::Disabled => [true; 4],

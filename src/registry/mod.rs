@@ -26,6 +26,9 @@ pub use browse::Description;
 pub use error::RegistryError;
 pub use level::{Level, LevelFault};
 pub use listing::{Gap, Listing};
-pub use model::{Admission, Attachment, AttachmentKind, Definition, Found, Reference, SchemaType, Settings, Version};
+pub use model::{
+    Admission, Attachment, AttachmentKind, Definition, Found, Reference, SchemaType, Settings,
+    Version,
+};
 pub use provenance::{ForeignMap, check_map};
 pub use resolved::Resolved;

@@ -196,8 +196,12 @@ fn write_temporaries(out: &mut dyn Write, all: &[Temporary]) -> io::Result<()> {
             0 => String::new(),
             n => format!(" and {n} more"),
         };
-        let (subject, when) = (printable(subject), if *if_refused { ", if a version is refused" } else { "" });
-        writeln!(out, "{STRONG}While writing:{STRONG:#} {setting} {value} for {subject}{more}{when}")?;
+        let (subject, when) =
+            (printable(subject), if *if_refused { ", if a version is refused" } else { "" });
+        writeln!(
+            out,
+            "{STRONG}While writing:{STRONG:#} {setting} {value} for {subject}{more}{when}"
+        )?;
     }
     Ok(())
 }

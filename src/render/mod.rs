@@ -8,6 +8,7 @@ pub mod message;
 pub mod migration;
 pub mod palette;
 pub mod progress;
+pub mod push;
 pub mod registry;
 pub mod report;
 pub mod table;

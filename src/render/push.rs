@@ -74,8 +74,10 @@ impl PushReport {
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let cells = |Pushed { subject, file, action, reason, placed }: &Pushed| {
-            let [version, id] = placed
-                .map_or_else(|| ["-", "-"].map(str::to_owned), |(n, id)| [n.to_string(), id.to_string()]);
+            let [version, id] = placed.map_or_else(
+                || ["-", "-"].map(str::to_owned),
+                |(n, id)| [n.to_string(), id.to_string()],
+            );
             let note = reason.clone().unwrap_or_default();
             vec![subject.clone(), file.clone(), action.to_string(), version, id, note]
         };
@@ -87,6 +89,10 @@ impl PushReport {
         };
         let tallies = Vec::from_iter(PushAction::VARIANTS.iter().filter_map(tally)).join(", ");
         let title = if self.is_applied && self.errors.is_empty() { "Applied" } else { "Plan" };
-        writeln!(out, "\n{STRONG}{title}:{STRONG:#} {}: {tallies}", count(self.schemas.len(), "schema"))
+        writeln!(
+            out,
+            "\n{STRONG}{title}:{STRONG:#} {}: {tallies}",
+            count(self.schemas.len(), "schema")
+        )
     }
 }

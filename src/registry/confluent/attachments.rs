@@ -28,7 +28,8 @@ pub struct Attachments {
 
 impl Attachments {
     pub fn of(&self, http: &Http, subject: &str, versions: &[Version]) -> Result<Vec<Attachment>> {
-        Ok([self.keys(http, subject, versions)?, self.associations(http, subject, versions)?].concat())
+        Ok([self.keys(http, subject, versions)?, self.associations(http, subject, versions)?]
+            .concat())
     }
 
     fn keys(&self, http: &Http, subject: &str, versions: &[Version]) -> Result<Vec<Attachment>> {
@@ -38,7 +39,8 @@ impl Attachments {
             Ok(keks) => keks,
             Err(RegistryError::Refused { status: 400 | 404 | 405, .. }) => return Ok(Vec::new()),
             Err(error @ RegistryError::Refused { status: 401 | 403, .. }) => {
-                let what = |kek| format!("any encryption keys under {kek}, which cannot be read: {error}");
+                let what =
+                    |kek| format!("any encryption keys under {kek}, which cannot be read: {error}");
                 return Ok(named.into_iter().map(|kek| key(what(kek), None)).collect());
             }
             Err(error) => return Err(error.clone()),
@@ -46,7 +48,9 @@ impl Attachments {
         let mut keys = Vec::new();
         for (kek, subjects) in keks {
             if subjects.contains(subject) {
-                let what = format!("its encryption keys under {kek}, without which its records cannot be decrypted");
+                let what = format!(
+                    "its encryption keys under {kek}, without which its records cannot be decrypted"
+                );
                 let wrapped = data_keys(http, kek, subject).ok().filter(|all| !all.is_empty());
                 keys.push(key(what, wrapped.map(|all| all.join(" "))));
             } else if named.contains(kek.as_str()) {
@@ -56,7 +60,12 @@ impl Attachments {
         Ok(keys)
     }
 
-    fn associations(&self, http: &Http, subject: &str, versions: &[Version]) -> Result<Vec<Attachment>> {
+    fn associations(
+        &self,
+        http: &Http,
+        subject: &str,
+        versions: &[Version],
+    ) -> Result<Vec<Attachment>> {
         #[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Association {
@@ -78,7 +87,9 @@ impl Attachments {
             // They came after GUIDs, so a server without those has none.
             Err(error @ RegistryError::Refused { status: 401 | 403, .. }) => {
                 let what = format!("any associations with topics, which cannot be read: {error}");
-                Ok(Vec::from_iter(versions.iter().any(|it| it.guid.is_some()).then(|| tie(what, None))))
+                Ok(Vec::from_iter(
+                    versions.iter().any(|it| it.guid.is_some()).then(|| tie(what, None)),
+                ))
             }
             Err(RegistryError::Refused { status: 400 | 404 | 405, .. }) => {
                 self.lacks_associations.store(true, Relaxed);
@@ -116,7 +127,9 @@ fn data_keys(http: &Http, kek: &str, subject: &str) -> Result<Vec<String>> {
         let query = format!("algorithm={algorithm}&deleted=true");
         for number in list::<i64>(http, &format!("{versions}?{query}"))? {
             let dek: Option<Dek> = find(http, &format!("{versions}/{number}?{query}"))?;
-            keys.extend(dek.map(|dek| format!("{algorithm}/{number}/{}", dek.encrypted_key_material)));
+            keys.extend(
+                dek.map(|dek| format!("{algorithm}/{number}/{}", dek.encrypted_key_material)),
+            );
         }
     }
     Ok(keys)

@@ -68,7 +68,12 @@ impl Dialect {
                 ..shared
             },
             Self::Karapace => Abilities { product: "Karapace", references: NOT_JSON, ..shared },
-            Self::Apicurio => Abilities { product: "Apicurio", type_changes: false, none_inherits: true, ..shared },
+            Self::Apicurio => Abilities {
+                product: "Apicurio",
+                type_changes: false,
+                none_inherits: true,
+                ..shared
+            },
         }
     }
 }

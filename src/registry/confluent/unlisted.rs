@@ -53,7 +53,8 @@ pub fn apicurio(
         Some(Ok(artifacts)) => artifacts,
         unanswered => {
             let error = unanswered.and_then(Result::err);
-            let cause = error.map_or("is not at this address".to_owned(), |it| format!("fails: {it}"));
+            let cause =
+                error.map_or("is not at this address".to_owned(), |it| format!("fails: {it}"));
             listing.gaps.push(Gap::unnamed(format!(
                 "any subjects in other groups or past the list's limit; only Apicurio's own API \
                  names them, and that {cause}"
@@ -67,7 +68,10 @@ pub fn apicurio(
         let group = group_id.as_deref().unwrap_or(DEFAULT_GROUP);
         let is_schema = |name: &&str| Abilities::COMMON_TYPES.iter().any(|it| it.name() == *name);
         // A server can be set to put the group into the subject.
-        if [artifact.subject(), format!("{group}:{artifact_id}")].iter().any(|it| listed.contains(it)) {
+        if [artifact.subject(), format!("{group}:{artifact_id}")]
+            .iter()
+            .any(|it| listed.contains(it))
+        {
             continue;
         }
         let why = match artifact_type.as_deref().filter(|name| !is_schema(name)) {

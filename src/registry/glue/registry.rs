@@ -16,7 +16,9 @@ use crate::registry::api::Registry;
 use crate::registry::error::{RegistryError, Result};
 use crate::registry::http::{Http, Reply, Request};
 use crate::registry::level::{Level, LevelFault};
-use crate::registry::model::{Admission, Definition, Found, Registered, SchemaType, Settings, Version};
+use crate::registry::model::{
+    Admission, Definition, Found, Registered, SchemaType, Settings, Version,
+};
 use crate::system::Properties;
 
 const HIGHEST_VERSION: i64 = 100_000;
@@ -273,7 +275,12 @@ impl Registry for Glue {
     }
 
     /// Glue judges a version by its level only once it has it.
-    fn admission(&self, _subject: &str, version: &Version, _after: Option<i64>) -> Result<Admission> {
+    fn admission(
+        &self,
+        _subject: &str,
+        version: &Version,
+        _after: Option<i64>,
+    ) -> Result<Admission> {
         let Definition { schema_type, text, .. } = &version.definition;
         let input = json!({ "DataFormat": schema_type, "SchemaDefinition": **text });
         let reply = self.call("CheckSchemaVersionValidity", &input)?;

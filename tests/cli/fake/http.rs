@@ -61,12 +61,12 @@ impl Request {
         serde_json::from_str(&self.body).unwrap_or_default()
     }
 
-    /// Whether it could change anything. Glue's reads are POSTs too.
+    /// Whether it could change anything. Glue's reads, and compatibility tests, are POSTs too.
     pub fn is_write(&self) -> bool {
-        let reads = ["AWSGlue.Get", "AWSGlue.List", "AWSGlue.Query"];
+        let reads = ["AWSGlue.Get", "AWSGlue.List", "AWSGlue.Query", "AWSGlue.Check"];
         match self.header("x-amz-target") {
             Some(operation) => !reads.iter().any(|verb| operation.starts_with(verb)),
-            None => self.method != "GET",
+            None => self.method != "GET" && !self.target.contains("/compatibility/subjects/"),
         }
     }
 

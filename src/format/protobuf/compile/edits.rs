@@ -77,7 +77,9 @@ fn mixing_commas<'a>(tokens: &'a [Token<'a>]) -> impl Iterator<Item = Token<'a>>
     };
     let list = &tokens[..tokens.iter().take_while(is_listed).count()];
     list.array_windows()
-        .filter(move |[before, comma, after]| comma.text == "," && is_text(before) != is_text(after))
+        .filter(move |[before, comma, after]| {
+            comma.text == "," && is_text(before) != is_text(after)
+        })
         .map(|[_, comma, _]| *comma)
 }
 
