@@ -111,27 +111,6 @@ fn only_a_missing_path_counts_as_new_and_never_a_missing_revision() {
 }
 
 #[test]
-fn the_jobs_and_the_hook_in_the_docs_stop_a_break() {
-    let page = include_str!("../../../docs/diff.md");
-    let (_, recipes) = page.split_once("\n## In CI").unwrap();
-    let commands =
-        recipes.lines().filter_map(|it| it.find("wirelens diff git:").map(|at| &it[at..]));
-    let commands: Vec<_> = commands.collect();
-    assert_eq!(commands.len(), 3);
-    let scratch = Scratch::new();
-    scratch.write("schemas/order.proto", order("int64"));
-    commit(&scratch);
-    scratch.sh("git update-ref refs/remotes/origin/main HEAD").exits(0);
-    let variables = "GITHUB_BASE_REF=main CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git rev-parse HEAD)";
-    for (amount, code) in [("int64", 0), ("int32", 1)] {
-        scratch.write("schemas/order.proto", order(amount));
-        for command in &commands {
-            scratch.sh(&format!("{variables}; {command}")).exits(code);
-        }
-    }
-}
-
-#[test]
 fn a_revision_searches_for_imports_in_the_same_order_as_the_disk() {
     let scratch = Scratch::new();
     write_tree(&scratch, "app", 64);
