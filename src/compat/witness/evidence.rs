@@ -1,15 +1,16 @@
 //! Witnesses: a judge proposes a value, and it counts only if writing it with one schema and
 //! reading it with the other really shows the break.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 
 use serde_json::Value;
 
 use crate::compat::change::{Effect, Route, Witness};
 use crate::compat::criteria::Criteria;
+use crate::compat::mode::Direction;
 use crate::compat::rule::{Rule, RuleSet, Severity};
-use crate::format::avro::Resolution;
-use crate::format::{Format, Model, Plan, Schema, Style, TypeId, json};
+use crate::format::{Format, Plan, ReaderSchema, Schema, Style, TypeId, json};
 use crate::wire::{Cursor, FaultKind, JsonSink, Trace};
 
 /// The most values that a sample may hold, as shared types can make the smallest one huge.
@@ -27,8 +28,8 @@ const QUOTED: usize = 80;
 pub struct Probe<'a> {
     /// The writer's type and the reader's.
     pub roots: (TypeId, TypeId),
-    /// In the JSON that loses nothing: Avro's own, and plain for the others.
     pub value: Value,
+    pub style: Style,
     /// The fields that lead to the place of the break, as the writer and the reader name them.
     pub trail: Vec<(&'a str, &'a str)>,
     pub focus: Focus<'a>,
@@ -65,15 +66,15 @@ pub struct Evidence<'a> {
     criteria: &'a Criteria,
     attempts: Cell<usize>,
     values: Cell<usize>,
-    /// Avro's, by direction, with the roots that each was made for.
-    resolutions: [OnceCell<((TypeId, TypeId), Resolution)>; 2],
+    /// By direction and root.
+    readers: RefCell<HashMap<(Direction, TypeId), ReaderSchema>>,
 }
 
 impl<'a> Evidence<'a> {
     /// Only the breaks that `criteria` ask about get a witness.
     pub fn new((old, new): (&'a Schema, &'a Schema), criteria: &'a Criteria) -> Self {
-        let (attempts, values, resolutions) = Default::default();
-        Self { old, new, criteria, attempts, values, resolutions }
+        let (attempts, values, readers) = Default::default();
+        Self { old, new, criteria, attempts, values, readers }
     }
 
     pub fn format(&self) -> Option<Format> {
@@ -110,27 +111,22 @@ impl<'a> Evidence<'a> {
         let rooted = |schema: &Schema, root| Schema { root: Some(root), ..schema.clone() };
         let (writer, reader) = (rooted(writer, probe.roots.0), rooted(reader, probe.roots.1));
         let (writing, reading) = (Plan::of(&writer).ok()?, Plan::of(&reader).ok()?);
-        let style = if matches!(writing, Plan::Avro(..)) { Style::Spec } else { Style::Plain };
         let mut payload = Vec::new();
-        writing.write(style, &probe.value, &mut payload).ok()?;
+        writing.write(probe.style, &probe.value, &mut payload).ok()?;
         let Reading::Value(written) = read(writing, Style::Plain, &payload)? else { return None };
         // It has every field that reads as zero when it is unset.
         self.spend(&written);
-        let (route, result) = match (&writer.model, &reader.model) {
-            (Model::Avro(from), Model::Avro(to)) => {
-                let resolve =
-                    || Resolution::new(from.clone(), probe.roots.0, to.clone(), probe.roots.1);
-                let read = |resolution: &Resolution| {
-                    read(Plan::Resolved(resolution), Style::Plain, &payload)
-                };
-                match self.resolutions[direction as usize].get_or_init(|| (probe.roots, resolve()))
-                {
-                    (roots, known) if *roots == probe.roots => (Route::Resolved, read(known)),
-                    _ => (Route::Resolved, read(&resolve())),
-                }
-            }
-            _ if through_json => (Route::ProtoJson, read_through_json(writing, reading, &payload)),
-            _ => (Route::Direct, read(reading, Style::Plain, &payload)),
+        let (route, result) = if through_json {
+            (Route::ProtoJson, read_through_json(writing, reading, &payload))
+        } else {
+            let mut readers = self.readers.borrow_mut();
+            let known = readers.entry((direction, probe.roots.1));
+            let consumer = known.or_insert_with(|| ReaderSchema::new(reader.clone(), true));
+            consumer.with_plan(Some(&writer), writing, |plan| {
+                let plan = plan.ok()?;
+                let route = if matches!(plan, Plan::Resolved(_)) { Route::Resolved } else { Route::Direct };
+                Some((route, read(plan, Style::Plain, &payload)))
+            })?
         };
         Some(Witness {
             outcome: outcome(effect.rule, probe, &written, &result?)?,

@@ -11,7 +11,7 @@ use super::evidence::{Evidence, Focus, Probe};
 use crate::compat::change::{Changes, Effect, Site};
 use crate::compat::mode::Direction;
 use crate::compat::rule::Rule;
-use crate::format::TypeId;
+use crate::format::{Style, TypeId};
 
 /// A schema of records, and how to make values of its types.
 pub trait Walked {
@@ -21,6 +21,9 @@ pub trait Walked {
     type Sampler<'a>
     where
         Self: 'a;
+
+    /// The JSON that its samples are in, which must lose nothing.
+    const STYLE: Style;
 
     fn sampler(&self) -> Self::Sampler<'_>;
 
@@ -156,7 +159,7 @@ impl<'a, 'c, S: Walked> Walk<'a, 'c, S> {
                 }
                 Place::Visit(_) | Place::Root(..) => {
                     trail.reverse();
-                    return Some(Probe { roots: self.roots(place)?, value, trail, focus });
+                    return Some(Probe { roots: self.roots(place)?, value, style: S::STYLE, trail, focus });
                 }
             };
         }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::compat::witness::evidence::SAMPLE_SIZE;
 use crate::compat::witness::walk::Walked;
-use crate::format::TypeId;
+use crate::format::{Style, TypeId};
 use crate::format::avro::{Field, Kind, Logical, Schema};
 use crate::wire::temporal::{Temporal, Unit};
 
@@ -33,6 +33,8 @@ impl Walked for Schema {
     type Id = TypeId;
     type Within = Within;
     type Sampler<'a> = Sampler<'a>;
+
+    const STYLE: Style = Style::Spec;
 
     fn sampler(&self) -> Sampler<'_> {
         Sampler { schema: self, allowance: Cell::new(SAMPLE_SIZE), open: RefCell::default() }

@@ -8,7 +8,7 @@ use super::integer::Integer;
 use super::model::{Id, JsonForm, Model, Record, Shape};
 use crate::compat::witness::evidence::SAMPLE_SIZE;
 use crate::compat::witness::walk::Walked;
-use crate::format::TypeId;
+use crate::format::{Style, TypeId};
 
 /// One step from a container to what it holds.
 #[derive(Clone, Copy)]
@@ -29,6 +29,8 @@ impl Walked for Model {
     type Id = Id;
     type Within = Within;
     type Sampler<'a> = Sampler<'a>;
+
+    const STYLE: Style = Style::Plain;
 
     fn sampler(&self) -> Sampler<'_> {
         Sampler { model: self, allowance: Cell::new(SAMPLE_SIZE) }
