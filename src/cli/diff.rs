@@ -3,14 +3,21 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, bail, ensure};
+use clap::value_parser;
 use globset::{Glob, GlobSet};
 
 use super::flags::{ClientFlags, Outcome};
-use crate::compat::{DiffPolicy, Gate, Policy, Revision, Rule, RuleSet, Severity, Waivers};
+use super::job::{Source, forms};
+use crate::compat::{
+    Compared, DiffPolicy, Gate, Policy, Revision, Rule, RuleSet, Severity, Waivers,
+};
+use crate::decode::count_hits;
+use crate::records::Form;
 use crate::registry::{self, Level};
 use crate::render::diff::{self, Medium};
 use crate::render::report::print;
 use crate::schemas::Sides;
+use crate::system::paths::{Access, Paths};
 use crate::system::{Location, diagnostics};
 use crate::wire::count;
 
@@ -101,7 +108,26 @@ pub struct Args {
     registry: Option<String>,
 
     #[command(flatten)]
+    sample: SampleFlags,
+
+    #[command(flatten)]
     client: ClientFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Sample")]
+struct SampleFlags {
+    /// Count the records that each finding hits: a file, - or kafka://HOST:PORT/TOPIC
+    #[arg(long, value_name = "INPUT")]
+    sample: Option<PathBuf>,
+
+    /// How records lie in the sample [default: raw, or container by its magic]
+    #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true, requires = "sample")]
+    read: Option<Form>,
+
+    /// Stop after this many records of the sample
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), requires = "sample")]
+    count: Option<u64>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -110,6 +136,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let Policy { diff, subjects } = policy.unwrap_or_default();
     let asked = args.over(diff)?;
     let mut waivers = args.waivers(&asked)?;
+    let SampleFlags { sample, read, count: most } = &args.sample;
+    let sample = sample.as_ref().map(|name| Source::sample(name, *read, *most)).transpose()?;
     let properties = args.client.load()?;
     let address = args.registry.clone().or_else(|| registry::configured_address(&properties));
     let address = address.filter(|address| !address.is_empty());
@@ -124,9 +152,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         allow_new: asked.allow_new,
         root: args.type_name.as_deref(),
         severities: asked.severities,
+        is_sampled: sample.is_some(),
         waivers: &mut waivers,
     };
-    let report = match old[..] {
+    let mut report = match old[..] {
         [] => gate.check_subjects(&new, &subjects)?,
         _ => gate.check(&old, &new)?,
     };
@@ -134,6 +163,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         bail!("--deny {rule} has no effect without --rules {}", rule.sets()[0].name());
     }
     report.doubts.iter().for_each(diagnostics::warning);
+    args.check_paths(sample.as_ref())?;
+    if let Some(sample) = sample {
+        // Each schema that has the type of -t has it alike.
+        let chosen = report.compared.first().filter(|_| args.type_name.is_some());
+        let writer = Compared::sole(&report.compared).or(chosen).map(|it| it.old.clone());
+        let (mut input, detector) = sample.open_values(writer, registry, &properties)?;
+        count_hits(&mut report, &detector, &mut input)?;
+    }
     if let Some(file) = &args.write_waivers {
         let added = count(waivers.save()?, "waiver");
         diagnostics::note(format_args!("added {added} to {}", file.display()));
@@ -188,6 +225,14 @@ impl Args {
         policy.lenient |= self.lenient;
         policy.allow_new |= self.allow_new;
         Ok(policy)
+    }
+
+    fn check_paths(&self, sample: Option<&Source>) -> anyhow::Result<()> {
+        let mut paths = Paths::default();
+        paths.stdout();
+        self.write_waivers.iter().for_each(|it| paths.file(Access::Write, "--write-waivers", it));
+        sample.iter().for_each(|sample| sample.claim(&mut paths));
+        Ok(paths.check()?)
     }
 
     fn waivers(&self, asked: &DiffPolicy) -> anyhow::Result<Waivers> {

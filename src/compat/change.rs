@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use super::hits::{Hits, Uncounted};
 use super::mode::Direction;
-use super::rule::{Rule, Severity};
+use super::rule::{Rule, RuleSet, Severity};
 use crate::format::{Format, Location};
 
 /// A payload that was really written with one schema and read with the other, and showed a break.
@@ -49,13 +50,24 @@ pub struct Effect {
     pub witness: Option<Box<Witness>>,
     /// The reason given by the waiver that accepts it.
     pub waiver: Option<String>,
+    /// `None` if there is no sample.
+    pub hits: Option<Box<Result<Hits, Uncounted>>>,
 }
 
 impl Effect {
     pub fn new(rule: Rule, direction: Direction, consequence: impl Display) -> Self {
         let (consequence, fix) = (consequence.to_string(), rule.fix().to_owned());
         let severity = rule.severity();
-        Self { rule, severity, direction, consequence, fix, witness: None, waiver: None }
+        Self {
+            rule,
+            severity,
+            direction,
+            consequence,
+            fix,
+            witness: None,
+            waiver: None,
+            hits: None,
+        }
     }
 
     /// `predicate` completes "New readers of old data …", or its mirror image.
@@ -66,6 +78,17 @@ impl Effect {
 
     pub fn fixed_by(self, fix: impl Display) -> Self {
         Self { fix: fix.to_string(), ..self }
+    }
+
+    /// Why no sample can show it, if none can.
+    pub fn uncountable(&self) -> Option<Uncounted> {
+        match self.direction {
+            _ if !self.rule.is_in(&[RuleSet::Data]) || !self.rule.shows_in_records() => {
+                Some(Uncounted::Invisible)
+            }
+            Direction::Forward => Some(Uncounted::Unwritten),
+            Direction::Backward => None,
+        }
     }
 
     pub fn shown_by(self, witness: Option<Witness>) -> Self {
@@ -110,6 +133,12 @@ impl Site {
     /// For a summary that is short for `whole`.
     pub fn abridging(self, whole: impl Display) -> Self {
         Self { digest: Some(crc32c::crc32c(whole.to_string().as_bytes())), ..self }
+    }
+
+    /// Another file spells a JSON pointer with the name of the file that it leads into.
+    pub fn in_any_file(&self) -> Self {
+        let path = self.path.find('#').map_or(&*self.path, |at| &self.path[at..]);
+        Self { path: path.to_owned(), ..self.clone() }
     }
 
     pub fn full_path(&self) -> String {

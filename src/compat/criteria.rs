@@ -14,6 +14,8 @@ pub struct Criteria {
     /// The registry's lenient policy for JSON Schema.
     pub lenient: bool,
     pub severities: Severities,
+    /// Records will be held against the findings, which takes the schemas, and witnesses of warnings.
+    pub is_sampled: bool,
 }
 
 /// The rules that weigh more or less than they do by default.

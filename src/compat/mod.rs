@@ -7,6 +7,7 @@
 mod change;
 mod confluent;
 mod criteria;
+mod hits;
 mod judge;
 mod mode;
 mod pair;
@@ -14,6 +15,7 @@ mod policy;
 mod report;
 mod rule;
 mod rules;
+mod sample;
 mod scope;
 mod waiver;
 mod witness;
@@ -21,10 +23,12 @@ mod witness;
 #[cfg(test)]
 mod tests;
 
-pub use change::{Change, Rollout, Route};
+pub use change::{Change, Effect, Rollout, Route, Site, Witness};
+pub use hits::{Hits, Uncounted};
 pub use mode::Direction;
 pub use pair::Gate;
 pub use policy::{DiffPolicy, Policy, Revision};
 pub use report::{Comparison, Finding, RegistryVerdict, Report};
 pub use rule::{Rule, RuleSet, Severity};
+pub use sample::Compared;
 pub use waiver::{Waiver, Waivers};

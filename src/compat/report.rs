@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::change::{Change, Effect, Inputs};
+use super::change::{Change, Effect, Inputs, Site};
 use super::criteria::Criteria;
+use super::hits::{Hits, Uncounted};
 use super::mode::Direction;
 use super::rule::{Rule, Severity};
+use super::sample::Compared;
 use super::waiver::Waiver;
 use crate::format::{Diagnostic, Location};
 use crate::registry::Level;
@@ -15,6 +17,8 @@ pub struct Report {
     /// Warnings fail too.
     pub strict: bool,
     pub comparisons: Vec<Comparison>,
+    /// For a sample, the schemas of those that found anything.
+    pub compared: Vec<Compared>,
     /// Why files that the change touches have no verdict.
     pub unreadable: Vec<Diagnostic>,
     /// The waivers that matched nothing.
@@ -69,6 +73,27 @@ pub struct Finding<'a> {
 impl Report {
     pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
         self.comparisons.iter().flat_map(Comparison::findings)
+    }
+
+    /// `counted` has what a sample of this many records showed of the findings that they can meet.
+    pub fn set_hits(
+        &mut self,
+        records: u64,
+        counted: impl Fn(&Site, Rule) -> Option<Result<Hits, Uncounted>>,
+    ) {
+        for Change { site, effects, .. } in
+            self.comparisons.iter_mut().flat_map(|it| &mut it.changes)
+        {
+            for effect in effects {
+                let hits =
+                    match effect.uncountable().map(Err).or_else(|| counted(site, effect.rule)) {
+                        Some(Ok(Hits { count: 0, unchecked: 1.., .. })) => Err(Uncounted::Hidden),
+                        Some(hits) => hits.map(|hits| Hits { records, ..hits }),
+                        None => Err(Uncounted::Elsewhere),
+                    };
+                effect.hits = Some(Box::new(hits));
+            }
+        }
     }
 
     pub fn fails_at(&self, severity: Severity) -> bool {

@@ -193,6 +193,22 @@ impl Rule {
         matches!(self, TypeMismatch | IntegerRange | EncodingChanged | DecimalScale | UnitChanged)
     }
 
+    /// Whether a reader does something to a stored record that tells of it.
+    pub const fn shows_in_records(self) -> bool {
+        use Rule::{
+            CallChanged, EnumValueUnknown, FormatChanged, NotJudged, NumberNotReserved,
+            PropertyInOpenObject, Rounding,
+        };
+        match self.severity() {
+            Severity::Breaking => !matches!(self, FormatChanged | CallChanged | NotJudged),
+            Severity::Warning => matches!(
+                self,
+                NumberNotReserved | EnumValueUnknown | Rounding | PropertyInOpenObject
+            ),
+            Severity::Safe => false,
+        }
+    }
+
     pub fn is_in(self, sets: &[RuleSet]) -> bool {
         self.sets().iter().any(|set| sets.contains(set))
     }

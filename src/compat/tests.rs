@@ -129,7 +129,7 @@ proptest! {
         let file = Location { file: name.into(), line: 0 };
         let pair = Pair { old: &old, new: &new, files: (&file, &file), scope: Scope::Whole };
         let (rules, severities) = (vec![RuleSet::Data], Default::default());
-        let criteria = Criteria { mode: Level::Backward, rules, lenient: false, severities };
+        let criteria = Criteria { mode: Level::Backward, rules, lenient: false, severities, is_sampled: false };
         let changes = judge(&pair, &criteria).unwrap().changes.into_vec();
         let mut effects = changes.iter().flat_map(|(_, effects)| effects);
         if effects.any(|it| it.direction == Direction::Backward && it.rule.is_in(&criteria.rules)) {

@@ -9,7 +9,7 @@ use super::flaws::{Flaw, common_path};
 use crate::detect::{BadRecord, Cause, Detector, Doubt, Label, NoPlan, RunError, Verdict};
 use crate::format::{Format, Schema};
 use crate::prefix::Part;
-use crate::records::{Batch, Meta, Place, Record};
+use crate::records::{Batch, Meta, Place, Position, Record};
 use crate::schemas::Miss;
 
 /// A flaw at more paths than this lies in a map's keys, and is told once.
@@ -57,14 +57,6 @@ pub struct Tally<P> {
     pub last: P,
     /// A schema's subjects, or the first fault's message and hints.
     pub details: Vec<String>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Position {
-    pub text: String,
-    pub record: u64,
-    pub partition: Option<i32>,
-    pub offset: Option<i64>,
 }
 
 #[derive(Default)]
@@ -318,11 +310,4 @@ fn count<'b>(
         counts.add_losses(consumer.losses(reading), place);
     }
     Ok(())
-}
-
-impl From<Spot<'_>> for Position {
-    fn from((place, meta): Spot<'_>) -> Self {
-        let (partition, offset) = (meta.partition, meta.offset);
-        Self { text: place.to_string(), record: place.number, partition, offset }
-    }
 }

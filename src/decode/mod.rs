@@ -6,12 +6,14 @@ mod change;
 mod consumer;
 mod decoder;
 mod flaws;
+mod hits;
 mod version;
 
 pub use annotation::{Annotation, Heading};
-pub use census::{Census, Group, Position, Status, Tally};
+pub use census::{Census, Group, Status, Tally};
 pub use change::{Cell, Change, Connector, Operation, ReplicaIdentity};
-pub use consumer::{Consumer, Harm, Loss};
+pub use consumer::{Consumer, Harm};
 pub use decoder::{Decoded, Decoder, View};
 pub use flaws::Flaw;
+pub use hits::count_hits;
 pub use version::VersionSource;

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::palette::{BAD, DOUBT, STRONG};
 use super::table;
 use super::text::printable;
-use crate::decode::{Census, Flaw, Group, Harm, Position, Status, Tally};
+use crate::decode::{Census, Flaw, Group, Harm, Status, Tally};
+use crate::records::Position;
 use crate::wire::count;
 
 pub fn text(out: &mut dyn Write, census: &Census, expected: &[String]) -> io::Result<()> {
@@ -156,12 +157,8 @@ pub fn json(census: &Census, expected: &[String]) -> Value {
             }
         };
         item["count"] = tally.count.into();
-        (item["first"], item["last"]) = (position(&tally.first), position(&tally.last));
+        (item["first"], item["last"]) = (json!(tally.first), json!(tally.last));
         push(list, item);
     }
     report
-}
-
-fn position(Position { text, record, partition, offset }: &Position) -> Value {
-    json!({"place": text, "record": record, "partition": partition, "offset": offset})
 }

@@ -10,6 +10,7 @@ mod new_prefix;
 mod output;
 mod readers;
 mod request;
+mod sample;
 mod schemas;
 mod task;
 

@@ -47,12 +47,7 @@ impl Readers {
 
     /// `None` where the input is JSON, which the schemas do not describe.
     pub(super) fn clues(&self) -> Option<Clues> {
-        if self.task == Task::Encode {
-            return None;
-        }
-        let detector = self.main.clone();
-        let is_sound = move |payload: &[u8]| detector.reads(payload);
-        Some(Clues { measure: self.main.measure(), is_sound: Some(Arc::new(is_sound)) })
+        (self.task != Task::Encode).then(|| clues(&self.main))
     }
 
     /// Takes in the input's form, and fails where no record in it could be read.
@@ -133,4 +128,11 @@ impl Readers {
         };
         Ok(Encoder { plan, style, null, target: self.new_prefix })
     }
+}
+
+/// What tells where a record of the input ends.
+pub(super) fn clues(detector: &Detector) -> Clues {
+    let own = detector.clone();
+    let is_sound = move |payload: &[u8]| own.reads(payload);
+    Clues { measure: detector.measure(), is_sound: Some(Arc::new(is_sound)) }
 }

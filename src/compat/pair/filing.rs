@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::compat::change::{Change, Site};
+use crate::compat::change::Change;
 use crate::compat::report::Comparison;
 use crate::format::Location;
 
@@ -26,7 +26,7 @@ pub fn file_findings(comparisons: &mut [Comparison], fails: impl Fn(&Change) -> 
     found.sort_by_key(|it| (Reverse(it.change.effects.len()), it.finder != it.home));
     let (mut kept, mut by_site) = (Vec::<Found>::new(), HashMap::<_, Vec<usize>>::new());
     for it in found {
-        let accounts = by_site.entry(in_any_file(&it.change.site)).or_default();
+        let accounts = by_site.entry(it.change.site.in_any_file()).or_default();
         let fuller = accounts.iter().map(|&at| &kept[at]).find(|known| known.covers(&it));
         let listed = fuller.unwrap_or(&it);
         if fails(&it.change) && fails(&listed.change) {
@@ -61,10 +61,4 @@ impl Found {
             mine.any(|it| (it.rule, it.direction) == (theirs.rule, theirs.direction))
         })
     }
-}
-
-/// Another file spells a JSON pointer with the name of the file that it leads into.
-fn in_any_file(site: &Site) -> Site {
-    let path = site.path.find('#').map_or(&*site.path, |at| &site.path[at..]);
-    Site { path: path.to_owned(), ..site.clone() }
 }

@@ -32,6 +32,7 @@ pub struct Gate<'a> {
     /// The one type that payloads have.
     pub root: Option<&'a str>,
     pub severities: Severities,
+    pub is_sampled: bool,
     pub waivers: &'a mut Waivers,
 }
 
@@ -114,7 +115,13 @@ impl<'a> Gate<'a> {
             true => vec![RuleSet::Data, RuleSet::Registry],
             false => vec![RuleSet::Data],
         };
-        Criteria { mode, rules, lenient: self.lenient, severities: self.severities.clone() }
+        Criteria {
+            mode,
+            rules,
+            lenient: self.lenient,
+            severities: self.severities.clone(),
+            is_sampled: self.is_sampled,
+        }
     }
 
     fn start(self, criteria: Criteria, uses_registry: bool) -> Run<'a> {
@@ -123,6 +130,7 @@ impl<'a> Gate<'a> {
             criteria,
             strict: self.strict,
             comparisons: Vec::new(),
+            compared: Vec::new(),
             unreadable: Vec::new(),
             stale: Vec::new(),
             notes: Vec::new(),

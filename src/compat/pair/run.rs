@@ -8,6 +8,7 @@ use crate::compat::change::{Change, Effect, Site};
 use crate::compat::judge::{Judgement, Pair, judge};
 use crate::compat::report::{Comparison, RegistryVerdict, Report};
 use crate::compat::rule::{Rule, RuleSet};
+use crate::compat::sample::Compared;
 use crate::compat::scope::Scope;
 use crate::compat::waiver::Waivers;
 use crate::format::{Diagnostic, Language};
@@ -78,6 +79,16 @@ impl<'w> Run<'w> {
         };
         let entries = (Some(old.entry), Some(new.entry));
         let comparison = self.comparison(entries, new.schema.title(), changes.into_vec());
+        if self.report.criteria.is_sampled
+            && comparison.changes.iter().any(|it| !it.effects.is_empty())
+        {
+            let files = (old.file.clone(), new.file.clone());
+            self.report.compared.push(Compared {
+                old: old.schema.clone(),
+                new: new.schema.clone(),
+                files,
+            });
+        }
         let includes = (old.include.clone(), new.include.clone());
         Ok(Comparison { includes, registry, ..comparison })
     }

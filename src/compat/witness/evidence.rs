@@ -83,7 +83,9 @@ impl<'a> Evidence<'a> {
 
     /// Whether to look for a witness of `effect`. Each yes counts as an attempt.
     pub fn wants(&self, effect: &Effect) -> bool {
-        effect.rule.severity().min(self.criteria.severities.of(effect.rule)) == Severity::Breaking
+        let severity = effect.rule.severity().min(self.criteria.severities.of(effect.rule));
+        (severity == Severity::Breaking
+            || (self.criteria.is_sampled && effect.uncountable().is_none()))
             && self.criteria.asks_about(effect)
             && self.values.get() < VALUES
             && self.attempts.replace(self.attempts.get() + 1) < ATTEMPTS
@@ -124,7 +126,8 @@ impl<'a> Evidence<'a> {
             let consumer = known.or_insert_with(|| ReaderSchema::new(reader.clone(), true));
             consumer.with_plan(Some(&writer), writing, |plan| {
                 let plan = plan.ok()?;
-                let route = if matches!(plan, Plan::Resolved(_)) { Route::Resolved } else { Route::Direct };
+                let route =
+                    if matches!(plan, Plan::Resolved(_)) { Route::Resolved } else { Route::Direct };
                 Some((route, read(plan, Style::Plain, &payload)))
             })?
         };

@@ -159,7 +159,13 @@ impl<'a, 'c, S: Walked> Walk<'a, 'c, S> {
                 }
                 Place::Visit(_) | Place::Root(..) => {
                     trail.reverse();
-                    return Some(Probe { roots: self.roots(place)?, value, style: S::STYLE, trail, focus });
+                    return Some(Probe {
+                        roots: self.roots(place)?,
+                        value,
+                        style: S::STYLE,
+                        trail,
+                        focus,
+                    });
                 }
             };
         }

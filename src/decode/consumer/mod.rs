@@ -8,7 +8,8 @@ mod values;
 pub use loss::{Harm, Loss};
 
 use crate::detect::{NoPlan, Reading};
-use crate::format::{ReaderSchema, Schema};
+use crate::format::json::{self, Violation};
+use crate::format::{Plan, ReaderSchema, Schema};
 use crate::wire::{Fault, Span};
 
 pub struct Consumer(ReaderSchema);
@@ -25,6 +26,14 @@ impl Consumer {
         self.0.with_plan(written.schema, plan, |plan| {
             let plan = plan.map_err(|why| NoPlan::Broken(Fault::invalid(start, why)));
             then(Reading { plan, ..written.clone() })
+        })
+    }
+
+    /// If its schema is a JSON Schema, every reason for a refusal, of which a loss is the first.
+    pub fn violations(&self, written: &Reading<'_>) -> Option<Vec<Violation>> {
+        self.0.with_plan(written.schema, *written.plan.as_ref().ok()?, |read| {
+            let Ok(Plan::Json(Some(schema))) = read else { return None };
+            Some(schema.violations(&json::parse_keeping_last(written.body().rest()).ok()?))
         })
     }
 

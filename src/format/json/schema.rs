@@ -35,6 +35,10 @@ pub struct Violation {
     /// The JSON pointer of the offending value.
     pub pointer: String,
     pub keyword: String,
+    /// The JSON pointer of that keyword, within its own document.
+    pub schema_pointer: String,
+    /// Those that are missing or unexpected.
+    pub properties: Vec<String>,
     pub message: String,
 }
 
@@ -97,12 +101,25 @@ impl Schema {
 impl Violation {
     fn of(error: &ValidationError<'_>) -> Self {
         let mut pointer = error.instance_path().to_string();
-        if let ValidationErrorKind::AdditionalProperties { unexpected }
-        | ValidationErrorKind::UnevaluatedProperties { unexpected } = error.kind()
-        {
-            pointer.extend(unexpected.first().map(|name| step(name)));
+        let properties = match error.kind() {
+            ValidationErrorKind::AdditionalProperties { unexpected }
+            | ValidationErrorKind::UnevaluatedProperties { unexpected } => {
+                pointer.extend(unexpected.first().map(|name| step(name)));
+                unexpected.clone()
+            }
+            ValidationErrorKind::Required { property } => {
+                property.as_str().map(str::to_owned).into_iter().collect()
+            }
+            _ => Vec::new(),
+        };
+        let (keyword, message) = (error.kind().keyword().to_owned(), describe(error));
+        Self {
+            pointer,
+            keyword,
+            schema_pointer: error.schema_path().to_string(),
+            properties,
+            message,
         }
-        Self { pointer, keyword: error.kind().keyword().to_owned(), message: describe(error) }
     }
 }
 

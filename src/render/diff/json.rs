@@ -45,7 +45,7 @@ fn finding(report: &Report, finding: &Finding) -> Value {
         [only] => Some(only.name()),
         _ => Some("both"),
     };
-    json!({
+    let mut members = json!({
         "rule": finding.rule_id(),
         "path": finding.change.site.path,
         "full_path": finding.change.site.full_path(),
@@ -65,7 +65,13 @@ fn finding(report: &Report, finding: &Finding) -> Value {
         "new": place(&finding.change.site.new),
         "witness": witness,
         "waiver": finding.waiver(),
-    })
+    });
+    if report.criteria.is_sampled {
+        let hits = finding.effect.and_then(|effect| effect.hits.as_deref());
+        members["hits"] = json!(hits.and_then(|it| it.as_ref().ok()));
+        members["not_counted"] = json!(hits.and_then(|it| Some(it.as_ref().err()?.to_string())));
+    }
+    members
 }
 
 fn comparison(comparison: &Comparison) -> Value {

@@ -1,8 +1,11 @@
 //! The sentences that several reports share. They are plain text, not yet escaped.
 
+use indicatif::HumanCount;
+
 use super::command;
 use crate::compat::{
-    Comparison, Finding, RegistryVerdict, Report, Rollout, RuleSet, Severity, Waiver,
+    Comparison, Finding, Hits, RegistryVerdict, Report, Rollout, RuleSet, Severity, Uncounted,
+    Waiver,
 };
 use crate::format::{Diagnostic, Location};
 use crate::registry::Level;
@@ -64,11 +67,28 @@ pub fn details(report: &Report, finding: &Finding) -> Vec<(&'static str, String)
     let details = [
         ("effect", Some(effect.consequence.clone())),
         ("witness", effect.witness.as_ref().map(|witness| witness.outcome.clone())),
+        ("hits", effect.hits.as_deref().map(hits)),
         ("repeat", command::reproducing(report, finding).filter(|_| is_open)),
         ("fix", is_open.then(|| effect.fix.clone())),
         ("waived", effect.waiver.clone()),
     ];
     details.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
+}
+
+/// `3 of 1,204,551 records, first at orders/2@7879`
+fn hits(hits: &Result<Hits, Uncounted>) -> String {
+    let Hits { count: hit, first, unchecked, records, .. } = match hits {
+        Ok(hits) => hits,
+        Err(why) => return format!("not counted, as {why}"),
+    };
+    let least = if *unchecked > 0 { "at least " } else { "" };
+    let first = first.as_ref().map(|it| format!(", first at {}", it.text)).unwrap_or_default();
+    format!(
+        "{least}{} of {} record{}{first}",
+        HumanCount(*hit),
+        HumanCount(*records),
+        if *records == 1 { "" } else { "s" }
+    )
 }
 
 /// A whole finding in a few lines, for a report that has one text for each.

@@ -8,6 +8,7 @@ mod moves;
 mod policy;
 mod reports;
 mod rules;
+mod sample;
 mod scale;
 mod sides;
 mod subjects;

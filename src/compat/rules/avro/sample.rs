@@ -6,8 +6,8 @@ use serde_json::{Map, Value, json};
 
 use crate::compat::witness::evidence::SAMPLE_SIZE;
 use crate::compat::witness::walk::Walked;
-use crate::format::{Style, TypeId};
 use crate::format::avro::{Field, Kind, Logical, Schema};
+use crate::format::{Style, TypeId};
 use crate::wire::temporal::{Temporal, Unit};
 
 /// An instant late in 2023, in seconds.

@@ -53,7 +53,7 @@ pub fn judge(walk: &mut Walk, at: usize, old: &Enum, new: &Enum) {
         let Member { name, number, .. } = value;
         let summary = format!("{}: value {number}", kind.id());
         let in_use = new_numbers.contains(number);
-        let site = walk.lone_member(at, (kind, value, &summary), &other.definition, in_use);
+        let (site, _) = walk.lone_member(at, (kind, value, &summary), &other.definition, in_use);
         if kind == direction.pick(Rule::Added, Rule::Removed) {
             continue;
         }

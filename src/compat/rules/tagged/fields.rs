@@ -216,7 +216,10 @@ impl<'a> Records<'_, 'a, '_> {
         let summary = format!("{}: {label}{} = {number}", kind.id(), model.describe(field.ty));
         let in_use = used.binary_search(&number).is_ok();
         let member = (kind, &field.member, summary.as_str());
-        let site = self.walk.lone_member(self.at, member, &other.definition, in_use);
+        let (site, unreserved) = self.walk.lone_member(self.at, member, &other.definition, in_use);
+        if let Some(effect) = unreserved {
+            self.prove((&site, effect), (field, field, None), |sampler| sampler.striking(field.ty));
+        }
         let reader_has_it = kind == self.direction().pick(Rule::Added, Rule::Removed);
         if reader_has_it {
             if field.is_required() {

@@ -1,7 +1,8 @@
 //! What fields and enum values share: where a change to one is, and the rules for their numbers.
 
 use super::model::{Definition, Member, Model};
-use crate::compat::change::Site;
+use crate::compat::change::{Effect, Site};
+use crate::compat::mode::Direction;
 use crate::compat::rule::Rule;
 use crate::compat::witness::walk::{self, Place};
 use crate::format::Location;
@@ -44,13 +45,14 @@ impl Walk<'_, '_> {
 
     /// Lists a member that is on one side only, and checks its number against the reserved ones.
     /// `kind` is [`Rule::Added`] or [`Rule::Removed`], and `other` is the side that lacks it.
+    /// Also returns what a number that is left free does to old data, for a witness to show.
     pub fn lone_member(
         &mut self,
         at: usize,
         (kind, member, summary): (Rule, &Member, &str),
         other: &Definition,
         number_in_use: bool,
-    ) -> Site {
+    ) -> (Site, Option<Effect>) {
         let Member { name, number, location } = member;
         let added = kind == Rule::Added;
         let places = if added { (&other.location, location) } else { (location, &other.location) };
@@ -69,9 +71,11 @@ impl Walk<'_, '_> {
                     format!("Thrift cannot reserve a number: keep {name} declared, and unused.")
                 }
             };
-            self.changes.caution(&site, Rule::NumberNotReserved, &consequence, Some(fix));
+            self.changes.caution(&site, Rule::NumberNotReserved, &consequence, Some(fix.clone()));
+            let effect = Effect::new(Rule::NumberNotReserved, self.direction, consequence);
+            return (site, (self.direction == Direction::Backward).then(|| effect.fixed_by(fix)));
         }
-        site
+        (site, None)
     }
 
     /// Warns of numbers that are neither reserved any more nor in use.
