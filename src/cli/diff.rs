@@ -135,9 +135,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let (old, new) = args.sides(policy.as_ref())?;
     let Policy { diff, subjects } = policy.unwrap_or_default();
     let asked = args.over(diff)?;
-    let mut waivers = args.waivers(&asked)?;
     let SampleFlags { sample, read, count: most } = &args.sample;
     let sample = sample.as_ref().map(|name| Source::sample(name, *read, *most)).transpose()?;
+    args.check_paths(sample.as_ref())?;
+    let mut waivers = args.waivers(&asked)?;
     let properties = args.client.load()?;
     let address = args.registry.clone().or_else(|| registry::configured_address(&properties));
     let address = address.filter(|address| !address.is_empty());
@@ -163,7 +164,6 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         bail!("--deny {rule} has no effect without --rules {}", rule.sets()[0].name());
     }
     report.doubts.iter().for_each(diagnostics::warning);
-    args.check_paths(sample.as_ref())?;
     if let Some(sample) = sample {
         // Each schema that has the type of -t has it alike.
         let chosen = report.compared.first().filter(|_| args.type_name.is_some());
@@ -227,6 +227,7 @@ impl Args {
         Ok(policy)
     }
 
+    /// A schema needs no check: it does not open as a waiver file, and so is never written over.
     fn check_paths(&self, sample: Option<&Source>) -> anyhow::Result<()> {
         let mut paths = Paths::default();
         paths.stdout();

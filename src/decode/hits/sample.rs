@@ -120,8 +120,7 @@ impl<'a> Sample<'a> {
                 }
             };
             let Some(payload) = detector.payload(&record) else { continue };
-            let verdict = detector.judge(record.meta, payload, check);
-            let verdict = verdict.map_err(|error| error.met_at(record.place))?;
+            let verdict = detector.judge(record.meta, payload, check)?;
             let reading = &verdict.reading;
             if detector.choices.schema.is_none() && detector.choices.catalog.is_empty() {
                 return Err(SampleError::NoWriter);

@@ -152,3 +152,13 @@ fn a_folder_that_has_nothing_to_do_with_the_registry_does_not_pass() {
     diff("").exits(2).says("has none of these subjects");
     diff("--allow-new").exits(0);
 }
+
+#[test]
+fn a_sample_is_read_with_the_schemas_of_its_ids() {
+    let (registry, scratch) = orders();
+    scratch.write("dump", "0000000001 00 088080808010\n0000000002 00 0805\n");
+    let args = "orders new.proto --mode backward-transitive --sample dump --read hex";
+    let report = scratch.diff(&format!("-r {} {args}", registry.url));
+    let hits = &findings(&report)[0]["hits"];
+    assert_eq!([&hits["count"], &hits["records"], &hits["first"]["record"]], [1, 2, 1]);
+}
