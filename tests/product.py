@@ -3,9 +3,12 @@
 import contextlib
 import os
 import subprocess
+import urllib.request
 from pathlib import Path
 
+import boto3
 import pytest
+from moto.server import ThreadedMotoServer
 
 ROOT = Path(__file__).resolve().parents[1]
 BINARY = Path(os.environ.get("WIRELENS", ROOT / "target/debug/wirelens")).resolve()
@@ -53,3 +56,15 @@ def fake_registry(*args):
 def registry():
     with fake_registry() as url:
         yield url
+
+
+@pytest.fixture
+def glue(monkeypatch):
+    """A client of an empty moto server, at which AWS_ENDPOINT_URL points."""
+    server = ThreadedMotoServer(ip_address="127.0.0.1", port=0, verbose=False)
+    server.start()
+    url = "http://{}:{}".format(*server.get_host_and_port())
+    urllib.request.urlopen(f"{url}/moto-api/reset", data=b"").close()
+    monkeypatch.setenv("AWS_ENDPOINT_URL", url)
+    yield boto3.client("glue", endpoint_url=url)
+    server.stop()

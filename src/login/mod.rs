@@ -8,6 +8,7 @@ mod keystore;
 #[cfg(not(feature = "keystores"))]
 #[path = "keystore_absent.rs"]
 mod keystore;
+pub mod pulsar;
 pub mod tls;
 mod token;
 

@@ -59,7 +59,9 @@ fn open_with(
     let path = |url: &Url| url.path().trim_end_matches('/').to_owned();
     match &urls[..] {
         [first, others @ ..] if others.iter().all(|other| path(other) == path(first)) => {
-            connect(first.clone(), &properties.registry(&urls))
+            let endpoint =
+                if api == "pulsar" { Properties::pulsar_admin } else { Properties::registry };
+            connect(first.clone(), &endpoint(properties, &urls))
         }
         _ => Err(RegistryError::Setup(
             "a list of URLs names the servers of one registry, so all need the same path"

@@ -1,6 +1,7 @@
 //! Pulsar's admin API for one namespace. A subject is a topic, and versions count from 0.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
@@ -16,6 +17,7 @@ use super::level::{Level, LevelFault};
 use super::model::{Definition, Found, Registered, SchemaType, Settings, Version};
 use super::subject::{pulsar_name, without_partition};
 use crate::format::pulsar::READ_OFFSET;
+use crate::login::pulsar::with_certificates;
 use crate::prefix::SchemaId;
 use crate::system::Endpoint;
 
@@ -32,6 +34,7 @@ pub struct Pulsar {
     namespace: String,
     /// The topic of records that do not say theirs.
     topic: Option<String>,
+    namespace_checked: OnceLock<()>,
 }
 
 #[derive(Deserialize)]
@@ -119,8 +122,9 @@ impl Pulsar {
             }
         };
         url.set_path("");
-        let http = Http::new(url, endpoint)?;
-        Ok(Self { address: format!("pulsar+{}/{path}", http.base()), http, namespace, topic })
+        let http = Http::new(url, &with_certificates(endpoint))?;
+        let address = format!("pulsar+{}/{path}", http.base());
+        Ok(Self { http, address, namespace, topic, namespace_checked: OnceLock::new() })
     }
 
     /// `TENANT/NAMESPACE/TOPIC`, escaped. A topic's full name has a namespace of its own.
@@ -143,8 +147,29 @@ impl Pulsar {
         self.get(self.schemas(topic, &format!("schema/{number}")))?.json_if_found()
     }
 
+    /// Pulsar gives a topic an empty history even where its namespace is mistyped.
+    fn check_namespace(&self) -> Result<()> {
+        if self.namespace_checked.get().is_none() {
+            let reply = self.policy(STRATEGY)?;
+            if reply.status == 404 {
+                return Err(reply.refusal());
+            }
+            self.namespace_checked.get_or_init(|| ());
+        }
+        Ok(())
+    }
+
+    fn policy(&self, name: &str) -> Result<Reply> {
+        self.get(format!("/admin/v2/namespaces/{}/{name}", self.namespace))
+    }
+
     fn get(&self, path: String) -> Result<Reply> {
-        self.http.send(&Request::get(path).header("accept", "application/json"))
+        self.send(Request::get(path))
+    }
+
+    /// Unless it is asked for JSON, Pulsar explains a refusal in HTML.
+    fn send(&self, request: Request) -> Result<Reply> {
+        self.http.send(&request.header("accept", "application/json"))
     }
 }
 
@@ -190,6 +215,9 @@ impl Registry for Pulsar {
         let history: Option<History> =
             self.get(self.schemas(subject, "schemas"))?.json_if_found()?;
         let mut stored = history.map(|history| history.get_schema_responses).unwrap_or_default();
+        if stored.is_empty() {
+            self.check_namespace()?;
+        }
         stored.sort_by_key(|stored| stored.version);
         Ok(stored.into_iter().map(Stored::into_version).collect())
     }
@@ -229,11 +257,10 @@ impl Registry for Pulsar {
 
     /// Where the namespace has none, this assumes the broker's default.
     fn inherited_level(&self, _subject: &str) -> Result<Option<Level>> {
-        let policy = |name| self.get(format!("/admin/v2/namespaces/{}/{name}", self.namespace));
-        if let Some(level) = strategy_in(policy(STRATEGY)?)? {
+        if let Some(level) = strategy_in(self.policy(STRATEGY)?)? {
             return Ok(Some(level));
         }
-        let reply = policy(OLDER_STRATEGY)?;
+        let reply = self.policy(OLDER_STRATEGY)?;
         let older = if reply.status == 404 { None } else { strategy_in(reply)? };
         Ok(Some(older.map_or(Level::Full, OlderStrategy::level)))
     }
@@ -271,7 +298,7 @@ impl Registry for Pulsar {
         } else {
             serde_json::from_str(text).map_err(|error| RegistryError::failed(subject, error))?
         };
-        let reply = self.http.send(&Request::post(self.schemas(subject, "schema"), &body))?;
+        let reply = self.send(Request::post(self.schemas(subject, "schema"), &body))?;
         let answer: Value = reply.compatible()?.json()?;
         let number = answer["version"]["version"].as_i64().or_else(|| answer["version"].as_i64());
         let unnumbered =
@@ -283,7 +310,7 @@ impl Registry for Pulsar {
 
     fn configure(&self, subject: &str, settings: &Settings) -> Result<()> {
         let path = self.strategy_of(subject);
-        let reply = self.http.send(&match settings.level {
+        let reply = self.send(match settings.level {
             None => Request::delete(path),
             Some(Level::None) => Request::put(path, &json!("ALWAYS_COMPATIBLE")),
             Some(Level::Disabled) => Request::put(path, &json!("ALWAYS_INCOMPATIBLE")),

@@ -124,9 +124,7 @@ impl Draft {
             without_length = layout.without_length;
             match (layout.header_name(part), selector) {
                 (None, selector) => selector.iter().for_each(|selector| selector.write(&mut out)),
-                (Some(name), selector) => {
-                    self.move_to_header(meta, part, kind, name, selector, &mut out)
-                }
+                (Some(name), selector) => self.move_to_header(meta, name, selector, &mut out),
             }
         }
         write_body(reading, without_length, &mut out);
@@ -139,29 +137,18 @@ impl Draft {
     fn move_to_header(
         &mut self,
         meta: &Meta,
-        part: Part,
-        kind: Kind,
         name: &str,
         selector: Option<Selector>,
         out: &mut Vec<u8>,
     ) {
         let mut value = std::mem::take(out);
-        let mut headers = Vec::new();
         match &selector {
-            Some(selector @ Selector::Name(message)) => {
-                headers.push((header::message_name_header(part), message.clone().into_bytes()));
-                // Apicurio 3 writes its Ref also in header mode; 2, with its long IDs, does not.
-                if kind == Kind::Apicurio {
-                    selector.write(out);
-                }
-            }
+            // Apicurio 3 looks only at the Ref, and 2 does unless a header names the message.
+            Some(selector @ Selector::Name(_)) => selector.write(out),
             Some(selector) => selector.write(&mut value),
             None => {}
         }
-        let headers = [(name, value)].into_iter().chain(headers);
-        let headers =
-            headers.map(|(key, value)| Header { key: key.to_owned(), value: Some(value) });
-        self.headers(meta).extend(headers);
+        self.headers(meta).push(Header { key: name.to_owned(), value: Some(value) });
     }
 }
 

@@ -41,6 +41,13 @@ impl Endpoint {
         self.find(&[key]).map(|setting| setting.value)
     }
 
+    /// Gives the source of `setting` one more property, unless it has its own.
+    pub fn add_beside(&mut self, setting: Setting<'_>, key: &str, value: &str) {
+        if let Some(layer) = self.layers.get_mut(setting.rank) {
+            layer.entry(key.to_owned()).or_insert_with(|| value.to_owned());
+        }
+    }
+
     /// Every property, in such an order that a later one wins.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.layers.iter().rev().flatten().map(|(key, value)| (key.as_str(), value.as_str()))

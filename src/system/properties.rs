@@ -12,6 +12,7 @@ use super::{paths, secret};
 
 const REGISTRY_URL: &str = "schema.registry.url";
 const BROKERS: [&str; 3] = ["bootstrap.servers", "metadata.broker.list", "brokerserviceurl"];
+const PULSAR_LOGIN: &str = "authparams";
 
 /// Values may be secrets, so there is no `Debug`. Clones agree on whose credentials are whose.
 #[derive(Clone, Default)]
@@ -32,7 +33,7 @@ struct Source {
     name: String,
     pairs: Pairs,
     /// By [`Credential`]: the servers that asked first.
-    first: [OnceLock<Servers>; 3],
+    first: [OnceLock<Servers>; 4],
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +42,7 @@ enum Credential {
     RegistryLogin,
     /// Apart from the login, which a registry may have in its own address.
     RegistryCertificate,
+    PulsarAdmin,
 }
 
 /// The members of an address, each in one spelling and without credentials.
@@ -81,6 +83,15 @@ impl Properties {
 
     /// The registry at `urls`. Timeouts, CAs and the like hold for any registry.
     pub fn registry(&self, urls: &[Url]) -> Endpoint {
+        self.web_server(urls, None)
+    }
+
+    /// Pulsar's admin API at `urls`, which also takes the login of Pulsar's client.conf.
+    pub fn pulsar_admin(&self, urls: &[Url]) -> Endpoint {
+        self.web_server(urls, Some(Credential::PulsarAdmin))
+    }
+
+    fn web_server(&self, urls: &[Url], own_login: Option<Credential>) -> Endpoint {
         let address: Vec<_> = urls.iter().map(Url::to_string).collect();
         let servers = Servers::of(address.iter().map(String::as_str), Credential::RegistryLogin);
         let has_login =
@@ -88,7 +99,8 @@ impl Properties {
         let mut endpoint = self.without_credentials(address);
         for (source, layer) in self.sources.iter().zip(&mut endpoint.layers) {
             let login = (!has_login).then_some(Credential::RegistryLogin);
-            for credential in login.into_iter().chain([Credential::RegistryCertificate]) {
+            let credentials = [login, own_login, Some(Credential::RegistryCertificate)];
+            for credential in credentials.into_iter().flatten() {
                 let pairs = source.pairs.iter().filter(|(key, _)| credential.includes(key));
                 match source.withholds(credential, &servers) {
                     None => layer.extend(pairs.map(|(key, value)| (key.clone(), value.clone()))),
@@ -105,10 +117,7 @@ impl Properties {
     pub fn without_credentials(&self, address: Vec<String>) -> Endpoint {
         let layer = |source: &Arc<Source>| {
             let mut pairs = source.pairs.clone();
-            pairs.retain(|key, _| {
-                !Credential::RegistryLogin.includes(key)
-                    && !Credential::RegistryCertificate.includes(key)
-            });
+            pairs.retain(|key, _| !Credential::OF_REGISTRIES.iter().any(|it| it.includes(key)));
             pairs
         };
         Endpoint { address, layers: self.sources.iter().map(layer).collect(), withheld: Vec::new() }
@@ -159,6 +168,11 @@ impl Source {
         if named.as_ref().is_some_and(|named| named.include(servers)) {
             return None;
         }
+        let is_brokers_alone = named.is_none() && self.get(&BROKERS).is_some();
+        if matches!(credential, Credential::PulsarAdmin) && is_brokers_alone {
+            let name = &self.name;
+            return Some(format!("the authParams from {name} need a webServiceUrl beside them"));
+        }
         let (owner, reason) = match named.filter(|_| self.has(credential)) {
             Some(named) => (named, format!("its {}", keys[0])),
             None => {
@@ -174,23 +188,27 @@ impl Source {
 }
 
 impl Credential {
+    const OF_REGISTRIES: [Self; 3] =
+        [Self::RegistryLogin, Self::RegistryCertificate, Self::PulsarAdmin];
+
     const fn address_keys(self) -> &'static [&'static str] {
         match self {
             Self::Cluster => &BROKERS,
             Self::RegistryLogin | Self::RegistryCertificate => &[REGISTRY_URL],
+            Self::PulsarAdmin => &["webserviceurl"],
         }
     }
 
     fn includes(self, key: &str) -> bool {
         let is_login = |key: &str| {
             (key.starts_with("sasl.") && !key.starts_with("sasl.mechanism"))
-                || ["token.command", "authparams"].contains(&key)
+                || key == "token.command"
         };
         let is_certificate =
             |key: &str| key.starts_with("ssl.key") || key.starts_with("ssl.certificate.");
         let short = key.strip_prefix("schema.registry.").unwrap_or(key);
         match self {
-            Self::Cluster => is_login(key) || is_certificate(key),
+            Self::Cluster => is_login(key) || is_certificate(key) || key == PULSAR_LOGIN,
             // A registry can be told to inherit the brokers' login.
             Self::RegistryLogin => {
                 short.starts_with("basic.auth.")
@@ -198,21 +216,25 @@ impl Credential {
                     || is_login(short)
             }
             Self::RegistryCertificate => is_certificate(short),
+            Self::PulsarAdmin => short == PULSAR_LOGIN,
         }
     }
 }
 
 impl Servers {
     fn of<'a>(members: impl Iterator<Item = &'a str>, credential: Credential) -> Self {
+        // Pulsar's lists have the scheme once, at the start.
+        let mut last_scheme = "http".to_owned();
         let server = |member: &str| {
             let member = member.to_ascii_lowercase();
-            let (scheme, rest) = member.split_once("://").unwrap_or(("http", &member));
+            let (scheme, rest) = member.split_once("://").unwrap_or((&last_scheme, &member));
+            last_scheme = scheme.to_owned();
             let scheme = match credential {
                 // A broker may have a listener's name before it, which the client ignores.
                 Credential::Cluster => "kafka",
-                Credential::RegistryLogin | Credential::RegistryCertificate => {
-                    scheme.rsplit('+').next().unwrap_or(scheme)
-                }
+                Credential::RegistryLogin
+                | Credential::RegistryCertificate
+                | Credential::PulsarAdmin => last_scheme.rsplit('+').next().unwrap_or_default(),
             };
             let Ok(url) = Url::parse(&format!("{scheme}://{rest}")) else {
                 return secret::hide_user_info(&member, &member);
@@ -294,6 +316,21 @@ mod tests {
         assert_eq!(gets("https://b"), [true, false]);
         assert_eq!(gets("https://c"), [false, false]);
         assert_eq!(gets("https://b/contexts/.other"), [true, false]);
+    }
+
+    #[test]
+    fn pulsars_login_goes_to_the_admin_api_that_it_names() {
+        let gets = |properties: &Properties, url| {
+            properties.pulsar_admin(&[Url::parse(url).unwrap()]).get(PULSAR_LOGIN).is_some()
+        };
+        let named = given(&["webServiceUrl=https://a:8443,b:8443/", "authParams=token:t"]);
+        assert_eq!(
+            ["https://c:8443", "http://b:8443", "https://b:8443"].map(|at| gets(&named, at)),
+            [false, false, true]
+        );
+        assert!(!registry_gets(&named, "https://a:8443", PULSAR_LOGIN));
+        let brokers = given(&["brokerServiceUrl=pulsar://a:6650", "authParams=token:t"]);
+        assert!(!gets(&brokers, "https://a"));
     }
 
     #[test]

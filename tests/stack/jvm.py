@@ -45,9 +45,9 @@ def jars(pom: str) -> Path:
     return built(f"jars-{pom}", [source], fetch)
 
 
-def classes(pom: str) -> Path:
-    """Compiles java/POM/*.java."""
-    sources = sorted((HERE / "java" / pom).glob("*.java"))
+def classes(pom: str, program: str = "") -> Path:
+    """Compiles java/PROGRAM, or else java/POM, against this pom's jars."""
+    sources = sorted((HERE / "java" / (program or pom)).glob("*.java"))
 
     def compile_into(folder: Path) -> None:
         if sources:
@@ -58,9 +58,9 @@ def classes(pom: str) -> Path:
     return built(f"classes-{pom}", [HERE / "poms" / f"{pom}.xml", *sources], compile_into)
 
 
-def java(pom: str, *arguments: object, heap: str = "512m") -> list[str]:
-    """The command that runs a main class of this pom's jars or of java/POM."""
-    path = f"{classes(pom)}:{jars(pom)}/*"
+def java(pom: str, *arguments: object, heap: str = "512m", program: str = "") -> list[str]:
+    """The command that runs a main class of this pom's jars, or of java/PROGRAM or java/POM."""
+    path = f"{classes(pom, program)}:{jars(pom)}/*"
     return ["java", *FLAGS, f"-Xmx{heap}", "-cp", path, *map(str, arguments)]
 
 

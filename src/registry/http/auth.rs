@@ -11,10 +11,13 @@ use super::options::Options;
 use super::transport::{Failure, Transport};
 use crate::login::LoginError;
 use crate::login::jaas::Jaas;
+use crate::login::pulsar::{Method, PARAMETERS_KEY};
 
 const BEARER_SOURCE: &str = "bearer.auth.credentials.source";
 const BASIC_SOURCE: &str = "basic.auth.credentials.source";
 const USER_INFO: &str = "basic.auth.user.info";
+const OTHER_PLUGIN: &str =
+    "only tokens and certificates are built in; set bearer.auth.token.command";
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -25,11 +28,12 @@ enum Kind {
     JavaClass,
     InheritedBasic,
     Basic,
+    Pulsar,
 }
 
 /// The key that chooses each kind, with its value where that matters. Within a source of
 /// properties, the first wins.
-const KINDS: [(Kind, &str, Option<&str>); 7] = [
+const KINDS: [(Kind, &str, Option<&str>); 8] = [
     (Kind::InheritedOAuth, BEARER_SOURCE, Some("SASL_OAUTHBEARER_INHERIT")),
     (Kind::OAuth, ISSUER, None),
     (Kind::Command, COMMAND, None),
@@ -37,6 +41,7 @@ const KINDS: [(Kind, &str, Option<&str>); 7] = [
     (Kind::JavaClass, BEARER_SOURCE, Some("CUSTOM")),
     (Kind::InheritedBasic, BASIC_SOURCE, Some("SASL_INHERIT")),
     (Kind::Basic, USER_INFO, None),
+    (Kind::Pulsar, PARAMETERS_KEY, None),
 ];
 
 /// The winning source chooses the kind, so that a variable's token does not beat a file's password.
@@ -74,6 +79,11 @@ pub fn configured(options: &Options) -> Result<Arc<dyn Credentials>, LoginError>
         Kind::Basic => {
             return Err(LoginError::unsupported(USER_INFO, "it takes USER:PASSWORD"));
         }
+        Kind::Pulsar => match Method::of(&options.0, OTHER_PLUGIN)? {
+            Method::Anonymous | Method::Certificate => Arc::new(Basic(None)),
+            Method::Token(token) => Arc::new(Bearer::fixed(&token, options)),
+            Method::TokenFile(path) => Arc::new(Bearer::of_file(path, options)),
+        },
     })
 }
 

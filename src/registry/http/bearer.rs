@@ -1,4 +1,4 @@
-//! Bearer tokens: a fixed one, a command's, or one from OAuth's client-credentials grant.
+//! Bearer tokens: a fixed one, a file's, a command's, or one from OAuth's client-credentials grant.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -11,7 +11,7 @@ use super::message::Request;
 use super::options::Options;
 use super::transport::{Failure, Outlook, Transport};
 use crate::login::jaas::Jaas;
-use crate::login::{LoginError, Token};
+use crate::login::{LoginError, Token, pulsar};
 use crate::registry::error::RegistryError;
 
 pub const ISSUER: &str = "bearer.auth.issuer.endpoint.url";
@@ -28,6 +28,8 @@ pub struct Bearer {
 
 enum Origin {
     Fixed(String),
+    /// As Pulsar's `authParams` names it.
+    File(String),
     Command(String),
     Issuer(Issuer),
 }
@@ -41,6 +43,10 @@ struct Issuer {
 impl Bearer {
     pub fn fixed(token: &str, options: &Options) -> Self {
         Self::new(Origin::Fixed(token.trim().to_owned()), options, &Jaas::default())
+    }
+
+    pub fn of_file(path: String, options: &Options) -> Self {
+        Self::new(Origin::File(path), options, &Jaas::default())
     }
 
     pub fn of_command(command: String, options: &Options) -> Self {
@@ -86,6 +92,7 @@ impl Bearer {
         }
         let token = match &self.origin {
             Origin::Fixed(token) => return Ok(token.clone()),
+            Origin::File(path) => pulsar::token_in(path).map_err(cannot_log_in)?,
             Origin::Command(line) => Token::from_command(COMMAND, line).map_err(cannot_log_in)?,
             Origin::Issuer(issuer) => issuer.grant(transport)?,
         };
@@ -102,7 +109,7 @@ impl Credentials for Bearer {
 
     fn advice(&self) -> &'static str {
         match self.origin {
-            Origin::Fixed(_) | Origin::Command(_) => {
+            Origin::Fixed(_) | Origin::File(_) | Origin::Command(_) => {
                 "check the token, and what it is allowed to do"
             }
             Origin::Issuer(_) => {

@@ -47,6 +47,9 @@ impl Pulsar {
             ("GET", "persistent", ["partitioned"]) => self.persistent().collect(),
             ("GET", "non-persistent", ["partitioned"]) => self.non_persistent(true).collect(),
             ("GET", "namespaces", ["schemaCompatibilityStrategy"]) => json!("UNDEFINED"),
+            ("GET", "namespaces", ["schemaAutoUpdateCompatibilityStrategy"]) => {
+                return Some(Response::text(204, ""));
+            }
             (method, "persistent", [topic, "schemaCompatibilityStrategy"]) => {
                 let topic = topic.to_string();
                 let strategy = match method {
@@ -58,11 +61,13 @@ impl Pulsar {
                     }
                     _ => self.strategies.remove(&topic).and(None),
                 };
-                let Some(strategy) = strategy else { return Some(Response::text(204, "")) };
+                let Some(strategy) = strategy else {
+                    return Some(Response::text(if method == "GET" { 200 } else { 204 }, ""));
+                };
                 json!(strategy)
             }
             ("GET", "schemas", [topic, "schemas"]) => {
-                json!({ "getSchemaResponses": self.topics.get(*topic)? })
+                json!({ "getSchemaResponses": self.topics.get(*topic).unwrap_or(&Vec::new()) })
             }
             ("GET", "schemas", [topic, "schema", version]) => {
                 self.topics.get(*topic)?.get(version.parse::<usize>().ok()?)?.clone()
@@ -98,7 +103,9 @@ impl Pulsar {
         let number = known.unwrap_or(versions.len());
         if known.is_none() {
             let fits = |old: &Value| {
-                schemas::allows(strategy, "AVRO", old["data"].as_str().unwrap(), text)
+                let old_text = old["data"].as_str().unwrap();
+                strategy == "ALWAYS_COMPATIBLE"
+                    || (old["type"] == *kind && schemas::allows(strategy, "AVRO", old_text, text))
             };
             if !versions.last().is_none_or(fits) {
                 return Response::text(409, "");
@@ -112,13 +119,16 @@ impl Pulsar {
     }
 }
 
-/// The broker compares with Avro's `Schema.equals`, to which docs and aliases are nothing.
+/// The broker compares with Avro's `Schema.equals`, which sees no docs, aliases or enum defaults.
 fn gist(text: &str) -> Value {
     fn strip(value: &mut Value) {
         match value {
             Value::Array(items) => items.iter_mut().for_each(strip),
             Value::Object(members) => {
                 members.retain(|name, _| name != "doc" && name != "aliases");
+                if members.contains_key("symbols") {
+                    members.remove("default");
+                }
                 members.values_mut().for_each(strip);
             }
             _ => {}

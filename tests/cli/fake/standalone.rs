@@ -1,5 +1,5 @@
-//! The fake with Confluent's API as a program, for the Python tests and the benchmark. It prints
-//! its URL, and serves until its standard input ends.
+//! A fake registry as a program, for the Python tests and the benchmark. It prints its URL,
+//! and serves until its standard input ends.
 
 #[path = "mod.rs"]
 pub mod fake;
@@ -8,12 +8,16 @@ use std::io;
 use std::time::Duration;
 
 use clap::Parser;
-use fake::{Confluent, Manner, Server};
+use fake::{Confluent, Manner, Pulsar, Server, Service};
 
 #[derive(Parser)]
 struct Args {
     #[arg(long, default_value = "confluent")]
     manner: Manner,
+
+    /// Serve Pulsar's admin API in place of Confluent's
+    #[arg(long, conflicts_with = "manner")]
+    pulsar: bool,
 
     /// How long each request takes
     #[arg(long, default_value = "0")]
@@ -21,8 +25,16 @@ struct Args {
 }
 
 fn main() {
-    let Args { manner, delay_ms } = Args::parse();
-    let server = Server::start(Confluent::new(manner));
+    let Args { manner, pulsar, delay_ms } = Args::parse();
+    if pulsar {
+        run(Pulsar { has_topic_policies: true, ..Pulsar::default() }, delay_ms);
+    } else {
+        run(Confluent::new(manner), delay_ms);
+    }
+}
+
+fn run(service: impl Service, delay_ms: u64) {
+    let server = Server::start(service);
     server.intercept(move |_, serve| {
         std::thread::sleep(Duration::from_millis(delay_ms));
         serve()

@@ -39,6 +39,7 @@ class Pulsar(Service):
             "brokerServicePort": self.port("plain"),
             "brokerServicePortTls": self.port("tls"),
             "webServicePort": self.port("admin"),
+            "webServicePortTls": self.port("admin-tls"),
             "tlsCertificateFilePath": certificates / "broker.pem",
             "tlsKeyFilePath": certificates / "broker.key",
             "authenticationEnabled": "true",

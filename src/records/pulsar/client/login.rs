@@ -1,6 +1,5 @@
 //! TLS and a token, from Pulsar's own client.conf or from the properties that Kafka has for them.
 
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
@@ -9,55 +8,35 @@ use rustls::pki_types::pem::PemObject as _;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls_platform_verifier::Verifier;
 
+use crate::login::pulsar::{self, Method, PARAMETERS};
 use crate::login::{LoginError, Token, tls};
-use crate::system::{Endpoint, paths};
+use crate::system::Endpoint;
 
-const PLUGIN: &str = "authPlugin";
-const PARAMETERS: &str = "authParams";
 const COMMAND: &str = "token.command";
+const OTHER_PLUGIN: &str = "only tokens and certificates are built in; pass --token-command";
 
 pub struct Login {
-    method: Method,
+    proof: Proof,
     tls: Option<Arc<ClientConfig>>,
 }
 
-enum Method {
-    Anonymous,
-    Certificate,
-    Token(String),
-    TokenFile(String),
+enum Proof {
+    Configured(Method),
     /// With its last token, and when to ask for the next.
     TokenCommand(String, Mutex<(String, SystemTime)>),
 }
 
 impl Login {
     pub fn new(endpoint: &Endpoint, uses_tls: bool) -> Result<Self, LoginError> {
-        let get = |key: &str| endpoint.get(&key.to_ascii_lowercase()).filter(|it| !it.is_empty());
-        let plugin = get(PLUGIN).and_then(|class| class.rsplit('.').next());
-        let parameters = get(PARAMETERS);
-        let method = match (get(COMMAND), plugin, parameters) {
-            (Some(command), ..) => {
-                Method::TokenCommand(command.to_owned(), (String::new(), SystemTime::now()).into())
+        let endpoint = pulsar::with_certificates(endpoint);
+        let setting = |key: &str| endpoint.get(key).filter(|it| !it.is_empty()).map(str::to_owned);
+        let proof = match setting(COMMAND) {
+            Some(command) => {
+                Proof::TokenCommand(command, (String::new(), SystemTime::now()).into())
             }
-            (_, Some("AuthenticationTls"), _) => Method::Certificate,
-            (_, None | Some("AuthenticationToken"), Some(parameters)) => token(parameters),
-            (_, None | Some("AuthenticationDisabled"), _) => Method::Anonymous,
-            (_, Some(_), _) => {
-                let advice = "only tokens and certificates are built in; pass --token-command";
-                return Err(LoginError::unsupported(PLUGIN, advice));
-            }
+            None => Proof::Configured(Method::of(&endpoint, OTHER_PLUGIN)?),
         };
-        let parameter = |name| parameter(parameters?, name);
-        let setting = |key: &str| {
-            let own = || match key {
-                "ssl.ca.location" => get("tlsTrustCertsFilePath"),
-                "ssl.certificate.location" => parameter("tlsCertFile"),
-                "ssl.key.location" => parameter("tlsKeyFile"),
-                _ => None,
-            };
-            get(key).or_else(|| own().inspect(|path| keep(path))).map(str::to_owned)
-        };
-        let login = Self { method, tls: uses_tls.then(|| tls_config(&setting)).transpose()? };
+        let login = Self { proof, tls: uses_tls.then(|| tls_config(&setting)).transpose()? };
         login.credentials().map(|_| login)
     }
 
@@ -67,16 +46,12 @@ impl Login {
 
     /// The method's name in the protocol, and what goes with it.
     pub fn credentials(&self) -> Result<Option<(&'static str, String)>, LoginError> {
-        let token = match &self.method {
-            Method::Anonymous => return Ok(None),
-            Method::Certificate => return Ok(Some(("tls", String::new()))),
-            Method::Token(token) => token.clone(),
-            Method::TokenFile(path) => {
-                let unreadable =
-                    |error| LoginError::Unreadable { key: PARAMETERS, path: path.clone(), error };
-                Token::from_text(PARAMETERS, &std::fs::read(path).map_err(unreadable)?)?.value
-            }
-            Method::TokenCommand(command, last) => {
+        let token = match &self.proof {
+            Proof::Configured(Method::Anonymous) => return Ok(None),
+            Proof::Configured(Method::Certificate) => return Ok(Some(("tls", String::new()))),
+            Proof::Configured(Method::Token(token)) => token.clone(),
+            Proof::Configured(Method::TokenFile(path)) => pulsar::token_in(path)?.value,
+            Proof::TokenCommand(command, last) => {
                 let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
                 if last.1 <= SystemTime::now() {
                     let token = Token::from_command(COMMAND, command)?;
@@ -87,29 +62,6 @@ impl Login {
         };
         Ok(Some(("token", token)))
     }
-}
-
-/// `token:TOKEN`, `file:PATH`, `{"token": TOKEN}` or the token alone, as Java's client takes them.
-fn token(parameters: &str) -> Method {
-    match parameters.strip_prefix("file:") {
-        Some(path) => {
-            let path = path.strip_prefix("//").unwrap_or(path);
-            keep(path);
-            Method::TokenFile(path.to_owned())
-        }
-        None => Method::Token(parameter(parameters, "token").unwrap_or(parameters).to_owned()),
-    }
-}
-
-/// One of `NAME:VALUE,…`, with or without JSON's braces and quotes.
-fn parameter<'p>(parameters: &'p str, name: &str) -> Option<&'p str> {
-    let bare = |text: &'p str| text.trim_matches(['{', '}', '"', ' ']);
-    let mut pairs = parameters.split(',').filter_map(|pair| pair.split_once(':'));
-    pairs.find(|&(key, _)| bare(key) == name).map(|(_, value)| bare(value))
-}
-
-fn keep(path: &str) {
-    paths::keep(Path::new(path), "a certificate or a token");
 }
 
 fn tls_config(setting: tls::Lookup<'_>) -> Result<Arc<ClientConfig>, LoginError> {
