@@ -94,6 +94,9 @@ _wirelens() {
             wirelens__subcmd__help__subcmd__registry,list)
                 cmd="wirelens__subcmd__help__subcmd__registry__subcmd__list"
                 ;;
+            wirelens__subcmd__help__subcmd__registry,push)
+                cmd="wirelens__subcmd__help__subcmd__registry__subcmd__push"
+                ;;
             wirelens__subcmd__help__subcmd__registry,show)
                 cmd="wirelens__subcmd__help__subcmd__registry__subcmd__show"
                 ;;
@@ -127,6 +130,9 @@ _wirelens() {
             wirelens__subcmd__registry,list)
                 cmd="wirelens__subcmd__registry__subcmd__list"
                 ;;
+            wirelens__subcmd__registry,push)
+                cmd="wirelens__subcmd__registry__subcmd__push"
+                ;;
             wirelens__subcmd__registry,show)
                 cmd="wirelens__subcmd__registry__subcmd__show"
                 ;;
@@ -135,6 +141,9 @@ _wirelens() {
                 ;;
             wirelens__subcmd__registry__subcmd__help,list)
                 cmd="wirelens__subcmd__registry__subcmd__help__subcmd__list"
+                ;;
+            wirelens__subcmd__registry__subcmd__help,push)
+                cmd="wirelens__subcmd__registry__subcmd__help__subcmd__push"
                 ;;
             wirelens__subcmd__registry__subcmd__help,show)
                 cmd="wirelens__subcmd__registry__subcmd__help__subcmd__show"
@@ -168,7 +177,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__annotate)
-            opts="-s -I -t -f -r -F -X -h --record --part --bits --full --report --hex --base64 --read --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --color --limit --help"
+            opts="-s -I -t -f -r -F -X -h --record --part --bits --full --report --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -196,6 +205,10 @@ _wirelens() {
                     ;;
                 --read)
                     COMPREPLY=($(compgen -W "raw hex base64 hexdump len32 delimited grpc concat json container records kcat lambda segment pulsar" -- "${cur}"))
+                    return 0
+                    ;;
+                --unwrap)
+                    COMPREPLY=($(compgen -W "hex base64 gzip zlib zstd lz4 snappy spring" -- "${cur}"))
                     return 0
                     ;;
                 --partition)
@@ -291,6 +304,10 @@ _wirelens() {
                     return 0
                     ;;
                 -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -332,7 +349,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__decode)
-            opts="-o -s -I -t -f -r -F -X -h --json --meta --changes --report --placeholder --version-from --select-version --output --hex --base64 --read --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --key-schema --key-type --reader-schema --reader-type --reader-include --config --property --color --limit --help"
+            opts="-o -s -I -t -f -r -F -X -h --json --meta --changes --report --placeholder --replica-identity --version-from --select-version --output --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --reader-schema --reader-type --reader-include --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -348,6 +365,10 @@ _wirelens() {
                     ;;
                 --placeholder)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --replica-identity)
+                    COMPREPLY=($(compgen -W "default full" -- "${cur}"))
                     return 0
                     ;;
                 --version-from)
@@ -376,6 +397,10 @@ _wirelens() {
                     ;;
                 --read)
                     COMPREPLY=($(compgen -W "raw hex base64 hexdump len32 delimited grpc concat json container records kcat lambda segment pulsar" -- "${cur}"))
+                    return 0
+                    ;;
+                --unwrap)
+                    COMPREPLY=($(compgen -W "hex base64 gzip zlib zstd lz4 snappy spring" -- "${cur}"))
                     return 0
                     ;;
                 --partition)
@@ -458,6 +483,26 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -F)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --property)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --key-schema)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -478,22 +523,6 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --config)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -F)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --property)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -X)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -510,12 +539,16 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__diff)
-            opts="-I -t -r -F -X -h --mode --rules --strict --lenient --allow-new --waivers --report --exclude --include --type --registry --config --property --color --limit --help"
+            opts="-I -t -r -F -X -h --against --no-policy --mode --rules --allow --deny --strict --lenient --allow-new --waivers --write-waivers --reason --report --exclude --include --type --registry --sample --read --count --config --property --token-command --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --against)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --mode)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -524,7 +557,23 @@ _wirelens() {
                     COMPREPLY=($(compgen -W "data registry json" -- "${cur}"))
                     return 0
                     ;;
+                --allow)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --deny)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --waivers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --write-waivers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reason)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -560,6 +609,18 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --sample)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --read)
+                    COMPREPLY=($(compgen -W "raw hex base64 hexdump len32 delimited grpc concat json container records kcat lambda segment pulsar" -- "${cur}"))
+                    return 0
+                    ;;
+                --count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -573,6 +634,10 @@ _wirelens() {
                     return 0
                     ;;
                 -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -592,7 +657,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__encode)
-            opts="-o -s -I -t -f -r -F -X -h --json --null --id --place --hex --base64 --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --output --write --codec --group --target-config --target-property --schema --include --type --format --registry --prefix --topic --config --property --read --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --json --null --id --place --hex --base64 --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --read --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -620,6 +685,10 @@ _wirelens() {
                     ;;
                 --base64)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --unwrap)
+                    COMPREPLY=($(compgen -W "hex base64 gzip zlib zstd lz4 snappy spring" -- "${cur}"))
                     return 0
                     ;;
                 --partition)
@@ -651,34 +720,6 @@ _wirelens() {
                     return 0
                     ;;
                 --count)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --output)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -o)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --write)
-                    COMPREPLY=($(compgen -W "raw hex base64 len32 delimited grpc concat container records" -- "${cur}"))
-                    return 0
-                    ;;
-                --codec)
-                    COMPREPLY=($(compgen -W "null deflate snappy bzip2 xz zstandard" -- "${cur}"))
-                    return 0
-                    ;;
-                --group)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --target-config)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --target-property)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -743,6 +784,38 @@ _wirelens() {
                     return 0
                     ;;
                 -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --write)
+                    COMPREPLY=($(compgen -W "raw hex base64 len32 delimited grpc concat container records" -- "${cur}"))
+                    return 0
+                    ;;
+                --codec)
+                    COMPREPLY=($(compgen -W "null deflate snappy bzip2 xz zstandard" -- "${cur}"))
+                    return 0
+                    ;;
+                --group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target-config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target-property)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -948,7 +1021,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__help__subcmd__registry)
-            opts="list show"
+            opts="list show push"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -962,6 +1035,20 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__help__subcmd__registry__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wirelens__subcmd__help__subcmd__registry__subcmd__push)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1026,7 +1113,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__migrate)
-            opts="-F -X -h --apply --verify --ids --id-map --allow-loss --journal --concurrency --report --subject --exclude --subject-format --rename --source-context --target-context --sample --read --count --config --property --source-config --target-config --color --limit --help"
+            opts="-F -X -h --apply --verify --ids --id-map --allow-loss --journal --concurrency --report --subject --exclude --subject-format --rename --source-context --target-context --sample --read --count --config --property --token-command --source-config --target-config --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1041,7 +1128,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "schemas deleted order metadata rules level settings guids extras" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "schemas deleted order metadata rules level settings guids extras unlisted keys associations global surplus target-level" -- "${cur}"))
                     return 0
                     ;;
                 --journal)
@@ -1108,6 +1195,10 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --source-config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1154,7 +1245,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__prefix__subcmd__add)
-            opts="-o -s -I -t -f -r -F -X -h --id --place --to --part --on-error --rejects --hex --base64 --read --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --output --write --codec --group --target-config --target-property --schema --include --type --format --registry --prefix --topic --key-schema --key-type --config --property --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --id --place --to --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1196,6 +1287,10 @@ _wirelens() {
                     COMPREPLY=($(compgen -W "raw hex base64 hexdump len32 delimited grpc concat json container records kcat lambda segment pulsar" -- "${cur}"))
                     return 0
                     ;;
+                --unwrap)
+                    COMPREPLY=($(compgen -W "hex base64 gzip zlib zstd lz4 snappy spring" -- "${cur}"))
+                    return 0
+                    ;;
                 --partition)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1225,34 +1320,6 @@ _wirelens() {
                     return 0
                     ;;
                 --count)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --output)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -o)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --write)
-                    COMPREPLY=($(compgen -W "raw hex base64 len32 delimited grpc concat container records" -- "${cur}"))
-                    return 0
-                    ;;
-                --codec)
-                    COMPREPLY=($(compgen -W "null deflate snappy bzip2 xz zstandard" -- "${cur}"))
-                    return 0
-                    ;;
-                --group)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --target-config)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --target-property)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1304,14 +1371,6 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --key-schema)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --key-type)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1325,6 +1384,46 @@ _wirelens() {
                     return 0
                     ;;
                 -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --write)
+                    COMPREPLY=($(compgen -W "raw hex base64 len32 delimited grpc concat container records" -- "${cur}"))
+                    return 0
+                    ;;
+                --codec)
+                    COMPREPLY=($(compgen -W "null deflate snappy bzip2 xz zstandard" -- "${cur}"))
+                    return 0
+                    ;;
+                --group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target-config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target-property)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-schema)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-type)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1414,7 +1513,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__prefix__subcmd__rewrite)
-            opts="-o -s -I -t -f -r -F -X -h --id --id-map --to --place --part --on-error --rejects --hex --base64 --read --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --output --write --codec --group --target-config --target-property --schema --include --type --format --registry --prefix --topic --key-schema --key-type --config --property --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --id --id-map --to --place --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1460,6 +1559,10 @@ _wirelens() {
                     COMPREPLY=($(compgen -W "raw hex base64 hexdump len32 delimited grpc concat json container records kcat lambda segment pulsar" -- "${cur}"))
                     return 0
                     ;;
+                --unwrap)
+                    COMPREPLY=($(compgen -W "hex base64 gzip zlib zstd lz4 snappy spring" -- "${cur}"))
+                    return 0
+                    ;;
                 --partition)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1489,34 +1592,6 @@ _wirelens() {
                     return 0
                     ;;
                 --count)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --output)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -o)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --write)
-                    COMPREPLY=($(compgen -W "raw hex base64 len32 delimited grpc concat container records" -- "${cur}"))
-                    return 0
-                    ;;
-                --codec)
-                    COMPREPLY=($(compgen -W "null deflate snappy bzip2 xz zstandard" -- "${cur}"))
-                    return 0
-                    ;;
-                --group)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --target-config)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --target-property)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1568,14 +1643,6 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --key-schema)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --key-type)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1589,6 +1656,46 @@ _wirelens() {
                     return 0
                     ;;
                 -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --write)
+                    COMPREPLY=($(compgen -W "raw hex base64 len32 delimited grpc concat container records" -- "${cur}"))
+                    return 0
+                    ;;
+                --codec)
+                    COMPREPLY=($(compgen -W "null deflate snappy bzip2 xz zstandard" -- "${cur}"))
+                    return 0
+                    ;;
+                --group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target-config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target-property)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-schema)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-type)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1608,7 +1715,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__prefix__subcmd__strip)
-            opts="-o -s -I -t -f -r -F -X -h --part --on-error --rejects --hex --base64 --read --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --output --write --codec --group --target-config --target-property --schema --include --type --format --registry --prefix --topic --key-schema --key-type --config --property --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1638,6 +1745,10 @@ _wirelens() {
                     COMPREPLY=($(compgen -W "raw hex base64 hexdump len32 delimited grpc concat json container records kcat lambda segment pulsar" -- "${cur}"))
                     return 0
                     ;;
+                --unwrap)
+                    COMPREPLY=($(compgen -W "hex base64 gzip zlib zstd lz4 snappy spring" -- "${cur}"))
+                    return 0
+                    ;;
                 --partition)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1667,34 +1778,6 @@ _wirelens() {
                     return 0
                     ;;
                 --count)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --output)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -o)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --write)
-                    COMPREPLY=($(compgen -W "raw hex base64 len32 delimited grpc concat container records" -- "${cur}"))
-                    return 0
-                    ;;
-                --codec)
-                    COMPREPLY=($(compgen -W "null deflate snappy bzip2 xz zstandard" -- "${cur}"))
-                    return 0
-                    ;;
-                --group)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --target-config)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --target-property)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1746,14 +1829,6 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --key-schema)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --key-type)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1767,6 +1842,46 @@ _wirelens() {
                     return 0
                     ;;
                 -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --write)
+                    COMPREPLY=($(compgen -W "raw hex base64 len32 delimited grpc concat container records" -- "${cur}"))
+                    return 0
+                    ;;
+                --codec)
+                    COMPREPLY=($(compgen -W "null deflate snappy bzip2 xz zstandard" -- "${cur}"))
+                    return 0
+                    ;;
+                --group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target-config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --target-property)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-schema)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-type)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1786,7 +1901,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__registry)
-            opts="-h --color --limit --help list show help"
+            opts="-h --color --limit --help list show push help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1808,7 +1923,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__registry__subcmd__help)
-            opts="list show help"
+            opts="list show push help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1849,6 +1964,20 @@ _wirelens() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        wirelens__subcmd__registry__subcmd__help__subcmd__push)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         wirelens__subcmd__registry__subcmd__help__subcmd__show)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
@@ -1864,7 +1993,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__registry__subcmd__list)
-            opts="-r -F -X -h --deleted --registry --report --config --property --color --limit --help"
+            opts="-r -F -X -h --deleted --registry --report --config --property --token-command --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1898,6 +2027,76 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wirelens__subcmd__registry__subcmd__push)
+            opts="-I -r -F -X -h --apply --include --exclude --registry --report --config --property --token-command --color --limit --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --include)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -I)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -r)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --report)
+                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -F)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --property)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -1914,7 +2113,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__registry__subcmd__show)
-            opts="-r -F -X -h --id --raw --registry --report --config --property --color --limit --help"
+            opts="-r -F -X -h --id --raw --registry --report --config --property --token-command --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1952,6 +2151,10 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -1968,7 +2171,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__scan)
-            opts="-s -I -t -f -r -F -X -h --part --version-from --expect-version --report --hex --base64 --read --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --reader-schema --reader-type --reader-include --config --property --color --limit --help"
+            opts="-s -I -t -f -r -F -X -h --part --version-from --expect-version --report --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --reader-schema --reader-type --reader-include --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2000,6 +2203,10 @@ _wirelens() {
                     ;;
                 --read)
                     COMPREPLY=($(compgen -W "raw hex base64 hexdump len32 delimited grpc concat json container records kcat lambda segment pulsar" -- "${cur}"))
+                    return 0
+                    ;;
+                --unwrap)
+                    COMPREPLY=($(compgen -W "hex base64 gzip zlib zstd lz4 snappy spring" -- "${cur}"))
                     return 0
                     ;;
                 --partition)
@@ -2082,18 +2289,6 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --reader-schema)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --reader-type)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --reader-include)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2107,6 +2302,22 @@ _wirelens() {
                     return 0
                     ;;
                 -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reader-schema)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reader-type)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reader-include)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

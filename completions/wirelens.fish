@@ -37,7 +37,7 @@ complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "scan" -d 'Count w
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
-complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "registry" -d 'Look into a registry'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "registry" -d 'Look into a registry, or register a folder\'s schemas'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "manual" -d 'Write a manual page for each command'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -63,6 +63,14 @@ kcat\t'The output of kcat -J'
 lambda\t'AWS Lambda\'s Kafka events'
 segment\t'A Kafka log segment'
 pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l unwrap -d 'Take these off each value, outermost first' -r -f -a "hex\t''
+base64\t''
+gzip\t''
+zlib\t''
+zstd\t''
+lz4\t''
+snappy\t''
+spring\t'Spring Cloud Stream\'s embedded headers, which become the record\'s'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l partition -d 'Read only these partitions' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l offset -d 'Read only the record at this offset' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l from-offset -d 'Start each partition at this offset' -r
@@ -90,9 +98,10 @@ apicurio\t''
 apicurio-long\t''
 cloudera\t''
 azure\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l topic -d 'The topic of records that do not name their own, for finding their schemas in a registry' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -107,6 +116,8 @@ spec\t'The format\'s own: Avro\'s JSON encoding, or ProtoJSON'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l report -d 'How to print --changes' -r -f -a "text\t''
 json\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l placeholder -d 'The connector\'s unavailable.value.placeholder' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l replica-identity -d 'The PostgreSQL table\'s REPLICA IDENTITY, which its events do not always show' -r -f -a "default\t'An old row has only its primary key'
+full\t'An old row is whole'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l version-from -d 'Where a record\'s version is: a JSON pointer such as /version, or header:NAME' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l select-version -d 'Keep only the records of these versions' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s o -l output -d 'A file, which appears whole or not at all' -r -F
@@ -127,6 +138,14 @@ kcat\t'The output of kcat -J'
 lambda\t'AWS Lambda\'s Kafka events'
 segment\t'A Kafka log segment'
 pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l unwrap -d 'Take these off each value, outermost first' -r -f -a "hex\t''
+base64\t''
+gzip\t''
+zlib\t''
+zstd\t''
+lz4\t''
+snappy\t''
+spring\t'Spring Cloud Stream\'s embedded headers, which become the record\'s'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l partition -d 'Read only these partitions' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l offset -d 'Read only the record at this offset' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l from-offset -d 'Start each partition at this offset' -r
@@ -154,14 +173,15 @@ apicurio\t''
 apicurio-long\t''
 cloudera\t''
 azure\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l topic -d 'The topic of records that do not name their own, for finding their schemas in a registry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-include -d 'Where the imports and named types of --reader-schema are found [default: as for -I]' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s X -l property -d 'One client property; it wins over the environment and the file' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -175,11 +195,19 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l json -d 'Wh
 spec\t'The format\'s own: Avro\'s JSON encoding, or ProtoJSON'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l null -d 'What a null stands for where the type itself can be null' -r -f -a "value\t'The type\'s null, which has bytes'
 tombstone\t'A record with no value'"
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l id -d 'The schema ID to write: a number or a UUID. With -r, it also names the schema' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l id -d 'The schema ID to write: a number or a UUID. With -r, it also names the schema [default: that of -s SUBJECT@VERSION]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l place -d 'Where to write the ID' -r -f -a "prefix\t'Before the body'
 header\t'In a record header'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l base64 -d 'One payload, in base64' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l unwrap -d 'Take these off each value, outermost first' -r -f -a "hex\t''
+base64\t''
+gzip\t''
+zlib\t''
+zstd\t''
+lz4\t''
+snappy\t''
+spring\t'Spring Cloud Stream\'s embedded headers, which become the record\'s'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l partition -d 'Read only these partitions' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l offset -d 'Read only the record at this offset' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l from-offset -d 'Start each partition at this offset' -r
@@ -188,25 +216,6 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l since -d 'S
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l last -d 'Start this many offsets before the end of each partition' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l count -d 'Stop after this many records in all' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
-hex\t'One payload a line; - is a tombstone, "" an empty payload'
-base64\t'Like hex, in base64'
-len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
-delimited\t'A varint length before each'
-grpc\t'gRPC frames'
-concat\t'Avro or Thrift values back to back'
-container\t'An Avro container file'
-records\t'JSON Lines that keep position, key and headers'"
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
-deflate\t''
-snappy\t''
-bzip2\t''
-xz\t''
-zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-config -d 'A file of client properties for the topic of -o' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
@@ -226,9 +235,29 @@ apicurio\t''
 apicurio-long\t''
 cloudera\t''
 azure\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l topic -d 'The topic of records that do not name their own, for finding their schemas in a registry' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
+deflate\t''
+snappy\t''
+bzip2\t''
+xz\t''
+zstandard\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-config -d 'A file of client properties for the topic of -o' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l read -d 'How the JSON values lie in the input [default: json]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
@@ -274,6 +303,14 @@ kcat\t'The output of kcat -J'
 lambda\t'AWS Lambda\'s Kafka events'
 segment\t'A Kafka log segment'
 pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l unwrap -d 'Take these off each value, outermost first' -r -f -a "hex\t''
+base64\t''
+gzip\t''
+zlib\t''
+zstd\t''
+lz4\t''
+snappy\t''
+spring\t'Spring Cloud Stream\'s embedded headers, which become the record\'s'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l partition -d 'Read only these partitions' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l offset -d 'Read only the record at this offset' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l from-offset -d 'Start each partition at this offset' -r
@@ -301,12 +338,13 @@ apicurio\t''
 apicurio-long\t''
 cloudera\t''
 azure\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l topic -d 'The topic of records that do not name their own, for finding their schemas in a registry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-include -d 'Where the imports and named types of --reader-schema are found [default: as for -I]' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s X -l property -d 'One client property; it wins over the environment and the file' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -314,11 +352,16 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l limit -d 'Cha
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l against -d 'In place of OLD: the new side as it was at git:REV, or at the merge base git:A...B' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l mode -d 'Who must read whom: backward (NEW reads OLD), forward, full, none, or one of the first three with -transitive [default: the subject\'s level, or backward]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l rules -d 'The questions to ask [default: data, and registry if OLD is a subject]' -r -f -a "data\t'Would a reader refuse a payload, or drop or alter a value of a field that it knows?'
 registry\t'Would Confluent\'s registry refuse the schema?'
 json\t'Would readers of ProtoJSON break?'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l allow -d 'Make these rules warnings' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l deny -d 'Make these rules breaking' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l waivers -d 'A file of findings that are accepted, each with its reason' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l write-waivers -d 'Add to this file a waiver for each finding that fails, which accepts that change alone' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l reason -d 'Why the changes of --write-waivers are acceptable' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l report -d 'The form of the report' -r -f -a "text\t''
 json\t''
 github\t'Annotations for GitHub Actions'
@@ -328,13 +371,32 @@ markdown\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l exclude -d 'Leave out the files of a folder whose path within it matches' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s I -l include -d 'Where imports and named types are found, besides each schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s t -l type -d 'Compare only this type and what it holds [default: every type]' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s r -l registry -d 'The registry that has the subjects' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s r -l registry -d 'The registry that has the subjects; without OLD, each schema of the folder NEW is checked against its own [default for a subject: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l sample -d 'Count the records that each finding hits: a file, - or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l read -d 'How records lie in the sample [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l count -d 'Stop after this many records of the sample' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l no-policy -d 'Ignore wirelens.toml, which is otherwise sought from the working folder upward'
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l strict -d 'Fail on warnings too'
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l lenient -d 'Give the registry\'s verdict on JSON Schema under its lenient policy'
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l allow-new -d 'Pass if OLD does not exist, as for a schema\'s first version'
@@ -372,6 +434,14 @@ kcat\t'The output of kcat -J'
 lambda\t'AWS Lambda\'s Kafka events'
 segment\t'A Kafka log segment'
 pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l unwrap -d 'Take these off each value, outermost first' -r -f -a "hex\t''
+base64\t''
+gzip\t''
+zlib\t''
+zstd\t''
+lz4\t''
+snappy\t''
+spring\t'Spring Cloud Stream\'s embedded headers, which become the record\'s'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l partition -d 'Read only these partitions' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l offset -d 'Read only the record at this offset' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l from-offset -d 'Start each partition at this offset' -r
@@ -380,25 +450,6 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l last -d 'Start this many offsets before the end of each partition' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l count -d 'Stop after this many records in all' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
-hex\t'One payload a line; - is a tombstone, "" an empty payload'
-base64\t'Like hex, in base64'
-len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
-delimited\t'A varint length before each'
-grpc\t'gRPC frames'
-concat\t'Avro or Thrift values back to back'
-container\t'An Avro container file'
-records\t'JSON Lines that keep position, key and headers'"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
-deflate\t''
-snappy\t''
-bzip2\t''
-xz\t''
-zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-config -d 'A file of client properties for the topic of -o' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
@@ -418,11 +469,31 @@ apicurio\t''
 apicurio-long\t''
 cloudera\t''
 azure\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l topic -d 'The topic of records that do not name their own, for finding their schemas in a registry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
+deflate\t''
+snappy\t''
+bzip2\t''
+xz\t''
+zstandard\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-config -d 'A file of client properties for the topic of -o' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s X -l property -d 'One client property; it wins over the environment and the file' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -430,7 +501,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l id -d 'The schema ID to write: a number or a UUID. With -r, it also names the schema' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l id -d 'The schema ID to write: a number or a UUID. With -r, it also names the schema [default: that of -s SUBJECT@VERSION]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l place -d 'Where to write the ID' -r -f -a "prefix\t'Before the body'
 header\t'In a record header'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l to -d 'The kind of prefix to write [default: confluent]' -r -f -a "confluent\t''
@@ -465,6 +536,14 @@ kcat\t'The output of kcat -J'
 lambda\t'AWS Lambda\'s Kafka events'
 segment\t'A Kafka log segment'
 pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l unwrap -d 'Take these off each value, outermost first' -r -f -a "hex\t''
+base64\t''
+gzip\t''
+zlib\t''
+zstd\t''
+lz4\t''
+snappy\t''
+spring\t'Spring Cloud Stream\'s embedded headers, which become the record\'s'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l partition -d 'Read only these partitions' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l offset -d 'Read only the record at this offset' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l from-offset -d 'Start each partition at this offset' -r
@@ -473,25 +552,6 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l last -d 'Start this many offsets before the end of each partition' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l count -d 'Stop after this many records in all' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
-hex\t'One payload a line; - is a tombstone, "" an empty payload'
-base64\t'Like hex, in base64'
-len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
-delimited\t'A varint length before each'
-grpc\t'gRPC frames'
-concat\t'Avro or Thrift values back to back'
-container\t'An Avro container file'
-records\t'JSON Lines that keep position, key and headers'"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
-deflate\t''
-snappy\t''
-bzip2\t''
-xz\t''
-zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-config -d 'A file of client properties for the topic of -o' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
@@ -511,11 +571,31 @@ apicurio\t''
 apicurio-long\t''
 cloudera\t''
 azure\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l topic -d 'The topic of records that do not name their own, for finding their schemas in a registry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
+deflate\t''
+snappy\t''
+bzip2\t''
+xz\t''
+zstandard\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-config -d 'A file of client properties for the topic of -o' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s X -l property -d 'One client property; it wins over the environment and the file' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -523,7 +603,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l id -d 'Map one ID; OLD=OLD keeps it' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l id -d 'Map one ID; OLD=OLD keeps it [default with --to or --place: keep all]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l id-map -d 'The JSON file that `migrate` wrote, or a CSV of old and new IDs' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l to -d 'The kind of prefix to write [default: the map\'s, or the record\'s own]' -r -f -a "confluent\t''
 confluent-guid\t''
@@ -559,6 +639,14 @@ kcat\t'The output of kcat -J'
 lambda\t'AWS Lambda\'s Kafka events'
 segment\t'A Kafka log segment'
 pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l unwrap -d 'Take these off each value, outermost first' -r -f -a "hex\t''
+base64\t''
+gzip\t''
+zlib\t''
+zstd\t''
+lz4\t''
+snappy\t''
+spring\t'Spring Cloud Stream\'s embedded headers, which become the record\'s'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l partition -d 'Read only these partitions' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l offset -d 'Read only the record at this offset' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l from-offset -d 'Start each partition at this offset' -r
@@ -567,25 +655,6 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l last -d 'Start this many offsets before the end of each partition' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l count -d 'Stop after this many records in all' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
-hex\t'One payload a line; - is a tombstone, "" an empty payload'
-base64\t'Like hex, in base64'
-len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
-delimited\t'A varint length before each'
-grpc\t'gRPC frames'
-concat\t'Avro or Thrift values back to back'
-container\t'An Avro container file'
-records\t'JSON Lines that keep position, key and headers'"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
-deflate\t''
-snappy\t''
-bzip2\t''
-xz\t''
-zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-config -d 'A file of client properties for the topic of -o' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
@@ -605,11 +674,31 @@ apicurio\t''
 apicurio-long\t''
 cloudera\t''
 azure\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l topic -d 'The Pulsar topic whose schema versions the records carry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l topic -d 'The topic of records that do not name their own, for finding their schemas in a registry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
+deflate\t''
+snappy\t''
+bzip2\t''
+xz\t''
+zstandard\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-config -d 'A file of client properties for the topic of -o' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s X -l property -d 'One client property; it wins over the environment and the file' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -624,15 +713,21 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l ids -d 'Whether schemas keep their IDs and version numbers' -r -f -a "keep\t'Old records stay readable as they are'
 remap\t'The target chooses, and old records need `wirelens prefix rewrite`'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l id-map -d 'Where the map from old IDs to new is written [default with --ids remap: wirelens-ids.json]' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l allow-loss -d 'Accept losing these, where the target cannot hold them' -r -f -a "schemas\t'Whole versions that the target cannot hold; records that have their IDs become unreadable'
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l allow-loss -d 'Accept losing these, where the plan lists them' -r -f -a "schemas\t'Whole versions that the target cannot hold; records that have their IDs become unreadable'
 deleted\t'The mark of a soft-deleted version, which arrives as a live one'
-order\t'The order of a subject\'s versions, where the target has later ones already'
+order\t'The order of a subject\'s versions, where the target has later ones already; those stay'
 metadata\t'Confluent\'s metadata, or Pulsar\'s properties'
 rules\t'Confluent\'s rule sets'
 level\t'A compatibility level that the target cannot set'
 settings\t'The rest of a subject\'s config'
 guids\t'Confluent\'s GUIDs, where the target has others or none, and no ID map is written'
-extras\t'What wirelens carries nowhere, such as descriptions and labels'"
+extras\t'What wirelens carries nowhere, such as descriptions and labels'
+unlisted\t'Subjects that the source has, or may have, and does not let be listed or read'
+keys\t'Confluent\'s encryption keys; records that were encrypted with them become unreadable'
+associations\t'Confluent\'s associations between subjects and topics'
+global\t'The level that the source gives new subjects'
+surplus\t'Versions of the target that the source no longer has; live ones are soft-deleted'
+target-level\t'A level that the target has of its own, which is lifted or lowered'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l journal -d 'Where modes are saved during a run [default: wirelens-journal-*.json, in this folder]' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l concurrency -d 'The most requests in flight' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l report -r -f -a "text\t''
@@ -661,7 +756,8 @@ segment\t'A Kafka log segment'
 pulsar\t'Pulsar message frames'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l count -d 'Of a topic, stop after this many records' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l source-config -d 'A file of client properties for the source, in place of -F, -X and the environment' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l target-config -d 'The same for the target' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
@@ -671,19 +767,21 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l limit -d '
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l apply -d 'Carry out the plan, then verify'
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l verify -d 'Only compare the two registries'
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -l limit -d 'Change a limit on input, such as record-size=1G' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -f -a "list" -d 'List the subjects, or the versions of one'
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -f -a "list" -d 'List the subjects, or the versions of one'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -f -a "push" -d 'Register a folder\'s schemas, each after those that it refers to'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s r -l registry -d 'http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY, pulsar+http(s)://HOST/TENANT/NAMESPACE, or a folder [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -l report -r -f -a "text\t''
 json\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -695,15 +793,31 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_s
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l report -r -f -a "text\t''
 json\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s X -l property -d 'One client property; it wins over the environment and the file' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l limit -d 'Change a limit on input, such as record-size=1G' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l raw -d 'Print only the schema\'s text, to save as a file'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -s I -l include -d 'Where imports and named types are found, besides the folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -l exclude -d 'Leave out these files, by their path within the folder' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -s r -l registry -d 'http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY, pulsar+http(s)://HOST/TENANT/NAMESPACE, or a folder [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -l report -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -l apply -d 'Register what the plan lists; without this, nothing is written'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the subjects, or the versions of one'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from help" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from help" -f -a "push" -d 'Register a folder\'s schemas, each after those that it refers to'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c wirelens -n "__fish_wirelens_using_subcommand completions" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -722,7 +836,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_s
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "registry" -d 'Look into a registry'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "registry" -d 'Look into a registry, or register a folder\'s schemas'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "manual" -d 'Write a manual page for each command'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -731,3 +845,4 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "list" -d 'List the subjects, or the versions of one'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "push" -d 'Register a folder\'s schemas, each after those that it refers to'

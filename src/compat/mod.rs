@@ -4,6 +4,7 @@
 //! its language. These look both ways and know nothing of modes or waivers: the gate keeps what
 //! was asked for.
 
+mod alike;
 mod change;
 mod confluent;
 mod criteria;
@@ -23,6 +24,7 @@ mod witness;
 #[cfg(test)]
 mod tests;
 
+pub use alike::are_alike;
 pub use change::{Change, Effect, Rollout, Route, Site, Witness};
 pub use hits::{Hits, Uncounted};
 pub use mode::Direction;

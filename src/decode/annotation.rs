@@ -36,12 +36,8 @@ pub struct Heading {
 impl Heading {
     /// The heading for inputs whose framing is worth showing, and not only their records.
     pub fn of_framing(form: Form) -> Option<Self> {
-        let (framing, format) = match form {
-            Form::Container => ("Avro container", Some(Format::Avro)),
-            Form::Pulsar => ("Pulsar frames", None),
-            _ => return None,
-        };
-        Some(Self { framing: Some(framing), format, ..Self::default() })
+        let format = (form == Form::Container).then_some(Format::Avro);
+        Some(Self { framing: Some(form.framing()?), format, ..Self::default() })
     }
 }
 

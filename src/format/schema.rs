@@ -56,6 +56,11 @@ pub enum ChoiceError {
     NeedsProtocol,
     #[error("the reader's {0} schema cannot read this {1} payload")]
     Reader(&'static str, &'static str),
+    #[error(
+        "the value is a whole Avro container, which a consumer of single values cannot read; \
+         to resolve its rows, save it as a file and pass that"
+    )]
+    Container,
 }
 
 impl Schema {

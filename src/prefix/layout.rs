@@ -68,6 +68,17 @@ impl Kind {
     }
 }
 
+/// What a kind of prefix cannot do.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum NoLayout {
+    #[error("{} has no header form", .0.name())]
+    InHeader(Kind),
+    #[error("the {} prefix cannot carry {}", .0.name(), .1.title())]
+    ForFormat(Kind, Format),
+    #[error("the ID {id} does not fit the {} prefix", .0.name(), id = .1)]
+    ForId(Kind, SchemaId),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Placement {
     /// Before the body
@@ -234,17 +245,14 @@ impl Layout {
         placement: Placement,
         id: SchemaId,
         format: Option<Format>,
-    ) -> Result<&'static Self, String> {
+    ) -> Result<&'static Self, NoLayout> {
         let table = if placement == Placement::Header { &IN_HEADER[..] } else { &IN_PAYLOAD };
         let of_kind = || table.iter().filter(|row| row.kind == kind);
         let of_format = || of_kind().filter(|row| format.is_none_or(|f| row.carries(f)));
-        let name = kind.name();
         of_format().find(|row| row.holds(id)).ok_or_else(|| match (of_kind().next(), format) {
-            (None, _) => format!("{name} has no header form"),
-            (_, Some(format)) if of_format().next().is_none() => {
-                format!("the {name} prefix cannot carry {}", format.title())
-            }
-            _ => format!("the ID {id} does not fit the {name} prefix"),
+            (None, _) => NoLayout::InHeader(kind),
+            (_, Some(format)) if of_format().next().is_none() => NoLayout::ForFormat(kind, format),
+            _ => NoLayout::ForId(kind, id),
         })
     }
 

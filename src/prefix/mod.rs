@@ -10,6 +10,6 @@ mod selector;
 pub use frame::{Part, Prefix, Strength};
 pub use id::SchemaId;
 pub use id_map::{IdMap, IdMapError, Mapped};
-pub use layout::{Kind, Layout, Placement, Selects, WithoutLength};
+pub use layout::{Kind, Layout, NoLayout, Placement, Selects, WithoutLength};
 pub use map_end::MapEnd;
 pub use selector::Selector;

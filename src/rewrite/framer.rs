@@ -117,7 +117,7 @@ impl Draft {
         let mut out = std::mem::take(self.part(part));
         let mut without_length = WithoutLength::Nothing;
         if let Some(NewPrefix { kind, placement, id }) = target {
-            let layout = Layout::choose(kind, placement, id, format).map_err(RunError::Usage)?;
+            let layout = Layout::choose(kind, placement, id, format)?;
             let is_protobuf = format == Some(Selector::FORMAT);
             let selector = is_protobuf.then(|| selector(layout, reading)).transpose()?;
             layout.write(id, &mut out);

@@ -81,9 +81,57 @@ fn encode_writes_what_the_ids_own_schema_reads_back() {
     let registered = json!({"schemaType": "PROTOBUF", "schema": pay("amount", "fee")});
     server.call("POST", "/subjects/pay-value/versions", registered);
     scratch.write("swapped.proto", pay("fee", "amount"));
-    let args = ["encode", "-r", &server.url, "--id", "1", "-s", "swapped.proto", "--write", "hex"];
-    let run = scratch.pipe(&args, r#"{"amount":100,"fee":1}"#).exits(0).says("-s is not used");
-    assert_eq!(run.text(), "00000000010008641001\n");
+    scratch.write("same.proto", format!("// A copy.\n{}", pay("amount", "fee")));
+    let encode = |schema| {
+        let args = ["encode", "-r", &server.url, "--id", "1", "-s", schema, "--write", "hex"];
+        scratch.pipe(&args, r#"{"amount":100,"fee":1}"#)
+    };
+    encode("swapped.proto").exits(2).says("is not the one given with -s");
+    for schema in ["same.proto", "pay-value@1"] {
+        assert_eq!(encode(schema).exits(0).text(), "00000000010008641001\n");
+    }
+}
+
+#[test]
+fn a_subjects_version_is_written_with_its_id() {
+    let (server, scratch) = (registry(), Scratch::new());
+    let encode = |flags: &[&str]| {
+        let args = [&["encode", "-r", &server.url, "-s", "people-value@1"], flags].concat();
+        scratch.pipe(&args, JSON).exits(0)
+    };
+    assert_eq!(encode(&["--write", "hex"]).text(), format!("0000000001{AVRO}\n"));
+    assert_eq!(encode(&["--write", "hex", "--prefix", "none"]).text(), format!("{AVRO}\n"));
+    encode(&["--write", "container", "-o", "people.avro"]);
+    assert_eq!(scratch.run(&["decode", "people.avro"]).exits(0).text(), format!("{JSON}\n"));
+
+    let add = ["prefix", "add", "-r", &server.url, "-s", "people-value@2", "--hex", NICKNAMED];
+    let run = scratch.run(&[&add[..], &["--write", "hex"]].concat()).exits(0);
+    assert_eq!(run.text(), format!("0000000002{NICKNAMED}\n"));
+}
+
+#[test]
+fn nothing_is_written_in_the_clear_under_a_schema_that_encrypts() {
+    let (server, scratch) = (Server::start(Confluent::new(Manner::Confluent)), Scratch::new());
+    let rule = json!({"name": "hide", "kind": "TRANSFORM", "type": "ENCRYPT", "mode": "WRITEREAD"});
+    let registered = json!({"schema": r#""string""#, "ruleSet": {"domainRules": [rule]}});
+    server.call("POST", "/subjects/cards-value/versions", registered);
+    for flags in [["--id", "1"], ["-s", "cards-value@1"]] {
+        let args = [&["encode", "-r", &server.url, "--write", "hex"], &flags[..]].concat();
+        let run = scratch.pipe(&args, r#""1234""#).exits(2).says("a rule that encrypts");
+        assert_eq!(run.text(), "");
+    }
+}
+
+#[test]
+fn a_container_in_a_record_does_not_slip_past_the_readers_schema() {
+    let (scratch, schema) = (Scratch::new(), fixture("person.avsc"));
+    let container = scratch.pipe(&["encode", "-s", &schema, "--write", "container"], JSON).exits(0);
+    let dump = format!("{}\n", hex::encode(&container.stdout));
+    let server = registry();
+    for command in ["decode", "scan"] {
+        let args = [command, "--read", "hex", "-r", &server.url, "--reader-schema", &schema];
+        scratch.pipe(&args, &dump).exits(1);
+    }
 }
 
 #[test]

@@ -3,16 +3,17 @@
 use anyhow::{Context as _, bail, ensure};
 
 use super::schemas::Schemas;
-use crate::detect::Choices;
+use crate::compat::are_alike;
+use crate::detect::{Choices, PrefixChoice};
 use crate::format::Schema;
 use crate::prefix::{Kind, Layout, Placement, SchemaId};
 use crate::rewrite::NewPrefix;
-use crate::schemas::{Lookup, Wanted};
-use crate::system::diagnostics;
+use crate::schemas::{Lookup, Registered, Wanted};
 
 #[derive(Clone, clap::Args)]
 pub struct NewPrefixFlags {
     /// The schema ID to write: a number or a UUID. With -r, it also names the schema
+    /// [default: that of -s SUBJECT@VERSION]
     #[arg(long)]
     id: Option<SchemaId>,
 
@@ -22,59 +23,97 @@ pub struct NewPrefixFlags {
 }
 
 impl NewPrefixFlags {
-    /// The prefix that the flags ask for, if any. `choices` gets the schema that a registry has
-    /// under the ID.
+    /// Whether a flag asks for a prefix. A subject's version gets its ID unasked.
+    pub(super) fn is_given(&self) -> bool {
+        self.id.is_some() || self.place != Placement::Prefix
+    }
+
+    /// The prefix to write, if any. `choices` gets the schema that a registry has under the ID.
     pub(super) fn resolve(
         &self,
         to: Option<Kind>,
         schemas: &Schemas<'_>,
         choices: &mut Choices,
     ) -> anyhow::Result<Option<NewPrefix>> {
-        let (kind, id) = match (to.or(choices.prefix.kind()), self.id) {
-            (None, None) if self.place == Placement::Prefix => return Ok(None),
-            (None, None) => bail!("--place says where the schema ID goes: pass it with --id"),
-            (Some(kind), Some(id)) => (kind, id),
-            (None, Some(id @ SchemaId::Number(_))) => (Kind::Confluent, id),
-            (None, Some(id)) => (
-                Kind::of(id).context(
-                    "say which kind of prefix carries this ID: glue, confluent-guid or azure",
-                )?,
-                id,
-            ),
-            (Some(kind), None) => match choices.schema.as_ref().and_then(Schema::fingerprint) {
-                Some(own) if kind == Kind::SingleObject => (kind, SchemaId::Fingerprint(own)),
-                _ => bail!("the {} prefix holds a schema ID: pass it with --id", kind.name()),
-            },
+        let Some((kind, id)) = self.kind_and_id(to, choices)? else {
+            ensure!(!self.is_given(), "--place says where the schema ID goes: pass it with --id");
+            return Ok(None);
         };
-        let layout = Layout::choose(kind, self.place, id, None).map_err(anyhow::Error::msg)?;
-        let catalog = choices.catalog.clone();
-        match (catalog.find(Wanted::new(layout.adopt(id), None, choices.part))?, &choices.schema) {
-            (Lookup::Found(entry), given) => {
-                if let Some(given) = given {
-                    ensure!(
-                        given.format() == entry.schema.format()
-                            && given.fingerprint() == entry.schema.fingerprint(),
-                        "the registry's schema with ID {id} is not the one given with -s, so no \
-                         consumer could read these records; leave out -s, or check --id"
-                    );
-                    // Fingerprints miss a decimal's scale, and only Avro has them.
-                    diagnostics::warning(format_args!(
-                        "-s is not used: consumers will read with the registry's schema of ID {id}"
-                    ));
-                }
-                schemas.adopt((*entry.schema).clone(), choices)?
-            }
-            (Lookup::Miss(why), _) if !catalog.is_empty() => bail!(why),
-            (Lookup::Miss(_), Some(given))
-                if let SchemaId::Fingerprint(stated) = layout.adopt(id) =>
-            {
-                ensure!(
-                    given.fingerprint().is_none_or(|own| own == stated),
-                    "{id} is not the fingerprint of this schema; leave out --id"
-                )
-            }
-            (Lookup::Miss(_), _) => {}
+        let id_as_read = Layout::choose(kind, self.place, id, None)?.adopt(id);
+        match choices.named.as_ref().filter(|version| version.id == id) {
+            Some(version) => refuse_encrypted(version)?,
+            None => take_schema_of(id_as_read, schemas, choices)?,
         }
         Ok(Some(NewPrefix { kind, placement: self.place, id }))
     }
+
+    fn kind_and_id(
+        &self,
+        to: Option<Kind>,
+        choices: &Choices,
+    ) -> anyhow::Result<Option<(Kind, SchemaId)>> {
+        let kind = to.or(choices.prefix.kind());
+        // Pulsar's versions travel beside the payload.
+        let of_version = choices.named.as_ref().map(|version| version.id).filter(|id| {
+            !matches!(id, SchemaId::Version(_)) && choices.prefix != PrefixChoice::None
+        });
+        let fingerprint = choices.schema.as_ref().and_then(Schema::fingerprint);
+        let own = match kind {
+            Some(Kind::SingleObject) => fingerprint.map(SchemaId::Fingerprint),
+            _ => of_version,
+        };
+        Ok(Some(match (kind, self.id.or(own)) {
+            (None, None) => return Ok(None),
+            (Some(kind), Some(id)) => (kind, id),
+            (Some(kind), None) => {
+                bail!("the {} prefix holds a schema ID: pass it with --id", kind.name())
+            }
+            (None, Some(id @ SchemaId::Number(_))) => (Kind::Confluent, id),
+            (None, Some(SchemaId::GlobalId(_) | SchemaId::ContentId(_))) => bail!(
+                "Apicurio's consumers differ in the prefix that they expect: pass --prefix \
+                 apicurio or apicurio-long, or --prefix none for no ID"
+            ),
+            (None, Some(id)) => {
+                let why = "say which kind of prefix carries this ID: glue, confluent-guid or azure";
+                (Kind::of(id).context(why)?, id)
+            }
+        }))
+    }
+}
+
+/// Consumers will read with the schema of `id`, so no other may write.
+fn take_schema_of(
+    id: SchemaId,
+    schemas: &Schemas<'_>,
+    choices: &mut Choices,
+) -> anyhow::Result<()> {
+    let catalog = choices.catalog.clone();
+    match (catalog.find(Wanted::new(id, None, choices.part))?, choices.schema.clone()) {
+        (Lookup::Found(entry), given) => {
+            refuse_encrypted(entry)?;
+            schemas.adopt((*entry.schema).clone(), choices)?;
+            let both = given.as_ref().zip(choices.schema.as_ref());
+            ensure!(
+                both.is_none_or(|(given, registered)| are_alike(given, registered)),
+                "the registry's schema with ID {id} is not the one given with -s, and consumers \
+                 read with the registry's; leave out -s, or check --id"
+            );
+        }
+        (Lookup::Miss(why), _) if !catalog.is_empty() => bail!(why),
+        (Lookup::Miss(_), Some(given)) if let SchemaId::Fingerprint(stated) = id => ensure!(
+            given.fingerprint().is_none_or(|own| own == stated),
+            "{id} is not the fingerprint of this schema; leave out --id"
+        ),
+        (Lookup::Miss(_), _) => {}
+    }
+    Ok(())
+}
+
+fn refuse_encrypted(entry: &Registered) -> anyhow::Result<()> {
+    ensure!(
+        !entry.encrypts(),
+        "{entry} has a rule that encrypts, and wirelens would write its values in the clear, \
+         which consumers refuse; produce these records with the registry's own serializer"
+    );
+    Ok(())
 }

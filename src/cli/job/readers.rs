@@ -24,6 +24,8 @@ pub struct Readers {
     keys: Detector,
     consumer: Option<Consumer>,
     new_prefix: Option<NewPrefix>,
+    /// Whether a flag asks for that prefix, and not only a subject's version in `-s`.
+    prefix_is_asked_for: bool,
 }
 
 impl Readers {
@@ -36,13 +38,16 @@ impl Readers {
     ) -> anyhow::Result<Self> {
         let mut main = schemas.choices(task, parts.main(), properties)?;
         let consumer = schemas.consumer(&mut main)?;
+        let prefix_is_asked_for = main.prefix.kind().is_some()
+            || new_prefix.is_some_and(|(flags, _)| task != Task::Encode || flags.is_given());
         let new_prefix = new_prefix.map(|(flags, to)| flags.resolve(to, schemas, &mut main));
         let new_prefix = new_prefix.transpose()?.flatten();
         if task == Task::Encode && new_prefix.is_some() && main.prefix == PrefixChoice::None {
             bail!("--id asks for a prefix, and --prefix none for none; leave one of them out");
         }
         let keys = Detector::new(schemas.key_choices(task, parts, &main)?);
-        Ok(Self { task, parts, main: Detector::new(main), keys, consumer, new_prefix })
+        let main = Detector::new(main);
+        Ok(Self { task, parts, main, keys, consumer, new_prefix, prefix_is_asked_for })
     }
 
     /// `None` where the input is JSON, which the schemas do not describe.
@@ -69,13 +74,14 @@ impl Readers {
     }
 
     /// Fails where the job's records could not be read back from `form`.
-    pub(super) fn check_output(&self, form: Form) -> anyhow::Result<()> {
+    pub(super) fn check_output(&mut self, form: Form) -> anyhow::Result<()> {
         let choices = &self.main.choices;
         let format = choices.schema.as_ref().and_then(Schema::format).or(choices.format);
         ensure!(
             form != Form::Concat || format != Some(Format::Protobuf),
             "Protobuf messages back to back read as one; use --write delimited or len32"
         );
+        self.new_prefix.take_if(|_| form == Form::Container && !self.prefix_is_asked_for);
         let Some(prefix) = self.new_prefix else { return Ok(()) };
         ensure!(
             form != Form::Container,

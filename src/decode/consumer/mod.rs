@@ -9,7 +9,7 @@ pub use loss::{Harm, Loss};
 
 use crate::detect::{NoPlan, Reading};
 use crate::format::json::{self, Violation};
-use crate::format::{Plan, ReaderSchema, Schema};
+use crate::format::{ChoiceError, Plan, ReaderSchema, Schema};
 use crate::wire::{Fault, Span};
 
 pub struct Consumer(ReaderSchema);
@@ -21,8 +21,15 @@ impl Consumer {
 
     /// Calls `then` with the consumer's own reading of the body that the writer's has found.
     pub fn reread<T>(&self, written: &Reading<'_>, then: impl FnOnce(Reading<'_>) -> T) -> T {
-        let Ok(plan) = written.plan else { return then(written.clone()) };
         let start = Span::at(written.body().offset());
+        let plan = match written.plan {
+            Ok(plan) => plan,
+            Err(NoPlan::Container) => {
+                let plan = Err(NoPlan::Broken(Fault::invalid(start, ChoiceError::Container)));
+                return then(Reading { plan, ..written.clone() });
+            }
+            Err(_) => return then(written.clone()),
+        };
         self.0.with_plan(written.schema, plan, |plan| {
             let plan = plan.map_err(|why| NoPlan::Broken(Fault::invalid(start, why)));
             then(Reading { plan, ..written.clone() })
@@ -39,7 +46,11 @@ impl Consumer {
 
     /// What the consumer does not get of a sound record as it was written.
     pub fn losses(&self, written: &Reading<'_>) -> Vec<Loss> {
-        let Ok(plan) = written.plan else { return Vec::new() };
+        let plan = match written.plan {
+            Ok(plan) => plan,
+            Err(NoPlan::Container) => return vec![Loss::refusal(ChoiceError::Container)],
+            Err(_) => return Vec::new(),
+        };
         self.0.with_plan(written.schema, plan, |read| match read {
             Ok(read) => loss::between(plan, read, &written.body()),
             Err(why) => vec![Loss::refusal(why)],
