@@ -6,6 +6,7 @@ mod languages;
 mod modes;
 mod moves;
 mod policy;
+mod push;
 mod reports;
 mod rules;
 mod sample;
