@@ -1,4 +1,4 @@
-"""`diff`: a small pair and a large API beside `buf breaking`, and folders of two sizes."""
+"""`diff`: beside `buf breaking`, on folders of two sizes, and with thousands of breaks."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -126,20 +126,51 @@ def api(broken: str) -> list[str]:
     return list(map(str, sides))
 
 
-def finds_one(finding: bytes) -> Check:
+def wide(extension: str, fields: int, is_text: bool) -> str:
+    """One type whose fields are all numbers, or all text. JSON Schema requires each."""
+    numbers = range(1, fields + 1)
+    if extension == "proto":
+        lines = (f"  {'string' if is_text else 'int64'} f{n} = {n};\n" for n in numbers)
+        return f'syntax = "proto3";\nmessage Wide {{\n{"".join(lines)}}}\n'
+    if extension == "thrift":
+        lines = (f"  {n}: {'string' if is_text else 'i64'} f{n}\n" for n in numbers)
+        return f"struct Wide {{\n{''.join(lines)}}}\n"
+    if extension == "avsc":
+        listed = [{"name": f"f{n}", "type": "string" if is_text else "long"} for n in numbers]
+        return json.dumps({"type": "record", "name": "Wide", "fields": listed}, indent=1)
+    members = {f"f{n}": {"type": "string" if is_text else "integer"} for n in numbers}
+    return json.dumps({"type": "object", "properties": members, "required": [*members]}, indent=1)
+
+
+def all_broken(bench: Bench, extension: str) -> Iterator[Row]:
+    fields = bench.scaled(5000)
+    pair = [f"wide-{side}.{extension}" for side in ["old", "new"]]
+    for name, is_text in zip(pair, [False, True], strict=True):
+        Path(name).write_text(wide(extension, fields, is_text))
+    # GNU time, since a child of this process would start out with our own peak. The JSON report
+    # is the one that takes most.
+    timed = ["/usr/bin/time", "--quiet", "-o", "peak", "-f", "%M"]
+    args = [*timed, bench.wirelens, "diff", *pair, "--report", "json"]
+    [spent] = race(bench.rounds, Command(args, finds(b'"type-mismatch"', fields), exits=1))
+    work = f"`diff` of .{extension}, {fields:,} broken fields"
+    yield Row(f"{work}: peak MB / 150", int(Path("peak").read_text()) * 1024 / 1e6, 150, most=1)
+    yield Row(f"{work}: CPU seconds / 3", spent.cpu, 3, most=1)
+
+
+def finds(finding: bytes, times: int = 1) -> Check:
     def check(lines: Iterable[bytes]) -> bool:
-        return sum(finding in line for line in lines) == 1
+        return sum(line.count(finding) for line in lines) == times
 
     return check
 
 
 def ours(bench: Bench, old: str, new: str) -> Command:
-    return Command([bench.wirelens, "diff", old, new], finds_one(b"type-mismatch"), exits=1)
+    return Command([bench.wirelens, "diff", old, new], finds(b"type-mismatch"), exits=1)
 
 
 def buf(old: str, new: str) -> Command:
     args = ["buf", "breaking", new, "--against", old]
-    return Command(args, finds_one(b"changed type"), exits=100)
+    return Command(args, finds(b"changed type"), exits=100)
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -166,3 +197,4 @@ def rows(bench: Bench) -> Iterator[Row]:
             work = f"`diff` of .{extension}, break in {what}, CPU ms: {few * 10:,} files / {few:,}"
             # Linear time gives 10, and quadratic time 100.
             yield Row(work, large.cpu * 1e3, small.cpu * 1e3, most=12)
+        yield from all_broken(bench, extension)
