@@ -148,6 +148,11 @@ impl Site {
         }
     }
 
+    /// The path as a waiver names it, which is the same through whatever importer it is reached.
+    pub fn waived_path(&self) -> String {
+        self.in_any_file().full_path()
+    }
+
     /// The change as a waiver names it.
     pub fn change(&self) -> String {
         self.digest.map_or(self.summary.clone(), |it| format!("{} #{it:08x}", self.summary))

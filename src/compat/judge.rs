@@ -52,8 +52,9 @@ pub fn judge(pair: &Pair, criteria: &Criteria) -> Result<Judgement, Box<dyn Erro
                 _ => scope,
             };
             let parts = scope.parts((old, new), files, &mut changes);
-            let pairs = avro::roots(schemas, &parts);
-            let calls = matches!(scope, Scope::Whole | Scope::AllBut(_)).then_some(files);
+            let is_whole = matches!(scope, Scope::Whole | Scope::AllBut(_));
+            let pairs = avro::roots(schemas, &parts, is_whole);
+            let calls = is_whole.then_some(files);
             avro::judge(schemas, &pairs, calls, &evidence, &mut changes);
             avro::unpaired(schemas, (&parts, &pairs), files, &mut changes);
             for &direction in directions {

@@ -208,7 +208,7 @@ impl Waiver {
         let place = site.place().filter(|_| site.namespace.is_empty());
         Self {
             rule,
-            path: site.full_path(),
+            path: site.waived_path(),
             file: place.map(|place| path_in_repository(&place.file)),
             change: Some(site.change()),
             reason: String::new(),

@@ -12,6 +12,8 @@ pub struct Needs {
     pub all: Vec<Need>,
     /// The full names of the Avro types that it offers to others.
     pub defined: Vec<String>,
+    /// The URI by which other JSON Schemas may refer to it.
+    pub id: Option<String>,
 }
 
 /// Each has its spellings in the order in which they are tried.
@@ -30,7 +32,7 @@ impl Needs {
     pub fn of(source: &Source, cache: &Cache) -> Option<Self> {
         let language = Language::of(source).ok()?;
         let file = |path| Need::File(vec![path]);
-        let mut defined = Vec::new();
+        let (mut defined, mut id) = (Vec::new(), None);
         let all = match language {
             Language::Avro if avro::is_idl(source) => {
                 avro::idl_imports(source).ok()?.into_iter().map(file).collect()
@@ -51,11 +53,13 @@ impl Needs {
                 thrift::Schema::includes(source, cache).ok()?.into_iter().map(file).collect()
             }
             Language::JsonSchema => {
-                json::referred_documents(source).ok()?.into_iter().map(Need::File).collect()
+                let links = json::Links::of(source).ok()?;
+                id = links.id;
+                links.referred.into_iter().map(Need::File).collect()
             }
             Language::Connect | Language::Pulsar => Vec::new(),
         };
-        Some(Self { language, all, defined })
+        Some(Self { language, all, defined, id })
     }
 
     /// Of the file that has these needs. `None` if it can only be taken as a whole.

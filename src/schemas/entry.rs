@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::imports::TreeImports;
+use super::imports::{Lender, TreeImports};
 use super::tree::Tree;
 use crate::format::{Diagnostic, Language, Location, Schema, Source};
 use crate::registry::{Resolved, SchemaType};
@@ -60,14 +60,20 @@ impl Uncompiled {
     }
 
     pub fn compile(&self) -> Result<Version<'_>, Diagnostic> {
-        self.compile_borrowing(None)
+        self.compile_borrowing(None, &[])
     }
 
-    /// Takes the imports that its own side lacks from the side of `lender`.
-    pub fn compile_borrowing(&self, lender: Option<&Self>) -> Result<Version<'_>, Diagnostic> {
+    /// Takes from the side of `lender` the imports that its own lacks, and those named in `broken`.
+    pub fn compile_borrowing(
+        &self,
+        lender: Option<&Self>,
+        broken: &[String],
+    ) -> Result<Version<'_>, Diagnostic> {
         let (schema, include) = match self {
             Self::File(source, tree) => {
-                let imports = TreeImports::new(tree, source, lender.and_then(Self::in_tree));
+                let lender = lender.and_then(Self::in_tree);
+                let lender = lender.map(|(tree, user)| Lender { tree, user, broken });
+                let imports = TreeImports::new(tree, source, lender);
                 (Schema::compile(source, &imports)?, imports.into_include())
             }
             Self::Registered(resolved) => (resolved.compile()?, Vec::new()),

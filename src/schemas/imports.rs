@@ -7,16 +7,24 @@ use std::path::PathBuf;
 use super::tree::{Import, Tree};
 use crate::format::{Cache, Diagnostic, Imports, Need, Source};
 
+/// Another version of a file, whose tree supplies the imports that its own cannot.
+#[derive(Clone, Copy)]
+pub struct Lender<'a> {
+    pub tree: &'a Tree,
+    pub user: &'a Source,
+    /// The names of the borrower's files that count as missing.
+    pub broken: &'a [String],
+}
+
 pub struct TreeImports<'a> {
     tree: &'a Tree,
     user: &'a Source,
-    /// Another version of the file, whose tree supplies what this one lacks.
-    lender: Option<(&'a Tree, &'a Source)>,
+    lender: Option<Lender<'a>>,
     include: RefCell<Vec<PathBuf>>,
 }
 
 impl<'a> TreeImports<'a> {
-    pub fn new(tree: &'a Tree, user: &'a Source, lender: Option<(&'a Tree, &'a Source)>) -> Self {
+    pub fn new(tree: &'a Tree, user: &'a Source, lender: Option<Lender<'a>>) -> Self {
         Self { tree, user, lender, include: tree.include_for(user).into() }
     }
 
@@ -27,8 +35,11 @@ impl<'a> TreeImports<'a> {
 
     fn find(&self, need: &Need, from: &str) -> Result<Vec<Source>, Diagnostic> {
         let mut found = self.tree.find(need, from)?;
-        if let Some((tree, user)) = self.lender.filter(|_| found.is_empty()) {
-            found = tree.find(need, if from == self.user.name { &user.name } else { from })?;
+        if let Some(Lender { tree, user, broken }) = self.lender {
+            found.retain(|it| !broken.contains(&it.source.name));
+            if found.is_empty() {
+                found = tree.find(need, if from == self.user.name { &user.name } else { from })?;
+            }
         }
         let mut folders = self.include.borrow_mut();
         let note_folder = |Import { source, include }| {

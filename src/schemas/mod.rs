@@ -10,6 +10,7 @@ mod folder;
 mod git;
 mod imports;
 mod includes;
+mod index;
 mod recognise;
 mod side;
 mod subjects;

@@ -71,9 +71,12 @@ fn of_text(source: &Source, text: &str) -> Recognised {
         Recognised::Schema
     } else if has_line("syntax", "\"proto") {
         Recognised::LookAlike("looks like Protobuf, but does not parse")
-    } else if has_line("$schema:", "json-schema.org") || has_line("\"$schema\":", "json-schema.org")
+    } else if has_line("$schema:", "json-schema.org")
+        || has_line("\"$schema\":", "json-schema.org")
+        || (has_line("type:", "object") && has_line("properties:", ""))
+        || (has_line("type:", "record") && has_line("fields:", ""))
     {
-        Recognised::LookAlike("is a JSON Schema in YAML; convert it to JSON to have it checked")
+        Recognised::LookAlike("is a schema in YAML; convert it to JSON to have it checked")
     } else {
         Recognised::Other
     }

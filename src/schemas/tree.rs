@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::files::{Kind, Place};
+use super::index::Index;
 use crate::format::{Cache, Declaration, Diagnostic, Need, Needs, Source};
 
 pub struct Tree {
@@ -15,16 +16,16 @@ pub struct Tree {
     home: Place,
     /// `home` and the `-I` folders, in order.
     searched: Vec<Place>,
-    /// The Avro files at any depth below `home`, if the side is a folder.
-    avro_files: Vec<Place>,
+    /// The files at any depth below `home` that are found by what they define, if the side is a folder.
+    definers: Vec<Place>,
     /// By the name of the place at which each was sought.
     read: RefCell<HashMap<String, Option<Source>>>,
     /// By the name of each source: where it was first found.
     places: RefCell<HashMap<String, Place>>,
     needs: RefCell<HashMap<String, Option<Rc<Needs>>>>,
     /// By the name of a folder, for the files directly in it.
-    types_in: RefCell<HashMap<String, Rc<AvroTypes>>>,
-    types_anywhere: OnceCell<AvroTypes>,
+    types_in: RefCell<HashMap<String, Rc<Index>>>,
+    anywhere: OnceCell<Index>,
     /// The names of the files that met a need.
     imported: RefCell<BTreeSet<String>>,
 }
@@ -36,15 +37,6 @@ pub struct Import {
     pub include: Option<PathBuf>,
 }
 
-/// Avro has no import statement, so its files are indexed by what they define.
-#[derive(Default)]
-struct AvroTypes {
-    /// By the short name in small letters, with the full name.
-    definers: HashMap<String, Vec<(String, Source)>>,
-    /// These may define anything.
-    broken: Vec<Source>,
-}
-
 impl Tree {
     pub fn new(
         home: Place,
@@ -54,14 +46,14 @@ impl Tree {
     ) -> Self {
         Self {
             cache: cache.clone(),
-            avro_files: avro_files(&home, below),
+            definers: with_extension(&["avsc", "avpr", "json"], &home, below),
             home,
             searched,
             read: RefCell::default(),
             places: RefCell::default(),
             needs: RefCell::default(),
             types_in: RefCell::default(),
-            types_anywhere: OnceCell::new(),
+            anywhere: OnceCell::new(),
             imported: RefCell::default(),
         }
     }
@@ -110,7 +102,8 @@ impl Tree {
         Ok(Vec::new())
     }
 
-    /// From the searched folders, or else from the importer's own or one around it in the tree.
+    /// From the searched folders, or else from the importer's own or one around it in the tree. A
+    /// URI leads to the nearest JSON Schema that has it as its `$id`, unless several are as near.
     fn open(&self, path: &str, from: &str) -> Result<Option<Import>, Diagnostic> {
         for folder in &self.searched {
             if let Some(source) = self.read(&folder.join(path))? {
@@ -124,43 +117,51 @@ impl Tree {
                 return Ok(Some(Import { source, include: (depth > 0).then_some(folder.on_disk) }));
             }
         }
-        Ok(None)
+        if !path.contains(':') {
+            return Ok(None);
+        }
+        let identified = self.nearest(self.anywhere()?.identified_as(path), from);
+        Ok(<[_; 1]>::try_from(identified).ok().map(|[source]| self.import(source)))
     }
 
     /// The files that define an Avro type: beside its user, in the first searched folder that has
     /// one, or else the nearest in the whole tree.
     fn definers(&self, name: &str, from: &str) -> Result<Vec<Import>, Diagnostic> {
-        let own = self.folder_of(from);
         let mut found = Vec::new();
-        for folder in own.iter().chain(&self.searched) {
+        for folder in self.folder_of(from).iter().chain(&self.searched) {
             found.extend(self.types_in(folder)?.definers_of(name).cloned());
             if !found.is_empty() {
                 break;
             }
         }
         if found.is_empty() {
-            let own = own.map(|it| it.path).unwrap_or_default();
-            let nearness = |source: &Source| {
-                let folder = self.folder_of(&source.name).map(|it| it.path).unwrap_or_default();
-                folder.iter().zip(&own).take_while(|(a, b)| a == b).count()
-            };
-            found.extend(self.types_anywhere()?.definers_of(name).cloned());
-            let best = found.iter().map(nearness).max();
-            found.retain(|it| Some(nearness(it)) == best);
+            found = self.nearest(self.anywhere()?.definers_of(name), from);
         }
-        let import = |source: Source| {
-            let is_apart = |it: &Place| self.searched.iter().all(|known| known.path != it.path);
-            Import {
-                include: self.folder_of(&source.name).filter(is_apart).map(|it| it.on_disk),
-                source,
-            }
-        };
-        Ok(found.into_iter().map(import).collect())
+        Ok(found.into_iter().map(|source| self.import(source)).collect())
+    }
+
+    /// Those whose folders have the most in common with that of the source named `from`.
+    fn nearest<'s>(&self, sources: impl Iterator<Item = &'s Source>, from: &str) -> Vec<Source> {
+        let folder = |name: &str| self.folder_of(name).map(|it| it.path).unwrap_or_default();
+        let own = folder(from);
+        let nearness =
+            |it: &Source| folder(&it.name).iter().zip(&own).take_while(|(a, b)| a == b).count();
+        let mut found: Vec<_> = sources.cloned().collect();
+        let best = found.iter().map(nearness).max();
+        found.retain(|it| Some(nearness(it)) == best);
+        found
+    }
+
+    /// For a file that was found by what it defines.
+    fn import(&self, source: Source) -> Import {
+        let is_apart = |it: &Place| self.searched.iter().all(|known| known.path != it.path);
+        let include = self.folder_of(&source.name).filter(is_apart).map(|it| it.on_disk);
+        Import { source, include }
     }
 
     /// The files that explain why an Avro type is not found: its namesakes, and the broken ones.
     pub fn clues(&self, name: &str, from: &str) -> Result<Vec<Source>, Diagnostic> {
-        let mut clues = self.types_anywhere()?.clues(name);
+        let mut clues = self.anywhere()?.clues(name);
         for folder in self.searched.iter().chain(&self.folder_of(from)) {
             clues.extend(self.types_in(folder)?.clues(name));
         }
@@ -189,60 +190,39 @@ impl Tree {
         self.places.borrow().get(name)?.parent()
     }
 
-    fn types_in(&self, folder: &Place) -> Result<Rc<AvroTypes>, Diagnostic> {
+    fn types_in(&self, folder: &Place) -> Result<Rc<Index>, Diagnostic> {
         let name = folder.name();
         if let Some(known) = self.types_in.borrow().get(&name) {
             return Ok(known.clone());
         }
-        let types = Rc::new(self.index(&avro_files(folder, &folder.list()?))?);
+        let types = Rc::new(self.index(&with_extension(&["avsc"], folder, &folder.list()?))?);
         self.types_in.borrow_mut().insert(name, types.clone());
         Ok(types)
     }
 
-    fn types_anywhere(&self) -> Result<&AvroTypes, Diagnostic> {
-        match self.types_anywhere.get() {
+    fn anywhere(&self) -> Result<&Index, Diagnostic> {
+        match self.anywhere.get() {
             Some(known) => Ok(known),
-            None => self.index(&self.avro_files).map(|it| self.types_anywhere.get_or_init(|| it)),
+            None => self.index(&self.definers).map(|it| self.anywhere.get_or_init(|| it)),
         }
     }
 
-    fn index(&self, files: &[Place]) -> Result<AvroTypes, Diagnostic> {
-        let mut types = AvroTypes::default();
+    fn index(&self, files: &[Place]) -> Result<Index, Diagnostic> {
+        let mut index = Index::default();
         for place in files {
-            let Some(source) = self.read(place)? else { continue };
-            let Some(needs) = self.needs(&source) else {
-                types.broken.push(source);
-                continue;
-            };
-            for name in &needs.defined {
-                types.definers.entry(key(name)).or_default().push((name.clone(), source.clone()));
+            if let Some(source) = self.read(place)? {
+                index.add(&source, self.needs(&source).as_deref());
             }
         }
-        Ok(types)
+        Ok(index)
     }
 }
 
-impl AvroTypes {
-    fn namesakes(&self, name: &str) -> impl Iterator<Item = &(String, Source)> + use<'_> {
-        self.definers.get(&key(name)).into_iter().flatten()
-    }
-
-    fn definers_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Source> {
-        self.namesakes(name).filter(move |it| it.0 == name).map(|it| &it.1)
-    }
-
-    fn clues(&self, name: &str) -> Vec<Source> {
-        self.namesakes(name).map(|it| &it.1).take(1).chain(self.broken.first()).cloned().collect()
-    }
-}
-
-fn key(name: &str) -> String {
-    name.rsplit('.').next().unwrap_or(name).to_ascii_lowercase()
-}
-
-fn avro_files(folder: &Place, listed: &[(PathBuf, Kind)]) -> Vec<Place> {
-    let is_avro = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("avsc"));
-    let files = listed.iter().filter(|(path, kind)| *kind == Kind::File && is_avro(path));
+fn with_extension(extensions: &[&str], folder: &Place, listed: &[(PathBuf, Kind)]) -> Vec<Place> {
+    let is_wanted = |path: &Path| {
+        path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+    };
+    let files = listed.iter().filter(|(path, kind)| *kind == Kind::File && is_wanted(path));
     let paths: BTreeSet<_> = files.map(|(path, _)| path).collect();
     paths.into_iter().map(|path| folder.join(path)).collect()
 }

@@ -90,13 +90,12 @@ impl<'f> Folders<'_, '_, 'f> {
                 return None;
             }
         };
-        match old.map(|it| (it, Run::compile_baseline(it, new))) {
+        match old.map(|it| (it, self.compile_baseline(it, new))) {
             Some((old, Err(problem))) => {
                 // The repair of an import is listed once, under that file.
                 let is_repaired_elsewhere = new
                     .is_some_and(|it| it.source().bytes == old.source().bytes)
-                    && *problem.location.file != *old.name()
-                    && self.old.files.values().any(|it| *it.name() == *problem.location.file);
+                    && self.lies_in_another_file(&problem, old);
                 if !is_repaired_elsewhere {
                     let comparison = self.run.without_baseline(old, after.as_ref(), &problem);
                     self.list(path, Ok(Some(comparison)));
@@ -105,6 +104,34 @@ impl<'f> Folders<'_, '_, 'f> {
             }
             before => Some(Changed::new(path, before.and_then(|(_, it)| it.ok()), after)),
         }
+    }
+
+    /// A broken file of the folder gets its own finding, and must not hide a change to an importer,
+    /// which therefore reads the repaired one.
+    fn compile_baseline(
+        &self,
+        old: &'f Uncompiled,
+        new: Option<&Uncompiled>,
+    ) -> Result<Version<'f>, Diagnostic> {
+        Run::compile_baseline(old, new).or_else(|first| {
+            let (mut broken, mut problem) = (Vec::new(), first.clone());
+            loop {
+                let file = problem.location.file.to_string();
+                if broken.contains(&file) || !self.lies_in_another_file(&problem, old) {
+                    return Err(first);
+                }
+                broken.push(file);
+                match old.compile_borrowing(new, &broken) {
+                    Ok(version) => return Ok(version),
+                    Err(next) => problem = next,
+                }
+            }
+        })
+    }
+
+    fn lies_in_another_file(&self, problem: &Diagnostic, old: &Uncompiled) -> bool {
+        let file = &*problem.location.file;
+        file != old.name() && self.old.files.values().any(|it| it.name() == file)
     }
 
     fn follow_moves(&mut self, changed: &BTreeMap<&'f Path, Changed<'f>>) {

@@ -47,6 +47,8 @@ struct Outline {
     aliases: Vec<(String, String)>,
     /// It names no types, and is known by its file name and its `$id`.
     is_indivisible: bool,
+    /// It is a list of Avro types, for which no one of them stands.
+    is_list: bool,
 }
 
 /// By language and name, both with and without their file name: the files that have gained a type
@@ -91,6 +93,7 @@ impl<'f> Moves<'f> {
             let stands_for_it = |&(&to, keys): &(&&'f Path, &Keys)| {
                 changed[to].old.is_none()
                     && !moves.successors.contains(to)
+                    && file.before.is_list == changed[to].after.is_list
                     && file.before.starts_with_one_of(keys)
                     && changed[to].after.starts_with_one_of(keys)
             };
@@ -159,18 +162,21 @@ impl Outline {
         if own.is_empty() || entry.names_its_root() {
             let id = match &schema.model {
                 Model::Json(schema) => {
-                    schema.get(&Place::default()).and_then(|it| it["$id"].as_str())
+                    let root = schema.get(&Place::default());
+                    root.and_then(|it| it["$id"].as_str().or(it["id"].as_str()))
                 }
                 _ => None,
             };
             let file_name = path.file_name().map(|it| it.to_string_lossy().into_owned());
             let keys = id.map(str::to_owned).into_iter().chain(file_name).collect();
-            return Self { language, keys, aliases: Vec::new(), is_indivisible: true };
+            return Self { language, keys, is_indivisible: true, ..Self::default() };
         }
         let aliases =
             own.iter().flat_map(|it| it.aliases.iter().map(|alias| (alias.clone(), it.key.into())));
         let keys = own.iter().map(|it| it.key.to_owned()).collect();
-        Self { language, keys, aliases: aliases.collect(), is_indivisible: false }
+        let is_list = matches!(&schema.model, Model::Avro(schema)
+            if schema.declared_root().is_some_and(|root| schema.branches(&root) != [root]));
+        Self { language, keys, aliases: aliases.collect(), is_indivisible: false, is_list }
     }
 
     /// In Avro the first type is the root.

@@ -42,7 +42,7 @@ impl<'w> Run<'w> {
         old: &'e Uncompiled,
         new: Option<&Uncompiled>,
     ) -> Result<Version<'e>, Diagnostic> {
-        old.compile().or_else(|problem| old.compile_borrowing(new).map_err(|_| problem))
+        old.compile().or_else(|problem| old.compile_borrowing(new, &[]).map_err(|_| problem))
     }
 
     pub fn pair(

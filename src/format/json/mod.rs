@@ -24,6 +24,6 @@ pub use outline::step;
 pub use positioned::{Content, Json, Members};
 pub use print::print;
 pub use read::{opens, read};
-pub use references::{Place, referred_documents};
+pub use references::{Links, Place};
 pub use schema::{Schema, Violation, read_checked, read_valid, write};
 pub use tree::{parse, parse_keeping_last};

@@ -41,6 +41,11 @@ impl Reference {
         paths
     }
 
+    /// What its document may be called, wherever it lies.
+    fn file_names(&self) -> [String; 2] {
+        [self.file_name(), self.file_name() + ".json"]
+    }
+
     pub fn file_name(&self) -> String {
         let written = self.written.split('#').next().unwrap_or_default();
         percent_decode_str(written.rsplit('/').next().unwrap_or_default())
@@ -49,17 +54,25 @@ impl Reference {
     }
 }
 
-/// For each other document that a file refers to, the paths under which it is sought.
-pub fn referred_documents(source: &Source) -> Result<Vec<Vec<String>>, Diagnostic> {
-    let (mut library, mut references) = (Library::default(), Vec::new());
-    library.add(
-        Document::parse(source, Dialect::Strict)?.into(),
-        base_of(source)?,
-        &mut references,
-    );
-    let mut seen = HashSet::new();
-    references.retain(|it| !library.named.contains_key(&it.uri) && seen.insert(it.uri.clone()));
-    Ok(references.iter().map(|it| [it.paths(), vec![it.file_name()]].concat()).collect())
+/// What ties a file to others.
+pub struct Links {
+    /// The URI that its `$id` gives it.
+    pub id: Option<String>,
+    /// For each other document that it refers to, the paths under which that is sought.
+    pub referred: Vec<Vec<String>>,
+}
+
+impl Links {
+    pub fn of(source: &Source) -> Result<Self, Diagnostic> {
+        let (document, base) = (Document::parse(source, Dialect::Strict)?, base_of(source)?);
+        let id = identify(document.value(), &base).filter(|it| it.scheme() != base.scheme());
+        let (mut library, mut references) = (Library::default(), Vec::new());
+        library.add(document.into(), base, &mut references);
+        let mut seen = HashSet::new();
+        references.retain(|it| !library.named.contains_key(&it.uri) && seen.insert(it.uri.clone()));
+        let referred = references.iter().map(|it| [it.paths(), it.file_names().into()].concat());
+        Ok(Self { id: id.map(String::from), referred: referred.collect() })
+    }
 }
 
 #[derive(Debug, Default)]
@@ -117,13 +130,18 @@ impl Library {
             }
         }
         // A file of that name may be any other schema, unless its own `$id` says otherwise.
-        let namesake = imports.open(&reference.file_name(), from)?;
-        Ok(namesake.filter(|source| {
+        let has_the_id = |source: &Source| {
             let document = Document::parse(source, Dialect::Strict);
             document.is_ok_and(|it| {
                 identify(it.value(), &reference.uri).as_ref() == Some(&reference.uri)
             })
-        }))
+        };
+        for name in reference.file_names() {
+            if let Some(namesake) = imports.open(&name, from)?.filter(has_the_id) {
+                return Ok(Some(namesake));
+            }
+        }
+        Ok(None)
     }
 
     fn add(&mut self, document: Arc<Document>, base: Url, references: &mut Vec<Reference>) {

@@ -48,7 +48,7 @@ fn finding(report: &Report, finding: &Finding) -> Value {
     let mut members = json!({
         "rule": finding.rule_id(),
         "path": finding.change.site.path,
-        "full_path": finding.change.site.full_path(),
+        "full_path": finding.change.site.waived_path(),
         "change": finding.change.site.change(),
         "severity": finding.severity().name(),
         "direction": finding.direction().map(Direction::name).or(checked),

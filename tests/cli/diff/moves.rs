@@ -109,3 +109,29 @@ fn an_avro_type_is_followed_by_its_alias() {
         assert_eq!(harms(&scratch.diff("old new")), ["type-mismatch Purchase.n"]);
     }
 }
+
+#[test]
+fn a_list_of_avro_types_may_be_split_into_files_or_made_of_them() {
+    let (order, refund) =
+        (record("Order", "n", json!("long")), |ty| record("Refund", "n", json!(ty)));
+    let scratch = Scratch::new();
+    scratch.write("one/all.avsc", json!([order, refund("long")]).to_string());
+    scratch.write("many/order.avsc", order.to_string());
+    scratch.write("many/refund.avsc", refund("long").to_string());
+    for sides in ["one many", "many one"] {
+        assert_eq!(harms(&scratch.diff(&format!("{sides} --mode full"))), [""; 0]);
+    }
+    let report = scratch.write("many/refund.avsc", refund("int").to_string()).diff("one many");
+    assert_eq!(harms(&report), ["type-mismatch Refund.n"]);
+    assert_eq!(scratch.reproduces(&report), 1);
+}
+
+#[test]
+fn a_schema_of_draft_4_is_followed_by_its_id() {
+    let draft = "http://json-schema.org/draft-04/schema#";
+    let schema =
+        |ty| json!({"$schema": draft, "id": "https://example.com/n", "type": ty}).to_string();
+    let scratch = Scratch::new();
+    scratch.write("old/a.json", schema("number")).write("new/b.json", schema("integer"));
+    assert_eq!(harms(&scratch.diff("old new")), ["type-mismatch #/type"]);
+}

@@ -44,6 +44,8 @@ fn what_only_looks_like_a_schema_is_left_out_with_a_note() {
         ("e.json", "// settings\n{}".to_owned(), "is neither JSON nor a schema"),
         ("e.json", api.to_string(), "describes an API"),
         ("e.yaml", "$schema: http://json-schema.org/draft-07/schema#".to_owned(), "in YAML"),
+        ("e.yaml", "type: object\nproperties: {}".to_owned(), "in YAML"),
+        ("e.yml", "type: record\nname: E\nfields: []".to_owned(), "in YAML"),
         ("e.tmpl", r#"{"type": {{ type }}}"#.to_owned(), "does not parse"),
         ("1-0-0", json!({"idl": "struct A {}"}).to_string(), "is no schema"),
         ("e.tmpl", proto3("message {{name}} {}"), "looks like Protobuf"),
@@ -204,4 +206,46 @@ fn a_reference_that_leads_nowhere_gets_advice_that_works() {
     scratch.sh("wirelens diff a.json a.json").exits(2).says("keep it as code.json, with that $id");
     scratch.write("code.json", json!({"$id": uri, "type": "string"}).to_string());
     scratch.sh("wirelens diff a.json a.json").exits(0);
+}
+
+#[test]
+fn a_reference_finds_its_id_anywhere_in_the_folder() {
+    for (id, reference) in [
+        ("https://example.com/types/money.json", "https://example.com/types/money.json#"),
+        ("https://example.com/types/money", "../types/money"),
+        ("urn:example:money", "urn:example:money"),
+    ] {
+        let scratch = Scratch::new();
+        let money = |ty| json!({"$id": id, "type": ty}).to_string();
+        let order = json!({
+            "$id": "https://example.com/events/order",
+            "properties": {"total": {"$ref": reference}},
+        });
+        for (side, ty) in [("old", "number"), ("new", "integer")] {
+            scratch.write(&format!("{side}/order.json"), order.to_string());
+            scratch.write(&format!("{side}/lib/money.json"), money(ty));
+        }
+        let report = scratch.diff("old new");
+        assert_eq!(harms(&report), ["type-mismatch #/type"]);
+        assert_eq!(failing(&report), ["new/lib/money.json", "new/order.json"]);
+        if id.starts_with("https") {
+            let report = scratch.diff("old/order.json new/order.json -I new/lib");
+            assert_eq!(scratch.reproduces(&report), 1);
+        }
+        scratch.write("new/copy/money.json", money("number"));
+        scratch.sh("wirelens diff old new").exits(2).says("cannot find");
+    }
+}
+
+#[test]
+fn avro_in_json_files_finds_its_types_in_others() {
+    let scratch = Scratch::new();
+    for (side, ty) in [("old", "long"), ("new", "int")] {
+        let order = record("Order", "total", json!("Money"));
+        scratch.write(&format!("{side}/order.json"), order.to_string());
+        let money = record("Money", "units", json!(ty));
+        scratch.write(&format!("{side}/lib/money.json"), money.to_string());
+    }
+    let report = scratch.diff("old new");
+    assert_eq!(failing(&report), ["new/lib/money.json", "new/order.json"]);
 }

@@ -107,3 +107,17 @@ fn a_file_whose_content_git_has_lost_is_not_an_added_one() {
         scratch.sh(&format!("wirelens diff {args}")).exits(2).says("cannot give its content");
     }
 }
+
+#[test]
+fn the_repair_of_an_import_hides_no_break_in_its_importer() {
+    let sale = |ty| {
+        proto3(&format!("import \"order.proto\"; message Sale {{ Order o = 1; {ty} n = 2; }}"))
+    };
+    for broken in [DRAFT.to_owned(), order("Unknown")] {
+        let scratch = Scratch::new();
+        scratch.write("old/order.proto", broken).write("new/order.proto", order("int64"));
+        scratch.write("old/sale.proto", sale("int64")).write("new/sale.proto", sale("int32"));
+        let report = scratch.diff("old new");
+        assert_eq!(harms(&report), ["baseline-unreadable (file)", "integer-range Sale.n"]);
+    }
+}

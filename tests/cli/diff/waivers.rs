@@ -150,3 +150,16 @@ fn a_faulty_file_is_refused_with_the_cause() {
     with(json!({"version": 2, "waivers": [unnamed]})).exits(2).says("`change`");
     with(json!({"waivers": []})).exits(2).says("`version`");
 }
+
+#[test]
+fn one_waiver_covers_a_json_schema_and_those_that_refer_to_it() {
+    let scratch = Scratch::new();
+    for (side, ty) in [("old", "number"), ("new", "integer")] {
+        scratch.write(&format!("{side}/money.json"), json!({"type": ty}).to_string());
+        let order = json!({"properties": {"total": {"$ref": "money.json"}}});
+        scratch.write(&format!("{side}/order.json"), order.to_string());
+    }
+    let write = "wirelens diff old new --write-waivers w.json --reason cents";
+    scratch.sh(write).exits(0).says("added 1 waiver to");
+    scratch.sh("wirelens diff old new --waivers w.json").exits(0);
+}

@@ -14,8 +14,13 @@ use crate::compat::witness::walk::Place;
 use crate::format::avro::{Kind, Message, Schema};
 use crate::format::{Location, TypeId};
 
-/// The old and new types of payloads. In a protocol, any type may be one.
-pub fn roots((old, new): (&Schema, &Schema), parts: &[Part; 2]) -> Vec<(TypeId, TypeId)> {
+/// The old and new types of payloads. In a protocol, any type may be one. `is_whole` says that one
+/// file stands for the other, and has not merely taken some of its types.
+pub fn roots(
+    (old, new): (&Schema, &Schema),
+    parts: &[Part; 2],
+    is_whole: bool,
+) -> Vec<(TypeId, TypeId)> {
     if let Some(roots) = parts[0].root().zip(parts[1].root()) {
         return vec![roots];
     }
@@ -34,7 +39,7 @@ pub fn roots((old, new): (&Schema, &Schema), parts: &[Part; 2]) -> Vec<(TypeId, 
         let is_free = parts[0].has(old.type_name(before))
             && parts[1].has(new.type_name(after))
             && pairs.iter().all(|pair| pair.0 != before && pair.1 != after);
-        if is_free || old[before].is_named() != new[after].is_named() {
+        if is_free || (is_whole && old[before].is_named() != new[after].is_named()) {
             pairs.push((before, after));
         }
     }
