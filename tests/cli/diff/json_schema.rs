@@ -204,3 +204,13 @@ fn a_new_branch_that_requires_an_open_name_is_a_warning() {
     assert_eq!(harms(&gains("token")), ["property-in-open-object #/oneOf/1/properties/token"]);
     assert_eq!(harms(&gains("role")), ["one-of-overlap #/oneOf"]);
 }
+
+#[test]
+fn a_choice_that_gave_way_to_a_reference_is_filed_where_it_stood() {
+    let id = json!({"$ref": "#/definitions/Id"});
+    let schema = |id| json!({"properties": {"id": id}, "definitions": {"Id": {"type": "string"}}});
+    let scratch = pair("json", schema(json!({"oneOf": [id, {"type": "null"}]})), schema(id));
+    let report = scratch.diff("old.json new.json");
+    assert_eq!(harms(&report), ["type-mismatch #/properties/id/oneOf"]);
+    assert_eq!(scratch.reproduces(&report), 1);
+}

@@ -153,6 +153,13 @@ impl<'a> Sub<'a> {
         sub
     }
 
+    /// The `$ref` that leads here from where `other` stands in the other schema, if there is one.
+    pub fn reference_in_place_of(&self, other: &Self) -> Option<Self> {
+        let place = other.place.clone();
+        let reference = Self { value: self.schema.get(&place)?, place, ..*self };
+        (reference != *self && reference.resolved() == *self).then_some(reference)
+    }
+
     /// `#/properties/id`, after the file's name if that is not the schema's own.
     pub fn path(&self) -> String {
         let file = (self.place.document > 0).then(|| self.location().file);

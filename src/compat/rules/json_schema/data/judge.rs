@@ -209,8 +209,11 @@ fn site(gap: &Gap, written: &Sub, direction: Direction) -> Site {
             (Rule::Changed, direction.pick("became required", "is no longer required").to_owned()),
         ),
     };
-    let places = (&old.location_of(&steps), &new.location_of(&steps));
-    let site = Site::new(kind, new.path_to(&steps), summary, places);
+    // What gave way to a `$ref` was lost there, and not in the definition that this leads to.
+    let reference = (kind == Rule::Removed).then(|| new.reference_in_place_of(old)).flatten();
+    let edited = reference.as_ref().unwrap_or(new);
+    let places = (&old.location_of(&steps), &edited.location_of(&steps));
+    let site = Site::new(kind, edited.path_to(&steps), summary, places);
     let (Topic::Keyword(keyword) | Topic::Foreign(keyword)) = gap.topic else { return site };
     let [before, after] = [old, new].map(|it| &it.value[keyword]);
     let is_told_whole = |it: &Value| !it.is_array() && quote(it) == it.to_string();
