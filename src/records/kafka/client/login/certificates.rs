@@ -1,6 +1,6 @@
 //! Keystores and truststores, as the PEM text that librdkafka takes.
 
-use super::Pairs;
+use super::pairs::Pairs;
 use crate::login::LoginError;
 use crate::login::tls::{self, Identity};
 

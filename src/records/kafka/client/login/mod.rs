@@ -2,10 +2,9 @@
 
 mod certificates;
 mod oauth;
+mod pairs;
 mod sasl;
 mod session;
 mod tokens;
 
 pub use session::Login;
-
-type Pairs = std::collections::BTreeMap<String, String>;

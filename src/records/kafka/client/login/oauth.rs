@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::Pairs;
+use super::pairs::Pairs;
 use super::tokens::Origin;
 use crate::login::jaas::Jaas;
 use crate::login::{LoginError, tls};

@@ -2,8 +2,9 @@
 
 use strum::EnumString;
 
+use super::oauth;
+use super::pairs::Pairs;
 use super::tokens::{Origin, Tokens};
-use super::{Pairs, oauth};
 use crate::login::LoginError;
 use crate::login::aws::Msk;
 use crate::login::jaas::Jaas;

@@ -4,9 +4,10 @@ use std::error::Error;
 
 use rdkafka::client::OAuthToken;
 
+use super::certificates;
+use super::pairs::Pairs;
 use super::sasl::Sasl;
 use super::tokens::Tokens;
-use super::{Pairs, certificates};
 use crate::login::LoginError;
 use crate::login::jaas::Jaas;
 use crate::system::{Endpoint, secret};
