@@ -209,6 +209,9 @@ impl Decoder {
             "headers": meta.headers.iter().map(header).collect::<Value>(),
             "key": null,
         });
+        if let Some(id) = meta.message_id {
+            wrapper["message_id"] = id.to_string().into();
+        }
         if let Some(version) = meta.schema_version {
             wrapper["schema_version"] = version.into();
         }

@@ -3,11 +3,13 @@
 import json
 import logging
 import random
+import re
 import signal
 import subprocess
 import time
 import uuid
 
+import jvm
 import pulsar
 import pytest
 from product import BINARY
@@ -15,6 +17,7 @@ from pulsar.schema import AvroSchema, Integer, Record, String
 from service import wait_until
 from services.pulsar import Pulsar, token
 from services.security import certificates
+from web import must
 
 TOPICS = "persistent/public/default"
 
@@ -159,6 +162,30 @@ def test_following_goes_on_when_the_topic_is_unloaded(broker, client, topic):
             follower.send_signal(signal.SIGINT)
         assert (read, follower.stdout.read()) == (list(range(6)), b"")
     assert follower.returncode == 0
+
+
+def test_transactions(start, broker, topic):
+    fates = {
+        "amid": ("none commit abort none", [0, 1, 3]),
+        "committed": ("none commit", [0, 1]),
+        "aborted": ("none abort", [0]),
+        "nothing": ("abort", []),
+        "held": ("none open none", [0, 2]),
+        "all-held": ("open none", [1]),
+    }
+    words = " -- ".join(f"{topic}-{name} {it}" for name, (it, _) in fates.items()).split()
+    program = [jvm.QUIET, "PulsarTransactions", broker.service_url, *words]
+    said = subprocess.check_output(jvm.java("oracles", *program, program="transactions"), text=True)
+    still_open = iter(re.findall(r"^\((\d+),(\d+)\)$", said, re.MULTILINE))
+    for name, (fate, expected) in fates.items():
+        reader = start("decode", broker.url(f"{topic}-{name}"))
+        if "open" in fate:
+            assert b"waiting for an open transaction" in reader.stderr.readline()
+            route = "admin/v3/transactions/abortTransaction/{}/{}".format(*next(still_open))
+            must("POST", f"http://{broker.address('admin')}/{route}")
+        read, errors = reader.communicate()
+        assert [json.loads(line)["n"] for line in read.splitlines()] == expected, name
+        assert reader.returncode == 0 and b"waiting" not in errors, errors
 
 
 def test_a_token_and_tls_come_from_pulsars_own_file(wirelens, broker, client, topic, tmp_path):

@@ -58,6 +58,11 @@ pub enum Cause {
          messages behind that one may be gone unread"
     )]
     Gap(MessageId),
+    #[error(
+        "an open transaction holds back the messages up to {0}; read again once it has ended, or \
+         wait for it with --follow"
+    )]
+    OpenTransaction(MessageId),
 }
 
 impl Cause {

@@ -10,12 +10,14 @@ use super::connection::Connection;
 use super::protocol::{Command, Flow, GetLast, Last, Position, Seek, Subscribe};
 use crate::records::message_id::{EntryId, MessageId};
 use crate::records::pulsar::error::Cause;
+use crate::system::diagnostics;
 
 /// How many messages the broker may send ahead.
 const PERMITS: u32 = 1000;
-/// How long a topic may take to come up on another broker.
+/// How long a topic may take to come up on another broker, and a transaction to end.
 const PATIENCE: Duration = Duration::from_secs(30);
 const PAUSE: Duration = Duration::from_millis(250);
+const AT_END: ControlFlow<()> = ControlFlow::Continue(());
 
 #[derive(Clone, Copy)]
 pub enum Start {
@@ -32,7 +34,9 @@ pub struct Partition<'c> {
     index: Option<i32>,
     start: Start,
     follows: bool,
-    /// The last entry as it stood at the start.
+    /// The last entry that was stored at the start.
+    tail: Option<EntryId>,
+    /// The last entry up to there that a consumer can see.
     end: Option<EntryId>,
     delivered: Option<EntryId>,
     failing_since: Option<Instant>,
@@ -45,7 +49,16 @@ impl<'c> Partition<'c> {
         start: Start,
         follows: bool,
     ) -> Self {
-        Self { cluster, index, start, follows, end: None, delivered: None, failing_since: None }
+        Self {
+            cluster,
+            index,
+            start,
+            follows,
+            tail: None,
+            end: None,
+            delivered: None,
+            failing_since: None,
+        }
     }
 
     /// Pulsar moves topics between brokers as a matter of course, so the reading goes on there.
@@ -61,9 +74,25 @@ impl<'c> Partition<'c> {
     }
 
     fn read_while_connected(&mut self, deliver: &mut Deliver<'_>) -> Result<(), Cause> {
-        let mut connection = self.subscribe()?;
+        if self.tail.is_none() && !self.follows && !matches!(self.start, Start::Entry(_)) {
+            let before_the_next = last(&mut self.subscribe(Position::LATEST, None)?)?.mark_delete;
+            self.tail = before_the_next.map(Position::entry_id);
+        }
+        while self.read_to_end(deliver)?.is_continue() && self.awaits_more()? {
+            self.end = None;
+        }
+        Ok(())
+    }
+
+    /// Breaks if no more is wanted.
+    fn read_to_end(&mut self, deliver: &mut Deliver<'_>) -> Result<ControlFlow<()>, Cause> {
+        let mut connection = match self.delivered.map_or(self.start, Start::Entry) {
+            Start::Entry(entry) => self.subscribe(Position::including(entry), None),
+            Start::Earliest => self.subscribe(Position::EARLIEST, None),
+            Start::Time(time) => self.subscribe(Position::EARLIEST, Some(time)),
+        }?;
         if !self.follows && !self.has_more(&mut connection)? {
-            return self.delivered.map_or(Ok(()), |last| Err(Cause::Gap(self.id(last))));
+            return self.delivered.map_or(Ok(AT_END), |last| Err(Cause::Gap(self.id(last))));
         }
         // After a reconnection the last entry comes again, unless the broker has deleted it.
         let mut repeat = self.delivered;
@@ -87,7 +116,7 @@ impl<'c> Partition<'c> {
                 return Err(Cause::Gap(self.id(last)));
             }
             if self.end.is_some_and(|end| entry > end) {
-                return Ok(());
+                return Ok(AT_END);
             }
             if Some(entry) <= self.delivered {
                 // Its size is not known here, and too many permits do no harm.
@@ -95,27 +124,58 @@ impl<'c> Partition<'c> {
                 continue;
             }
             let ControlFlow::Continue(messages) = deliver(self.id(entry), &frame) else {
-                return Ok(());
+                return Ok(ControlFlow::Break(()));
             };
             (self.delivered, self.failing_since) = (Some(entry), None);
             spent = spent.saturating_add(messages);
             if self.end == Some(entry) {
-                return Ok(());
+                return Ok(AT_END);
             }
         }
     }
 
-    fn subscribe(&self) -> Result<Connection, Cause> {
+    /// Whether more has come to light between the end and the tail. A reader passes over markers
+    /// and aborted messages there, and stands still before an open transaction.
+    fn awaits_more(&self) -> Result<bool, Cause> {
+        let Some((end, tail)) = self.end.zip(self.tail).filter(|(end, tail)| end < tail) else {
+            return Ok(false);
+        };
+        let next = EntryId { entry: end.entry.saturating_add(1), ..end };
+        let start = if end.entry < 0 { Position::EARLIEST } else { Position::including(next) };
+        let mut connection = self.subscribe(start, None)?;
+        connection.send(Command::Flow(Flow { consumer_id: 0, permits: PERMITS }))?;
+        let (began, mut has_said) = (Instant::now(), false);
+        while began.elapsed() < PATIENCE {
+            let Last { position, mark_delete } = last(&mut connection)?;
+            if position.entry >= 0 && position.entry_id() > end {
+                return Ok(true);
+            }
+            if mark_delete.is_none_or(|passed| passed.entry_id() >= tail) {
+                return Ok(false);
+            }
+            if began.elapsed() > 4 * PAUSE && !std::mem::replace(&mut has_said, true) {
+                diagnostics::note(format_args!(
+                    "{}: waiting for an open transaction",
+                    self.topic()
+                ));
+            }
+            std::thread::sleep(began.elapsed().min(PAUSE));
+        }
+        Err(Cause::OpenTransaction(self.id(tail)))
+    }
+
+    fn topic(&self) -> String {
         let mut topic = self.cluster.address.topic();
         topic.extend(self.index.map(|index| format!("-partition-{index}")));
-        let start = self.delivered.map_or(self.start, Start::Entry);
+        topic
+    }
+
+    fn subscribe(&self, start: Position, since: Option<i64>) -> Result<Connection, Cause> {
+        let topic = self.topic();
         let request = Command::Subscribe(Subscribe {
             topic: topic.clone(),
             subscription: format!("wirelens-{:016x}", fastrand::u64(..)),
-            start: match start {
-                Start::Entry(entry) => Position::including(entry),
-                Start::Earliest | Start::Time(_) => Position::EARLIEST,
-            },
+            start,
             durable: false,
             force_topic_creation: false,
             ..Subscribe::default()
@@ -123,7 +183,7 @@ impl<'c> Partition<'c> {
         let success = |it| (it == Command::Success(())).then_some(());
         let mut connection = self.cluster.owner_of(&topic)?;
         connection.ask(request.clone(), success)?;
-        if let Start::Time(publish_time) = start {
+        if let Some(publish_time) = since {
             // A seek closes the consumer, and keeps its place for the next one of that name.
             connection.ask(Command::Seek(Seek { publish_time, ..Seek::default() }), success)?;
             connection.ask(request, success)?;
@@ -133,16 +193,20 @@ impl<'c> Partition<'c> {
 
     /// The broker also names a last entry that it has deleted, so its own cursor tells.
     fn has_more(&mut self, connection: &mut Connection) -> Result<bool, Cause> {
-        let Last { position, mark_delete } =
-            connection.ask(Command::GetLast(GetLast::default()), |it| match it {
-                Command::Last(last) => Some(last),
-                _ => None,
-            })?;
-        let end = *self.end.get_or_insert(position.entry_id());
+        let Last { position, mark_delete } = last(connection)?;
+        let visible = position.entry_id();
+        let end = *self.end.get_or_insert(self.tail.map_or(visible, |tail| tail.min(visible)));
         Ok(end.entry >= 0 && mark_delete.is_none_or(|before| before.entry_id() < end))
     }
 
     const fn id(&self, entry: EntryId) -> MessageId {
         MessageId { entry, partition: self.index, batch_index: None }
     }
+}
+
+fn last(connection: &mut Connection) -> Result<Last, Cause> {
+    connection.ask(Command::GetLast(GetLast::default()), |it| match it {
+        Command::Last(last) => Some(last),
+        _ => None,
+    })
 }

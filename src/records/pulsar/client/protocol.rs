@@ -115,6 +115,7 @@ pub struct Position {
 
 impl Position {
     pub const EARLIEST: Self = Self { ledger: -1, entry: -1, batch_index: None };
+    pub const LATEST: Self = Self { ledger: i64::MAX, entry: i64::MAX, batch_index: None };
 
     /// With an index into its batch, every release of the broker starts at the entry itself.
     pub const fn including(EntryId { ledger, entry }: EntryId) -> Self {
