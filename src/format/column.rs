@@ -6,6 +6,8 @@ use serde_json::Value;
 pub struct Column {
     pub name: String,
     pub is_optional: bool,
+    /// An array, a struct, or a long number or bit string, which has no small bound on its size.
+    pub is_bulky: bool,
     /// In plain JSON.
     pub default: Option<Value>,
 }

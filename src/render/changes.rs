@@ -63,6 +63,7 @@ fn cell(cell: &Cell) -> Option<String> {
     match cell {
         Cell::Value(value) => Some(value.to_string()),
         Cell::Doubtful(value) => Some(format!("{value} (?)")),
+        Cell::MaybeUnavailable(value) => Some(format!("({value}, or unchanged and not sent)")),
         Cell::Absent => None,
         Cell::Removed => Some("(removed)".to_owned()),
         Cell::Unknown | Cell::Unavailable => Some("?".to_owned()),
@@ -76,17 +77,24 @@ pub fn json(change: &Change) -> Value {
     };
     let known = |(side, cell): (&'static str, &Cell)| match cell {
         Cell::Value(value) | Cell::Doubtful(value) => Some((side, value.clone())),
-        Cell::Absent | Cell::Removed | Cell::Unknown | Cell::Unavailable => None,
+        Cell::Absent
+        | Cell::Removed
+        | Cell::Unknown
+        | Cell::Unavailable
+        | Cell::MaybeUnavailable(_) => None,
     };
     let columns = change.columns.iter().filter(|it| it.after != Cell::Unavailable).map(|column| {
         let sides = [("before", &column.before), ("after", &column.after)];
         (&column.name, sides.into_iter().filter_map(known).collect::<Value>())
     });
+    let unsure = change.columns.iter().filter(|it| matches!(it.after, Cell::MaybeUnavailable(_)));
+    let unsure: Vec<_> = unsure.map(|it| &it.name).collect();
     let doubtful: Vec<_> = change.doubtful().collect();
     json!({
         "place": change.place, "operation": change.operation.to_string(), "table": change.table,
         "key": change.key, "key_base64": change.key_base64, "columns": columns.collect::<Value>(),
-        "unavailable": named(Cell::Unavailable), "removed": named(Cell::Removed),
+        "unavailable": named(Cell::Unavailable), "maybe_unavailable": unsure,
+        "removed": named(Cell::Removed),
         "partial": doubtful.is_empty().then_some(change.is_partial), "doubtful": doubtful,
         "value": change.other,
     })

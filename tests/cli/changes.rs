@@ -100,6 +100,34 @@ fn the_placeholder_is_found_in_an_hstore_and_in_an_array_of_dates() {
 }
 
 #[test]
+fn a_null_that_may_stand_for_a_large_value_is_no_new_value() {
+    let event = |before: Value| {
+        let mut event = envelope("u", before, json!({"id": 7, "note": null, "readings": null}));
+        let columns = json!([
+            {"field": "id", "type": "int32"},
+            {"field": "note", "type": "string", "optional": true},
+            {"field": "readings", "type": "array", "optional": true, "items": {"type": "double"}},
+        ]);
+        (0..2).for_each(|at| event["schema"]["fields"][at]["fields"] = columns.clone());
+        event
+    };
+    let found = change(&event(Value::Null));
+    assert_eq!(
+        found["columns"],
+        json!({"id": {"after": 7}, "note": {"after": null}, "readings": {}})
+    );
+    assert_eq!(found["maybe_unavailable"], json!(["readings"]));
+    run(&event(Value::Null), &[]).shows("readings  ? → (null, or unchanged and not sent)");
+    assert_eq!(
+        change(&event(Value::Null)["payload"])["maybe_unavailable"],
+        json!(["note", "readings"])
+    );
+
+    let found = change(&event(json!({"id": 7, "note": null, "readings": [1.5]})));
+    assert_eq!(found["columns"], json!({"readings": {"before": [1.5], "after": null}}));
+}
+
+#[test]
 fn a_documents_update_says_what_was_set_and_removed() {
     let document = |value: Value| Value::from(value.to_string());
     let before = document(json!({"_id": 7, "city": "Oslo"}));

@@ -77,8 +77,6 @@ KINDS = {
 }
 
 # Values that PostgreSQL keeps outside the row, and so does not send again while they stay.
-# Debezium 3.7 sends a null for an unchanged `numeric`, `float8[]` or `timestamp[]` of that size,
-# so none is here.
 NOISE = "(select {} from generate_series(1, 600) n)"
 WORDS = NOISE.format("string_agg(md5(n::text), '')")
 LARGE = {
@@ -92,6 +90,14 @@ LARGE = {
     "texts": Kind("text[]", NOISE.format("array_agg(md5(n::text))"), "", ""),
     "uuids": Kind("uuid[]", NOISE.format("array_agg(md5(n::text)::uuid)"), "", ""),
     "dates": Kind("date[]", NOISE.format("array_agg(date '2000-01-01' + n)"), "", ""),
+}
+# For these it has no placeholder.
+UNMARKED = {
+    "free": Kind("numeric", "repeat('1234567', 900)::numeric", "", "", TEXT),
+    "fixed": Kind("numeric(1000,2)", "repeat('1234567', 140)::numeric", "", "", TEXT),
+    "doubles": Kind("float8[]", NOISE.format("array_agg(n + 0.5)"), "", ""),
+    "smalls": Kind("smallint[]", NOISE.format("array_agg(n)"), "", ""),
+    "moods": Kind("mood[]", NOISE.format("array_agg('sad'::mood)"), "", ""),
 }
 
 
@@ -137,11 +143,12 @@ def wide(identity: str, variants: dict[str, str]) -> Table:
 
 
 def toasted(identity: str) -> Table:
-    columns = {name: (kind, "") for name, kind in LARGE.items()} | {"n": (KINDS["int"], "")}
-    values = ", ".join(kind.first for kind in LARGE.values())
+    large = LARGE | UNMARKED
+    columns = {name: (kind, "") for name, kind in large.items()} | {"n": (KINDS["int"], "")}
+    values = ", ".join(kind.first for kind in large.values())
     statements = [
-        "; ".join(f"alter table @ alter {name} set storage external" for name in LARGE)
-        + f"; insert into @ values (1, {values}, 1)",
+        "; ".join(f"alter table @ alter {name} set storage external" for name in large)
+        + f"; alter table @ set (toast_tuple_target = 128); insert into @ values (1, {values}, 1)",
         "update @ set n = 2",
         "delete from @",
     ]

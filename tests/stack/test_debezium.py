@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 from confluent_kafka import Consumer, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient
-from debezium_tables import LARGE, TABLES, create, history
+from debezium_tables import LARGE, TABLES, UNMARKED, create, history
 from service import HOST, wait_until
 from services.connect import Connect
 from services.postgres import USER, Postgres
@@ -68,6 +68,9 @@ def capture(need, kafka):
     postgres.sql(
         f"""create extension hstore; create type mood as enum ('sad', 'calm', 'glad'); {tables}
         create table progress (id integer primary key); insert into progress values (1);
+        create table moved (id integer primary key, readings float8[], "none" float8[]);
+        alter table moved alter readings set storage external;
+        insert into moved values (1, array_fill(0.5, '{{600}}'), null);
         create publication everything for all tables;""",
         database,
     )
@@ -85,7 +88,7 @@ def capture(need, kafka):
         for name, table in TABLES.items():
             rows = postgres.sql(history(name, table), database)
             captured.rows[name] = [None, *map(json.loads, rows)]
-        postgres.sql("insert into progress values (2)", database)
+        postgres.sql("update moved set id = 2; insert into progress values (2)", database)
         wait_for(2)
     yield captured
     admin = AdminClient({"bootstrap.servers": kafka.bootstrap, "log_level": 0})
@@ -147,9 +150,10 @@ def test_changes_give_no_value_that_was_not_in_the_row(wirelens, kafka, capture,
         old, new = side(change, "before"), side(change, "after")
         assert old == {name: before[name] for name in old}
         assert new == {name: after[name] for name in new}
-        assert {
-            name for name in after or {} if after[name] != (before or {}).get(name, ...)
-        } <= set(new)
+        assert {name for name in after or {} if after[name] != (before or {}).get(name, ...)} <= {
+            *new,
+            *change["maybe_unavailable"],
+        }
         if change["operation"] == "delete" and change["partial"] is False:
             assert old == before
 
@@ -198,7 +202,14 @@ def test_a_key_that_debezium_made_up_is_doubted(wirelens, kafka, capture):
 @pytest.mark.parametrize("converter", CONVERTERS)
 def test_large_values_that_were_not_sent_are_named(wirelens, kafka, capture, converter):
     update = changes(wirelens, kafka.url(capture.topic("large_key", converter)))[1]
-    assert (update["unavailable"], side(update, "after")) == (list(LARGE), {"id": 1, "n": 2})
+    assert side(update, "after") == {"id": 1, "n": 2}
+    assert (update["unavailable"], update["maybe_unavailable"]) == (list(LARGE), list(UNMARKED))
+
+
+def test_a_row_with_a_new_key_lacks_its_large_values_too(wirelens, kafka, capture):
+    first, _, moved = changes(wirelens, kafka.url(capture.topic("moved")))
+    assert side(first, "after") == {"id": 1, "readings": [0.5] * 600, "none": None}
+    assert (side(moved, "after"), moved["maybe_unavailable"]) == ({"id": 2}, ["readings", "none"])
 
 
 def test_dead_letters_show_connects_reason_and_ours(wirelens, need, kafka, new_topic):

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::old_row::{Fillers, OldRow, ReplicaIdentity, Row};
-use super::placeholder::is_placeholder;
+use super::placeholder::{is_placeholder, may_stand_in};
 use crate::detect::Reading;
-use crate::format::json;
+use crate::format::{Column, json};
 use crate::records::Record;
 
 /// What the user knows of where the events come from.
@@ -64,6 +64,8 @@ pub enum Cell {
     Unknown,
     /// The placeholder: unchanged and not sent.
     Unavailable,
+    /// This null or default is the new value, or stands for one that is unchanged and not sent.
+    MaybeUnavailable(Value),
 }
 
 impl Change {
@@ -87,11 +89,22 @@ impl Change {
         };
         let (before, after) = (row(&value["before"]), row(&value["after"]));
         let event = Event { operation, value, before: before.as_ref(), after: after.as_ref() };
-        let fillers = event.fillers(&wrapper["key"], written, connector.replica_identity);
-        let columns = match value["updateDescription"].as_object() {
+        // An update of the key comes as a delete and an insert, which has this header.
+        let is_new_key = record.meta.headers.iter().any(|it| it.key == "__debezium.oldkey");
+        let declared = written
+            .filter(|_| event.has_old_row() || is_new_key)
+            .and_then(|it| it.plan.as_ref().ok()?.columns(it.body().rest(), "before"));
+        let fillers =
+            event.fillers(&wrapper["key"], declared.as_deref(), connector.replica_identity);
+        let mut columns = match value["updateDescription"].as_object() {
             Some(description) => event.described_columns(description),
             None => event.columns(&fillers, &connector.placeholder),
         };
+        if event.is_from_postgres() {
+            let is_moved_row =
+                is_new_key && connector.replica_identity != Some(ReplicaIdentity::Full);
+            columns.iter_mut().for_each(|it| it.doubt_new_value(is_moved_row, declared.as_deref()));
+        }
         let is_filled = matches!(fillers, Fillers::Likely(names) if !names.is_empty());
         Self {
             place: record.place.to_string(),
@@ -112,6 +125,19 @@ impl Change {
     }
 }
 
+impl ColumnChange {
+    /// Where Debezium has the old value, it puts that in the place of one that was not sent.
+    fn doubt_new_value(&mut self, is_moved_row: bool, declared: Option<&[Column]>) {
+        let column = || declared?.iter().find(|it| it.name == self.name);
+        if let Cell::Value(value) = &self.after
+            && (self.before == Cell::Unknown || is_moved_row)
+            && may_stand_in(value, column())
+        {
+            self.after = Cell::MaybeUnavailable(value.clone());
+        }
+    }
+}
+
 struct Event<'e> {
     operation: Operation,
     value: &'e Value,
@@ -129,26 +155,30 @@ impl<'e> Event<'e> {
         self.value["before"].is_string() || self.value["after"].is_string()
     }
 
+    fn is_from_postgres(&self) -> bool {
+        let connector = self.value["source"]["connector"].as_str();
+        connector.is_none_or(|name| name == "postgresql")
+            && !self.holds_documents()
+            && !self.value["updateDescription"].is_object()
+    }
+
     fn fillers(
         &self,
         key: &'e Value,
-        written: Option<&Reading<'_>>,
+        columns: Option<&[Column]>,
         stated: Option<ReplicaIdentity>,
     ) -> Fillers<'e> {
         let source = &self.value["source"];
         // The other connectors send a whole row or none.
-        let may_fill = source["connector"].as_str().is_none_or(|name| name == "postgresql");
-        let Some(before) = self.before.filter(|_| may_fill && !self.holds_documents()) else {
+        let Some(before) = self.before.filter(|_| self.is_from_postgres()) else {
             return Fillers::None;
         };
-        let columns =
-            written.and_then(|it| it.plan.as_ref().ok()?.columns(it.body().rest(), "before"));
         let major = source["version"].as_str().and_then(|it| it.split('.').next()?.parse().ok());
         let old_row = OldRow {
             before,
             after: self.after,
             key: key.as_object(),
-            columns: columns.as_deref(),
+            columns,
             is_from_debezium_2_or_later: major >= Some(2_u32),
         };
         old_row.fillers(stated)

@@ -5,6 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use num_bigint::BigInt;
 use serde_json::Value;
 
+use crate::format::Column;
 use crate::format::avro::DEFAULT_PLACEHOLDER;
 use crate::wire::temporal::Temporal::{Date, LocalTimestamp, Time, Timestamp};
 use crate::wire::temporal::Unit::{Micros, Millis, Nanos};
@@ -32,6 +33,15 @@ pub fn is_placeholder(value: &Value, text: &str) -> bool {
         },
         Value::Null | Value::Bool(_) | Value::Number(_) => false,
     }
+}
+
+/// Debezium has no placeholder for most arrays, and for `numeric` and `varbit` without a length.
+/// It writes null, in whose place a converter may put the default. Without a schema, any column may
+/// be of those types.
+pub fn may_stand_in(value: &Value, column: Option<&Column>) -> bool {
+    column.map_or(value.is_null(), |column| {
+        column.is_bulky && (value.is_null() || column.default.as_ref() == Some(value))
+    })
 }
 
 /// Whether an item is this number, or the date or time that lies so many ticks from zero.

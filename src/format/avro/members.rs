@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::read::Reader;
-use super::schema::{Field, Kind, Schema};
+use super::schema::{Field, Kind, Logical, Schema};
 use super::write;
 use crate::format::column::Column;
 use crate::format::{Style, TypeId};
@@ -35,10 +35,19 @@ impl Schema {
         let column = |field: &Field| Column {
             name: field.name.to_string(),
             is_optional: self.is_nullable(field.ty),
+            is_bulky: self.branches(&field.ty).iter().any(|&id| self.is_bulky(id)),
             default: self.plain_default(field),
         };
         let fields = self.branches(&holder.ty).iter().find_map(|&id| self.fields(id))?;
         Some(fields.iter().map(column).collect())
+    }
+
+    fn is_bulky(&self, id: TypeId) -> bool {
+        match self[id].logical {
+            Some(Logical::Decimal { precision, .. }) => precision.is_none_or(|digits| digits > 38),
+            Some(Logical::Bits { length }) => length.is_none_or(|bits| bits > 128),
+            _ => matches!(self[id].kind, Kind::Array(_) | Kind::Map(_) | Kind::Record(_)),
+        }
     }
 
     fn plain_default(&self, field: &Field) -> Option<Value> {
