@@ -5,6 +5,7 @@
 //! Verifying is planning again, and finding nothing to do. A push is the same, from a folder's files.
 
 mod apply;
+mod claims;
 mod compare;
 mod error;
 mod fit;
@@ -25,6 +26,7 @@ mod pool;
 mod push;
 mod sample;
 mod setup;
+mod shortfall;
 mod surplus;
 mod survey;
 mod verify;

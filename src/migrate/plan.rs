@@ -10,10 +10,11 @@ use super::id_file::{self, IdFile};
 use super::loss::{Finding, Loss, Terms};
 use super::matching::{self, Action, Placed, Step};
 use super::setup::{IMPORT, Lift, OVERRIDE, READONLY, Setup, Traffic};
+use super::shortfall::{disorder, lost_guids, shortfalls};
 use super::surplus::Surplus;
 use super::survey::Holding;
 use crate::prefix::{IdMap, SchemaId};
-use crate::registry::{Found, Ids, Level, Version};
+use crate::registry::{Ids, Level, Version};
 
 pub struct Plan {
     pub(super) goal: Goal,
@@ -49,14 +50,6 @@ pub struct Temporary {
     pub value: &'static str,
     /// Only from the first version that its level refuses.
     pub if_refused: bool,
-}
-
-/// An ID on the target that must stand for an item, or be free for it.
-pub(super) struct Claim {
-    pub id: SchemaId,
-    item: usize,
-    /// It comes from the ID map, which must not lead nowhere.
-    is_mapped: bool,
 }
 
 impl Plan {
@@ -131,6 +124,10 @@ impl Plan {
     pub fn withdrawals(&self) -> impl Iterator<Item = (&str, i64, SchemaId)> {
         let all = self.surplus.withdrawn.iter();
         all.map(|(at, it)| (self.goal.subjects[*at].target.as_str(), it.number, it.id))
+    }
+
+    pub fn creates_registry(&self) -> bool {
+        self.goal.target.is_yet_to_be_made && !self.registrations().is_empty()
     }
 
     /// The writes that are undone at the end.
@@ -257,93 +254,6 @@ impl Plan {
         let added = id_file::extend(&mut map, &self.goal, |index| self.place_of(index));
         (map, added)
     }
-
-    pub(super) fn claims(&self) -> Vec<Claim> {
-        let mut claims = Vec::new();
-        for &(old, index) in &self.goal.ids {
-            let item = self.goal.bearer(index);
-            let Step { action, placed } = &self.steps[item];
-            let own = match (old, placed) {
-                _ if matches!(action, Action::Conflict(_)) => continue,
-                (SchemaId::Guid(_), _) => None,
-                (_, Some(placed)) => Some(placed.id),
-                // A target tells what kind of ID it was asked for by the shape alone.
-                (SchemaId::GlobalId(n) | SchemaId::ContentId(n), None) => Some(SchemaId::Number(n)),
-                (_, None) => Some(old),
-            };
-            let own = own.filter(|_| placed.is_some() || self.can_keep_ids());
-            claims.extend(own.map(|id| Claim { id, item, is_mapped: false }));
-            let entry = self.id_file.as_ref().and_then(|file| file.map.get(old));
-            let known = placed.map(|it| [Some(it.id.bare()), it.guid.map(SchemaId::Uuid)]);
-            let other =
-                entry.filter(|entry| !known.is_some_and(|ids| ids.contains(&Some(entry.id))));
-            let is_unmappable = matches!(old, SchemaId::Version(_));
-            claims.extend(other.filter(|_| !is_unmappable).map(|entry| Claim {
-                id: entry.id,
-                item,
-                is_mapped: true,
-            }));
-        }
-        claims
-    }
-
-    fn can_keep_ids(&self) -> bool {
-        self.terms().keeps_ids && self.goal.target.ids != Ids::Assigned
-    }
-
-    pub(super) fn subject_of(&self, claim: &Claim) -> &str {
-        &self.goal.subjects[self.goal.items[claim.item].subject].target
-    }
-
-    /// What is wrong, if anything, with the target's answer for a claimed ID.
-    pub(super) fn judge(&self, claim: &Claim, found: Option<&Found>) -> Option<String> {
-        let (item, id) = (&self.goal.items[claim.item], claim.id);
-        let number_of = |need| Some(self.place_of(need).map_or(i64::MIN, |it| it.number));
-        let wanted = self.goal.numbered(item, number_of)?;
-        let wanted = self.as_once_referring(wanted, claim, found);
-        let how = match found {
-            Some(found) => self.goal.expected(item, &wanted).difference(found)?,
-            None if claim.is_mapped || self.place_of(claim.item).is_some() => {
-                "leads nowhere".to_owned()
-            }
-            None => return None,
-        };
-        Some(match self.id_file.as_ref().filter(|_| claim.is_mapped) {
-            Some(IdFile { path, .. }) => {
-                format!(
-                    "{} maps it to {id}, which on the target {how}; is the file from another migration?",
-                    path.display()
-                )
-            }
-            None => format!("the target's ID {id} {how}"),
-        })
-    }
-
-    /// An ID that was mapped before its references were revived still leads to their old versions.
-    fn as_once_referring(
-        &self,
-        mut wanted: Version,
-        claim: &Claim,
-        found: Option<&Found>,
-    ) -> Version {
-        let theirs =
-            found.iter().filter(|_| claim.is_mapped).flat_map(|it| &it.definition.references);
-        for old in theirs {
-            if self
-                .surplus
-                .deleted
-                .contains(&(old.subject_from(self.subject_of(claim)), old.version))
-            {
-                let ours = wanted.definition.references.iter_mut().filter(|it| it.name == old.name);
-                ours.for_each(|it| it.version = old.version);
-            }
-        }
-        wanted
-    }
-
-    pub(super) fn refuse(&mut self, claim: &Claim, why: String) {
-        self.steps[claim.item].action = Action::Conflict(why);
-    }
 }
 
 /// Outside IMPORT mode, Confluent gives a version that has no metadata or rule set those of the
@@ -362,50 +272,4 @@ fn forestall_inheritance(goal: &mut Goal, holdings: &[Holding]) {
             }
         }
     }
-}
-
-/// What each version loses to the one that stands for it: the target's own, or else its twin.
-fn shortfalls(goal: &Goal, steps: &[Step], holdings: &[Holding]) -> Vec<(Loss, Finding)> {
-    let mut losses = Vec::new();
-    for (index, item) in goal.items.iter().enumerate() {
-        let bearer = goal.bearer(index);
-        let held = steps[bearer].placed.and_then(|it| holdings[item.subject].version(it.number));
-        if let Some(found) = held.or((bearer != index).then(|| &goal.items[bearer].wanted)) {
-            let lost = goal.expected(item, &item.wanted).losses(found);
-            losses.extend(lost.into_iter().map(|(loss, how)| (loss, goal.finding(index, how))));
-        }
-    }
-    losses
-}
-
-/// The versions that end up before an older one, because the target had them first.
-fn disorder<'g>(goal: &'g Goal, steps: &'g [Step]) -> impl Iterator<Item = Finding> + 'g {
-    let mut highest = (usize::MAX, i64::MIN);
-    goal.items.iter().zip(steps).enumerate().filter_map(move |(index, (item, step))| {
-        let number = match step.action {
-            Action::Create | Action::Revive(_) => i64::MAX,
-            _ => step.placed?.number,
-        };
-        if goal.terms.keeps_ids || item.wanted.deleted {
-            return None;
-        }
-        let is_early = highest.0 == item.subject && number < highest.1;
-        if !is_early {
-            highest = (item.subject, number);
-        }
-        is_early.then(|| goal.finding(index, "on the target, it comes before an older version"))
-    })
-}
-
-/// A record may carry a GUID in place of an ID, so it must stay too, unless a map leads to the new.
-fn lost_guids<'g>(goal: &'g Goal, steps: &'g [Step]) -> impl Iterator<Item = Finding> + 'g {
-    goal.ids.iter().filter_map(|&(id, index)| {
-        let SchemaId::Guid(guid) = id else { return None };
-        let why = match steps[index].placed {
-            _ if !goal.target.guids => "the target has no GUIDs",
-            Some(placed) if placed.guid != Some(guid) => "the target has another GUID for it",
-            _ => return None,
-        };
-        Some(goal.finding(index, format_args!("{why}; --id-map FILE maps them instead")))
-    })
 }

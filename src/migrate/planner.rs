@@ -12,7 +12,7 @@ use super::naming::Renaming;
 use super::plan::Plan;
 use super::pool::Pool;
 use super::survey::{self, Holding, Snapshot};
-use super::warnings;
+use super::{claims, warnings};
 use crate::registry::{Admission, Level, Registry};
 
 pub struct Planner<'a> {
@@ -58,13 +58,14 @@ impl Planner<'_> {
             plan = self.draft(goal(&invalid), &holdings);
         }
         heed(&mut plan, &answers);
-        self.check_ids(&mut plan)?;
+        claims::check(&mut plan, self.target, self.pool)?;
 
         let Globals { changes, losses, warnings: of_globals } = globals;
         plan.globals = changes;
         plan.losses.extend(losses);
         plan.losses.sort_by(|(_, a), (_, b)| (&a.subject, a.version).cmp(&(&b.subject, b.version)));
         if !self.terms.publishes {
+            plan.warnings.extend(warnings::of_source(self.source));
             plan.warnings.extend(warnings::of_holdings(&plan, &holdings));
         }
         plan.warnings.extend(warnings::of_writes(&plan, &answers).chain(of_globals));
@@ -120,17 +121,6 @@ impl Planner<'_> {
             }
         }
         Ok(Admission::Taken)
-    }
-
-    fn check_ids(&self, plan: &mut Plan) -> Result<()> {
-        let claims = plan.claims();
-        let faults = self.pool.map("checking IDs", &claims, |claim| {
-            Ok(plan.judge(claim, self.target.by_id(claim.id, plan.subject_of(claim))?.as_ref()))
-        })?;
-        for (claim, why) in claims.iter().zip(faults) {
-            why.into_iter().for_each(|why| plan.refuse(claim, why));
-        }
-        Ok(())
     }
 }
 

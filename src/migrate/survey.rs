@@ -25,8 +25,9 @@ pub struct Holding {
     pub attachments: Vec<Attachment>,
     /// Of a source: no filter chose it, but a chosen version refers to it.
     pub is_pulled_in: bool,
-    /// Of a target: its own mode, and the one that it has without.
+    /// Its own.
     pub mode: Option<String>,
+    /// Of a target: the mode that it has without one of its own.
     pub inherited_mode: Option<String>,
     /// Of a target: why it cannot have the source's level.
     pub level_fault: Option<LevelFault>,
@@ -111,7 +112,13 @@ pub fn source(
             let holding = Holding::read(registry, name)?;
             let extras = registry.extras(name, &holding.versions)?;
             let attachments = registry.attachments(name, &holding.versions)?;
-            Ok(Holding { extras, attachments, is_pulled_in: !selection.takes(name), ..holding })
+            // Not every server has modes, or lets every reader see them.
+            let mode = match registry.mode(name) {
+                Err(RegistryError::Refused { .. }) => None,
+                mode => mode?,
+            };
+            let is_pulled_in = !selection.takes(name);
+            Ok(Holding { extras, attachments, mode, is_pulled_in, ..holding })
         })?;
         let mut referenced = BTreeSet::new();
         for (name, holding) in names.into_iter().zip(holdings) {

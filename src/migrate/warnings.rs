@@ -8,10 +8,17 @@ use super::compare::substance;
 use super::goal::Goal;
 use super::matching::Action;
 use super::plan::Plan;
-use super::setup::{IMPORT, Lift, READONLY};
+use super::setup::{IMPORT, Lift, OVERRIDE, READONLY};
 use super::surplus::Surplus;
-use super::survey::Holding;
+use super::survey::{Holding, Snapshot};
 use crate::registry::{Admission, Version, subject};
+
+/// A subject is frozen for good or only for the move, and nothing tells which.
+pub fn of_source(source: &Snapshot) -> Option<String> {
+    let is_frozen = |it: &Holding| matches!(it.mode.as_deref(), Some(READONLY | OVERRIDE));
+    let frozen = source.iter().filter(|(_, it)| is_frozen(it)).map(|(name, _)| name.as_str());
+    Some(format!("in the source, {} the mode READONLY, which is not carried", have(frozen)?))
+}
 
 /// Of what the target has, or lacks, and will after the migration too.
 pub fn of_holdings(plan: &Plan, holdings: &[Holding]) -> Vec<String> {
@@ -76,11 +83,15 @@ pub fn of_writes(
 
 /// Says that these subjects have `what`, if there are any.
 fn of(goal: &Goal, subjects: impl IntoIterator<Item = usize>, what: &str) -> Option<String> {
-    let mut subjects = subjects.into_iter();
-    let first = &goal.subjects[subjects.next()?].target;
-    Some(match subjects.count() {
-        0 => format!("on the target, {first} has {what}"),
-        more => format!("on the target, {first} and {more} more have {what}"),
+    let names = subjects.into_iter().map(|at| goal.subjects[at].target.as_str());
+    Some(format!("on the target, {} {what}", have(names)?))
+}
+
+fn have<'n>(mut names: impl Iterator<Item = &'n str>) -> Option<String> {
+    let first = names.next()?;
+    Some(match names.count() {
+        0 => format!("{first} has"),
+        more => format!("{first} and {more} more have"),
     })
 }
 

@@ -7,6 +7,8 @@ use crate::format::Bundle;
 pub struct Abilities {
     /// What messages call this kind of registry.
     pub product: &'static str,
+    /// It is not there, and the first write makes it.
+    pub is_yet_to_be_made: bool,
     pub ids: Ids,
     /// A subject must be in IMPORT mode while IDs are chosen.
     pub import_mode: bool,
@@ -70,6 +72,7 @@ impl Abilities {
     pub const fn basic(product: &'static str) -> Self {
         Self {
             product,
+            is_yet_to_be_made: false,
             ids: Ids::Assigned,
             import_mode: false,
             guids: false,

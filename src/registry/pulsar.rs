@@ -14,7 +14,7 @@ use super::api::Registry;
 use super::error::{RegistryError, Result};
 use super::http::{Http, Reply, Request, segment};
 use super::level::{Level, LevelFault};
-use super::model::{Definition, Found, Registered, SchemaType, Settings, Version};
+use super::model::{Admission, Definition, Found, Registered, SchemaType, Settings, Version};
 use super::subject::{pulsar_name, without_partition};
 use crate::format::pulsar::READ_OFFSET;
 use crate::login::pulsar::with_certificates;
@@ -167,9 +167,15 @@ impl Pulsar {
         self.send(Request::get(path))
     }
 
-    /// Unless it is asked for JSON, Pulsar explains a refusal in HTML.
+    /// Unless it is asked for JSON, Pulsar explains a refusal in HTML. Even then the explanation is
+    /// escaped as for HTML, with line breaks that no JSON string may have.
     fn send(&self, request: Request) -> Result<Reply> {
-        self.http.send(&request.header("accept", "application/json"))
+        let mut reply = self.http.send(&request.header("accept", "application/json"))?;
+        if !reply.is_success() {
+            let text = String::from_utf8_lossy(&reply.body).replace("&quot;", "'");
+            reply.body = Vec::from_iter(text.split_whitespace()).join(" ").into_bytes();
+        }
+        Ok(reply)
     }
 }
 
@@ -275,6 +281,23 @@ impl Registry for Pulsar {
         })
     }
 
+    /// Pulsar judges by the topic's own strategy, and says no with an exception and HTTP 500.
+    fn admission(&self, subject: &str, version: &Version, _: Option<i64>) -> Result<Admission> {
+        let body = submission(subject, version)?;
+        let reply = self.send(Request::post(self.schemas(subject, "compatibility"), &body))?;
+        let reason = reply.member("reason").unwrap_or_default();
+        Ok(match reply.member("compatibility").as_deref() {
+            Some("true") => Admission::Taken,
+            Some("false") => Admission::Incompatible,
+            _ if reason.contains("InvalidSchemaDataException") => {
+                let message = reason.lines().find_map(|line| line.strip_prefix("Message: "));
+                Admission::Invalid(message.unwrap_or("it is not valid").to_owned())
+            }
+            _ if reason.contains("IncompatibleSchemaException") => Admission::Incompatible,
+            _ => Admission::Unknown,
+        })
+    }
+
     fn abilities(&self) -> Result<Abilities> {
         Ok(Abilities {
             types: &[SchemaType::Avro, SchemaType::Pulsar],
@@ -291,13 +314,7 @@ impl Registry for Pulsar {
     }
 
     fn register(&self, subject: &str, version: &Version, _keep_id: bool) -> Result<Registered> {
-        let text = &*version.definition.text;
-        let body = if version.definition.schema_type == SchemaType::Avro {
-            let properties = version.metadata.as_ref().and_then(|all| all.get("properties"));
-            json!({ "type": "AVRO", "schema": text, "properties": properties.unwrap_or(&json!({})) })
-        } else {
-            serde_json::from_str(text).map_err(|error| RegistryError::failed(subject, error))?
-        };
+        let body = submission(subject, version)?;
         let reply = self.send(Request::post(self.schemas(subject, "schema"), &body))?;
         let answer: Value = reply.compatible()?.json()?;
         let number = answer["version"]["version"].as_i64().or_else(|| answer["version"].as_i64());
@@ -322,6 +339,15 @@ impl Registry for Pulsar {
         }
         reply.success().map(drop)
     }
+}
+
+fn submission(subject: &str, version: &Version) -> Result<Value> {
+    let text = &*version.definition.text;
+    if version.definition.schema_type != SchemaType::Avro {
+        return serde_json::from_str(text).map_err(|error| RegistryError::failed(subject, error));
+    }
+    let properties = version.metadata.as_ref().and_then(|all| all.get("properties"));
+    Ok(json!({ "type": "AVRO", "schema": text, "properties": properties.unwrap_or(&json!({})) }))
 }
 
 fn strategy_in<T: DeserializeOwned>(reply: Reply) -> Result<Option<T>> {

@@ -149,6 +149,7 @@ fn plan_json(plan: &Plan) -> Value {
         "versions": plan.rows().map(version).collect::<Value>(),
         "settings": plan.setting_changes().map(setting).collect::<Value>(),
         "withdrawals": plan.withdrawals().map(withdrawal).collect::<Value>(),
+        "creates_registry": plan.creates_registry(),
         "temporary": plan.temporaries(),
         "losses": losses.collect::<Value>(),
     })
@@ -175,6 +176,9 @@ fn write_plan(out: &mut dyn Write, plan: &Plan) -> io::Result<()> {
         plan.setting_changes().map(Vec::from),
     )?;
     section(out, &["SUBJECT", "VERSION", "LOSS", "WHY"], plan.losses.iter().map(loss_cells))?;
+    if plan.creates_registry() {
+        writeln!(out, "{STRONG}First:{STRONG:#} create the target registry, which is not there")?;
+    }
     write_temporaries(out, &plan.temporaries())?;
     let tally = |name| (plan.rows().filter(|row| action_name(row.action) == name).count(), name);
     let tallies = Action::VARIANTS.iter().copied().map(tally).filter(|&(n, _)| n > 0);

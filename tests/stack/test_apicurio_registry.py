@@ -1,6 +1,7 @@
 """`registry`, `diff -r` and `migrate` against a real Apicurio, through its Confluent API."""
 
 import json
+import urllib.request
 import uuid
 
 import pytest
@@ -98,6 +99,18 @@ def test_subjects_move_out(wirelens, apicurio, registry, stem):
     assert must("GET", f"{registry}/subjects/{stem}-person/versions/3")["id"] == id
 
 
+def test_a_soft_deleted_subject_moves_out_and_back(wirelens, apicurio, registry, stem):
+    id = must("POST", f"{apicurio}/subjects/{stem}/versions", {"schema": json.dumps(HOME)})["id"]
+    must("DELETE", f"{apicurio}/subjects/{stem}")
+    wirelens("migrate", apicurio, registry, "--subject", stem, "--apply")
+    assert must("GET", f"{registry}/subjects") == []
+    assert json.loads(must("GET", f"{registry}/schemas/ids/{id}")["schema"]) == HOME
+    back = ("--subject", stem, "--rename", f"{stem}={stem}-back", "--ids", "remap", "--apply")
+    wirelens("migrate", registry, apicurio, *back)
+    assert f"{stem}-back" not in must("GET", f"{apicurio}/subjects")
+    assert must("GET", f"{apicurio}/subjects/{stem}-back/versions?deleted=true") == [1]
+
+
 def test_subjects_move_in(wirelens, apicurio, registry, stem):
     id = fill(registry, stem)
     must("PUT", f"{registry}/config", {"compatibility": "NONE"})
@@ -111,12 +124,78 @@ def test_subjects_move_in(wirelens, apicurio, registry, stem):
     assert b"0 versions created" in again
 
 
+def add(server, group, artifact, version, schema):
+    """A version by Apicurio's own API. Returns its URL."""
+    artifacts = f"{server.native}/groups/{group}/artifacts"
+    headers = {
+        "Content-Type": "application/json",
+        "X-Registry-ArtifactId": artifact,
+        "X-Registry-ArtifactType": "AVRO",
+        "X-Registry-Version": version,
+    }
+    request = urllib.request.Request(
+        f"{artifacts}?ifExists=UPDATE", json.dumps(schema).encode(), headers
+    )
+    urllib.request.urlopen(request).close()
+    return f"{artifacts}/{artifact}/versions/{version}"
+
+
+def losses(done):
+    return [(it["loss"], it["message"]) for it in json.loads(done.stdout)["plan"]["losses"]]
+
+
+def test_what_its_confluent_api_hides_is_named(wirelens, need, apicurio, stem):
+    server = need(Apicurio)
+    add(server, stem, f"{stem}-grouped", "1", HOME)
+    first = add(server, "default", stem, "1", HOME | {"doc": 'A "home".'})
+    add(server, "default", stem, "7", HOME)
+    move = ("migrate", apicurio, "backup", "--report", "json", "--subject")
+    wirelens(*move, stem, "--apply")
+    assert (
+        json.loads(wirelens("registry", "show", "-r", "backup", f"{stem}@7", "--raw").stdout)
+        == HOME
+    )
+
+    must("PUT", f"{first}/meta", {"labels": ["pii"]})
+    must(
+        "POST",
+        f"{server.native}/groups/default/artifacts/{stem}/rules",
+        {"type": "VALIDITY", "config": "FULL"},
+    )
+    *extras, (kind, why) = losses(wirelens(*move, f"{stem}*", code=1))
+    assert extras == [
+        ("extras", "its VALIDITY rule"),
+        ("extras", "the title, description or labels of version 1"),
+    ]
+    assert kind == "unlisted" and f"in the group {stem}" in why
+
+
+def test_more_subjects_than_its_confluent_api_lists(wirelens, need, apicurio, stem):
+    server, names = need(Apicurio), {f"{stem}-{n}" for n in range(1001)}
+    for name in names:
+        add(server, "default", name, "1", "int")
+    listed = wirelens("registry", "list", "-r", apicurio).stdout.decode().split()
+    assert len(must("GET", f"{apicurio}/subjects")) <= 1000
+    for name in names:
+        must("DELETE", f"{server.native}/groups/default/artifacts/{name}")
+    assert names <= set(listed)
+
+
 def test_its_own_api_is_a_source_and_no_target(wirelens, need, apicurio, registry, stem):
     fill(apicurio, stem)
     own = f"apicurio+{need(Apicurio).native}"
     chosen = ("--subject", f"{stem}-*", "--allow-loss", "extras")
     wirelens("migrate", own, registry, *chosen, "--apply")
     assert holdings(registry, stem) == holdings(apicurio, stem)
+    versions = must(
+        "GET", f"{need(Apicurio).native}/groups/default/artifacts/{stem}-person/versions"
+    )
+    for version, fields in zip(versions["versions"], [[], [NAME], [AGE]], strict=True):
+        for ids in ["global", "content"]:
+            which = ("-r", f"{own}?ids={ids}", "--id", version[f"{ids}Id"], "--raw")
+            assert json.loads(wirelens("registry", "show", *which).stdout) == json.loads(
+                person(*fields)
+            )
     assert b"/apis/ccompat/v7" in wirelens("migrate", registry, own, code=2).stderr
     root = f"apicurio+{need(Apicurio).url}"
     assert b"/apis/registry/v2" in wirelens("registry", "list", "-r", root, code=2).stderr

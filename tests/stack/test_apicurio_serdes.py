@@ -108,9 +108,10 @@ def test_avro_in_its_json_encoding_is_shown_as_written(wirelens, server, serde, 
     flags = ("-r", server.ccompat, *RECORDS)
     # Only a header says that it is JSON.
     if place != "header":
-        assert b"-f json" in wirelens("decode", *flags, stdin=record, code=1).stderr
-    format = () if place == "header" else ("-f", "json")
-    read = json.loads(wirelens("decode", *flags, *format, "--meta", stdin=record).stdout)
+        hint = wirelens("decode", *flags, stdin=record, code=1).stderr
+        assert b"-f json, and no -s or -r" in hint
+        flags = ("-f", "json", *RECORDS)
+    read = json.loads(wirelens("decode", *flags, "--meta", stdin=record).stdout)
     assert read["value"] == datum.value | {"age": {"long": 36}}
 
     same = "{schema_id}={schema_id}".format(**read)

@@ -129,7 +129,8 @@ def test_every_type_and_level_moves_through_a_folder(wirelens, source, target):
     wirelens("migrate", source.url, "backup", "--apply")
     wirelens("migrate", "backup", target.url, "--ids", "remap", "--apply")
     assert [target.history(it) for it in TOPICS] == [source.history(it) for it in TOPICS]
-    assert [target.level(it) for it in TOPICS] == ["BACKWARD", None, None, None]
+    # A folder has each subject's level as its own.
+    assert [target.level(it) for it in TOPICS] == ["BACKWARD", "FULL", "FULL", "FULL"]
 
 
 def test_schemas_arrive_before_their_topics(wirelens, source, target):
@@ -163,13 +164,27 @@ def test_numbers_go_on_after_a_deletion(wirelens, target):
     assert json.loads(shown) == record(AGE)
 
 
-def test_a_refusal_has_the_brokers_reason(wirelens, registry, target):
+def test_the_plan_asks_the_broker_what_it_would_refuse(wirelens, registry, target):
+    target.make("users")
     target.upload("users", record())
-    breaking = json.dumps(record({"name": "id", "type": "long"}))
-    must("POST", f"{registry}/subjects/users/versions", {"schema": breaking})
+    breaking = record({"name": "id", "type": "long"})
+    must("POST", f"{registry}/subjects/users/versions", {"schema": json.dumps(breaking)})
     must("PUT", f"{registry}/config", {"compatibility": "FULL"})
-    done = wirelens("migrate", registry, target.url, "--ids", "remap", "--apply", code=1)
-    assert b"with strategy FULL" in done.stdout + done.stderr
+    move = ("migrate", registry, target.url, "--ids", "remap", "-Xretries.wait.ms=1")
+    assert b"--allow-loss target-level" in wirelens(*move, code=1).stderr
+    wirelens(*move, "--apply", "--allow-loss", "target-level")
+    assert [schema for _, schema, _ in target.history("users")] == [record(), breaking]
+    assert target.level("users") is None
+
+
+def test_a_refusal_has_the_brokers_reason(wirelens, registry, target):
+    """The second version is judged only once the first is there, and no level can be set."""
+    must("PUT", f"{registry}/config", {"compatibility": "NONE"})
+    for schema in [record(), record({"name": "id", "type": "long"})]:
+        must("POST", f"{registry}/subjects/users/versions", {"schema": json.dumps(schema)})
+    must("PUT", f"{registry}/config", {"compatibility": "FULL"})
+    done = wirelens("migrate", registry, target.url, "--ids", "remap", "--apply", code=2)
+    assert b"with strategy FULL" in done.stderr
 
 
 def test_a_wrong_namespace_is_no_new_subject(wirelens, source, tmp_path):

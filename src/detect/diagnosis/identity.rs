@@ -33,7 +33,7 @@ pub fn by_magic(case: &Case<'_>) -> Option<Hint> {
             }
             _ if is_json(bytes) => {
                 "This is JSON text: the producer used a JSON or string serializer. \
-                 Read it with -f json and no -s."
+                 Read it with -f json, and no -s or -r."
             }
             _ => return None,
         })

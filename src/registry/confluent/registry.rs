@@ -17,6 +17,7 @@ use super::unlisted;
 use crate::prefix::SchemaId;
 use crate::registry::abilities::Abilities;
 use crate::registry::api::Registry;
+use crate::registry::apicurio::{OwnApi, Release};
 use crate::registry::error::{RegistryError, Result};
 use crate::registry::http::{Http, Reply, Request, segment};
 use crate::registry::level::Level;
@@ -41,6 +42,7 @@ pub struct Confluent {
     address: String,
     context: Option<String>,
     dialect: OnceLock<Result<Dialect>>,
+    apicurio: OnceLock<Result<Option<Release>>>,
     settings_by_context: Mutex<HashMap<String, Settings>>,
     modes_by_context: Mutex<HashMap<String, Option<String>>>,
     attachments: Attachments,
@@ -93,6 +95,7 @@ impl Confluent {
             address,
             context,
             dialect: OnceLock::new(),
+            apicurio: OnceLock::new(),
             settings_by_context: Mutex::default(),
             modes_by_context: Mutex::default(),
             attachments: Attachments::default(),
@@ -101,6 +104,13 @@ impl Confluent {
 
     fn dialect(&self) -> Result<Dialect> {
         self.dialect.get_or_init(|| Dialect::detect(&self.http)).clone()
+    }
+
+    /// Apicurio's own API, which shows what its Confluent API does not.
+    fn own_api(&self) -> Result<Option<OwnApi<'_>>> {
+        let root = self.root.as_ref().unwrap_or(&self.http);
+        let release = self.apicurio.get_or_init(|| Release::find(root)).clone()?;
+        Ok(release.map(|release| OwnApi { root, release }))
     }
 
     fn numbers(&self, subject: &str, deleted: bool) -> Result<BTreeSet<i64>> {
@@ -128,6 +138,19 @@ impl Confluent {
             subject::context_of(found) == subject::context_of(subject)
         };
         Ok(stored.filter(is_here).and_then(Stored::into_version))
+    }
+
+    /// Apicurio 2 lists the versions of a subject that has no live one, and serves them only by ID.
+    fn retired(&self, subject: &str, number: i64) -> Result<Option<Version>> {
+        let Some(api) = self.own_api()? else { return Ok(None) };
+        let listed = api.numbered(subject)?.into_iter().filter(|&(other, _)| other == number);
+        // A setting of the server chooses which of the two its Confluent API goes by.
+        for id in listed.flat_map(|(_, it)| [it.content_id, it.global_id]).map(SchemaId::Number) {
+            if self.subjects_of(id, "")?.contains(&(subject.to_owned(), number)) {
+                return Ok(self.by_id(id, "")?.map(|it| Version::plain(number, id, it.definition)));
+            }
+        }
+        Ok(None)
     }
 
     /// The route of an ID, and the query that puts it in the context of `subject`.
@@ -236,7 +259,7 @@ impl Registry for Confluent {
             return Ok(Listing::whole(names));
         }
         let is_wanted = |name: &str| Ok(deleted || !self.numbers(name, false)?.is_empty());
-        unlisted::apicurio(&self.http, self.root.as_ref().unwrap_or(&self.http), deleted, is_wanted)
+        unlisted::apicurio(&self.http, self.own_api(), deleted, is_wanted)
     }
 
     fn aliases(&self) -> Result<Listing> {
@@ -259,7 +282,8 @@ impl Registry for Confluent {
                 let why = format!("{subject}@{number} is listed but cannot be read; try again");
                 RegistryError::failed(&self.address, why)
             })?;
-            Ok(Version { deleted: !live.contains(&number), ..version })
+            // Apicurio lists a version by its name, and answers with its position.
+            Ok(Version { number, deleted: !live.contains(&number), ..version })
         };
         numbers.iter().map(fetch).collect()
     }
@@ -282,7 +306,10 @@ impl Registry for Confluent {
     }
 
     fn version(&self, subject: &str, number: i64) -> Result<Option<Version>> {
-        self.stored(subject, &number.to_string(), true)
+        match self.stored(subject, &number.to_string(), true)? {
+            None if self.dialect()? == Dialect::Apicurio => self.retired(subject, number),
+            found => Ok(found),
+        }
     }
 
     fn may_have(&self, id: SchemaId) -> bool {
@@ -402,6 +429,22 @@ impl Registry for Confluent {
 
     fn inherited_others(&self, subject: &str) -> Result<Map<String, Value>> {
         Ok(self.inherited_settings(subject)?.other)
+    }
+
+    fn extras(&self, subject: &str, versions: &[Version]) -> Result<Vec<String>> {
+        if self.dialect()? != Dialect::Apicurio {
+            return Ok(Vec::new());
+        }
+        match self.own_api() {
+            Ok(Some(api)) => api.extras(subject, versions),
+            Ok(None) | Err(RegistryError::Refused { .. }) => {
+                warn_once!(
+                    "any labels, descriptions and rules stay behind, as Apicurio's own API does not answer"
+                );
+                Ok(Vec::new())
+            }
+            Err(error) => Err(error),
+        }
     }
 
     fn attachments(&self, subject: &str, versions: &[Version]) -> Result<Vec<Attachment>> {

@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::routes::{list, send};
 use crate::registry::abilities::Abilities;
-use crate::registry::artifacts::{Artifact, Artifacts, DEFAULT_GROUP};
+use crate::registry::apicurio::OwnApi;
+use crate::registry::artifacts::{Artifact, DEFAULT_GROUP};
 use crate::registry::error::{RegistryError, Result};
 use crate::registry::http::{Http, Request, segment};
 use crate::registry::listing::{Gap, Listing};
@@ -40,16 +41,15 @@ pub fn aliases(http: &Http) -> Result<Listing> {
 }
 
 /// Apicurio's Confluent API lists one group, and up to release 3.1 only its first 1,000 subjects.
-/// Its own API, at `root`, names the rest. `is_wanted` judges each subject that is found that way.
+/// Its own API names the rest. `is_wanted` judges each subject that is found that way.
 pub fn apicurio(
     http: &Http,
-    root: &Http,
+    own_api: Result<Option<OwnApi<'_>>>,
     deleted: bool,
     is_wanted: impl Fn(&str) -> Result<bool>,
 ) -> Result<Listing> {
     let mut listing = Listing::whole(apicurio_pages(http, deleted)?);
-    let search = |api| Artifacts::search(root, api).transpose();
-    let artifacts = match ["/apis/registry/v3", "/apis/registry/v2"].into_iter().find_map(search) {
+    let artifacts = match own_api.transpose().map(|api| api?.artifacts()) {
         Some(Ok(artifacts)) => artifacts,
         unanswered => {
             let error = unanswered.and_then(Result::err);
@@ -78,7 +78,7 @@ pub fn apicurio(
             Some(other) => format!("all of this {other} artifact"),
             None if group != DEFAULT_GROUP => format!(
                 "it is in the group {group}, which Apicurio's Confluent API does not list; \
-                 from release 3, apicurio+http(s)://HOST reads every group"
+                 an apicurio+http(s):// address reads every group"
             ),
             None => {
                 listing.names.extend(is_wanted(artifact_id)?.then(|| artifact_id.clone()));

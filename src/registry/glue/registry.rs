@@ -291,7 +291,9 @@ impl Registry for Glue {
     }
 
     fn abilities(&self) -> Result<Abilities> {
+        let own = json!({ "RegistryId": { "RegistryName": self.name } });
         Ok(Abilities {
+            is_yet_to_be_made: is(&self.call("GetRegistry", &own)?, "EntityNotFoundException"),
             disabled_level: true,
             refusals_leave_traces: true,
             name_fault,

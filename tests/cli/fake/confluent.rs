@@ -75,6 +75,21 @@ impl Confluent {
             ("GET", [""]) => Ok(json!({})),
             ("GET", ["contexts"]) if manner.is_confluent() => Ok(json!(["."])),
             ("GET", ["contexts"]) if manner == Manner::Apicurio => Ok(json!([":.:"])),
+            ("GET", ["apis", "registry", "v2", "search", "artifacts"])
+                if manner == Manner::Apicurio =>
+            {
+                let held = self.store.subjects.iter().filter(|(_, it)| !it.versions.is_empty());
+                let all: Vec<_> = held.map(|(name, _)| json!({ "id": name })).collect();
+                Ok(json!({ "count": all.len(), "artifacts": request.page(all, self.page) }))
+            }
+            ("GET", ["apis", "registry", "v2", "groups", _, "artifacts", name, "versions"]) => {
+                let describe = |number: i64| {
+                    let (id, version) = (self.store.content(name, number).0, number.to_string());
+                    json!({ "version": version, "contentId": id, "globalId": 0, "type": "AVRO" })
+                };
+                let all = Vec::from_iter(self.store.numbers(name, true).into_iter().map(describe));
+                Ok(json!({ "count": all.len(), "versions": request.page(all, self.page) }))
+            }
             ("GET", ["status", "ready"]) if manner == Manner::Redpanda => Ok(json!({})),
             ("GET", ["_health"]) if manner == Manner::Karapace => {
                 Ok(json!({ "status": { "schema_registry_ready": true } }))
@@ -114,6 +129,11 @@ impl Confluent {
                 Ok(version)
             }
             ("GET", ["versions"]) => Ok(self.list(request, visible.into_iter().map(Value::from))),
+            ("GET", ["versions", _])
+                if live.is_empty() && self.store.manner == Manner::Apicurio =>
+            {
+                Err(40401)
+            }
             ("GET", ["versions", version]) => Ok(self.version(name, pick(version, &visible)?)),
             ("GET", ["versions", version, "referencedby"]) => {
                 Ok(self.store.referrers(name, pick(version, &visible)?, deleted).into())

@@ -69,6 +69,7 @@ impl Glue {
             "CreateRegistry" if std::mem::replace(&mut self.exists, true) => Err("AlreadyExists"),
             "CreateRegistry" | "QuerySchemaVersionMetadata" => Ok(json!({})),
             _ if !self.exists => Err("EntityNotFound"),
+            "GetRegistry" => Ok(json!({})),
             "GetTags" => Ok(json!({ "Tags": self.tags.get(&text(&input["ResourceArn"])) })),
             "ListSchemas" => {
                 let start = text(&input["NextToken"]).parse().unwrap_or(0);

@@ -66,7 +66,7 @@ impl Request {
         let reads = ["AWSGlue.Get", "AWSGlue.List", "AWSGlue.Query", "AWSGlue.Check"];
         match self.header("x-amz-target") {
             Some(operation) => !reads.iter().any(|verb| operation.starts_with(verb)),
-            None => self.method != "GET" && !self.target.contains("/compatibility/subjects/"),
+            None => self.method != "GET" && !self.target.contains("/compatibility"),
         }
     }
 

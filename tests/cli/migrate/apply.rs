@@ -20,26 +20,6 @@ fn the_target_ends_as_the_source_is() {
 }
 
 #[test]
-fn a_later_run_brings_what_has_changed() {
-    let world = World::to(shop(), Manner::Confluent);
-    world.migrate("--apply").exits(0);
-    world.source.put("stock-value", 3, 22, record("Stock", &[])).soft_delete("stock-value", 1);
-    world.source.set_level("address", "NONE");
-    world.migrate("--apply").exits(0).shows("1 version created, 1 soft-deleted, 1 setting changed");
-    assert_eq!(world.target.state().subjects(), world.source.state().subjects());
-}
-
-#[test]
-fn a_subject_keeps_its_level_and_the_targets_global_one_stays() {
-    let world = World::to(shop(), Manner::Confluent);
-    world.source.set_level("", "FORWARD");
-    world.target.set_level("", "NONE");
-    world.migrate("--apply").exits(0);
-    let level = |name| world.target.state().store.level(name);
-    assert_eq!(["", "address", "orders-value"].map(level), ["NONE", "FORWARD", "FULL"]);
-}
-
-#[test]
 fn what_the_target_has_is_left_alone() {
     let world = World::to(shop(), Manner::Confluent);
     world
@@ -50,7 +30,7 @@ fn what_the_target_has_is_left_alone() {
         .set_mode("address", "READWRITE")
         .set_mode("", "READONLY");
     let before = world.target.state().subjects();
-    world.migrate("--apply").exits(0).says("address has versions that the source lacks");
+    world.migrate("--apply").exits(0).says("the mode READONLY, which --apply lifts");
     let after = world.target.state().subjects();
     assert_eq!([&after[""], &after["theirs"]], [&before[""], &before["theirs"]]);
     assert_eq!(after["address"].versions, [(1, (2, true)), (2, (10, false))].into());

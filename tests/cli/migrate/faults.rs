@@ -87,7 +87,8 @@ fn converges<T: Fake>(
 ) {
     let flags = &format!("{flags} --exclude returns-value --apply --concurrency 1");
     let outcome = |world: &World<Confluent, T>| {
-        let map = std::fs::read_to_string(world.scratch.path(ID_MAP)).ok();
+        // The rest of the map names the servers, whose ports differ.
+        let map = world.scratch.path(ID_MAP).exists().then(|| world.id_map());
         let journals = world.files().iter().filter(|name| name.contains("journal")).count();
         (world.target.state().picture(), map, journals)
     };

@@ -101,6 +101,17 @@ fn a_manifest_cannot_publish_a_file_from_elsewhere() {
 }
 
 #[test]
+fn the_id_map_is_never_the_folders_manifest() {
+    let (new, old) = (World::to(shop(), Manner::Confluent), exported());
+    for world in [new, old] {
+        let before = world.files();
+        let run = world.run(&format!("migrate SOURCE backup --apply --id-map ./{MANIFEST}"));
+        run.exits(2).says("a part of a registry's folder");
+        assert_eq!(world.files(), before);
+    }
+}
+
+#[test]
 fn a_damaged_backup_is_found_out() {
     let world = exported();
     world.scratch.write("backup/schemas/stock-value/1.avsc", "\"long\"");

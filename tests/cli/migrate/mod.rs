@@ -1,8 +1,10 @@
 //! `wirelens migrate`, between fakes that have the real servers' traps.
 
 mod apply;
+mod catch_up;
 mod faults;
 mod folder;
+mod left_behind;
 mod load;
 mod plan;
 mod products;

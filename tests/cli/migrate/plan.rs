@@ -33,6 +33,8 @@ stock-value    2        21  conflict  the target's version 2 is another schema, 
 TARGET SUBJECT  SETTING  FROM                  TO
 orders-value    level    BACKWARD (inherited)  FULL
 
+While writing: mode IMPORT for orders-value and 2 more
+While writing: level NONE for orders-value, if a version is refused
 Plan: 6 versions: 4 create, 1 same, 1 conflict
 "
     );
@@ -54,8 +56,7 @@ fn a_version_that_is_there_in_another_way_is_a_conflict() {
     for (id, body, is_deleted, why) in [
         (20, record("Stock", &["long"]), false, "version 1 is another schema"),
         (20, record("Stock", &["long"]), true, "version 1 is another schema"),
-        (77, stock.clone(), false, "the target has it under ID 77"),
-        (20, stock, true, "the target's version 1 is soft-deleted"),
+        (77, stock, false, "the target has it under ID 77"),
     ] {
         let world = World::to(shop(), Manner::Confluent);
         world.target.put("stock-value", 1, id, body);
@@ -67,10 +68,11 @@ fn a_version_that_is_there_in_another_way_is_a_conflict() {
 }
 
 #[test]
-fn a_version_that_would_purge_its_soft_deleted_twin_is_a_conflict() {
+fn a_version_that_would_purge_its_soft_deleted_twin_needs_consent() {
     let world = World::to(shop(), Manner::Confluent);
     world.target.put("address", 1, 10, record("Address", &["string"])).soft_delete("address", 1);
-    world.is_refused("").shows("would hard-delete the target's version 1");
+    let run = world.is_refused("").says("--allow-loss surplus");
+    run.shows("hard-deletes the target's soft-deleted version 1");
 }
 
 #[test]
@@ -185,7 +187,7 @@ fn a_slip_in_a_name_does_not_pass_in_silence() {
     world.migrate("--subject order-*").exits(2).says("no subject that matches \"order-*\"");
     world.migrate("--subject orders").exits(2).says("no subject that matches \"orders\"");
     world.migrate("--source-context eu").exits(2).says("no subject in the context .eu");
-    world.migrate("--rename adress=a").exits(0).says("--rename adress names no subject");
+    world.migrate("--rename adress=a").exits(2).says("--rename adress names no subject");
     world.run("migrate SOURCE/api TARGET").exits(2).says("HTTP 404");
     world.run("migrate SOURCE TARGET/api --apply").exits(2).says("HTTP 404");
     world.run("migrate SOURCE localhost:8081 --apply").exits(2).says("has no scheme");

@@ -112,6 +112,17 @@ fn protobuf_that_glue_cannot_use_is_listed_though_it_has_no_references() {
 }
 
 #[test]
+fn a_glue_registry_that_has_to_be_made_is_in_the_plan() {
+    let world = to::<Glue>(shop());
+    let creates = |flags: &str| {
+        let run = world.migrate(&format!("--ids remap --subject address --report json {flags}"));
+        run.exits(0).json()["plan"]["creates_registry"].clone()
+    };
+    assert_eq!(creates("--apply"), true);
+    assert_eq!(creates("--subject stock-value"), false);
+}
+
+#[test]
 fn glues_tags_are_listed() {
     let world = from(filled_glue());
     world.source.state().tags.insert(Glue::arn("address"), json!({ "owner": "sales" }));

@@ -16,7 +16,9 @@ fn old_records_read_through_the_target_once_rewritten() {
     {
         let world = World::to(shop(), manner);
         world.target.call("POST", "/subjects/theirs/versions", record("Theirs", &[]));
-        world.migrate(REMAP).exits(0).shows("ID map: wirelens-ids.json");
+        // Apicurio's own global level is NONE, and its other subject keeps that.
+        let flags = "--ids remap --allow-loss global";
+        world.migrate(&format!("{flags} --apply")).exits(0).shows("ID map: wirelens-ids.json");
         assert_eq!(Vec::from_iter(world.id_map().into_keys()), [10, 11, 15, 20, 21]);
         world.run(&format!("prefix rewrite --id-map {ID_MAP} --hex {ORDER} -o new.bin")).exits(0);
         world.run("decode -r TARGET new.bin").exits(0).shows(ORDER_JSON);
@@ -30,7 +32,7 @@ fn old_records_read_through_the_target_once_rewritten() {
         // This history breaks the level that it ends with.
         assert_eq!(world.target.get("/subjects/stock-value/versions"), json!([1, 2]));
         assert_eq!(world.target.state().store.level("stock-value"), "BACKWARD");
-        world.is_finished("--ids remap");
+        world.is_finished(flags);
     }
 }
 

@@ -1,61 +1,35 @@
-//! Apicurio's native v3 API. A subject is an artifact, and its group stands as its context.
+//! The registry trait over Apicurio's own API. That of release 2 is only read.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use url::Url;
 
-use super::abilities::Abilities;
-use super::api::Registry;
-use super::artifacts::{Artifact, Artifacts, DEFAULT_GROUP, subject_of};
-use super::error::{RegistryError, Result};
-use super::http::{Http, Reply, Request, segment};
-use super::level::Level;
-use super::listing::Listing;
-use super::model::{Definition, Found, Reference, Registered, SchemaType, Settings, Version};
-use super::subject::{self, DEFAULT_CONTEXT};
+use super::bearers::{Bearers, Id};
+use super::described::Described;
+use super::own_api::{OwnApi, Release, artifact, group_of};
 use crate::prefix::SchemaId;
+use crate::registry::abilities::Abilities;
+use crate::registry::api::Registry;
+use crate::registry::artifacts::{Artifact, subject_of};
+use crate::registry::error::{RegistryError, Result};
+use crate::registry::http::{Http, Request, segment};
+use crate::registry::level::Level;
+use crate::registry::listing::Listing;
+use crate::registry::model::{
+    Definition, Found, Reference, Registered, SchemaType, Settings, Version,
+};
+use crate::registry::subject::{self, DEFAULT_CONTEXT};
 use crate::system::Endpoint;
 
-const API: &str = "/apis/registry/v3";
-const PAGE: usize = 500;
 const LONGEST_NAME: usize = 512;
 
 pub struct Apicurio {
     http: Http,
+    release: Release,
     address: String,
     /// Whether producers write global IDs. A prefix does not tell.
     uses_global_ids: bool,
-}
-
-/// A version as lists and searches describe it.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Described {
-    group_id: Option<String>,
-    artifact_id: Option<String>,
-    version: String,
-    global_id: i64,
-    content_id: i64,
-    artifact_type: String,
-    state: Option<String>,
-    #[serde(flatten)]
-    notes: Notes,
-}
-
-/// What people write on an artifact or a version.
-#[derive(Deserialize)]
-struct Notes {
-    name: Option<String>,
-    description: Option<String>,
-    labels: Option<Map<String, Value>>,
-}
-
-impl Notes {
-    fn exist(&self) -> bool {
-        self.name.iter().chain(&self.description).any(|text| !text.is_empty())
-            || self.labels.as_ref().is_some_and(|labels| !labels.is_empty())
-    }
+    bearers: Bearers,
 }
 
 #[derive(Deserialize)]
@@ -67,16 +41,6 @@ struct Pointer {
     version: String,
     #[serde(default)]
     name: Option<String>,
-}
-
-impl Described {
-    fn schema_type(&self) -> Option<SchemaType> {
-        Abilities::COMMON_TYPES.iter().copied().find(|known| known.name() == self.artifact_type)
-    }
-
-    fn is(&self, state: &str) -> bool {
-        self.state.as_deref() == Some(state)
-    }
 }
 
 impl Apicurio {
@@ -94,62 +58,26 @@ impl Apicurio {
                 ));
             }
         };
-        let root = url.path().trim_end_matches('/').trim_end_matches(API).to_owned();
-        url.set_path(&format!("{root}{API}"));
+        let path = url.path().trim_end_matches('/').to_owned();
+        let release =
+            if path.ends_with(Release::Two.path()) { Release::Two } else { Release::Three };
+        url.set_path(path.trim_end_matches(release.path()));
         let http = Http::new(url, endpoint)?;
-        let address = format!("apicurio+{}", http.base().trim_end_matches(API));
-        Ok(Self { http, address, uses_global_ids })
+        let suffix = if release == Release::Two { release.path() } else { "" };
+        let address = format!("apicurio+{}{suffix}", http.base());
+        Ok(Self { http, release, address, uses_global_ids, bearers: Bearers::default() })
     }
 
-    fn get(&self, path: String) -> Result<Reply> {
-        self.http.send(&Request::get(path))
-    }
-
-    /// A whole list, or `None` if its owner is not there. `path` has a query already.
-    fn list<T: DeserializeOwned>(&self, path: &str, member: &str) -> Result<Option<Vec<T>>> {
-        let mut all = Vec::new();
-        loop {
-            let reply = self.get(format!("{path}&offset={}&limit={PAGE}", all.len()))?;
-            let request = reply.request.clone();
-            let Some(mut page) = reply.json_if_found::<Map<String, Value>>()? else {
-                return Ok(None);
-            };
-            let items: Vec<T> = serde_json::from_value(page.remove(member).unwrap_or_default())
-                .map_err(|error| RegistryError::failed(request, error))?;
-            let is_empty = items.is_empty();
-            all.extend(items);
-            if is_empty || page.get("count").and_then(Value::as_u64) <= Some(all.len() as u64) {
-                return Ok(Some(all));
-            }
-        }
-    }
-
-    /// For a list that every Apicurio has, so that its absence means a wrong address.
-    fn search<T: DeserializeOwned>(&self, member: &str, query: &str) -> Result<Vec<T>> {
-        let found = self.list(&format!("/search/{member}?{query}"), member)?;
-        found.ok_or_else(|| self.no_api())
-    }
-
-    fn no_api(&self) -> RegistryError {
-        RegistryError::failed(&self.address, format!("there is no {API} here"))
+    const fn api(&self) -> OwnApi<'_> {
+        OwnApi { root: &self.http, release: self.release }
     }
 
     fn set_state(&self, subject: &str, version: &Described, state: &str) -> Result<()> {
         let path = format!("{}/versions/{}/state", artifact(subject), segment(&version.version));
-        self.http.send(&Request::put(path, &json!({ "state": state })))?.success().map(drop)
-    }
-
-    /// The versions of an artifact, oldest first, each with its number: its name if all names are
-    /// numbers, and else its position.
-    fn numbered(&self, subject: &str) -> Result<Vec<(i64, Described)>> {
-        let path = format!("{}/versions?orderby=globalId&order=asc", artifact(subject));
-        let all: Vec<Described> = self.list(&path, "versions")?.unwrap_or_default();
-        let names: Option<Vec<_>> =
-            all.iter().map(|described| number_in(&described.version)).collect();
-        let numbers = names.unwrap_or_else(|| (1..).take(all.len()).collect());
-        let mut numbered: Vec<_> = numbers.into_iter().zip(all).collect();
-        numbered.sort_by_key(|&(number, _)| number);
-        Ok(numbered)
+        self.http
+            .send(&Request::put(self.api().route(&path), &json!({ "state": state })))?
+            .success()
+            .map(drop)
     }
 
     fn id_of(&self, described: &Described) -> SchemaId {
@@ -167,8 +95,8 @@ impl Apicurio {
             return Ok(None);
         };
         let content = format!("/ids/contentIds/{}", described.content_id);
-        let pointers: Vec<Pointer> = self.get(format!("{content}/references"))?.json()?;
-        let reply = self.get(content)?.success()?;
+        let pointers: Vec<Pointer> = self.api().get(&format!("{content}/references"))?.json()?;
+        let reply = self.api().get(&content)?.success()?;
         let text = str::from_utf8(&reply.body)
             .map_err(|why| RegistryError::failed(&reply.request, why))?;
         let references = pointers.into_iter().map(|pointer| self.reference(pointer, subject));
@@ -178,7 +106,7 @@ impl Apicurio {
 
     fn reference(&self, pointer: Pointer, referrer: &str) -> Result<Reference> {
         let subject = subject_of(pointer.group_id.as_deref(), &pointer.artifact_id);
-        let numbered = self.numbered(&subject)?;
+        let numbered = self.api().numbered(&subject)?;
         let found = numbered.iter().find(|(_, described)| described.version == pointer.version);
         let &(version, _) = found.ok_or_else(|| {
             let why =
@@ -191,7 +119,8 @@ impl Apicurio {
 
     fn pointer(&self, reference: &Reference, referrer: &str) -> Result<Value> {
         let subject = reference.subject_from(referrer);
-        let named = self.numbered(&subject)?.into_iter().find(|&(n, _)| n == reference.version);
+        let named =
+            self.api().numbered(&subject)?.into_iter().find(|&(n, _)| n == reference.version);
         let version =
             named.map_or_else(|| reference.version.to_string(), |(_, found)| found.version);
         let (group, artifact) = (group_of(&subject), subject::split(&subject).1);
@@ -213,7 +142,7 @@ impl Apicurio {
             config: Level,
         }
         let rule: Option<Rule> =
-            self.get(format!("{owner}/rules/COMPATIBILITY"))?.json_if_found()?;
+            self.api().get(&format!("{owner}/rules/COMPATIBILITY"))?.json_if_found()?;
         Ok(rule.map(|rule| rule.config))
     }
 }
@@ -229,13 +158,13 @@ impl Registry for Apicurio {
 
     /// This has the artifacts that are no schemas too.
     fn listing(&self, _deleted: bool) -> Result<Listing> {
-        let artifacts = Artifacts::search(&self.http, "")?.ok_or_else(|| self.no_api())?;
+        let artifacts = self.api().artifacts()?;
         let names = artifacts.found.iter().map(Artifact::subject).collect();
         Ok(Listing { names, gaps: artifacts.gap().into_iter().collect() })
     }
 
     fn versions(&self, subject: &str, deleted: bool) -> Result<Vec<Version>> {
-        let mut numbered = self.numbered(subject)?;
+        let mut numbered = self.api().numbered(subject)?;
         numbered.retain(|(_, found)| !found.is("DRAFT") && (deleted || !found.is("DISABLED")));
         let load =
             |(number, described): &(i64, _)| self.load(subject, *number, described).transpose();
@@ -243,7 +172,7 @@ impl Registry for Apicurio {
     }
 
     fn version(&self, subject: &str, number: i64) -> Result<Option<Version>> {
-        let found = self.numbered(subject)?.into_iter().find(|&(other, _)| other == number);
+        let found = self.api().numbered(subject)?.into_iter().find(|&(other, _)| other == number);
         found.map_or(Ok(None), |(_, described)| self.load(subject, number, &described))
     }
 
@@ -251,30 +180,29 @@ impl Registry for Apicurio {
         matches!(id, SchemaId::GlobalId(_) | SchemaId::ContentId(_) | SchemaId::Number(_))
     }
 
-    /// In both numberings.
+    /// In both numberings. Release 2 has no such list.
     fn ids(&self) -> Result<Vec<SchemaId>> {
-        let all: Vec<Described> = self.search("versions", "orderby=globalId&order=asc")?;
+        if self.release == Release::Two {
+            return Ok(Vec::new());
+        }
+        let all: Vec<Described> = self.api().search("versions", "orderby=globalId&order=asc")?;
         let both =
             |it: Described| [SchemaId::GlobalId(it.global_id), SchemaId::ContentId(it.content_id)];
         Ok(all.into_iter().flat_map(both).collect())
     }
 
     fn by_id(&self, id: SchemaId, _subject: &str) -> Result<Option<Found>> {
-        let query = match id {
-            SchemaId::GlobalId(n) => format!("globalId={n}"),
-            SchemaId::Number(n) if self.uses_global_ids => format!("globalId={n}"),
-            SchemaId::ContentId(n) | SchemaId::Number(n) => format!("contentId={n}"),
+        let id = match id {
+            SchemaId::GlobalId(n) => Id::Global(n),
+            SchemaId::Number(n) if self.uses_global_ids => Id::Global(n),
+            SchemaId::ContentId(n) | SchemaId::Number(n) => Id::Content(n),
             _ => return Ok(None),
         };
-        let Some(described) = self.search::<Described>("versions", &query)?.into_iter().next()
-        else {
+        let Some((subject, described)) = self.bearers.find(self.api(), id)? else {
             return Ok(None);
         };
-        let artifact = described.artifact_id.as_deref().unwrap_or_default();
-        let subject = subject_of(described.group_id.as_deref(), artifact);
-        let (definition, version) =
-            (self.definition(&described, &subject)?, number_in(&described.version));
-        Ok(definition.map(|definition| Found::plain(definition, Some(subject), version)))
+        let definition = self.definition(&described, &subject)?;
+        Ok(definition.map(|definition| Found::plain(definition, Some(subject), described.number())))
     }
 
     fn settings(&self, subject: &str) -> Result<Settings> {
@@ -287,43 +215,17 @@ impl Registry for Apicurio {
         Ok(level.or(Some(Level::None)))
     }
 
-    fn extras(&self, subject: &str, _versions: &[Version]) -> Result<Vec<String>> {
-        let rules =
-            self.get(format!("{}/rules", artifact(subject)))?.json_if_found::<Vec<String>>()?;
-        let rules = rules.into_iter().flatten().filter(|rule| rule != "COMPATIBILITY");
-        let mut extras: Vec<_> = rules.map(|rule| format!("its {rule} rule")).collect();
-        let notes: Option<Notes> = self.get(artifact(subject))?.json_if_found()?;
-        extras.extend(
-            notes.filter(Notes::exist).map(|_| "its title, description or labels".to_owned()),
-        );
-        for (number, found) in self.numbered(subject)? {
-            let name = &found.version;
-            let losses = [
-                (
-                    found.schema_type().is_none(),
-                    format!("all of this {} artifact", found.artifact_type),
-                ),
-                (found.is("DRAFT"), format!("all of the draft {name}")),
-                (
-                    found.is("DEPRECATED") || found.is("SUNSET"),
-                    format!("the state of version {name}"),
-                ),
-                (
-                    number.to_string() != *name,
-                    format!("the name of version {name}, which becomes {number}"),
-                ),
-                (
-                    found.notes.exist(),
-                    format!("the title, description or labels of version {name}"),
-                ),
-            ];
-            extras.extend(losses.into_iter().filter_map(|(applies, loss)| applies.then_some(loss)));
-        }
-        extras.dedup();
-        Ok(extras)
+    fn extras(&self, subject: &str, versions: &[Version]) -> Result<Vec<String>> {
+        self.api().extras(subject, versions)
     }
 
     fn abilities(&self) -> Result<Abilities> {
+        if self.release == Release::Two {
+            return Err(RegistryError::Setup(format!(
+                "wirelens only reads Apicurio 2's own API; as a target, name {}/apis/ccompat/v7",
+                self.http.base()
+            )));
+        }
         Ok(Abilities {
             references: Abilities::COMMON_TYPES,
             contexts: true,
@@ -359,11 +261,12 @@ impl Registry for Apicurio {
         let group = group_of(subject);
         let path = format!("/groups/{}/artifacts?ifExists=FIND_OR_CREATE_VERSION", segment(&group));
         let Answer { version: made } =
-            self.http.send(&Request::post(path, &body))?.compatible()?.json()?;
+            self.http.send(&Request::post(self.api().route(&path), &body))?.compatible()?.json()?;
         if made.is("DISABLED") {
             self.set_state(subject, &made, "ENABLED")?;
         }
         let listed = self
+            .api()
             .numbered(subject)?
             .into_iter()
             .find(|(_, found)| found.global_id == made.global_id);
@@ -374,7 +277,7 @@ impl Registry for Apicurio {
     }
 
     fn soft_delete(&self, subject: &str, number: i64) -> Result<()> {
-        let mut numbered = self.numbered(subject)?;
+        let mut numbered = self.api().numbered(subject)?;
         numbered.retain(|(other, found)| *other == number && !found.is("DISABLED"));
         numbered.iter().try_for_each(|(_, found)| self.set_state(subject, found, "DISABLED"))
     }
@@ -385,6 +288,7 @@ impl Registry for Apicurio {
             (_, "") => format!("/groups/{}/rules", segment(&group_of(subject))),
             _ => format!("{}/rules", artifact(subject)),
         };
+        let rules = self.api().route(&rules);
         let own = format!("{rules}/COMPATIBILITY");
         let Some(level) = settings.level else {
             let reply = self.http.send(&Request::delete(own))?;
@@ -397,23 +301,4 @@ impl Registry for Apicurio {
         }
         reply.success().map(drop)
     }
-}
-
-fn number_in(version: &str) -> Option<i64> {
-    version.parse().ok().filter(|number: &i64| *number > 0 && number.to_string() == version)
-}
-
-fn group_of(subject: &str) -> String {
-    match subject::context_of(subject) {
-        DEFAULT_CONTEXT => DEFAULT_GROUP.to_owned(),
-        context => context.replacen('.', "", 1).replace("%3A", ":"),
-    }
-}
-
-fn artifact(subject: &str) -> String {
-    format!(
-        "/groups/{}/artifacts/{}",
-        segment(&group_of(subject)),
-        segment(subject::split(subject).1)
-    )
 }
