@@ -11,9 +11,7 @@ use crate::records::record::Record;
 use crate::records::source::{Source, Watcher};
 use crate::system::Properties;
 
-pub struct Topic {
-    pub address: Address,
-}
+pub enum Topic {}
 
 pub enum TopicReader {}
 
@@ -42,6 +40,10 @@ impl TopicWriter {
     }
 
     pub fn write(&mut self, _: &Record<'_>) -> Result<(), KafkaError> {
+        match *self {}
+    }
+
+    pub fn finds_records(&self) -> Result<bool, KafkaError> {
         match *self {}
     }
 

@@ -24,14 +24,17 @@ pub struct Position {
 impl Address {
     /// `None` if `text` is not meant as a topic. Errors do not repeat it: it may hold a password.
     pub fn parse(text: &str) -> Option<Result<Self, KafkaError>> {
-        let (scheme, rest) = text.split_at_checked(SCHEME.len())?;
-        scheme.eq_ignore_ascii_case(SCHEME).then(|| {
-            let (brokers, path) = rest.split_once('/').unwrap_or((rest, ""));
-            if brokers.contains('@') {
-                return Err(KafkaError::Credentials);
+        Some(split(text)?.and_then(|(brokers, path)| Self::new(brokers, path)))
+    }
+
+    /// Like [`Self::parse`], but the topic may be a glob, or left out.
+    pub fn parse_cluster(text: &str) -> Option<Result<Self, KafkaError>> {
+        Some(split(text)?.and_then(|(brokers, path)| match path.trim_end_matches('/') {
+            path if path.is_empty() || is_glob(path) => {
+                Ok(Self { brokers: brokers.to_owned(), topic: path.to_owned(), position: None })
             }
-            Self::new(brokers, path)
-        })
+            path => Self::new(brokers, path),
+        }))
     }
 
     /// `path` is `TOPIC`, `TOPIC/PARTITION` or `TOPIC/PARTITION@OFFSET`.
@@ -48,9 +51,31 @@ impl Address {
         Ok(Self { brokers: brokers.to_owned(), topic: topic.to_owned(), position })
     }
 
+    /// `None` if it names a cluster, or topics by a glob.
+    pub fn only_topic(&self) -> Option<&str> {
+        Some(&*self.topic).filter(|topic| !topic.is_empty() && !is_glob(topic))
+    }
+
+    /// Another topic of its cluster.
+    pub fn of(&self, topic: &str) -> Self {
+        Self { brokers: self.brokers.clone(), topic: topic.to_owned(), position: None }
+    }
+
     pub(super) fn error(&self, cause: Cause) -> KafkaError {
         KafkaError::At { address: self.to_string(), cause: cause.into() }
     }
+}
+
+pub fn is_glob(text: &str) -> bool {
+    text.contains(['*', '?', '[', '{'])
+}
+
+/// The brokers and the path.
+fn split(text: &str) -> Option<Result<(&str, &str), KafkaError>> {
+    let (scheme, rest) = text.split_at_checked(SCHEME.len())?;
+    let (brokers, path) = rest.split_once('/').unwrap_or((rest, ""));
+    let parts = if brokers.contains('@') { Err(KafkaError::Credentials) } else { Ok((brokers, path)) };
+    scheme.eq_ignore_ascii_case(SCHEME).then_some(parts)
 }
 
 impl Position {
@@ -68,6 +93,7 @@ impl Position {
 /// The topic, without a position in it.
 impl Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{SCHEME}{}/{}", self.brokers, self.topic)
+        let slash = if self.topic.is_empty() { "" } else { "/" };
+        write!(f, "{SCHEME}{}{slash}{}", self.brokers, self.topic)
     }
 }

@@ -22,6 +22,25 @@ pub enum KafkaError {
     At { address: String, cause: Box<Cause> },
 }
 
+impl KafkaError {
+    pub fn cause(&self) -> Option<&Cause> {
+        if let Self::At { cause, .. } = self { Some(cause) } else { None }
+    }
+
+    /// Whether the same may work a little later.
+    pub fn may_pass(&self) -> bool {
+        matches!(
+            self.cause(),
+            Some(
+                Cause::Unreachable { .. }
+                    | Cause::Silent { .. }
+                    | Cause::Setback { .. }
+                    | Cause::NotAcknowledged { advice: None, .. }
+            )
+        )
+    }
+}
+
 /// A `why` is librdkafka's own text, without secrets.
 #[derive(Debug, thiserror::Error)]
 pub enum Cause {
@@ -39,6 +58,17 @@ pub enum Cause {
     Unreachable { why: String, advice: String },
     #[error("cannot {doing}: {why}")]
     Failed { doing: &'static str, why: String },
+    #[error("cannot {doing}: {why}")]
+    Setback { doing: &'static str, why: String },
+    #[error("cannot use the group {group}: {why}")]
+    NoGroup { group: String, why: String },
+    #[error("the group {group} is active here; stop its consumers, and run again")]
+    ActiveGroup { group: String },
+    #[error(
+        "this cluster advertises {broker}, where another cluster answers; \
+         correct its advertised.listeners"
+    )]
+    ForeignBroker { broker: String },
     #[error("there is no such topic; check its name, or create it first")]
     NoTopic,
     #[error("this user may not {action} the topic; check its name and its ACLs")]
@@ -59,7 +89,7 @@ pub enum Cause {
     PositionInTarget,
     #[error(
         "offset {next} is to be read next, but {holding}; the topic was truncated or made anew, \
-         so start again, and a copy with a new --group"
+         so start again"
     )]
     Truncated { next: i64, holding: Holding },
     #[error(
@@ -89,8 +119,11 @@ pub enum Cause {
     FewerPartitions { has: i32, needs: i32 },
     #[error("{place} is of partition {partition}, but this topic has {}", count(*has, "partition"))]
     ForeignPartition { place: String, partition: i32, has: i32 },
-    #[error("{record} was not acknowledged: {why}\n{advice}")]
-    NotAcknowledged { record: String, why: String, advice: &'static str },
+    #[error(
+        "{record} was not acknowledged: {why}\n{}",
+        advice.unwrap_or("Records before and behind it may have been written.")
+    )]
+    NotAcknowledged { record: String, why: String, advice: Option<&'static str> },
 }
 
 /// Offsets that were asked for and could not be read, while the others could.

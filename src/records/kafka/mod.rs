@@ -11,4 +11,6 @@ pub mod selection;
 #[cfg(not(feature = "kafka"))]
 pub use absent::{Topic, TopicReader, TopicWriter};
 #[cfg(feature = "kafka")]
-pub use client::{Topic, TopicReader, TopicWriter};
+pub use client::{
+    Batching, Cluster, Commit, Commits, Group, Member, NewTopic, Offsets, Partition, Ranges, Reach, Share, Topic, TopicConfig, TopicReader, TopicWriter, Transactions,
+};

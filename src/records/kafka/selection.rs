@@ -25,8 +25,6 @@ pub struct Selection {
     pub count: Option<u64>,
     pub follow: bool,
     pub uncommitted: bool,
-    /// The consumer group of a copy.
-    pub group: Option<String>,
 }
 
 impl Selection {
@@ -35,11 +33,16 @@ impl Selection {
         let Some(Position { partition, offset }) = position else { return Ok(self.clone()) };
         let bounds = [self.from_offset, self.to_offset, self.since, self.until, self.last];
         let has_bounds = bounds.iter().any(Option::is_some);
-        if !self.partitions.is_empty() || self.group.is_some() || offset.is_some() && has_bounds {
+        if !self.partitions.is_empty() || offset.is_some() && has_bounds {
             return Err(Cause::PositionAndFlags);
         }
         let (from_offset, to_offset) = (offset.or(self.from_offset), offset.or(self.to_offset));
         Ok(Self { partitions: vec![partition], from_offset, to_offset, ..self.clone() })
+    }
+
+    /// Whether it leaves out no record.
+    pub fn is_whole(&self) -> bool {
+        *self == Self { follow: self.follow, uncommitted: self.uncommitted, ..Self::default() }
     }
 
     /// The offset, if just one is asked for.

@@ -1,10 +1,10 @@
-//! Finding out how a topic's records are compressed.
+//! Finding out how topics' records are compressed.
 //!
 //! Producers choose that batch by batch, so a topic's config does not say. librdkafka tells it only
 //! in its debug log, whose wording the tests against a real broker hold it to.
 
-use std::ops::Range;
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rdkafka::Offset;
@@ -12,9 +12,9 @@ use rdkafka::config::RDKafkaLogLevel;
 use rdkafka::consumer::{Consumer as _, ConsumerContext};
 use rdkafka::error::KafkaError as ClientError;
 
-use super::link::{Consumer, Context, Role};
+use super::cluster::Cluster;
+use super::link::{Consumer, Context, Role, lock};
 use super::offsets;
-use super::topic::Topic;
 use crate::records::kafka::error::KafkaError;
 
 const CODECS: [&str; 4] = ["gzip", "snappy", "lz4", "zstd"];
@@ -25,45 +25,58 @@ const SAMPLED_PARTITIONS: usize = 4;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// A codec by topic.
+type Codecs = BTreeMap<Arc<str>, &'static str>;
+
 #[derive(Default)]
-struct Seen(OnceLock<&'static str>);
+struct Seen(Mutex<Codecs>);
 
 impl Role for Seen {
     fn overhear(&self, line: &str) {
-        let named =
-            line.rsplit_once(" aborted msgsets, ").map(|(_, end)| end.trim_end_matches(')'));
-        if let Some(codec) = CODECS.into_iter().find(|&codec| Some(codec) == named) {
-            self.0.get_or_init(|| codec);
-        }
+        lock(&self.0).extend(fetched(line));
     }
 }
 
 impl ConsumerContext for Context<Seen> {}
 
-/// The `compression.type` of the newest records, if any of them is compressed.
-pub fn of(topic: &Topic) -> Result<Option<&'static str>, KafkaError> {
-    let held = topic.held(&topic.online)?.into_iter().filter(|(_, held)| !held.is_empty());
-    let start = |held: Range<i64>| held.start.max(held.end - SAMPLED_OFFSETS);
-    let starts = held.map(|(partition, held)| (partition, Offset::Offset(start(held))));
-    let starts: Vec<_> = starts.take(SAMPLED_PARTITIONS).collect();
-    let mut unfinished = starts.len();
-    if unfinished == 0 {
-        return Ok(None);
-    }
-    let mut link = (topic.link.clone())
-        .with("debug", "fetch")
-        .with("isolation.level", "read_uncommitted")
-        .with("fetch.wait.max.ms", "10");
-    link.settings.config.set_log_level(RDKafkaLogLevel::Debug);
-    let consumer: Consumer<Seen> = link.create(Seen::default())?;
-    offsets::list(&topic.address.topic, starts)
-        .and_then(|starts| consumer.assign(&starts))
-        .map_err(|error| link.failed("start reading", &error))?;
-    let (seen, began) = (&consumer.context().role.0, Instant::now());
-    while unfinished > 0 && seen.get().is_none() && began.elapsed() < PATIENCE {
-        if let Some(Err(ClientError::PartitionEOF(_))) = consumer.poll(Duration::from_millis(10)) {
-            unfinished -= 1;
+/// From `Enqueue … ops) on TOPIC [0] fetch queue (…, 0 aborted msgsets, CODEC)`.
+fn fetched(line: &str) -> Option<(Arc<str>, &'static str)> {
+    let named = line.rsplit_once(" aborted msgsets, ")?.1.trim_end_matches(')');
+    let (topic, _) = line.split_once(" ops) on ")?.1.split_once(' ')?;
+    Some((topic.into(), CODECS.into_iter().find(|&codec| codec == named)?))
+}
+
+impl Cluster {
+    /// The `compression.type` of each topic's newest records, if any of them is compressed.
+    pub fn codecs(&self, topics: &[Arc<str>]) -> Result<Codecs, KafkaError> {
+        let online: Vec<_> = topics.iter().flat_map(|topic| self.online(topic)).collect();
+        let held = self.held(&online)?;
+        let filled: Vec<_> = held.iter().filter(|(_, held)| !held.is_empty()).collect();
+        let sampled = filled.chunk_by(|one, other| one.0.topic == other.0.topic);
+        let starts: Vec<_> = (sampled.flat_map(|topic| topic.iter().take(SAMPLED_PARTITIONS)))
+            .map(|&(at, held)| (at, Offset::Offset(held.start.max(held.end - SAMPLED_OFFSETS))))
+            .collect();
+        let mut unfinished = starts.len();
+        if unfinished == 0 {
+            return Ok(Codecs::new());
         }
+        let mut link = (self.link.clone())
+            .with("debug", "fetch")
+            .with("isolation.level", "read_uncommitted")
+            .with("queued.max.messages.kbytes", "2048")
+            .with("fetch.queue.backoff.ms", "5")
+            .with("fetch.wait.max.ms", "10");
+        link.settings.config.set_log_level(RDKafkaLogLevel::Debug);
+        let consumer: Consumer<Seen> = link.create(Seen::default())?;
+        offsets::list(starts)
+            .and_then(|starts| consumer.assign(&starts))
+            .map_err(|error| link.failed("start reading", &error))?;
+        let (seen, began) = (&consumer.context().role.0, Instant::now());
+        while unfinished > 0 && lock(seen).len() < topics.len() && began.elapsed() < PATIENCE {
+            if let Some(Err(ClientError::PartitionEOF(_))) = consumer.poll(Duration::from_millis(10)) {
+                unfinished -= 1;
+            }
+        }
+        Ok(lock(seen).clone())
     }
-    Ok(seen.get().copied())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rdkafka::message::Timestamp;
 
-use super::offsets::{Offsets, Ranges};
+use super::offsets::{Offsets, Partition, Ranges};
 use crate::records::kafka::error::Gap;
 use crate::records::kafka::selection::Selection;
 use crate::system::diagnostics;
@@ -16,11 +16,10 @@ pub struct Cursors {
     pub selection: Selection,
     /// What is left to read of each partition.
     pub ranges: Ranges,
-    /// The partitions that this consumer has read to their end, since the last rebalance.
-    pub finished: BTreeSet<i32>,
+    pub unfinished: BTreeSet<Partition>,
     /// How many were wanted.
     pub records: u64,
-    held_at_start: Ranges,
+    pub held_at_start: Ranges,
     late_records: u64,
 }
 
@@ -31,20 +30,17 @@ pub struct Step {
 }
 
 impl Cursors {
-    pub const fn new(selection: Selection, ranges: Ranges, held_at_start: Ranges) -> Self {
-        let finished = BTreeSet::new();
-        Self { selection, ranges, finished, records: 0, held_at_start, late_records: 0 }
+    pub fn new(selection: Selection, mut ranges: Ranges, held_at_start: Ranges) -> Self {
+        ranges.retain(|_, range| !range.is_empty());
+        let unfinished = ranges.keys().cloned().collect();
+        Self { selection, ranges, unfinished, records: 0, held_at_start, late_records: 0 }
     }
 
     /// Moves past a message.
-    pub fn step(&mut self, partition: i32, offset: i64, timestamp: Timestamp) -> Step {
-        // A group may hand a follower a partition that was added since the start.
-        if self.selection.follow && self.selection.group.is_some() {
-            self.ranges.entry(partition).or_insert(0..i64::MAX);
-        }
-        let range = self.ranges.get_mut(&partition).filter(|range| offset < range.end);
-        let Some(range) = range.filter(|_| !self.finished.contains(&partition)) else {
-            return Step { is_wanted: false, ends_partition: true };
+    pub fn step(&mut self, partition: &Partition, offset: i64, timestamp: Timestamp) -> Step {
+        let Some(range) = self.ranges.get_mut(partition).filter(|range| range.contains(&offset))
+        else {
+            return Step { is_wanted: false, ends_partition: self.is_behind(partition, offset) };
         };
         range.start = offset + 1;
         let is_last = range.is_empty();
@@ -53,9 +49,13 @@ impl Cursors {
         Step { is_wanted, ends_partition: is_last || self.is_time_up(partition, offset, timestamp) }
     }
 
+    fn is_behind(&self, partition: &Partition, offset: i64) -> bool {
+        self.ranges.get(partition).is_none_or(|range| offset >= range.end)
+    }
+
     /// Whether this record is from after `--until`, and none from before can follow. A broker's
     /// timestamps rise. A producer's need not, so all that was there at the start is looked at.
-    fn is_time_up(&mut self, partition: i32, offset: i64, timestamp: Timestamp) -> bool {
+    fn is_time_up(&mut self, partition: &Partition, offset: i64, timestamp: Timestamp) -> bool {
         if !self.selection.is_late(timestamp.to_millis()) {
             return false;
         }
@@ -67,43 +67,53 @@ impl Cursors {
             );
         }
         let has_seen_all =
-            self.held_at_start.get(&partition).is_none_or(|held| offset + 1 >= held.end);
+            self.held_at_start.get(partition).is_none_or(|held| offset + 1 >= held.end);
         matches!(timestamp, Timestamp::LogAppendTime(_))
             || has_seen_all && self.selection.is_late(Timestamp::now().to_millis())
     }
 
     /// Returns whether the partition was not finished before.
-    pub fn finish(&mut self, partition: i32) -> bool {
-        self.ranges.entry(partition).and_modify(|range| range.start = range.end);
-        self.finished.insert(partition)
+    pub fn finish(&mut self, partition: &Partition) -> bool {
+        self.ranges.get_mut(partition).into_iter().for_each(|range| range.start = range.end);
+        self.unfinished.remove(partition)
+    }
+
+    /// The partitions to fetch now. librdkafka's end of a partition names no topic, so a read
+    /// that has an end takes one topic at a time.
+    pub fn due(&self) -> Vec<Partition> {
+        let topic = self.unfinished.first().map(|first| &first.topic);
+        let is_due = |it: &&Partition| self.selection.follow || Some(&it.topic) == topic;
+        self.unfinished.iter().take_while(is_due).cloned().collect()
     }
 
     /// Moves the partitions of `held` past what they no longer hold, which is added to `gaps`.
     /// Returns where those go on that have anything left.
-    pub fn skip_deleted(&mut self, held: &Ranges, gaps: &mut Vec<Gap>) -> Offsets {
+    pub fn skip_deleted(&mut self, held: &Ranges, gaps: &mut Vec<(Partition, Gap)>) -> Offsets {
         let mut starts = Offsets::new();
-        for (&partition, held) in held {
-            let Some(range) = self.ranges.get_mut(&partition) else { continue };
-            let deleted = range.start..held.start.min(range.end);
-            if !deleted.is_empty() {
-                range.start = deleted.end;
-                gaps.push(Gap::Deleted { partition, offsets: deleted });
+        for (partition, held) in held {
+            let Some(range) = self.ranges.get_mut(partition) else { continue };
+            let offsets = range.start..held.start.min(range.end);
+            if !offsets.is_empty() {
+                range.start = offsets.end;
+                gaps.push((partition.clone(), Gap::Deleted { partition: partition.number, offsets }));
             }
             if range.is_empty() {
                 self.finish(partition);
             } else {
-                starts.insert(partition, range.start);
+                starts.insert(partition.clone(), range.start);
             }
         }
         starts
     }
 
-    pub fn has_read_all(&self) -> bool {
-        self.finished.len() >= self.ranges.len() || self.has_enough()
+    /// Where each partition's wanted offsets end, as far as they were written at the start.
+    pub fn written_ends(&self) -> Offsets {
+        let end = |at: &Partition| self.held_at_start.get(at).map_or(0, |held| held.end);
+        self.ranges.iter().map(|(at, range)| (at.clone(), range.end.min(end(at)))).collect()
     }
 
-    pub fn has_enough(&self) -> bool {
-        Some(self.records) == self.selection.count
+    pub fn has_read_all(&self) -> bool {
+        self.unfinished.is_empty() || Some(self.records) == self.selection.count
     }
 
     /// About how many records there will be.

@@ -1,7 +1,7 @@
 //! Making a client of any kind, and hearing what librdkafka reports on the side.
 
 use std::error::Error;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rdkafka::client::{ClientContext, OAuthToken};
@@ -22,9 +22,9 @@ const FIXED: [(&str, &str); 7] = [
     ("enable.auto.offset.store", "false"),
     ("enable.partition.eof", "true"),
     ("auto.offset.reset", "error"),
-    // The reader counts on a rebalance taking every partition away first.
+    // A copier counts on a rebalance taking every partition away first.
     ("group.protocol", "classic"),
-    ("partition.assignment.strategy", "range"),
+    ("partition.assignment.strategy", "roundrobin"),
 ];
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -73,8 +73,8 @@ impl Link {
         &self,
         role: R,
     ) -> Result<T, KafkaError> {
-        let (trouble, outages) = Default::default();
-        let context = Context { link: self.clone(), role, trouble, outages };
+        let (trouble, outages, has_met_two_clusters) = Default::default();
+        let context = Context { link: self.clone(), role, trouble, outages, has_met_two_clusters };
         self.settings.config.create_with_context(context).map_err(|error| {
             let why = match error {
                 ClientError::ClientCreation(why) | ClientError::ClientConfig(_, why, ..) => {
@@ -88,6 +88,21 @@ impl Link {
 
     pub fn failed(&self, doing: &'static str, error: &ClientError) -> KafkaError {
         self.address.error(Cause::Failed { doing, why: self.describe(error) })
+    }
+
+    /// For what a lost broker or a rebalance can cause, and so may go better the next time.
+    pub fn setback(&self, doing: &'static str, error: &ClientError) -> KafkaError {
+        match error.rdkafka_error_code() {
+            Some(
+                Code::TopicAuthorizationFailed
+                | Code::GroupAuthorizationFailed
+                | Code::ClusterAuthorizationFailed
+                | Code::TransactionalIdAuthorizationFailed
+                | Code::OffsetMetadataTooLarge
+                | Code::UnsupportedFeature,
+            ) => self.failed(doing, error),
+            _ => self.address.error(Cause::Setback { doing, why: self.describe(error) }),
+        }
     }
 
     pub fn describe(&self, error: &ClientError) -> String {
@@ -115,6 +130,7 @@ pub struct Context<R> {
     pub role: R,
     trouble: Mutex<Option<(Code, String)>>,
     outages: AtomicU64,
+    has_met_two_clusters: AtomicBool,
 }
 
 impl<R> Context<R> {
@@ -125,6 +141,11 @@ impl<R> Context<R> {
 
     pub fn trouble_code(&self) -> Option<Code> {
         lock(&self.trouble).as_ref().map(|(code, _)| *code)
+    }
+
+    /// Whether a broker that the cluster advertises has another cluster's ID.
+    pub fn has_met_two_clusters(&self) -> bool {
+        self.has_met_two_clusters.load(SeqCst)
     }
 
     /// Grows each time that all brokers have been tried in vain.
@@ -151,6 +172,9 @@ impl<R: Role> ClientContext for Context<R> {
                 let reason = line.split_once("]: ").map_or(line, |(_thread, reason)| reason);
                 *trouble = Some((Code::BrokerTransportFailure, self.link.settings.redact(reason)));
             }
+        }
+        if facility == "CLUSTERID" && line.contains("reports different ClusterId") {
+            self.has_met_two_clusters.store(true, SeqCst);
         }
         self.role.overhear(line);
     }

@@ -1,7 +1,9 @@
 //! Everything that needs librdkafka.
 
+mod admin;
 mod ask;
 mod blocked;
+mod cluster;
 mod codec;
 mod config;
 mod cursors;
@@ -13,9 +15,14 @@ mod offsets;
 mod plan;
 mod read;
 mod target;
-mod topic;
+mod transaction;
 mod write;
 
-pub use read::TopicReader;
-pub use topic::Topic;
+pub use admin::{NewTopic, TopicConfig};
+pub use cluster::{Cluster, Topic};
+pub use group::{Commit, Commits, Group, Member, Share};
+pub use offsets::{Offsets, Partition, Ranges};
+pub use read::{Reach, TopicReader};
+pub use target::Batching;
+pub use transaction::Transactions;
 pub use write::TopicWriter;

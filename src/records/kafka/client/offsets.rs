@@ -1,11 +1,14 @@
-//! Single requests for the offsets of a topic's partitions.
+//! Partitions, their offsets, and single requests for those.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Display};
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rdkafka::consumer::{Consumer as _, ConsumerContext};
 use rdkafka::error::{KafkaError as ClientError, KafkaResult, RDKafkaErrorCode as Code};
+use rdkafka::topic_partition_list::TopicPartitionListElem;
 use rdkafka::{Offset, TopicPartitionList};
 
 use super::link::{Consumer, Context};
@@ -13,19 +16,44 @@ use super::link::{Consumer, Context};
 /// For a request in the middle of a read.
 pub const WAIT: Duration = Duration::from_secs(10);
 
-/// An offset by partition.
-pub type Offsets = BTreeMap<i32, i64>;
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Partition {
+    pub topic: Arc<str>,
+    pub number: i32,
+}
 
-/// A range of offsets by partition.
-pub type Ranges = BTreeMap<i32, Range<i64>>;
+pub type Offsets = BTreeMap<Partition, i64>;
 
-pub fn list(
-    topic: &str,
-    offsets: impl IntoIterator<Item = (i32, Offset)>,
+pub type Ranges = BTreeMap<Partition, Range<i64>>;
+
+impl Partition {
+    #[inline]
+    pub fn new(topic: &Arc<str>, number: i32) -> Self {
+        Self { topic: topic.clone(), number }
+    }
+
+    /// Those of a topic that has this many.
+    pub fn all(topic: &Arc<str>, count: i32) -> impl Iterator<Item = Self> {
+        (0..count).map(move |number| Self::new(topic, number))
+    }
+
+    pub(super) fn of(element: &TopicPartitionListElem<'_>) -> Self {
+        Self { topic: element.topic().into(), number: element.partition() }
+    }
+}
+
+impl Display for Partition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.topic, self.number)
+    }
+}
+
+pub fn list<'a>(
+    offsets: impl IntoIterator<Item = (&'a Partition, Offset)>,
 ) -> KafkaResult<TopicPartitionList> {
     let mut list = TopicPartitionList::new();
     for (partition, offset) in offsets {
-        list.add_partition(topic, partition).set_offset(offset)?;
+        list.add_partition(&partition.topic, partition.number).set_offset(offset)?;
     }
     Ok(list)
 }
@@ -36,7 +64,7 @@ pub fn from_list(answer: &TopicPartitionList) -> KafkaResult<Offsets> {
     for element in answer.elements() {
         element.error()?;
         if let Offset::Offset(offset) = element.offset() {
-            offsets.insert(element.partition(), offset);
+            offsets.insert(Partition::of(&element), offset);
         }
     }
     Ok(offsets)
@@ -46,7 +74,7 @@ pub fn from_list(answer: &TopicPartitionList) -> KafkaResult<Offsets> {
 /// partition ends before its first open transaction.
 pub fn look_up<R>(
     consumer: &Consumer<R>,
-    partitions: &[i32],
+    partitions: &[Partition],
     what: Offset,
     wait: Duration,
 ) -> KafkaResult<Offsets>
@@ -56,8 +84,7 @@ where
     if partitions.is_empty() {
         return Ok(Offsets::new());
     }
-    let topic = &consumer.context().link.address.topic;
-    let question = list(topic, partitions.iter().map(|&partition| (partition, what)))?;
+    let question = list(partitions.iter().map(|partition| (partition, what)))?;
     let answer = consumer.offsets_for_times(question, wait).map_err(|error| {
         // librdkafka forgets the partitions when it has lost every broker.
         match error.rdkafka_error_code() {

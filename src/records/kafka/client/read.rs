@@ -1,4 +1,4 @@
-//! Reading a topic, alone or as a member of a copy's consumer group.
+//! Reading ranges of offsets, in any number of topics. It joins no group.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,42 +9,49 @@ use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
 use rdkafka::message::{BorrowedMessage, Message as _};
 
 use super::blocked::Blocked;
+use super::cluster::{Cluster, Topic};
 use super::cursors::Cursors;
-use super::group::{self, Member};
-use super::link::Link;
-use super::offsets::{self, Offsets, Ranges};
+use super::link::Consumer;
+use super::offsets::{self, Offsets, Partition, Ranges};
 use super::plan::{self, Plan};
-use super::topic::Topic;
 use super::{ask, message};
 use crate::records::batch::Batch;
 use crate::records::error::InputError;
 use crate::records::kafka::address::Address;
-use crate::records::kafka::error::{Cause, Gap, KafkaError};
+use crate::records::kafka::error::{Cause, Gap, Holding, KafkaError};
 use crate::records::kafka::selection::Selection;
 use crate::records::source::{Source, Watcher};
 use crate::system::{Properties, diagnostics, interrupt};
 
 const TICK: Duration = Duration::from_millis(100);
 
-/// A group's batch waits for its acknowledgements and its commit, so it pays to make it large.
-const GROUP_BATCH_BYTES: usize = 4 << 20;
-const GROUP_BATCH_RECORDS: usize = 16 << 10;
+/// How far a read of ranges goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// To their ends, for which it waits behind an open transaction.
+    End,
+    /// To their ends, or to an open transaction.
+    Stable,
+    /// On past their ends.
+    Follow,
+}
 
 pub struct TopicReader {
-    consumer: Arc<Member>,
-    topic: Topic,
-    watcher: Arc<dyn Watcher>,
-    topic_name: Arc<str>,
+    consumer: Arc<Consumer<()>>,
+    cluster: Cluster,
+    watcher: Option<Arc<dyn Watcher>>,
+    /// Of the last message, or else the first that is assigned. `None` before the first poll.
+    topic: Option<Arc<str>>,
     cursors: Cursors,
     blocked: Blocked,
     /// Not yet reported.
-    gaps: Vec<Gap>,
+    gaps: Vec<(Partition, Gap)>,
     /// The consumer has to be told anew where each partition goes on.
     must_assign: bool,
-    rebalances: u64,
-    last_heard: Instant,
+    /// How long the polls since the last answer have waited.
+    silence: Duration,
     /// How long a read that has an end waits for a silent broker or an open transaction.
-    patience: Duration,
+    pub patience: Duration,
     has_warned: bool,
     has_had_gap: bool,
 }
@@ -57,245 +64,254 @@ impl TopicReader {
         watcher: Arc<dyn Watcher>,
     ) -> Result<(Self, Topic), KafkaError> {
         let selection = selection.at(address.position).map_err(|cause| address.error(cause))?;
-        let topic = Topic::find(Link::new(address, properties)?)?;
-        let consumer = plan::consumer(&topic.link, &selection)?;
-        let plan = Plan::new(&topic, &consumer, &selection)?;
-        let blocked = Blocked::find(&consumer, &plan.written_ends())?;
-        let patience = topic.link.get("socket.timeout.ms").and_then(|ms| ms.parse().ok());
-        let mut reader = Self {
+        let (cluster, name) = (Cluster::connect(address, properties)?, &*address.topic);
+        let topic = Topic { cluster, name: name.into(), selection };
+        let Plan { ranges, held } = Plan::of(&topic)?;
+        let cursors = Cursors::new(topic.selection.clone(), ranges, held);
+        let reader = Self::new(&topic.cluster, cursors, Reach::End)?;
+        Ok((Self { watcher: Some(watcher), ..reader }, topic))
+    }
+
+    pub fn over(
+        cluster: &Cluster,
+        mut ranges: Ranges,
+        reach: Reach,
+        uncommitted: bool,
+    ) -> Result<Self, KafkaError> {
+        let follow = reach == Reach::Follow;
+        if follow {
+            ranges.values_mut().for_each(|range| range.end = i64::MAX);
+        }
+        let held = cluster.held(&ranges.keys().cloned().collect::<Vec<_>>())?;
+        let selection = Selection { follow, uncommitted, ..Selection::default() };
+        Self::new(cluster, Cursors::new(selection, ranges, held), reach)
+    }
+
+    fn new(cluster: &Cluster, cursors: Cursors, reach: Reach) -> Result<Self, KafkaError> {
+        let consumer = plan::consumer(&cluster.link, cursors.selection.uncommitted)?;
+        let ends = if reach == Reach::Stable { Offsets::new() } else { cursors.written_ends() };
+        let patience = cluster.link.get("socket.timeout.ms").and_then(|ms| ms.parse().ok());
+        Ok(Self {
+            blocked: Blocked::find(&consumer, &ends)?,
             consumer: consumer.into(),
-            topic: topic.clone(),
-            watcher,
-            topic_name: address.topic.as_str().into(),
-            cursors: Cursors::new(selection, plan.ranges, plan.held.clone()),
-            blocked,
+            cluster: cluster.clone(),
+            watcher: None,
+            topic: None,
+            cursors,
             gaps: Vec::new(),
             must_assign: false,
-            rebalances: 0,
-            last_heard: Instant::now(),
+            silence: Duration::ZERO,
             patience: patience.map_or(Duration::MAX, Duration::from_millis),
             has_warned: false,
             has_had_gap: false,
-        };
-        if !reader.is_in_group() {
-            reader.assign(&plan.held)?;
-        } else if !reader.cursors.ranges.is_empty() {
-            let joined = reader.consumer.subscribe(&[&address.topic]);
-            joined.map_err(|error| topic.link.failed("join the group", &error))?;
+        })
+    }
+
+    /// Puts what the brokers have for now into `batch`, in place of its own. False at the end.
+    pub fn poll(&mut self, batch: &mut Batch) -> Result<bool, KafkaError> {
+        batch.reset(batch.next_number.max(1));
+        self.advance(batch)
+    }
+
+    /// Where each partition goes on, behind all that was polled.
+    pub fn positions(&self) -> Offsets {
+        let ranges = self.cursors.ranges.iter();
+        let mut positions: Offsets = ranges.map(|(at, left)| (at.clone(), left.start)).collect();
+        if self.cursors.selection.follow && !self.must_assign {
+            // The consumer has also passed transactions' markers, which it does not show.
+            let passed = self.consumer.position().and_then(|list| offsets::from_list(&list));
+            for (partition, passed) in passed.unwrap_or_default() {
+                positions.entry(partition).and_modify(|next| *next = passed.max(*next));
+            }
         }
-        Ok((reader, topic))
+        positions
     }
 
-    fn refuse(&self, cause: Cause) -> KafkaError {
-        self.topic.address.error(cause)
+    /// Reads no more of `partition`.
+    pub fn finish(&mut self, partition: &Partition) {
+        if self.cursors.finish(partition) {
+            self.blocked.forget(partition);
+            // This only saves fetching what would be thrown away.
+            let _ = offsets::list([(partition, Offset::Invalid)])
+                .and_then(|list| self.consumer.pause(&list));
+        }
     }
 
-    const fn is_in_group(&self) -> bool {
-        self.cursors.selection.group.is_some()
+    fn advance(&mut self, batch: &mut Batch) -> Result<bool, KafkaError> {
+        if self.gaps.is_empty() && self.cursors.has_read_all() {
+            return Ok(false);
+        }
+        if std::mem::take(&mut self.must_assign) {
+            self.assign(&self.cluster.held(&self.cursors.due())?)?;
+        } else if self.is_between_topics() {
+            let held = |at: Partition| Some((at.clone(), self.cursors.held_at_start.get(&at)?.clone()));
+            let held: Ranges = self.cursors.due().into_iter().filter_map(held).collect();
+            self.assign(&held)?;
+        }
+        if self.gaps.is_empty() {
+            self.gather(batch)?;
+        } else {
+            self.report_gaps(batch);
+        }
+        if batch.is_empty() && !self.cursors.has_read_all() {
+            self.wait()?;
+        }
+        Ok(true)
+    }
+
+    fn is_between_topics(&self) -> bool {
+        let next = self.cursors.unfinished.first().map(|first| &first.topic);
+        self.topic.is_none() || !self.cursors.selection.follow && self.topic.as_ref() != next
+    }
+
+    fn address(&self) -> Address {
+        let (address, topic) = (self.cluster.address(), self.topic.as_deref());
+        let topic = topic.filter(|_| !self.cursors.selection.follow);
+        topic.map_or_else(|| address.clone(), |topic| address.of(topic))
     }
 
     /// Has the consumer go on in each partition of `held` where its range starts, or else behind
     /// what was deleted. Whatever it had fetched ahead is dropped.
     fn assign(&mut self, held: &Ranges) -> Result<(), KafkaError> {
+        self.topic = held.keys().next().map(|first| first.topic.clone());
         let starts = self.cursors.skip_deleted(held, &mut self.gaps);
-        plan::check_not_truncated(&starts, held).map_err(|cause| self.refuse(cause))?;
-        let starts =
-            starts.into_iter().map(|(partition, start)| (partition, Offset::Offset(start)));
-        offsets::list(&self.topic_name, starts)
+        if let Some((at, &next)) = starts.iter().find(|&(at, &next)| next > held[at].end) {
+            let holding = Holding { partition: at.number, offsets: held[at].clone() };
+            return Err(self.cluster.error(&at.topic, Cause::Truncated { next, holding }));
+        }
+        offsets::list(starts.iter().map(|(partition, &start)| (partition, Offset::Offset(start))))
             .and_then(|starts| self.consumer.assign(&starts))
-            .map_err(|error| self.topic.link.failed("start reading", &error))
+            .map_err(|error| self.cluster.link.failed("start reading", &error))
     }
 
-    /// Only between batches, when a group has committed all that this member has read.
-    fn assign_again(&mut self) -> Result<(), KafkaError> {
-        let failed = |error| self.topic.link.failed("go on reading", &error);
-        let assigned = self.consumer.assignment().map_err(failed)?;
-        let partitions = assigned.elements().into_iter().map(|element| element.partition());
-        let partitions: Vec<_> =
-            partitions.filter(|at| !self.cursors.finished.contains(at)).collect();
-        if partitions.is_empty() {
-            return Ok(());
-        }
-        let held = self.topic.held(&partitions)?;
-        if self.is_in_group() {
-            group::rewind(&self.consumer, &held, &mut self.cursors).map_err(failed)?;
-        }
-        self.assign(&held)
-    }
-
-    /// Polls until the batch is full or the broker has no more for now. Returns the offsets that
-    /// follow the batch's records.
-    fn gather(&mut self, batch: &mut Batch) -> Result<Offsets, KafkaError> {
-        let (consumer, first_number) = (self.consumer.clone(), batch.next_number);
-        let mut next = Offsets::new();
-        while !self.is_full(batch) && !interrupt::requested() {
-            let event = consumer.poll(if batch.is_empty() { TICK } else { Duration::ZERO });
-            let rebalances = consumer.context().role.count();
-            if std::mem::replace(&mut self.rebalances, rebalances) != rebalances {
-                // Whoever has these partitions now starts at the last commit, before this batch.
-                batch.reset(first_number);
-                next.clear();
-                self.cursors.finished.clear();
-            }
-            match event {
-                None => break,
-                Some(Ok(message)) => {
-                    if self.take(&message, batch) {
-                        next.insert(message.partition(), message.offset() + 1);
-                    }
-                }
+    /// Polls until the batch is full or the broker has no more for now.
+    fn gather(&mut self, batch: &mut Batch) -> Result<(), KafkaError> {
+        let (consumer, began) = (self.consumer.clone(), Instant::now());
+        batch.input = self.address().to_string().into();
+        while !batch.is_full() && !self.cursors.has_read_all() {
+            let goes_on = match consumer.poll(if batch.is_empty() { TICK } else { Duration::ZERO }) {
+                Some(Ok(message)) => self.take(&message, batch),
                 // Markers and compaction can leave the last offsets without a record.
-                Some(Err(ClientError::PartitionEOF(partition))) => {
-                    if !self.cursors.selection.follow && !self.blocked.contains(partition) {
-                        self.finish(partition);
-                    }
-                }
+                Some(Err(ClientError::PartitionEOF(number))) => self.reach_end(number),
                 Some(Err(ClientError::MessageConsumption(Code::AutoOffsetReset))) => {
                     self.must_assign = true;
-                    continue;
+                    false
                 }
-                Some(Err(error)) => {
-                    self.bear(&error)?;
-                    break;
+                event => {
+                    if batch.is_empty() {
+                        self.silence += began.elapsed();
+                    }
+                    return event.and_then(Result::err).map_or(Ok(()), |error| self.bear(&error));
                 }
+            };
+            (self.silence, self.has_warned) = (Duration::ZERO, false);
+            if !goes_on {
+                break;
             }
-            (self.last_heard, self.has_warned) = (Instant::now(), false);
         }
-        Ok(next)
+        Ok(())
     }
 
-    fn is_full(&self, batch: &Batch) -> bool {
-        if self.is_in_group() {
-            batch.made.len() >= GROUP_BATCH_BYTES || batch.slots.len() >= GROUP_BATCH_RECORDS
-        } else {
-            batch.is_full() || self.cursors.has_read_all()
-        }
-    }
-
-    /// Adds a message to the batch, if it is wanted.
+    /// Adds a message to the batch, if it is wanted. Returns whether more is to come of what is
+    /// assigned.
     fn take(&mut self, message: &BorrowedMessage<'_>, batch: &mut Batch) -> bool {
-        let step = self.cursors.step(message.partition(), message.offset(), message.timestamp());
+        let name = message.topic();
+        let topic = self.topic.take().filter(|last| **last == *name).unwrap_or_else(|| name.into());
+        let partition = Partition::new(self.topic.insert(topic), message.partition());
+        let step = self.cursors.step(&partition, message.offset(), message.timestamp());
         if step.ends_partition {
-            self.finish(message.partition());
+            self.finish(&partition);
         }
         if step.is_wanted {
-            message::push(message, &self.topic_name, batch);
+            message::push(message, &partition.topic, batch);
         }
-        step.is_wanted
+        !step.ends_partition || !self.is_between_topics()
     }
 
-    fn finish(&mut self, partition: i32) {
-        if self.cursors.finish(partition) {
-            self.blocked.forget(partition);
-            // This only saves fetching what would be thrown away.
-            let _ = offsets::list(&self.topic_name, [(partition, Offset::Invalid)])
-                .and_then(|list| self.consumer.pause(&list));
+    /// Returns whether more is to come of what is assigned.
+    fn reach_end(&mut self, number: i32) -> bool {
+        let partition = self.topic.as_ref().map(|topic| Partition::new(topic, number));
+        if let Some(partition) = partition
+            && !self.cursors.selection.follow
+            && !self.blocked.contains(&partition)
+        {
+            self.finish(&partition);
         }
+        !self.is_between_topics()
     }
 
     /// Waits out what librdkafka recovers from. Anything else might mean skipped records.
     fn bear(&mut self, error: &ClientError) -> Result<(), KafkaError> {
         match error.rdkafka_error_code() {
-            Some(Code::GroupAuthorizationFailed) if !self.is_in_group() => Ok(()),
+            Some(Code::GroupAuthorizationFailed) => Ok(()),
             Some(Code::UnknownPartition | Code::UnknownTopicOrPartition | Code::UnknownTopic) => {
-                Err(self.refuse(Cause::NoTopic))
+                Err(self.address().error(Cause::NoTopic))
             }
             Some(Code::TopicAuthorizationFailed) => {
-                Err(self.refuse(Cause::Forbidden { action: "read" }))
+                Err(self.address().error(Cause::Forbidden { action: "read" }))
             }
             _ if ask::is_passing(error) => {
                 if !std::mem::replace(&mut self.has_warned, true) {
-                    let (address, why) = (&self.topic.address, self.consumer.context().trouble());
+                    let (address, why) = (self.address(), self.consumer.context().trouble());
                     diagnostics::warning(format_args!("{address}: {why}; retrying"));
                 }
                 Ok(())
             }
-            _ => Err(self.topic.link.failed("read", error)),
+            _ => Err(self.cluster.link.failed("read", error)),
         }
     }
 
-    /// Adds the gaps to the batch. Returns the offsets that follow deleted ones.
-    fn report_gaps(&mut self, batch: &mut Batch) -> Offsets {
-        let mut next = Offsets::new();
+    fn report_gaps(&mut self, batch: &mut Batch) {
         self.has_had_gap = true;
-        for gap in std::mem::take(&mut self.gaps) {
+        for (partition, gap) in std::mem::take(&mut self.gaps) {
+            batch.input = self.cluster.address().of(&partition.topic).to_string().into();
             message::push_gap(&gap, batch);
-            match gap {
-                Gap::Deleted { partition, offsets } => next.extend([(partition, offsets.end)]),
-                Gap::OpenTransaction { partition, .. } => self.finish(partition),
+            if matches!(gap, Gap::OpenTransaction { .. }) {
+                self.finish(&partition);
             }
         }
-        next
     }
 
     /// For when the broker has nothing for now, and the end is not reached.
     fn wait(&mut self) -> Result<(), KafkaError> {
         // An end of partition that was fetched before must not pass for the real one.
         self.must_assign |= self.blocked.check(&self.consumer);
-        let has_end = !self.cursors.selection.follow && !self.is_in_group();
-        if has_end && !self.must_assign && self.last_heard.elapsed() > self.patience {
+        if !self.cursors.selection.follow && !self.must_assign && self.silence > self.patience {
             self.gaps = self.blocked.give_up();
             if self.gaps.is_empty() {
                 let (seconds, why) = (self.patience.as_secs(), self.consumer.context().trouble());
-                return Err(self.refuse(Cause::Silent { seconds, why }));
+                return Err(self.address().error(Cause::Silent { seconds, why }));
             }
         }
         Ok(())
     }
 
     fn end(&self) -> Result<(), KafkaError> {
-        self.watcher.end();
-        if self.cursors.records == 0 && !self.is_in_group() && !self.has_had_gap {
+        self.watcher.iter().for_each(|watcher| watcher.end());
+        if self.cursors.records == 0 && !self.has_had_gap {
             if let Some(offset) = self.cursors.selection.only_offset() {
-                return Err(self.refuse(Cause::NoRecord { offset }));
+                return Err(self.address().error(Cause::NoRecord { offset }));
             }
-            diagnostics::warning(format_args!("{}: no record to read", self.topic.address));
+            diagnostics::warning(format_args!("{}: no record to read", self.address()));
         }
         Ok(())
-    }
-
-    fn is_done(&mut self) -> bool {
-        match self.is_in_group() {
-            true => group::is_done(&self.consumer, &mut self.cursors),
-            false => self.cursors.has_read_all(),
-        }
     }
 }
 
 impl Source for TopicReader {
     fn fill(&mut self, batch: &mut Batch) -> Result<(), InputError> {
-        // Time spent on the last batch is not the broker's silence.
-        self.last_heard = Instant::now();
-        let name: Arc<str> = self.topic.address.to_string().into();
-        loop {
+        while batch.is_empty() {
             if interrupt::requested() {
-                return if self.cursors.selection.follow {
-                    Ok(())
-                } else {
-                    Err(InputError::Interrupted)
-                };
+                let is_its_end = self.cursors.selection.follow;
+                return if is_its_end { Ok(()) } else { Err(InputError::Interrupted) };
             }
-            if std::mem::take(&mut self.must_assign) && !self.cursors.has_enough() {
-                self.assign_again()?;
-            }
-            batch.input = name.clone();
-            let next =
-                if self.gaps.is_empty() { self.gather(batch)? } else { self.report_gaps(batch) };
-            self.watcher.progress(self.cursors.records, self.cursors.total());
-            if !batch.is_empty() {
-                batch.input = name;
-                batch.receipt =
-                    self.is_in_group().then(|| Box::new(group::receipt(&self.consumer, next)) as _);
-                return Ok(());
-            }
-            if self.is_done() {
+            if !self.advance(batch)? {
                 return Ok(self.end()?);
             }
-            self.wait()?;
+            if let Some(watcher) = &self.watcher {
+                watcher.progress(self.cursors.records, self.cursors.total());
+            }
         }
-    }
-
-    fn runs_in_step(&self) -> bool {
-        self.is_in_group()
+        Ok(())
     }
 }

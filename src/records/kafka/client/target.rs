@@ -1,114 +1,117 @@
-//! Whether a topic can take a copy, and the producer's settings that suit it.
+//! Whether a cluster can take a copy, and the producer's settings that suit it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use rdkafka::admin::{AdminClient, AdminOptions, ResourceSpecifier};
-
-use super::codec;
-use super::link::{Context, Link};
-use super::topic::Topic;
+use super::cluster::Cluster;
+use super::link::Link;
 use crate::records::kafka::error::{Cause, KafkaError};
-use crate::system::diagnostics;
-use crate::wire::count;
+use crate::system::diagnostics::warn_once;
 
 /// librdkafka's `batch.size`, and Java's.
-const LARGE_BATCH: u64 = 1_000_000;
-const SMALL_BATCH: u64 = 16_384;
+const LARGE_BATCH: i64 = 1_000_000;
+const SMALL_BATCH: i64 = 16_384;
 
-const CONFIG_PATIENCE: Duration = Duration::from_secs(3);
+const DELIVERY_MS: u64 = 120_000;
+/// How long a killed copier's transaction can hold back the target's consumers.
+const TRANSACTION_MS: u64 = 30_000;
 
-pub fn check_copy(source: &Topic, target: &Topic) -> Result<(), KafkaError> {
-    check_distinct(source, target)?;
-    let (has, needs) = (target.partitions, source.partitions);
-    if has < needs {
-        return Err(target.address.error(Cause::FewerPartitions { has, needs }));
-    }
-    if has > needs {
-        diagnostics::warning(format_args!(
-            "{} has {} and the source {needs}: records keep their partition, \
-             but producers will put the same keys elsewhere",
-            target.address,
-            count(has, "partition")
-        ));
-    }
-    Ok(())
+/// How records are packed, unless the target's properties say.
+#[derive(Clone, Copy, Default)]
+pub struct Batching {
+    pub codec: Option<&'static str>,
+    /// The topic's `max.message.bytes`.
+    pub limit: Option<i64>,
 }
 
-/// One cluster advertises other addresses on each listener, and two that were made from one
-/// container image have the same ID. So neither tells alone.
-fn check_distinct(source: &Topic, target: &Topic) -> Result<(), KafkaError> {
-    let shared_broker = source.brokers.iter().find(|broker| target.brokers.contains(broker));
-    let ids = source.cluster_id.as_ref().zip(target.cluster_id.as_ref());
-    let is_same_name = source.address.topic == target.address.topic;
-    let cause = match (shared_broker, ids) {
-        (Some(broker), Some((one, other))) if one != other => {
-            Cause::SameBroker { broker: broker.clone() }
+impl Cluster {
+    /// Fails if this may be `source`, and `topics` have one name on both.
+    ///
+    /// One cluster advertises other addresses on each listener, and two that were made from one
+    /// container image have the same ID. So neither tells alone.
+    pub fn check_distinct(&self, source: &Self, topics: &[Arc<str>]) -> Result<(), KafkaError> {
+        let ids = source.id.as_ref().zip(self.id.as_ref());
+        let cause = match (self.shared_broker(source), ids) {
+            (Some(broker), Some((one, other))) if one != other => {
+                Cause::SameBroker { broker: broker.to_owned() }
+            }
+            _ if topics.is_empty() => return Ok(()),
+            (Some(_), _) => Cause::SameTopic,
+            (None, Some((id, other))) if id == other && self.looks_like(source, topics)? => {
+                Cause::SameClusterId { id: id.clone() }
+            }
+            (None, _) => return Ok(()),
+        };
+        Err(self.address().error(cause))
+    }
+
+    pub fn shared_broker(&self, other: &Self) -> Option<&str> {
+        self.brokers.iter().find(|broker| other.brokers.contains(broker)).map(String::as_str)
+    }
+
+    /// A partition's end only grows, so the target's lies between two looks at its own.
+    fn looks_like(&self, source: &Self, topics: &[Arc<str>]) -> Result<bool, KafkaError> {
+        if topics.iter().any(|name| source.partitions(name).ok() != self.partitions(name).ok()) {
+            return Ok(false);
         }
-        (Some(_), _) if is_same_name => Cause::SameTopic,
-        (None, Some((id, other))) if id == other && is_same_name && look_alike(source, target)? => {
-            Cause::SameClusterId { id: id.clone() }
-        }
-        _ => return Ok(()),
-    };
-    Err(target.address.error(cause))
-}
-
-/// A partition's end only grows, so the target's lies between two looks at its own.
-fn look_alike(source: &Topic, target: &Topic) -> Result<bool, KafkaError> {
-    if source.partitions != target.partitions {
-        return Ok(false);
+        let all: Vec<_> = topics.iter().flat_map(|name| source.online(name)).collect();
+        let (before, between, after) = (source.ends(&all)?, self.ends(&all)?, source.ends(&all)?);
+        Ok(all.iter().all(|at| (before[at]..=after[at]).contains(&between[at])))
     }
-    let all = &source.online;
-    let (before, between, after) = (source.ends(all)?, target.ends(all)?, source.ends(all)?);
-    Ok(all.iter().all(|at| (before[at]..=after[at]).contains(&between[at])))
+
+    /// The `compression.type` of its properties.
+    pub fn chosen_codec(&self) -> Option<&str> {
+        self.link.get("compression.type").or(self.link.get("compression.codec"))
+    }
+
+    /// How long a record may take to be acknowledged.
+    pub fn delivery_timeout(&self) -> Duration {
+        Duration::from_millis(number(&self.link, "message.timeout.ms").unwrap_or(DELIVERY_MS))
+    }
+
+    pub fn transaction_timeout(&self) -> Duration {
+        Duration::from_millis(number(&self.link, "transaction.timeout.ms").unwrap_or(TRANSACTION_MS))
+    }
 }
 
-/// `source` is the topic that the records come from, if they do.
-pub fn producer_settings(target: &Topic, source: Option<&Topic>) -> Result<Link, KafkaError> {
-    let mut link = target.link.clone();
+pub fn is_idempotent(link: &Link) -> bool {
+    !link.differs("enable.idempotence", &["true", "t", "1"])
+}
+
+pub fn producer_settings(target: &Cluster, batching: Batching, transactional_id: Option<&str>) -> Link {
+    let mut link = target.link.clone().with_default("message.timeout.ms", DELIVERY_MS.to_string());
     if link.differs("acks", &["all", "-1"]) {
-        diagnostics::warning(
-            "acks is ignored; a record counts as written once all replicas have it",
-        );
+        warn_once!("acks is ignored; a record counts as written once all replicas have it");
     }
-    if link.differs("enable.idempotence", &["true", "t", "1"]) {
-        diagnostics::warning("with enable.idempotence=false, a retry can write records twice");
+    if let Some(id) = transactional_id {
+        let most = target.transaction_timeout().as_millis() as u64;
+        // librdkafka lets no request outlast its transaction.
+        for key in ["message.timeout.ms", "socket.timeout.ms"] {
+            let capped = number(&link, key).filter(|&ms| ms > 0).map_or(most, |ms| ms.min(most));
+            link = link.with(key, capped.to_string());
+        }
+        link = link.with("transactional.id", id).with("transaction.timeout.ms", most.to_string());
+    } else if is_idempotent(&link) {
+        link = link.with("enable.idempotence", "true").with("enable.gapless.guarantee", "true");
+    } else {
+        warn_once!("with enable.idempotence=false, a retry can write records twice");
         // Order is then kept only by sending one request at a time.
         link = link.without("max.in.flight.requests.per.connection").with("max.in.flight", "1");
-    } else {
-        link = link.with("enable.idempotence", "true").with("enable.gapless.guarantee", "true");
     }
-    if link.get("batch.size").is_none() {
-        // The limit is on a batch, and librdkafka does not split one that is refused.
-        let fitting = max_message_bytes(target).map(|limit| (limit - limit / 20).min(LARGE_BATCH));
-        link = link.with("batch.size", fitting.unwrap_or(SMALL_BATCH).max(1).to_string());
-    }
-    if let Some(source) = source
-        && link.get("compression.type").or(link.get("compression.codec")).is_none()
-        && let Some(codec) = codec::of(source)?
-    {
+    if let Some(codec) = batching.codec.filter(|_| target.chosen_codec().is_none()) {
         link = link.with("compression.type", codec);
     }
-    Ok(link
+    // The limit is on a batch, and librdkafka does not split one that is refused.
+    let fitting = batching.limit.map(|limit| (limit - limit / 20).clamp(1, LARGE_BATCH));
+    link.with_default("batch.size", fitting.unwrap_or(SMALL_BATCH).to_string())
         .with("acks", "all")
         .with("delivery.report.only.error", "false")
         // Where Java's producer would put a key, for records that bring no partition.
         .with_default("partitioner", "murmur2_random")
         // The broker knows best what is too large.
         .with_default("message.max.bytes", "1000000000")
-        .with_default("message.timeout.ms", "120000"))
 }
 
-/// `None` if the cluster does not say, as to a user without the DescribeConfigs ACL.
-fn max_message_bytes(topic: &Topic) -> Option<u64> {
-    // rdkafka's admin client serves no callback, so it would wait for its token in vain.
-    if topic.link.settings.login.needs_callback() {
-        return None;
-    }
-    let admin: AdminClient<Context<()>> = topic.link.create(()).ok()?;
-    let options = AdminOptions::new().request_timeout(Some(CONFIG_PATIENCE));
-    let resources = [ResourceSpecifier::Topic(&topic.address.topic)];
-    let answer = admin.describe_configs(&resources, &options);
-    let answer = tokio::runtime::Builder::new_current_thread().build().ok()?.block_on(answer);
-    answer.ok()?.pop()?.ok()?.get("max.message.bytes")?.value.as_ref()?.parse().ok()
+fn number(link: &Link, key: &str) -> Option<u64> {
+    link.get(key)?.parse().ok()
 }

@@ -1,7 +1,7 @@
-//! Writing to a topic, and knowing that every record arrived.
+//! Writing to topics, and knowing that every record arrived.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rdkafka::error::RDKafkaErrorCode as Code;
@@ -10,14 +10,16 @@ use rdkafka::producer::{
     BaseProducer, BaseRecord, DeliveryResult, Producer as _, ProducerContext, PurgeConfig,
 };
 
+use super::cluster::{Cluster, Topic};
 use super::link::{Context, Link, Role, lock};
-use super::target;
-use super::topic::Topic;
+use super::offsets::{Offsets, Partition};
+use super::target::{self, Batching};
 use crate::records::kafka::address::Address;
 use crate::records::kafka::error::{Cause, KafkaError};
 use crate::records::record::Record;
 use crate::system::Properties;
 use crate::system::diagnostics::{self, warn_once};
+use crate::wire::count;
 
 /// How much may wait for its acknowledgement, with what librdkafka keeps for each record.
 const WINDOW: usize = 16 << 20;
@@ -27,18 +29,23 @@ const TICK: Duration = Duration::from_millis(1);
 const QUIET_WAIT: Duration = Duration::from_secs(5);
 
 pub struct TopicWriter {
-    producer: BaseProducer<Context<Ledger>>,
-    partitions: i32,
+    pub(super) producer: BaseProducer<Context<Ledger>>,
+    cluster: Cluster,
+    /// The one that its address names.
+    topic: Arc<str>,
+    is_transactional: bool,
+    pub(super) is_in_transaction: bool,
 }
 
-/// What is still on its way, and the first record that did not arrive.
+/// What is still on its way, what has arrived, and the first record that did not.
 #[derive(Default)]
-struct Ledger {
+pub struct Ledger {
     unacknowledged: AtomicUsize,
+    ends: Mutex<Offsets>,
     refusal: Mutex<Option<Refusal>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Refusal {
     sent: Sent,
     partition: i32,
@@ -46,8 +53,9 @@ struct Refusal {
 }
 
 /// Travels with a record.
-#[derive(Clone, Copy)]
-struct Sent {
+#[derive(Clone)]
+pub struct Sent {
+    topic: Arc<str>,
     number: u64,
     source_offset: Option<i64>,
     weight: usize,
@@ -55,7 +63,7 @@ struct Sent {
 }
 
 impl TopicWriter {
-    /// `source` is the topic that the records come from, if they do.
+    /// For the topic at `address`. `source` is the topic that the records come from, if they do.
     pub fn open(
         address: &Address,
         source: Option<&Topic>,
@@ -64,12 +72,51 @@ impl TopicWriter {
         if address.position.is_some() {
             return Err(address.error(Cause::PositionInTarget));
         }
-        let topic = Topic::find(Link::new(address, properties)?)?;
-        if let Some(source) = source {
-            target::check_copy(source, &topic)?;
+        let cluster = Cluster::connect(address, properties)?;
+        let (has, topic) = (cluster.partitions(&address.topic)?, [Arc::from(&*address.topic)]);
+        let config = cluster.configs(&topic).into_values().next();
+        let limit = config.and_then(|config| config.number("max.message.bytes"));
+        let Some(Topic { cluster: from, name, .. }) = source else {
+            return Self::new(&cluster, Batching { codec: None, limit }, None);
+        };
+        cluster.check_distinct(from, &topic[..usize::from(topic[0] == *name)])?;
+        match from.partitions(name)? {
+            needs if has < needs => return Err(address.error(Cause::FewerPartitions { has, needs })),
+            needs if has > needs => diagnostics::warning(format_args!(
+                "{address} has {} and the source {needs}: records keep their partition, \
+                 but producers will put the same keys elsewhere",
+                count(has, "partition")
+            )),
+            _ => {}
         }
-        let producer = target::producer_settings(&topic, source)?.create(Ledger::default())?;
-        Ok(Self { producer, partitions: topic.partitions })
+        let codec = from.codecs(std::slice::from_ref(name))?.into_values().next();
+        Self::new(&cluster, Batching { codec, limit }, None)
+    }
+
+    /// Outside transactions.
+    pub fn plain(cluster: &Cluster, batching: Batching) -> Result<Self, KafkaError> {
+        Self::new(cluster, batching, None)
+    }
+
+    pub(super) fn new(
+        cluster: &Cluster,
+        batching: Batching,
+        transactional_id: Option<&str>,
+    ) -> Result<Self, KafkaError> {
+        let link = target::producer_settings(cluster, batching, transactional_id);
+        Ok(Self {
+            producer: link.create(Ledger::default())?,
+            cluster: cluster.clone(),
+            topic: cluster.address().topic.as_str().into(),
+            is_transactional: transactional_id.is_some(),
+            is_in_transaction: false,
+        })
+    }
+
+    /// Whether the topic of its address holds any offsets.
+    pub fn finds_records(&self) -> Result<bool, KafkaError> {
+        let held = self.cluster.held(&self.cluster.online(&self.topic))?;
+        Ok(held.values().any(|held| !held.is_empty()))
     }
 
     fn link(&self) -> &Link {
@@ -80,13 +127,25 @@ impl TopicWriter {
         &self.producer.context().role
     }
 
+    /// To the topic of its address, in the record's own partition.
     pub fn write(&mut self, record: &Record<'_>) -> Result<(), KafkaError> {
-        let Record { place, meta, key, value } = *record;
-        let (address, has) = (&self.link().address, self.partitions);
-        if let Some(partition) = meta.partition.filter(|at| !(0..has).contains(at)) {
-            let place = place.to_string();
-            return Err(address.error(Cause::ForeignPartition { place, partition, has }));
+        let (topic, partition) = (self.topic.clone(), record.meta.partition);
+        let has = self.cluster.partitions(&topic)?;
+        if let Some(partition) = partition.filter(|at| !(0..has).contains(at)) {
+            let place = record.place.to_string();
+            return Err(self.cluster.error(&topic, Cause::ForeignPartition { place, partition, has }));
         }
+        self.send(&topic, partition, record)
+    }
+
+    pub fn send(
+        &mut self,
+        topic: &Arc<str>,
+        partition: Option<i32>,
+        record: &Record<'_>,
+    ) -> Result<(), KafkaError> {
+        let Record { place, meta, key, value } = *record;
+        self.begin()?;
         if meta.timestamp == Some(0) {
             warn_once!("{place} has the timestamp 0, which becomes the time of writing");
         }
@@ -95,11 +154,16 @@ impl TopicWriter {
         let parts = headers.clone().map(|header| header.value).chain([key, value]);
         let weight = parts.flatten().map(<[u8]>::len).sum::<usize>() + OVERHEAD;
         self.wait_until(WINDOW.saturating_sub(weight))?;
-        let had_timestamp = meta.timestamp.is_some();
-        let sent = Sent { number: place.number, source_offset: meta.offset, weight, had_timestamp };
+        let sent = Sent {
+            topic: topic.clone(),
+            number: place.number,
+            source_offset: meta.offset,
+            weight,
+            had_timestamp: meta.timestamp.is_some(),
+        };
         let mut message = BaseRecord {
-            topic: &address.topic,
-            partition: meta.partition,
+            topic,
+            partition,
             payload: value,
             key,
             timestamp: meta.timestamp,
@@ -112,7 +176,7 @@ impl TopicWriter {
             match self.ledger().unacknowledged.load(SeqCst) {
                 waiting @ 1.. if code == Code::QueueFull => self.wait_until(waiting - 1)?,
                 _ => {
-                    let partition = meta.partition.unwrap_or(-1);
+                    let (sent, partition) = (*refused.delivery_opaque, partition.unwrap_or(-1));
                     self.ledger().refuse(Refusal { sent, partition, code });
                     return self.failure();
                 }
@@ -122,6 +186,21 @@ impl TopicWriter {
         // Reports come only while this thread polls, so this is never late.
         self.ledger().unacknowledged.fetch_add(weight, SeqCst);
         Ok(())
+    }
+
+    #[inline]
+    pub(super) fn begin(&mut self) -> Result<(), KafkaError> {
+        if self.is_transactional && !self.is_in_transaction {
+            let begun = self.producer.begin_transaction();
+            begun.map_err(|error| self.link().setback("begin a transaction", &error))?;
+            self.is_in_transaction = true;
+        }
+        Ok(())
+    }
+
+    /// The offsets behind the records that were acknowledged since the last call.
+    pub fn take_ends(&self) -> Offsets {
+        std::mem::take(&mut lock(&self.ledger().ends))
     }
 
     /// Fails if a record is known not to have arrived.
@@ -156,15 +235,15 @@ impl TopicWriter {
         }
         self.producer.purge(PurgeConfig::default().queue());
         // The report of the cause may come behind those of the records that went down with it.
-        if lock(&self.ledger().refusal).is_some_and(Refusal::is_echo) {
+        if lock(&self.ledger().refusal).as_ref().is_some_and(Refusal::is_echo) {
             let _ = self.producer.flush(QUIET_WAIT);
         }
-        let refusal = *lock(&self.ledger().refusal);
-        refusal.map_or(Ok(()), |refusal| Err(self.link().address.error(self.explain(refusal))))
+        let refusal = lock(&self.ledger().refusal).clone();
+        refusal.map_or(Ok(()), |it| Err(self.cluster.error(&it.sent.topic, self.explain(&it))))
     }
 
-    fn explain(&self, refusal: Refusal) -> Cause {
-        let Refusal { sent, partition, mut code } = refusal;
+    fn explain(&self, refusal: &Refusal) -> Cause {
+        let Refusal { ref sent, partition, mut code } = *refusal;
         if let Some((fatal, _)) = self.producer.client().fatal_error().filter(|_| refusal.is_echo())
         {
             code = fatal;
@@ -182,18 +261,25 @@ impl TopicWriter {
     }
 }
 
-/// A run that stops early still sends what came before the stop, but does not wait long for it.
+/// A run that stops early still sends what came before the stop, or takes back its transaction,
+/// but does not wait long for that.
 impl Drop for TopicWriter {
     fn drop(&mut self) {
-        if !self.ledger().has_failed() {
+        if self.is_in_transaction {
+            // The abort waits for every record's report, which only a poll serves.
+            self.producer.purge(PurgeConfig::default().queue());
+            let _ = self.producer.flush(QUIET_WAIT);
+            let _ = self.producer.abort_transaction(QUIET_WAIT);
+        } else if !self.ledger().has_failed() {
             let _ = self.producer.flush(QUIET_WAIT);
         }
     }
 }
 
-/// The broker refuses a whole batch, and the record that is named is its first.
-const fn advice(code: Code) -> &'static str {
-    match code {
+/// The broker refuses a whole batch, and the record that is named is its first. `None` where the
+/// record is not at fault.
+const fn advice(code: Code) -> Option<&'static str> {
+    Some(match code {
         Code::MessageSizeTooLarge | Code::MessageBatchTooLarge => {
             "Raise the topic's max.message.bytes, or set compression.type or a smaller batch.size \
              with --target-property."
@@ -209,14 +295,14 @@ const fn advice(code: Code) -> &'static str {
         Code::UnsupportedCompressionType | Code::UnsupportedForMessageFormat => {
             "Try compression.type=none or enable.idempotence=false with --target-property."
         }
-        _ => "Records before and behind it may have been written.",
-    }
+        _ => return None,
+    })
 }
 
 impl Refusal {
     /// Whether the record only went down with another.
-    const fn is_echo(self) -> bool {
-        matches!(self.code, Code::PurgeQueue | Code::PurgeInflight | Code::Fatal)
+    const fn is_echo(&self) -> bool {
+        matches!(self.code, Code::PurgeQueue | Code::PurgeInflight | Code::Fatal | Code::State)
     }
 }
 
@@ -227,7 +313,7 @@ impl Ledger {
 
     fn refuse(&self, refusal: Refusal) {
         let mut first = lock(&self.refusal);
-        if first.is_none_or(|first| first.is_echo() && !refusal.is_echo()) {
+        if first.as_ref().is_none_or(|first| first.is_echo() && !refusal.is_echo()) {
             *first = Some(refusal);
         }
     }
@@ -239,6 +325,7 @@ impl ProducerContext for Context<Ledger> {
     type DeliveryOpaque = Box<Sent>;
 
     fn delivery(&self, result: &DeliveryResult<'_>, sent: Box<Sent>) {
+        self.role.unacknowledged.fetch_sub(sent.weight, SeqCst);
         match result {
             Ok(message) => {
                 if sent.had_timestamp && matches!(message.timestamp(), Timestamp::LogAppendTime(_))
@@ -246,15 +333,18 @@ impl ProducerContext for Context<Ledger> {
                     warn_once!(
                         "{} replaces the records' timestamps; \
                          set its message.timestamp.type to CreateTime to keep them",
-                        self.link.address
+                        self.link.address.of(&sent.topic)
                     );
                 }
+                let partition = Partition { topic: sent.topic, number: message.partition() };
+                let mut ends = lock(&self.role.ends);
+                let end = ends.entry(partition).or_default();
+                *end = (message.offset() + 1).max(*end);
             }
             Err((error, message)) => {
                 let code = error.rdkafka_error_code().unwrap_or(Code::Fail);
                 self.role.refuse(Refusal { sent: *sent, partition: message.partition(), code });
             }
         }
-        self.role.unacknowledged.fetch_sub(sent.weight, SeqCst);
     }
 }
