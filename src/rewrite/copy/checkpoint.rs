@@ -1,0 +1,86 @@
+//! A copy's progress, as it is stored: for each partition of the target, a commit in a consumer
+//! group there, whose metadata is JSON. So it lives and dies with that topic of that cluster.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::error::{CopyError, Result};
+use super::job::CopyJob;
+use super::route::Route;
+use crate::records::{Commit, Commits, Partition};
+
+const VERSION: u8 = 1;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    #[serde(rename = "wirelens")]
+    version: u8,
+    /// A checksum of the source's cluster and topic.
+    source: u32,
+    /// Over how many partitions records are spread by key, if they are.
+    pub spread: Option<i32>,
+    /// The offsets that the copy's records lie in.
+    pub written: Range<i64>,
+    /// Records from elsewhere may lie before or among them.
+    pub shared: bool,
+    /// By the source's partition. There is one, unless records are spread.
+    pub marks: BTreeMap<i32, Mark>,
+}
+
+/// How far a partition of the source is copied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub first: i64,
+    pub next: i64,
+    /// The offset and the fingerprint of a record that was copied, which a topic that was made
+    /// anew will not have.
+    pub last: Option<(i64, u32)>,
+}
+
+/// By the target's partition.
+pub type Checkpoints = BTreeMap<Partition, Checkpoint>;
+
+impl Checkpoint {
+    /// Of a partition to which nothing is copied yet, and which starts at `start`.
+    pub fn new(job: &CopyJob, route: &Route, start: i64) -> Self {
+        let topic = job.source.as_cluster().map_or("", |_| &route.source);
+        Self {
+            version: VERSION,
+            source: crc32c::crc32c(format!("{}/{topic}", job.source.identity()).as_bytes()),
+            spread: route.scatters.then_some(route.target_partitions),
+            written: start..start,
+            shared: false,
+            marks: BTreeMap::new(),
+        }
+    }
+
+    pub fn has_progress(&self) -> bool {
+        !self.written.is_empty() || self.marks.values().any(|mark| mark.next > mark.first)
+    }
+
+    pub fn is_ahead_of(&self, other: &Self) -> bool {
+        let reach = |it: &Self| it.marks.values().map(|mark| i128::from(mark.next)).sum::<i128>();
+        self.has_progress() && reach(self) > reach(other)
+    }
+
+    pub fn commit(&self) -> Commit {
+        Commit { offset: self.written.end, metadata: serde_json::to_string(self).unwrap_or_default() }
+    }
+}
+
+pub fn parse(job: &CopyJob, commits: Commits) -> Result<Checkpoints> {
+    let parse = |(slot, commit): (Partition, Commit)| {
+        let own = Checkpoint::new(job, job.route_to(&slot), 0);
+        match serde_json::from_str::<Checkpoint>(&commit.metadata) {
+            Ok(found) if (found.version, found.source) == (own.version, own.source) => Ok((slot, found)),
+            _ => Err(CopyError::ForeignGroup(job.group.clone())),
+        }
+    };
+    commits.into_iter().map(parse).collect()
+}
+
+pub fn mark(job: &CopyJob, checkpoints: &Checkpoints, source: &Partition) -> Option<Mark> {
+    checkpoints.get(&job.route(source).slot(source.number))?.marks.get(&source.number).copied()
+}

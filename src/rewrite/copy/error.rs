@@ -1,0 +1,48 @@
+//! Why a copy cannot be planned, made or verified.
+
+use crate::detect::RunError;
+use crate::records::{BrokenInput, InputError, KafkaError, OutputError};
+
+pub type Result<T, E = CopyError> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CopyError {
+    #[error(transparent)]
+    Kafka(#[from] KafkaError),
+    #[error(transparent)]
+    Run(#[from] RunError),
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Output(#[from] OutputError),
+    #[error(transparent)]
+    Damage(#[from] Box<BrokenInput>),
+    #[error(transparent)]
+    Glob(#[from] globset::Error),
+    #[error("{0} has no such topic; name one, or several by a glob such as 'shop.*'")]
+    NoTopics(String),
+    #[error("{0} may hold several topics, which keep their names; end the target with its brokers")]
+    SeveralIntoOne(String),
+    #[error("some records of {0} name no topic; end the target with one")]
+    Nameless(String),
+    #[error(
+        "the group {0} on the target has offsets that are not this copy's progress; \
+         name another with --group"
+    )]
+    ForeignGroup(String),
+    #[error("{0}: its key gets new bytes; pass --keep-partitions or --repartition")]
+    KeyChanges(String),
+    #[error("{0} has got more partitions; run the same command again")]
+    Grown(String),
+    #[error("the target does not create {topic}: {why}")]
+    NotCreated { topic: String, why: String },
+    /// At a record that cannot be copied, which has been reported.
+    #[error("stopped")]
+    Stopped,
+}
+
+impl From<&BrokenInput> for CopyError {
+    fn from(damage: &BrokenInput) -> Self {
+        Self::Damage(damage.clone().into())
+    }
+}

@@ -1,0 +1,160 @@
+//! Reading what is to be copied, to find what will not fit before anything is written.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::error::Result;
+use super::job::{CopyJob, Loss};
+use super::obstacle::{Misfit, Obstacle};
+use super::route::Route;
+use super::side::Item;
+use crate::records::{Ranges, Reach, Record, TopicConfig};
+use crate::rewrite::framer::Draft;
+use crate::rewrite::triage::OnError;
+
+/// A batch's header, and a record's own lengths and deltas.
+const FRAMING: usize = 61 + 12;
+
+/// What was found in one topic.
+#[derive(Default)]
+pub struct Findings {
+    pub records: u64,
+    /// Those whose timestamp will be the time of writing.
+    pub timeless: u64,
+    /// Each with its count and its first.
+    pub misfits: BTreeMap<Misfit, (u64, String)>,
+    new_keys: u64,
+    moved_keys: u64,
+}
+
+/// What a topic of the target takes.
+struct Limits {
+    size: usize,
+    is_compressed: bool,
+    needs_key: bool,
+    timestamps: std::ops::RangeInclusive<i64>,
+    /// Older records are deleted there, and not on the source.
+    oldest_kept: i64,
+}
+
+/// `is_compressed` says that of the copy of a topic. Damage is added to `obstacles`.
+pub fn inspect(
+    job: &CopyJob,
+    ranges: Ranges,
+    is_compressed: impl Fn(&Route) -> bool,
+    obstacles: &mut Vec<Obstacle>,
+) -> Result<BTreeMap<Arc<str>, Findings>> {
+    let start = |route: &Route| (Limits::of(route, is_compressed(route)), Findings::default());
+    let mut topics: BTreeMap<_, _> = job.routes.iter().map(|(name, it)| (name.clone(), start(it))).collect();
+    let (mut draft, mut first_damage) = (Draft::default(), None);
+    let feed = job.source.read(ranges, Reach::End)?.watched_by((job.watch)("inspecting"));
+    feed.drain(|item: Item<'_>| {
+        let (at, _, record) = match item {
+            Ok(found) => found,
+            Err(damage) if damage.hides_rest => return Err(damage.into()),
+            Err(damage) => {
+                first_damage.get_or_insert_with(|| damage.to_string());
+                return Ok(());
+            }
+        };
+        let Some((limits, found)) = topics.get_mut(&at.topic) else { return Ok(()) };
+        let fate = job.editor.edit(record, &mut draft)?;
+        if let Some(why) = fate.failure() {
+            found.add(Misfit::Unconvertible, || format!("{} ({why})", record.place));
+        }
+        if job.editor.drops(&fate) {
+            return Ok(());
+        }
+        let edited = draft.over(record);
+        found.records += 1;
+        found.timeless += u64::from(edited.meta.timestamp.is_none_or(|time| time == 0));
+        if let Some(key) = edited.key.filter(|_| edited.key != record.key) {
+            found.new_keys += 1;
+            found.moved_keys += u64::from(job.route(at).hash(key) != at.number);
+        }
+        limits.misfits(&edited).for_each(|misfit| found.add(misfit, || record.place.to_string()));
+        Ok(())
+    })?;
+    obstacles.extend(first_damage.filter(|_| job.editor.on_error != OnError::Drop).map(Obstacle::Damage));
+    Ok(topics.into_iter().map(|(name, (_, found))| (name, found)).collect())
+}
+
+impl Findings {
+    fn add(&mut self, misfit: Misfit, place: impl FnOnce() -> String) {
+        self.misfits.entry(misfit).or_insert_with(|| (0, place())).0 += 1;
+    }
+
+    pub fn obstacles(&self, job: &CopyJob, route: &Route) -> Vec<Obstacle> {
+        let is_accepted = |misfit| match misfit {
+            Misfit::Unconvertible => job.editor.on_error != OnError::Stop,
+            Misfit::Expired => job.allows(Loss::Retention),
+            Misfit::TooLarge | Misfit::Keyless | Misfit::Untimely => false,
+        };
+        let (topic, mut obstacles) = (|| route.source.clone(), Vec::new());
+        for (&misfit, (records, first)) in self.misfits.iter().filter(|it| !is_accepted(*it.0)) {
+            let (records, first) = (*records, first.clone());
+            obstacles.push(Obstacle::Records { topic: topic(), misfit, records, first });
+        }
+        if self.new_keys > 0 && lacks_choice_for_keys(job, route) {
+            let (records, moved) = (self.new_keys, self.moved_keys);
+            obstacles.push(Obstacle::Keys { topic: topic(), records, moved });
+        }
+        obstacles
+    }
+}
+
+/// Whether a key that gets new bytes would need the user's word.
+pub fn lacks_choice_for_keys(job: &CopyJob, route: &Route) -> bool {
+    job.terms.keys.is_none() && route.target_partitions > 1 && job.target.as_cluster().is_some()
+}
+
+impl Limits {
+    fn of(route: &Route, is_compressed: bool) -> Self {
+        let now = Timestamp::now().as_millisecond();
+        // Brokers before Kafka 3.6 have one limit for both directions.
+        let span = |key| {
+            let span = route.target_number(key).filter(|_| !route.target_stamps());
+            span.or(route.target_number("message.timestamp.difference.max.ms")).unwrap_or(i64::MAX)
+        };
+        let retention = |config: &TopicConfig| {
+            let ms = config.number("retention.ms").filter(|&ms| ms >= 0);
+            let only_compacts = config.values.get("cleanup.policy").is_some_and(|it| it == "compact");
+            ms.filter(|_| !only_compacts)
+        };
+        let [source, target] = [&route.source_config, &route.target_config].map(|it| it.as_ref().and_then(retention));
+        let shorter = target.filter(|&ms| source.is_none_or(|kept| ms < kept) && !route.target_stamps());
+        Self {
+            size: route.target_number("max.message.bytes").map_or(usize::MAX, |it| it as usize),
+            is_compressed,
+            needs_key: route.target_compacts(),
+            timestamps: now.saturating_sub(span("message.timestamp.before.max.ms"))
+                ..=now.saturating_add(span("message.timestamp.after.max.ms")),
+            oldest_kept: shorter.map_or(i64::MIN, |ms| now.saturating_sub(ms)),
+        }
+    }
+
+    #[inline]
+    fn misfits(&self, record: &Record<'_>) -> impl Iterator<Item = Misfit> {
+        let time = record.meta.timestamp.filter(|&time| time > 0);
+        let tests = [
+            (Misfit::TooLarge, self.is_too_large(record)),
+            (Misfit::Keyless, self.needs_key && record.key.is_none()),
+            (Misfit::Untimely, time.is_some_and(|time| !self.timestamps.contains(&time))),
+            (Misfit::Expired, time.is_some_and(|time| time < self.oldest_kept)),
+        ];
+        tests.into_iter().filter(|(_, applies)| *applies).map(|(misfit, _)| misfit)
+    }
+
+    /// The limit holds after compression, for which zstd stands in.
+    #[inline]
+    fn is_too_large(&self, record: &Record<'_>) -> bool {
+        let headers = record.meta.headers.iter().flat_map(|it| [Some(it.key.as_bytes()), it.value.as_deref()]);
+        let parts = headers.chain([record.key, record.value]).flatten();
+        let exceeds = |size: usize| size + FRAMING > self.size;
+        let packed = |bytes: &[u8]| zstd::bulk::compress(bytes, 3).map_or(bytes.len(), |it| it.len());
+        exceeds(parts.clone().map(<[u8]>::len).sum())
+            && (!self.is_compressed || exceeds(parts.map(packed).sum()))
+    }
+}

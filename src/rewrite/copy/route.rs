@@ -1,0 +1,92 @@
+//! Where the records of one topic go.
+
+use std::sync::Arc;
+
+use crate::records::{Partition, Record, TopicConfig};
+
+pub struct Route {
+    pub source: Arc<str>,
+    pub target: Arc<str>,
+    pub partitions: i32,
+    /// For a topic that is not there, as many as it would get.
+    pub target_partitions: i32,
+    pub is_there: bool,
+    /// Every key goes where it hashes.
+    pub rehashes: bool,
+    /// Records may change their partition.
+    pub scatters: bool,
+    /// `None` where the side does not tell.
+    pub source_config: Option<TopicConfig>,
+    pub target_config: Option<TopicConfig>,
+}
+
+impl Route {
+    pub fn sources(&self) -> impl Iterator<Item = Partition> {
+        Partition::all(&self.source, self.partitions)
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = Partition> {
+        Partition::all(&self.target, self.target_partitions)
+    }
+
+    /// The partition of the target whose checkpoint has the mark of this one of the source.
+    #[inline]
+    pub fn slot(&self, source: i32) -> Partition {
+        Partition::new(&self.target, source % self.target_partitions)
+    }
+
+    /// The inverse of [`Self::slot`].
+    pub fn sources_of(&self, slot: &Partition) -> impl Iterator<Item = Partition> {
+        let numbers = (slot.number..self.partitions).step_by(self.target_partitions as usize);
+        numbers.map(|number| Partition::new(&self.source, number))
+    }
+
+    /// Where a record goes that came from partition `source`, and is edited.
+    #[inline]
+    pub fn place(&self, source: i32, record: &Record<'_>) -> i32 {
+        let is_hashed = self.rehashes || record.meta.partition.is_none_or(|number| number < 0);
+        match record.key {
+            Some(key) if is_hashed => self.hash(key),
+            _ => source % self.target_partitions,
+        }
+    }
+
+    /// Where Java's producer puts this key.
+    pub fn hash(&self, key: &[u8]) -> i32 {
+        (murmur2(key) & i32::MAX as u32) as i32 % self.target_partitions
+    }
+
+    pub fn source_compacts(&self) -> bool {
+        self.source_config.as_ref().is_some_and(|it| it.has("cleanup.policy", "compact"))
+    }
+
+    pub fn target_compacts(&self) -> bool {
+        self.target_config.as_ref().is_some_and(|it| it.has("cleanup.policy", "compact"))
+    }
+
+    pub fn target_stamps(&self) -> bool {
+        let config = self.target_config.as_ref();
+        config.is_some_and(|it| it.has("message.timestamp.type", "LogAppendTime"))
+    }
+
+    pub fn target_number(&self, key: &str) -> Option<i64> {
+        self.target_config.as_ref()?.number(key)
+    }
+}
+
+/// MurmurHash2, with Kafka's seed.
+fn murmur2(key: &[u8]) -> u32 {
+    const M: u32 = 0x5bd1_e995;
+    let (words, tail) = key.as_chunks::<4>();
+    let mut hash = 0x9747_b28c ^ key.len() as u32;
+    for &word in words {
+        let word = u32::from_le_bytes(word).wrapping_mul(M);
+        hash = hash.wrapping_mul(M) ^ (word ^ (word >> 24)).wrapping_mul(M);
+    }
+    if !tail.is_empty() {
+        let rest = tail.iter().rfold(0, |rest, &byte| (rest << 8) | u32::from(byte));
+        hash = (hash ^ rest).wrapping_mul(M);
+    }
+    hash = (hash ^ (hash >> 13)).wrapping_mul(M);
+    hash ^ (hash >> 15)
+}

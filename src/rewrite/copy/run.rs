@@ -1,0 +1,342 @@
+//! Carrying out a plan.
+//!
+//! Copiers are members of a group on the target, which shares out its partitions. A *turn* lasts
+//! while a copier keeps its share. It begins at the stored checkpoints, and commits new ones in
+//! the transactions that hold their records. Whatever goes wrong ends the turn, and the next one
+//! starts from what was committed: that is the only way of recovery.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::checkpoint::{self, Checkpoint, Checkpoints};
+use super::error::{CopyError, Result};
+use super::inspect::lacks_choice_for_keys;
+use super::job::CopyJob;
+use super::plan::{Guarantee, Plan};
+use super::side::{Feed, Item, Pace, Side, fingerprint};
+use super::standing::Standing;
+use super::{backup, new_topics};
+use crate::records::{
+    Batching, Cluster, Commits, InputError, Member, Partition, Reach, Share, TopicWriter, Watcher,
+};
+use crate::rewrite::framer::Draft;
+use crate::rewrite::triage::{Step, Triage};
+use crate::system::diagnostics::{self, warn_once};
+use crate::system::interrupt;
+
+const COMMIT_EVERY: Duration = Duration::from_secs(1);
+const PAUSE: Duration = Duration::from_millis(300);
+const LOOK_FOR_GROWTH_EVERY: Duration = Duration::from_secs(10);
+
+#[derive(Serialize)]
+pub struct Applied {
+    pub topics_created: usize,
+    /// Those that this run has written.
+    pub records: u64,
+    /// It has neither stopped at a record, nor been told to.
+    pub finished: bool,
+    /// Where it began.
+    #[serde(skip)]
+    pub(super) from: Checkpoints,
+}
+
+impl Plan {
+    /// Afterwards the plan stands where the copy has come to.
+    pub fn apply(&mut self, job: &mut CopyJob, triage: &mut Triage) -> Result<Applied> {
+        let missing = new_topics::missing(job.routes.values());
+        let topics_created = missing.len();
+        if let Some(target) = job.target.as_cluster().filter(|_| topics_created > 0) {
+            job.target = Side::cluster(new_topics::create(target, &missing)?, false);
+        }
+        let (from, mut records) = (self.checkpoints.clone(), 0);
+        let outcome = match &job.target {
+            Side::File(file) => {
+                let written = backup::write(job, file, &self.left, &mut self.checkpoints, triage);
+                job.target = Side::file(&file.path, true)?;
+                written.map(|written| records = written)
+            }
+            Side::Cluster { cluster, .. } => {
+                let mut run = Run::new(job, cluster, self, triage);
+                let outcome = run.complete();
+                let Run { known, records: written, .. } = run;
+                self.checkpoints.extend(known);
+                records = written;
+                outcome
+            }
+        };
+        let finished = match outcome {
+            Ok(()) => true,
+            Err(CopyError::Stopped) => false,
+            Err(CopyError::Input(InputError::Interrupted)) if job.terms.follows => false,
+            Err(error) => return Err(error),
+        };
+        Ok(Applied { topics_created, records, finished, from })
+    }
+}
+
+struct Run<'a> {
+    job: &'a CopyJob,
+    target: &'a Cluster,
+    plan: &'a Plan,
+    triage: &'a mut Triage,
+    watcher: Arc<dyn Watcher>,
+    /// What is known to be copied, by any copier.
+    known: Checkpoints,
+    records: u64,
+    /// Whether the target keeps the offsets that a transaction commits, once that has been seen.
+    keeps_offsets: Option<bool>,
+    failing_since: Option<Instant>,
+}
+
+/// This copier's place in the group.
+type Seat<'a> = Option<(&'a Member, &'a Share)>;
+
+/// The work of one turn.
+struct Turn {
+    /// A producer has one codec, so there is one for each.
+    writers: Vec<TopicWriter>,
+    /// By the target's topic.
+    writer_of: BTreeMap<Arc<str>, usize>,
+    checkpoints: Checkpoints,
+    /// As they are on the target.
+    stored: Checkpoints,
+    draft: Draft,
+    uncommitted: u64,
+}
+
+impl<'a> Run<'a> {
+    fn new(job: &'a CopyJob, target: &'a Cluster, plan: &'a Plan, triage: &'a mut Triage) -> Self {
+        // A partition that is not begun starts wherever the source does by then.
+        let begun = plan.checkpoints.clone().into_iter().filter(|(_, it)| it.has_progress());
+        let (known, watcher) = (begun.collect(), (job.watch)("copying"));
+        Self { job, target, plan, triage, watcher, known, records: 0, keeps_offsets: None, failing_since: None }
+    }
+
+    fn complete(&mut self) -> Result<()> {
+        if self.is_done() {
+            return Ok(());
+        }
+        let _deferral = interrupt::defer();
+        let topics: Vec<_> = self.job.routes.values().map(|route| &*route.target).collect();
+        let join = |group| Member::join(self.target, group, &topics);
+        let member = self.plan.progress_group.as_deref().map(join).transpose()?;
+        while !self.is_done() {
+            match self.take_turn(member.as_ref()) {
+                Err(CopyError::Kafka(error)) if error.may_pass() && self.has_patience() => {
+                    diagnostics::warning(format_args!("{error}\nGoing on from the last commit."));
+                    self.triage.roll_back();
+                    thread::sleep(PAUSE);
+                }
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    }
+
+    fn has_patience(&mut self) -> bool {
+        let since = self.failing_since.get_or_insert_with(Instant::now);
+        self.job.terms.follows || since.elapsed() < self.target.delivery_timeout()
+    }
+
+    /// Whether all copiers together have reached the ends of the plan.
+    fn is_done(&self) -> bool {
+        let is_copied = |(at, left): (&Partition, &std::ops::Range<i64>)| {
+            let mark = checkpoint::mark(self.job, &self.known, at);
+            left.is_empty() || mark.is_some_and(|mark| mark.next >= left.end)
+        };
+        !self.job.terms.follows && self.plan.left.iter().all(is_copied)
+    }
+
+    fn take_turn(&mut self, member: Option<&Member>) -> Result<()> {
+        let share = match member {
+            Some(member) => member.await_share(interrupt::requested)?,
+            None => None,
+        };
+        if interrupt::requested() {
+            return Err(InputError::Interrupted.into());
+        }
+        let seat = member.zip(share.as_ref());
+        let keeps_seat = |wait| seat.map_or(Ok(true), |(member, share)| member.keeps(share, wait));
+        let (mut turn, mut feed) = self.begin(seat)?;
+        let mut looked = Instant::now();
+        // Partitions change hands only here, between two transactions.
+        while keeps_seat(Duration::ZERO)? {
+            let copied = self.copy_some(&mut turn, &mut feed);
+            if matches!(copied, Ok(_) | Err(CopyError::Stopped | CopyError::Input(InputError::Interrupted))) {
+                self.commit(&mut turn, seat)?;
+            }
+            if copied? == Pace::Ended {
+                break;
+            }
+            if self.job.terms.follows && looked.elapsed() > LOOK_FOR_GROWTH_EVERY {
+                self.check_partitions()?;
+                looked = Instant::now();
+            }
+        }
+        drop((turn, feed));
+        // The rest is others', until one of them is gone.
+        while let Some((member, _)) = seat
+            && !self.is_done()
+            && !interrupt::requested()
+            && keeps_seat(PAUSE)?
+        {
+            self.learn(member, &self.job.targets())?;
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, seat: Seat<'_>) -> Result<(Turn, Feed)> {
+        let job = self.job;
+        let given: Option<BTreeSet<_>> = seat.map(|(_, share)| share.partitions.iter().collect());
+        // Where any record may go to any partition, one copier has the whole topic.
+        let is_own = |slot: &Partition| {
+            let key = if job.route_to(slot).scatters { 0 } else { slot.number };
+            given.as_ref().is_none_or(|given| given.contains(&Partition::new(&slot.topic, key)))
+        };
+        let slots: Vec<_> = job.targets().into_iter().filter(is_own).collect();
+        // First, since that ends what a killed copier has left open.
+        let (writers, writer_of) = self.open_writers(&slots)?;
+        let stored = seat.map(|(member, _)| self.learn(member, &slots)).transpose()?;
+        let standing = Standing::find(job, &slots, &self.known)?;
+        let mut left = standing.left(job);
+        left.iter_mut().for_each(|(at, range)| range.end = self.plan.left[at].end);
+        let reach = if job.terms.follows { Reach::Follow } else { Reach::End };
+        let feed = job.source.read(left, reach)?.watched_by(self.watcher.clone());
+        let (checkpoints, stored) = (standing.checkpoints, stored.unwrap_or_default());
+        Ok((Turn { writers, writer_of, checkpoints, stored, draft: Draft::default(), uncommitted: 0 }, feed))
+    }
+
+    fn open_writers(&self, slots: &[Partition]) -> Result<(Vec<TopicWriter>, BTreeMap<Arc<str>, usize>)> {
+        let mut by_codec = BTreeMap::<_, Vec<_>>::new();
+        for slot in slots {
+            let codec = self.plan.codecs.get(&self.job.route_to(slot).source).copied();
+            by_codec.entry(codec).or_default().push(slot);
+        }
+        let (mut writers, mut writer_of) = (Vec::new(), BTreeMap::new());
+        for (codec, slots) in by_codec {
+            let limits = slots.iter().map(|it| self.job.route_to(it).target_number("max.message.bytes"));
+            let batching = Batching { codec, limit: limits.min().flatten() };
+            writer_of.extend(slots.iter().map(|slot| (slot.topic.clone(), writers.len())));
+            // No two copiers have one partition, and a successor is likely to have this one.
+            let id = format!("{}.{}.{}", self.job.group, slots[0].topic, slots[0].number);
+            writers.push(match self.plan.guarantee {
+                Guarantee::ExactlyOnce => TopicWriter::transactional(self.target, batching, &id)?,
+                Guarantee::AtLeastOnce(_) | Guarantee::WholeFile => TopicWriter::plain(self.target, batching)?,
+            });
+        }
+        Ok((writers, writer_of))
+    }
+
+    /// Returns the stored checkpoints of `slots`, which it also takes in.
+    fn learn(&mut self, member: &Member, slots: &[Partition]) -> Result<Checkpoints> {
+        let stored = checkpoint::parse(self.job, member.committed(slots)?)?;
+        for (slot, checkpoint) in &stored {
+            if !self.known.get(slot).is_some_and(|known| known.is_ahead_of(checkpoint)) {
+                self.known.insert(slot.clone(), checkpoint.clone());
+            }
+        }
+        Ok(stored)
+    }
+
+    /// Sends records until a commit is due.
+    fn copy_some(&mut self, turn: &mut Turn, feed: &mut Feed) -> Result<Pace> {
+        let (began, mut pace) = (Instant::now(), Pace::Flowing);
+        let follows = self.job.terms.follows;
+        let is_urgent = |pace| pace == Pace::Ended || pace == Pace::Idle && follows;
+        while !is_urgent(pace) && began.elapsed() < COMMIT_EVERY {
+            pace = feed.poll(|item| turn.copy(self.job, self.triage, item))?;
+        }
+        for (at, next) in feed.positions() {
+            let checkpoint = turn.checkpoints.get_mut(&self.job.route(&at).slot(at.number));
+            let mark = checkpoint.and_then(|it| it.marks.get_mut(&at.number));
+            mark.into_iter().for_each(|mark| mark.next = next.max(mark.next));
+        }
+        Ok(pace)
+    }
+
+    fn commit(&mut self, turn: &mut Turn, seat: Seat<'_>) -> Result<()> {
+        for writer in &turn.writers {
+            writer.wait_for_all()?;
+            for (slot, end) in writer.take_ends() {
+                turn.checkpoints.entry(slot).and_modify(|it| it.written.end = end.max(it.written.end));
+            }
+        }
+        self.triage.settle()?;
+        for (index, writer) in turn.writers.iter_mut().enumerate() {
+            let is_due = |(slot, checkpoint): &(&Partition, &Checkpoint)| {
+                turn.writer_of[&slot.topic] == index && turn.stored.get(*slot) != Some(*checkpoint)
+            };
+            let due = turn.checkpoints.iter().filter(is_due);
+            let due: Checkpoints = due.map(|(slot, it)| (slot.clone(), it.clone())).collect();
+            if let Some((member, share)) = seat.filter(|_| !due.is_empty()) {
+                let commits = due.iter().map(|(slot, it)| (slot.clone(), it.commit())).collect();
+                self.store(writer, member, share, &commits)?;
+            }
+            self.known.extend(due.clone());
+            turn.stored.extend(due);
+        }
+        self.triage.hold();
+        self.records += std::mem::take(&mut turn.uncommitted);
+        self.failing_since = None;
+        Ok(())
+    }
+
+    fn store(&mut self, writer: &mut TopicWriter, member: &Member, share: &Share, commits: &Commits) -> Result<()> {
+        if matches!(self.plan.guarantee, Guarantee::ExactlyOnce) {
+            writer.commit(commits, share)?;
+            if self.keeps_offsets.is_none() {
+                let some: Vec<_> = commits.keys().take(1).cloned().collect();
+                let found = member.committed(&some)?;
+                self.keeps_offsets = Some(some.iter().all(|at| found.get(at) == commits.get(at)));
+            }
+            if self.keeps_offsets == Some(true) {
+                return Ok(());
+            }
+            warn_once!("the target does not keep a transaction's offsets, so this copy is at least once");
+        }
+        Ok(member.commit(commits)?)
+    }
+
+    /// A follower would otherwise pass over a new partition in silence.
+    fn check_partitions(&self) -> Result<()> {
+        // A source that does not answer is reported by the reader.
+        let Some(Ok(source)) = self.job.source.as_cluster().map(Cluster::refreshed) else { return Ok(()) };
+        let mut routes = self.job.routes.values();
+        let grown = routes.find(|it| source.partitions(&it.source).is_ok_and(|now| now > it.partitions));
+        grown.map_or(Ok(()), |route| Err(CopyError::Grown(route.source.to_string())))
+    }
+}
+
+impl Turn {
+    #[inline]
+    fn copy(&mut self, job: &CopyJob, triage: &mut Triage, item: Item<'_>) -> Result<()> {
+        let (at, offset, record) = match item {
+            Ok(found) => found,
+            Err(damage) if triage.damage(damage)? == Step::Stop => return Err(CopyError::Stopped),
+            Err(_) => return Ok(()),
+        };
+        let route = job.route(at);
+        match triage.record(record, job.editor.edit(record, &mut self.draft)?)? {
+            Step::Stop => return Err(CopyError::Stopped),
+            Step::Skip => {}
+            Step::Write => {
+                let edited = self.draft.over(record);
+                if lacks_choice_for_keys(job, route) && edited.key != record.key {
+                    return Err(CopyError::KeyChanges(record.place.to_string()));
+                }
+                let writer = &mut self.writers[self.writer_of[&route.target]];
+                writer.send(&route.target, Some(route.place(at.number, &edited)), &edited)?;
+                self.uncommitted += 1;
+            }
+        }
+        let checkpoint = self.checkpoints.get_mut(&route.slot(at.number));
+        if let Some(mark) = checkpoint.and_then(|it| it.marks.get_mut(&at.number)) {
+            (mark.next, mark.last) = (offset + 1, Some((offset, fingerprint(record))));
+        }
+        Ok(())
+    }
+}
