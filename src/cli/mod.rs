@@ -1,6 +1,8 @@
 //! The command line: flags to calls, one file a command.
 
 mod annotate;
+#[cfg(feature = "kafka")]
+mod copy;
 mod decode;
 mod diff;
 mod encode;
@@ -27,7 +29,7 @@ use crate::system::{diagnostics, interrupt, threads};
 use crate::wire::Limit;
 
 /// Explains Avro, Protobuf and Thrift payloads byte by byte, gates schema changes, rewrites
-/// schema-ID prefixes and migrates schema registries
+/// schema-ID prefixes, and moves schema registries and topics
 #[derive(Parser)]
 #[command(name = "wirelens", version, max_term_width = 100)]
 #[command(after_help = "\
@@ -66,6 +68,8 @@ enum Command {
     Diff(diff::Args),
     Prefix(prefix::Args),
     Migrate(migrate::Args),
+    #[cfg(feature = "kafka")]
+    Copy(Box<copy::Args>),
     Registry(registry::Args),
     Completions(generate::Completions),
     Manual(generate::Manual),
@@ -103,6 +107,8 @@ fn on_a_deep_stack(command: Command, given: Given) -> anyhow::Result<Outcome> {
         Command::Diff(args) => diff::run(args),
         Command::Prefix(args) => prefix::run(args, &given),
         Command::Migrate(args) => migrate::run(args, &given),
+        #[cfg(feature = "kafka")]
+        Command::Copy(args) => copy::run(&args, &given),
         Command::Registry(args) => registry::run(args, &given),
         Command::Completions(args) => generate::completions(args, Cli::command()),
         Command::Manual(args) => generate::manual(args, Cli::command()),

@@ -11,7 +11,7 @@ use super::job::{
 use crate::prefix::{IdMap, Kind, Placement, SchemaId};
 use crate::records::map_in_order;
 use crate::registry::check_map;
-use crate::rewrite::{Conversion, Copier, OnError, Rewrite};
+use crate::rewrite::{Conversion, Copier, OnError, Rewrite, Summary, Triage};
 use crate::system::{diagnostics, stdout};
 
 /// Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are
@@ -142,16 +142,38 @@ fn convert(job: Job<'_>, conversion: Conversion, common: &Common) -> anyhow::Res
     {
         check_map(map, &detector.choices.catalog.registries())?;
     }
+    #[cfg(feature = "kafka")]
+    if let Some((source, target)) = input.source_topic().zip(outputs.topic())
+        && source.selection.is_whole()
+        && !common.job.unwraps()
+    {
+        let rejects = super::copy::rejects(common.rejects.as_deref())?;
+        let triage = Triage::new(Some(&conversion), common.on_error, rejects);
+        let editor =
+            crate::rewrite::copy::Editor::converting(conversion, detectors, common.on_error);
+        let group = common.output.group();
+        return super::copy::whole_topic(source, target, editor, triage, group).map(conclude);
+    }
     let output = outputs.records(&input, schema)?;
     let rejects = outputs.rejects(&input, &output)?;
-    let mut copier = Copier::new(conversion, &detectors, common.on_error, output, rejects);
+    if output.output.finds_records()? {
+        diagnostics::warning(
+            "the target holds records already, and this run adds to them whatever they are; \
+             `wirelens copy` brings only what is new",
+        );
+    }
+    let triage = Triage::new(Some(&conversion), common.on_error, rejects);
+    let mut copier = Copier { job: conversion, detectors: &detectors, out: output, triage };
     map_in_order(&mut input, |_| (), |batch, ()| copier.copy(batch))?;
-    let summary = copier.finish()?;
+    Ok(conclude(copier.finish()?))
+}
+
+fn conclude(summary: Summary) -> Outcome {
     // How many of them a reader got before it left is not known.
     if !stdout::is_closed() {
-        diagnostics::note(&summary);
+        diagnostics::note(summary);
     }
-    Ok(Outcome::fine_if(summary.is_complete()))
+    Outcome::fine_if(summary.is_complete())
 }
 
 fn load_map(file: Option<&Path>, pairs: &[(SchemaId, SchemaId)]) -> anyhow::Result<IdMap> {

@@ -15,7 +15,7 @@ use crate::records::{
 };
 use crate::render::annotation::{JsonView, TextOptions, TextView, View as _};
 use crate::render::census;
-use crate::rewrite::{Conversion, Copier, GuardedOutput, OnError, Rewrite};
+use crate::rewrite::{Conversion, Copier, GuardedOutput, OnError, Rewrite, Triage};
 use crate::schemas::Catalog;
 
 /// With none as a fourth choice.
@@ -135,13 +135,9 @@ fn reframe(reader: &Detector, batch: &Batch) {
         let (path, form) = (Some("/dev/null".into()), Form::Records);
         let output =
             Output::create(OutputOptions { path, form, schema: None, codec: Codec::Null }).unwrap();
-        let mut copier = Copier::new(
-            job,
-            std::slice::from_ref(reader),
-            OnError::Drop,
-            GuardedOutput::new(output),
-            None,
-        );
+        let (detectors, out) = (std::slice::from_ref(reader), GuardedOutput::new(output));
+        let triage = Triage::new(Some(&job), OnError::Drop, None);
+        let mut copier = Copier { job, detectors, out, triage };
         drop(copier.copy(batch));
     }
 }

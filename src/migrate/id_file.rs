@@ -6,7 +6,7 @@ use super::error::{FileError, Result};
 use super::goal::Goal;
 use super::matching::Placed;
 use crate::prefix::{IdMap, Kind, Mapped, SchemaId};
-use crate::registry::{ForeignMap, Registry};
+use crate::registry::{Registry, check_ends};
 use crate::system::WholeFile;
 
 #[derive(Clone)]
@@ -19,13 +19,8 @@ impl IdFile {
     /// Fails for the map of another source or target.
     pub fn open(path: &Path, source: &dyn Registry, target: &dyn Registry) -> Result<Self> {
         let mut map = if path.exists() { IdMap::load(path)? } else { IdMap::default() };
-        if let Some(ends) = map.ends() {
-            for (end, registry) in ends.into_iter().zip([source, target]) {
-                if !registry.is(end)? {
-                    return Err(FileError::ForeignMap(ForeignMap::new(ends, registry)).at(path));
-                }
-            }
-        }
+        check_ends(&map, [Some(source), Some(target)])
+            .map_err(|why| FileError::ForeignMap(why).at(path))?;
         map.adopt(source.identity(), target.identity());
         Ok(Self { path: path.to_owned(), map })
     }

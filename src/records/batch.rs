@@ -32,8 +32,6 @@ pub struct Batch {
     /// Set by a form that wants no more in this batch.
     pub(super) is_closed: bool,
     pub(super) container_schema: Option<Arc<avro::Schema>>,
-    /// In a group copy: commits the offsets behind these records.
-    pub(super) receipt: Option<Box<dyn Fn() + Send + Sync>>,
     details: Vec<Details>,
     damage: Vec<BrokenInput>,
 }

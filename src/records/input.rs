@@ -22,7 +22,7 @@ pub struct Input {
     embedded: Option<Arc<Embedded>>,
     topic: Option<Topic>,
     reader: Option<Batches>,
-    /// Lets Ctrl-C end `--follow` as its natural end, and a copier leave its group.
+    /// Lets Ctrl-C end `--follow` as its natural end.
     _deferral: Option<interrupt::Deferral>,
 }
 
@@ -62,7 +62,7 @@ impl Input {
             #[cfg(not(feature = "pulsar"))]
             TopicAddress::Pulsar(_) => return Err(pulsar::PulsarError::Absent.into()),
         };
-        let _deferral = (selection.follow || selection.group.is_some()).then(interrupt::defer);
+        let _deferral = selection.follow.then(interrupt::defer);
         Ok(Self { _deferral, ..input })
     }
 
@@ -127,10 +127,6 @@ impl Input {
 }
 
 impl Batches {
-    pub fn runs_in_step(&self) -> bool {
-        self.source.runs_in_step()
-    }
-
     pub fn is_live(&self) -> bool {
         self.source.is_live()
     }

@@ -35,6 +35,12 @@ pub use frame::Frame;
 pub use input::Input;
 pub use kafka::address::Address;
 pub use kafka::selection::{Selection, parse_time};
+#[cfg(feature = "kafka")]
+pub use kafka::{
+    Batching, Cluster, Commit, Commits, Group, Member, NewTopic, Offsets, Partition, Ranges, Reach,
+    Share, Topic, TopicConfig, TopicReader, TopicWriter, Transactions, address::is_glob,
+    error::Cause, error::KafkaError, partitioner::partition_of_key,
+};
 pub use opening::Clues;
 pub use origin::Origin;
 pub use output::Output;

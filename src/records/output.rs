@@ -1,6 +1,5 @@
 //! Where a command's records go: a file, standard output or a topic.
 
-use super::batch::Batch;
 use super::error::OutputError;
 use super::form::Form;
 use super::kafka::address::Address;
@@ -60,15 +59,12 @@ impl Output {
         }
     }
 
-    /// Call once everything of `batch` is written or safely rejected. It flushes, and in a group
-    /// copy waits for the acknowledgements and then commits the batch's offsets.
-    pub fn settle(&mut self, batch: &Batch) -> Result<(), OutputError> {
-        let (Writer::Topic(writer), Some(commit)) = (&self.0, &batch.receipt) else {
-            return self.flush();
-        };
-        writer.wait_for_all()?;
-        commit();
-        Ok(())
+    /// Whether it is a topic that holds records already.
+    pub fn finds_records(&self) -> Result<bool, OutputError> {
+        match &self.0 {
+            Writer::Bytes(_) => Ok(false),
+            Writer::Topic(writer) => Ok(writer.finds_records()?),
+        }
     }
 
     /// Leaves a file as it was. What was sent to a pipe or a topic arrives.

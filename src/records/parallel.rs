@@ -34,7 +34,7 @@ pub fn map_in_order<T: Send, E: From<InputError>>(
         Ok(if stdout::is_closed() { ControlFlow::Break(()) } else { flow })
     };
     let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
-    let stays_here = workers == 1 || reader.runs_in_step();
+    let stays_here = workers == 1;
     let (mut batch, mut seen) = (Batch::default(), 0);
     // Threads would cost a small input more than they save.
     while stays_here || seen < FULL_BYTES / 2 {

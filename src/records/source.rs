@@ -17,11 +17,6 @@ pub trait Source: Send {
         Ok(None)
     }
 
-    /// Whether each batch must be delivered before the next is read.
-    fn runs_in_step(&self) -> bool {
-        false
-    }
-
     /// Whether a read may wait for input that has yet to come.
     fn is_live(&self) -> bool {
         true

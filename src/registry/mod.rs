@@ -30,5 +30,5 @@ pub use model::{
     Admission, Attachment, AttachmentKind, Definition, Found, Reference, SchemaType, Settings,
     Version,
 };
-pub use provenance::{ForeignMap, check_map};
+pub use provenance::{ForeignMap, check_ends, check_map};
 pub use resolved::Resolved;

@@ -41,6 +41,22 @@ pub fn check_map(map: &IdMap, registries: &[&dyn Registry]) -> std::result::Resu
     stranger.map_or(Ok(()), |registry| Err(ForeignMap::new([source, target], registry)))
 }
 
+/// For a run from one registry to another: each that is known must be that end of the map.
+pub fn check_ends(
+    map: &IdMap,
+    registries: [Option<&dyn Registry>; 2],
+) -> std::result::Result<(), ForeignMap> {
+    let Some(ends) = map.ends() else { return Ok(()) };
+    for (end, registry) in ends.into_iter().zip(registries) {
+        if let Some(registry) = registry
+            && !registry.is(end)?
+        {
+            return Err(ForeignMap::new(ends, registry));
+        }
+    }
+    Ok(())
+}
+
 impl dyn Registry + '_ {
     /// A registry has many addresses, and a backup is as good as the original. So at another
     /// address, the schemas that the map has marked decide: some are there, and none differs.

@@ -3,6 +3,8 @@
 pub mod annotation;
 pub mod census;
 pub mod changes;
+#[cfg(feature = "kafka")]
+pub mod copy;
 pub mod diff;
 pub mod message;
 pub mod migration;

@@ -1,15 +1,19 @@
-//! Writing records: with another prefix, or from JSON.
+//! Writing records: with another prefix, from JSON, or as a copy of topics.
 
-mod copy;
+mod copier;
+#[cfg(feature = "kafka")]
+pub mod copy;
 mod encoder;
 mod framer;
 mod guarded_output;
 mod reframer;
 mod replay;
+mod triage;
 
-pub use copy::{Copier, OnError};
+pub use copier::Copier;
 pub use encoder::{Encoder, NullMeans};
 pub use framer::{Draft, NewPrefix};
 pub use guarded_output::GuardedOutput;
 pub use reframer::{Conversion, Rewrite};
 pub use replay::{Replay, Replayed};
+pub use triage::{OnError, Summary, Triage};

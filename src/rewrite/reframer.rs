@@ -38,9 +38,20 @@ pub enum Fate {
     Unframed(String),
 }
 
+impl Fate {
+    /// Why the record cannot be converted.
+    #[inline]
+    pub fn failure(&self) -> Option<&str> {
+        match self {
+            Self::Unmapped(why) | Self::Unframed(why) => Some(why),
+            Self::Tombstone | Self::Empty | Self::Converted => None,
+        }
+    }
+}
+
 impl Conversion {
     /// Changes the part of each of `detectors`, in `draft`. If a part cannot be converted, its fate
-    /// is the record's.
+    /// is the record's, which is left as it was.
     #[inline]
     pub fn apply(
         &self,
@@ -67,7 +78,10 @@ impl Conversion {
                 None => Payload(query).apply_to_null(self, draft)?,
             };
             match next {
-                Fate::Unmapped(_) | Fate::Unframed(_) => return Ok(next),
+                Fate::Unmapped(_) | Fate::Unframed(_) => {
+                    draft.reset();
+                    return Ok(next);
+                }
                 _ if matches!(fate, Fate::Converted) => {}
                 _ => fate = next,
             }

@@ -98,15 +98,14 @@ pub enum Source {
 
 impl InputFlags {
     /// Files are in the `usual` form unless `--read` says otherwise.
-    pub fn source(&self, usual: Option<Form>, group: Option<&str>) -> anyhow::Result<Source> {
+    pub fn source(&self, usual: Option<Form>) -> anyhow::Result<Source> {
         let uncommitted = self.uncommitted;
         let Some(address) = self.inputs.iter().find_map(|it| topic(it)).transpose()? else {
             let (origins, form) = (self.origins(), self.read.or(usual));
             return Ok(Source::Files { origins, form, uncommitted });
         };
         ensure!(self.inputs.len() == 1, "a topic must be the only input; run once for each");
-        let group = group.map(str::to_owned);
-        let selection = Selection { uncommitted, group, ..self.selection.selection() };
+        let selection = Selection { uncommitted, ..self.selection.selection() };
         if let Some((from, to)) = selection.from_offset.zip(selection.to_offset) {
             ensure!(from <= to, "--from-offset {from} lies behind --to-offset {to}");
         }

@@ -86,6 +86,7 @@ const NEEDS: &[Need] = &[
             "until",
             "last",
             "count",
+            "unwrap",
         ],
         is_met: |run| !run.given.has("group"),
         why: "a group decides by itself which records to read, so --group takes only --follow",

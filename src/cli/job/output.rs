@@ -24,7 +24,7 @@ pub struct OutputFlags {
     #[arg(long, value_name = "CODEC", ignore_case = true)]
     codec: Option<Codec>,
 
-    /// Copy topic to topic in this consumer group, to resume later or to share the work
+    /// Of a copy from topic to topic, the consumer group on the target that holds the progress
     #[arg(long, value_name = "NAME", help_heading = TOPICS)]
     group: Option<String>,
 

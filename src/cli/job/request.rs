@@ -32,6 +32,13 @@ pub struct JobFlags {
     client: ClientFlags,
 }
 
+#[cfg(feature = "kafka")]
+impl JobFlags {
+    pub const fn unwraps(&self) -> bool {
+        !self.input.unwrap.is_empty()
+    }
+}
+
 /// What a command wants beyond its [`JobFlags`].
 #[derive(Default)]
 pub struct Request<'a> {
@@ -67,7 +74,7 @@ impl<'a> Request<'a> {
             Schemas { values: &flags.schemas, keys: &self.keys, consumer: &self.consumer };
         let properties = flags.client.load()?;
         let usual_form = (task == Task::Encode).then_some(Form::Json);
-        let source = flags.input.source(usual_form, writes.flags().and_then(OutputFlags::group))?;
+        let source = flags.input.source(usual_form)?;
         let destination = writes.destination()?;
 
         let registries = schemas.registries(&properties);
@@ -140,6 +147,13 @@ impl Outputs<'_> {
         matches!(self.destination, Destination::Stdout)
     }
 
+    /// The topic that is written, with its properties.
+    #[cfg(feature = "kafka")]
+    pub fn topic(&self) -> Option<(&crate::records::Address, &Properties)> {
+        let Destination::Topic(address, own) = &self.destination else { return None };
+        Some((address, own.as_ref().unwrap_or(&self.properties)))
+    }
+
     pub fn text(&self) -> anyhow::Result<ByteOutput> {
         Ok(ByteOutput::create(self.destination.path())?)
     }
@@ -158,11 +172,7 @@ impl Outputs<'_> {
         input: &Input,
         output: &GuardedOutput,
     ) -> anyhow::Result<Option<Rejects>> {
-        let keeping = match self.records {
-            Some((flags, _)) if flags.group().is_some() => Keeping::AcrossRuns,
-            _ if output.output.is_draft() => Keeping::Whole,
-            _ => Keeping::AsItGoes,
-        };
+        let keeping = if output.output.is_draft() { Keeping::Whole } else { Keeping::AsItGoes };
         Ok(self.rejects.map(|path| Rejects::create(path, input.form(), keeping)).transpose()?)
     }
 }

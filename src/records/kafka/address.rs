@@ -30,7 +30,7 @@ impl Address {
     /// Like [`Self::parse`], but the topic may be a glob, or left out.
     pub fn parse_cluster(text: &str) -> Option<Result<Self, KafkaError>> {
         Some(split(text)?.and_then(|(brokers, path)| match path.trim_end_matches('/') {
-            path if path.is_empty() || is_glob(path) => {
+            path if path.is_empty() || is_glob(path) && !path.contains(['@', '/']) => {
                 Ok(Self { brokers: brokers.to_owned(), topic: path.to_owned(), position: None })
             }
             path => Self::new(brokers, path),
@@ -74,7 +74,8 @@ pub fn is_glob(text: &str) -> bool {
 fn split(text: &str) -> Option<Result<(&str, &str), KafkaError>> {
     let (scheme, rest) = text.split_at_checked(SCHEME.len())?;
     let (brokers, path) = rest.split_once('/').unwrap_or((rest, ""));
-    let parts = if brokers.contains('@') { Err(KafkaError::Credentials) } else { Ok((brokers, path)) };
+    let parts =
+        if brokers.contains('@') { Err(KafkaError::Credentials) } else { Ok((brokers, path)) };
     scheme.eq_ignore_ascii_case(SCHEME).then_some(parts)
 }
 

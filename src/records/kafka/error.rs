@@ -109,7 +109,8 @@ pub enum Cause {
     SameClusterId { id: String },
     #[error(
         "this cluster and the source's both advertise the broker {broker}, so a client reaches \
-         only one of them; correct their advertised.listeners"
+         only one of them; correct their advertised.listeners, \
+         or within one cluster, give both sides the same brokers"
     )]
     SameBroker { broker: String },
     #[error(

@@ -6,11 +6,14 @@ pub mod address;
 #[cfg(feature = "kafka")]
 mod client;
 pub mod error;
+#[cfg(feature = "kafka")]
+pub mod partitioner;
 pub mod selection;
 
 #[cfg(not(feature = "kafka"))]
 pub use absent::{Topic, TopicReader, TopicWriter};
 #[cfg(feature = "kafka")]
 pub use client::{
-    Batching, Cluster, Commit, Commits, Group, Member, NewTopic, Offsets, Partition, Ranges, Reach, Share, Topic, TopicConfig, TopicReader, TopicWriter, Transactions,
+    Batching, Cluster, Commit, Commits, Group, Member, NewTopic, Offsets, Partition, Ranges, Reach,
+    Share, Topic, TopicConfig, TopicReader, TopicWriter, Transactions,
 };

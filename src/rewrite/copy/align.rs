@@ -108,7 +108,9 @@ fn marked(side: Vec<Digest>) -> Vec<Marked> {
 pub fn align(source: Vec<Digest>, target: Vec<Digest>, leeway: Leeway, mut link: impl FnMut(Link)) {
     let timeless: HashSet<_> =
         source.iter().filter(|it| it.timestamp == 0).map(Digest::content).collect();
-    let id = |it: &Digest| (it.content(), if timeless.contains(&it.content()) { 0 } else { it.timestamp });
+    let id = |it: &Digest| {
+        (it.content(), if timeless.contains(&it.content()) { 0 } else { it.timestamp })
+    };
     // How many more of each the source has left than the target.
     let mut surplus = HashMap::<_, i64>::new();
     for (side, weight) in [(&source, 1), (&target, -1)] {
@@ -126,8 +128,8 @@ pub fn align(source: Vec<Digest>, target: Vec<Digest>, leeway: Leeway, mut link:
     loop {
         let (ours, theirs) = (source.last().copied(), target.last().copied());
         let may_be_removed = ours.is_some_and(|it| may_lack(leeway.target, theirs.is_none(), it.1));
-        let may_be_spare =
-            leeway.is_shared || theirs.is_some_and(|it| may_lack(leeway.source, ours.is_none(), it.1));
+        let may_be_spare = leeway.is_shared
+            || theirs.is_some_and(|it| may_lack(leeway.source, ours.is_none(), it.1));
         let is_missing = ours.is_some_and(|(it, _)| surplus[&id(&it)] > 0);
         let is_extra = theirs.is_some_and(|(it, _)| surplus[&id(&it)] < 0);
         let found = match (ours.map(|it| it.0), theirs.map(|it| it.0)) {
@@ -135,7 +137,9 @@ pub fn align(source: Vec<Digest>, target: Vec<Digest>, leeway: Leeway, mut link:
             (Some(ours), Some(theirs)) if id(&ours) == id(&theirs) => Link::Same(ours, theirs),
             (_, Some(theirs)) if is_extra && may_be_spare => Link::Spare(theirs),
             (Some(ours), _) if is_missing && may_be_removed => Link::Removed(ours),
-            (Some(ours), _) if is_missing && (!is_extra || leeway.is_unordered) => Link::Missing(ours),
+            (Some(ours), _) if is_missing && (!is_extra || leeway.is_unordered) => {
+                Link::Missing(ours)
+            }
             (_, Some(theirs)) if is_extra && !is_missing => Link::Extra(theirs),
             (_, Some(theirs)) if may_be_spare => Link::Spare(theirs),
             (Some(ours), _) if !is_missing && may_be_removed => Link::Removed(ours),
@@ -148,7 +152,9 @@ pub fn align(source: Vec<Digest>, target: Vec<Digest>, leeway: Leeway, mut link:
             Link::Missing(_) | Link::Removed(_) => (true, false),
             Link::Extra(_) | Link::Spare(_) => (false, true),
         };
-        for (side, is_taken, weight) in [(&mut source, takes_ours, 1), (&mut target, takes_theirs, -1)] {
+        for (side, is_taken, weight) in
+            [(&mut source, takes_ours, 1), (&mut target, takes_theirs, -1)]
+        {
             if let Some((taken, _)) = side.pop_if(|_| is_taken) {
                 *surplus.entry(id(&taken)).or_default() -= weight;
             }
@@ -163,7 +169,14 @@ mod tests {
 
     /// A key and a value for each offset.
     fn side(records: &[(u64, u64)]) -> Vec<Digest> {
-        let digest = |(offset, &(key, value))| Digest { partition: 0, offset, timestamp: 1, key, value, headers: 0 };
+        let digest = |(offset, &(key, value))| Digest {
+            partition: 0,
+            offset,
+            timestamp: 1,
+            key,
+            value,
+            headers: 0,
+        };
         (0..).zip(records).map(digest).collect()
     }
 
@@ -179,7 +192,8 @@ mod tests {
 
     /// As Kafka's cleaner leaves a log of which it has seen the first `seen` records.
     fn compacted(log: &[Digest], seen: usize) -> Vec<Digest> {
-        let is_replaced = |at: usize| log[..seen].iter().skip(at + 1).any(|it| it.key == log[at].key);
+        let is_replaced =
+            |at: usize| log[..seen].iter().skip(at + 1).any(|it| it.key == log[at].key);
         (0..log.len()).filter(|&at| !is_replaced(at)).map(|at| log[at]).collect()
     }
 

@@ -33,18 +33,19 @@ pub fn write(
     let (mut draft, mut written) = (Draft::default(), 0);
     let feed = job.source.read(left.clone(), Reach::End)?.watched_by((job.watch)("copying"));
     feed.drain(|item| {
-        let step = match item {
-            Ok((_, _, record)) => triage.record(record, job.editor.edit(record, &mut draft)?)?,
-            Err(damage) => triage.damage(damage)?,
+        let (at, _, record) = match item {
+            Ok(found) => found,
+            Err(damage) if triage.damage(damage)? == Step::Stop => return Err(CopyError::Stopped),
+            Err(_) => return Ok(()),
         };
-        match (step, item) {
-            (Step::Stop, _) => return Err(CopyError::Stopped),
-            (Step::Write, Ok((at, _, record))) => {
-                out.write(&draft.over(record))?;
-                written += 1;
-                checkpoints.get_mut(at).into_iter().for_each(|it| it.written.end += 1);
-            }
-            (Step::Write | Step::Skip, _) => {}
+        let edit = job.editor.edit(record, &mut draft)?;
+        if triage.record(record, edit.fate)? == Step::Stop {
+            return Err(CopyError::Stopped);
+        }
+        if edit.is_kept {
+            out.write(&draft.over(record))?;
+            written += 1;
+            checkpoints.get_mut(at).into_iter().for_each(|it| it.written.end += 1);
         }
         Ok(())
     })?;

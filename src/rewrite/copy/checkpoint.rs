@@ -34,9 +34,17 @@ pub struct Checkpoint {
 pub struct Mark {
     pub first: i64,
     pub next: i64,
-    /// The offset and the fingerprint of a record that was copied, which a topic that was made
-    /// anew will not have.
-    pub last: Option<(i64, u32)>,
+    pub sample: Option<Sample>,
+}
+
+/// The fingerprints of a record that was copied. A topic that was made anew has another there,
+/// and a run with other edits would make another copy of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sample {
+    pub offset: i64,
+    /// A file does not keep it.
+    pub source: Option<u32>,
+    pub copy: u32,
 }
 
 /// By the target's partition.
@@ -66,7 +74,10 @@ impl Checkpoint {
     }
 
     pub fn commit(&self) -> Commit {
-        Commit { offset: self.written.end, metadata: serde_json::to_string(self).unwrap_or_default() }
+        Commit {
+            offset: self.written.end,
+            metadata: serde_json::to_string(self).unwrap_or_default(),
+        }
     }
 }
 
@@ -74,7 +85,9 @@ pub fn parse(job: &CopyJob, commits: Commits) -> Result<Checkpoints> {
     let parse = |(slot, commit): (Partition, Commit)| {
         let own = Checkpoint::new(job, job.route_to(&slot), 0);
         match serde_json::from_str::<Checkpoint>(&commit.metadata) {
-            Ok(found) if (found.version, found.source) == (own.version, own.source) => Ok((slot, found)),
+            Ok(found) if (found.version, found.source) == (own.version, own.source) => {
+                Ok((slot, found))
+            }
             _ => Err(CopyError::ForeignGroup(job.group.clone())),
         }
     };

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, VecDeque};
 use super::align::Digest;
 use super::error::Result;
 use super::job::CopyJob;
-use super::side::{Feed, Item, Pace};
-use crate::records::{Partition, Record};
+use super::side::{Feed, Item, Pace, offsets_in};
+use crate::records::{Partition, Ranges, Record};
 use crate::rewrite::framer::Draft;
 use crate::rewrite::triage::OnError;
 
@@ -32,6 +32,32 @@ pub enum Pairing {
 }
 
 pub type Lanes = BTreeMap<Partition, Lane>;
+
+/// What waits for its twin takes memory, so one pass is of about this many offsets of the source.
+const PASS: u64 = 400_000;
+
+/// Splits the ranges of the source and of the target into parts that can be compared alone.
+pub fn passes(job: &CopyJob, mut ours: Ranges, theirs: Ranges) -> Vec<[Ranges; 2]> {
+    // A file would be read whole for each.
+    if job.source.as_cluster().and(job.target.as_cluster()).is_none() {
+        return vec![[ours, theirs]];
+    }
+    let (mut passes, mut pass, mut size) = (Vec::new(), <[Ranges; 2]>::default(), 0);
+    for (slot, range) in theirs {
+        let route = job.route_to(&slot);
+        if size >= PASS && (!route.scatters || slot.number == 0) {
+            passes.push(std::mem::take(&mut pass));
+            size = 0;
+        }
+        let sources: Ranges =
+            route.sources_of(&slot).filter_map(|at| ours.remove_entry(&at)).collect();
+        size += offsets_in(&sources);
+        pass[0].extend(sources);
+        pass[1].insert(slot, range);
+    }
+    passes.push(pass);
+    passes
+}
 
 /// `look` sees each record of the source that is to be on the target, before and after its edit.
 pub fn compare(
@@ -61,7 +87,7 @@ pub fn compare(
                     }
                     item => item?,
                 };
-                if job.editor.drops(&job.editor.edit(record, &mut draft)?) {
+                if !job.editor.edit(record, &mut draft)?.is_kept {
                     return Ok(());
                 }
                 let (route, edited) = (job.route(at), draft.over(record));

@@ -1,9 +1,9 @@
-//! What a copy changes in a record. The plan, the run and the proof all ask here.
+//! Whether a copy keeps a record, and what it changes there. The plan, the run and the proof all ask here.
 
 use std::borrow::Cow;
 
 use super::names::Names;
-use crate::detect::{Detector, Query, RunError, check, header};
+use crate::detect::{Detector, Doubt, Query, RunError, check, header};
 use crate::prefix::{IdMap, Prefix};
 use crate::records::Record;
 use crate::rewrite::framer::Draft;
@@ -20,6 +20,12 @@ pub struct Editor {
     pub(super) on_error: OnError,
 }
 
+pub(super) struct Edit {
+    pub fate: Fate,
+    /// The record belongs on the target.
+    pub is_kept: bool,
+}
+
 impl Editor {
     /// For a `prefix` command, which has every record converted.
     pub fn converting(conversion: Conversion, detectors: Vec<Detector>, on_error: OnError) -> Self {
@@ -33,44 +39,42 @@ impl Editor {
         dropped_headers: Names,
         on_error: OnError,
     ) -> Self {
-        let rewrite = |map| Conversion::Rewrite(Rewrite { map: Some(map), to: None, placement: None });
+        let rewrite =
+            |map| Conversion::Rewrite(Rewrite { map: Some(map), to: None, placement: None });
         let (conversion, detectors) = (map.map(rewrite), detectors.into_iter().map(Cow::Owned));
         let detectors = detectors.collect();
         Self { conversion, detectors, takes_any_payload: true, dropped_headers, on_error }
     }
 
-    /// Leaves in `draft` what is to be written for `record`, unless it [drops](Self::drops) that.
+    /// Decides whether `record` is copied, and leaves in `draft` what is then to be written.
     #[inline]
-    pub(super) fn edit(&self, record: &Record<'_>, draft: &mut Draft) -> Result<Fate, RunError> {
+    pub(super) fn edit(&self, record: &Record<'_>, draft: &mut Draft) -> Result<Edit, RunError> {
         draft.reset();
-        let mut fate = Fate::Converted;
-        if let Some(conversion) = &self.conversion {
-            let mut detectors = &self.detectors[..];
-            if let [first, rest @ ..] = detectors
-                && !self.concerns(first, record)?
-            {
-                detectors = rest;
+        let fate = match (&self.conversion, self.concerned(record)?) {
+            (Some(conversion), detectors @ [_, ..]) => {
+                conversion.apply(detectors, record, draft)?
             }
-            if let [rest @ .., last] = detectors
-                && self.detectors.len() > 1
-                && !self.concerns(last, record)?
-            {
-                detectors = rest;
-            }
-            fate = conversion.apply(detectors, record, draft)?;
-        }
-        if fate.failure().is_some() {
-            draft.reset();
-        }
+            (None, _) | (_, []) => Fate::Converted,
+        };
         let is_dropped = |name: &str| self.dropped_headers.matches(name);
         if record.meta.headers.iter().any(|header| is_dropped(&header.key)) {
             draft.headers(record.meta).retain(|header| !is_dropped(&header.key));
         }
-        Ok(fate)
+        let is_kept = self.on_error != OnError::Drop || fate.failure().is_none();
+        Ok(Edit { fate, is_kept })
     }
 
-    pub(super) fn drops(&self, fate: &Fate) -> bool {
-        self.on_error == OnError::Drop && fate.failure().is_some()
+    /// The detectors of the parts of `record` that are to be converted.
+    #[inline]
+    fn concerned(&self, record: &Record<'_>) -> Result<&[Cow<'static, Detector>], RunError> {
+        // There are at most two, so those that are wanted lie together.
+        let mut wanted = self.detectors.len()..0;
+        for (index, detector) in self.detectors.iter().enumerate() {
+            if self.concerns(detector, record)? {
+                wanted = wanted.start.min(index)..index + 1;
+            }
+        }
+        Ok(self.detectors.get(wanted).unwrap_or_default())
     }
 
     /// Whether this side of `record` has a schema ID, or may have one that the map would change.
@@ -92,7 +96,12 @@ impl Editor {
             return Ok(true);
         }
         let verdict = query.judge(check)?;
-        let moves = |it: Prefix<'_>| map.get(it.id).is_some_and(|new| new.id.bare() != it.id.bare());
-        Ok(verdict.reading.prefix.is_some_and(|it| verdict.doubt_of_prefix().is_none() || moves(it)))
+        let Some(prefix) = verdict.reading.prefix else { return Ok(false) };
+        Ok(match (verdict.doubt_of_prefix(), map.get(prefix.id)) {
+            (None, _) => true,
+            (Some(_), Some(new)) => new.id.bare() != prefix.id.bare(),
+            // The registry knows this ID, so it is the map that lacks it.
+            (Some(doubt), None) => matches!(doubt, Doubt::UnreadBody(_)),
+        })
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::align::{Leeway, Link, Removal, align};
 use super::checkpoint::{self, Checkpoints};
-use super::compare::{Pairing, compare};
+use super::compare::{Pairing, compare, passes};
 use super::error::Result;
 use super::job::{CopyJob, GROUP_PREFIX};
 use super::obstacle::Obstacle;
@@ -41,12 +41,17 @@ type Pairs = BTreeMap<Partition, Vec<(i64, Option<i64>)>>;
 
 /// Only reads.
 pub fn survey(job: &CopyJob, obstacles: &mut Vec<Obstacle>) -> Result<Vec<SourceGroup>> {
-    let (chosen, clusters) = (&job.terms.groups, job.source.as_cluster().zip(job.target.as_cluster()));
-    let Some((source, target)) = clusters.filter(|_| !chosen.is_empty()) else { return Ok(Vec::new()) };
+    let (chosen, clusters) =
+        (&job.terms.groups, job.source.as_cluster().zip(job.target.as_cluster()));
+    let Some((source, target)) = clusters.filter(|_| !chosen.is_empty()) else {
+        return Ok(Vec::new());
+    };
     // Without a list, the broker still refuses a commit for a group that has members.
-    let listed = if chosen.has_glob() { source.groups()? } else { source.groups().unwrap_or_default() };
+    let listed =
+        if chosen.has_glob() { source.groups()? } else { source.groups().unwrap_or_default() };
     let on_target = target.groups().unwrap_or_default();
-    let matching = listed.keys().filter(|name| chosen.matches(name) && !name.starts_with(GROUP_PREFIX));
+    let matching =
+        listed.keys().filter(|name| chosen.matches(name) && !name.starts_with(GROUP_PREFIX));
     let (partitions, mut groups) = (job.sources(), Vec::new());
     for name in matching.chain(chosen.plain()).collect::<BTreeSet<_>>() {
         let commits = Group::open(source, name)?.committed(&partitions)?;
@@ -57,7 +62,11 @@ pub fn survey(job: &CopyJob, obstacles: &mut Vec<Obstacle>) -> Result<Vec<Source
         if on_target.get(name) == Some(&true) {
             obstacles.push(Obstacle::ActiveGroup(name.clone()));
         }
-        groups.push(SourceGroup { name: name.clone(), is_active: listed.get(name) == Some(&true), commits });
+        groups.push(SourceGroup {
+            name: name.clone(),
+            is_active: listed.get(name) == Some(&true),
+            commits,
+        });
     }
     Ok(groups)
 }
@@ -69,7 +78,10 @@ pub fn scattered(job: &CopyJob, groups: &[SourceGroup], held: &Ranges) -> Result
         let topics: BTreeSet<_> = commits.keys().map(|at| &at.topic).collect();
         let is_wanted = |at: &Partition| job.route(at).scatters && topics.contains(&at.topic);
         let unread = |(at, held): (&Partition, &Range<i64>)| {
-            (at.clone(), commits.get(at).map_or(held.start, |it| it.offset.max(held.start))..held.end)
+            (
+                at.clone(),
+                commits.get(at).map_or(held.start, |it| it.offset.max(held.start))..held.end,
+            )
         };
         let unread = held.iter().filter(|(at, _)| is_wanted(at)).map(unread).collect();
         let mut first = None;
@@ -77,7 +89,9 @@ pub fn scattered(job: &CopyJob, groups: &[SourceGroup], held: &Ranges) -> Result
             first.get_or_insert(item?.0.clone());
             Ok(())
         })?;
-        obstacles.extend(first.map(|partition| Obstacle::ScatteredGroup { group: name.clone(), partition }));
+        obstacles.extend(
+            first.map(|partition| Obstacle::ScatteredGroup { group: name.clone(), partition }),
+        );
     }
     Ok(obstacles)
 }
@@ -89,9 +103,13 @@ pub fn translate(
     checkpoints: &Checkpoints,
     obstacles: &mut Vec<Obstacle>,
 ) -> Result<Vec<GroupMove>> {
-    let Some(target) = job.target.as_cluster().filter(|_| !groups.is_empty()) else { return Ok(Vec::new()) };
+    let Some(target) = job.target.as_cluster().filter(|_| !groups.is_empty()) else {
+        return Ok(Vec::new());
+    };
     let mut earliest = Offsets::new();
-    for (at, commit) in groups.iter().flat_map(|it| &it.commits).filter(|it| !job.route(it.0).scatters) {
+    for (at, commit) in
+        groups.iter().flat_map(|it| &it.commits).filter(|it| !job.route(it.0).scatters)
+    {
         let offset = earliest.entry(at.clone()).or_insert(commit.offset);
         *offset = commit.offset.min(*offset);
     }
@@ -107,12 +125,14 @@ pub fn translate(
         for (at, commit) in commits {
             let (route, offset) = (job.route(at), commit.offset);
             if route.scatters {
-                let ends = route.targets().filter_map(|it| Some((checkpoints.get(&it)?.written.end, it)));
+                let ends =
+                    route.targets().filter_map(|it| Some((checkpoints.get(&it)?.written.end, it)));
                 places.extend(ends.map(|(end, slot)| (slot, (None, end))));
                 continue;
             }
             let slot = route.slot(at.number);
-            let Some((mark, checkpoint)) = checkpoint::mark(job, checkpoints, at).zip(checkpoints.get(&slot))
+            let Some((mark, checkpoint)) =
+                checkpoint::mark(job, checkpoints, at).zip(checkpoints.get(&slot))
             else {
                 continue;
             };
@@ -150,32 +170,41 @@ pub fn translate(
 
 /// Finds the copies of the source's records from `starts` on. The target's are looked for near
 /// its end, or `anywhere`. One that compaction has taken there is left out.
-fn pair(job: &CopyJob, starts: &Offsets, checkpoints: &Checkpoints, anywhere: bool) -> Result<Pairs> {
+fn pair(
+    job: &CopyJob,
+    starts: &Offsets,
+    checkpoints: &Checkpoints,
+    anywhere: bool,
+) -> Result<Pairs> {
     let (mut ours, mut theirs) = (Ranges::new(), Ranges::new());
     let slots: Vec<_> = starts.keys().map(|at| job.route(at).slot(at.number)).collect();
     let held = job.target.held(&slots)?;
     for ((at, &start), slot) in starts.iter().zip(slots) {
-        let Some(mark) = checkpoint::mark(job, checkpoints, at).filter(|it| start < it.next) else { continue };
+        let Some(mark) = checkpoint::mark(job, checkpoints, at).filter(|it| start < it.next) else {
+            continue;
+        };
         let written = &checkpoints[&slot].written;
         // Room for a marker behind each record.
         let near = if anywhere { 0 } else { written.end - 2 * (mark.next - start) - 64 };
         ours.insert(at.clone(), start.max(mark.first)..mark.next);
         theirs.insert(slot.clone(), near.max(written.start).max(held[&slot].start)..written.end);
     }
-    let feeds = [job.source.read(ours, Reach::End)?, job.read_target(theirs)?];
     let mut pairs = Pairs::new();
-    for (slot, lane) in compare(job, feeds, Pairing::Later, |_, _| Ok(()))? {
-        let route = job.route_to(&slot);
-        let has_lost_head = anywhere && held[&slot].start > checkpoints[&slot].written.start;
-        let target = Removal { compacts: anywhere && route.target_compacts(), has_lost_head };
-        let found = pairs.entry(Partition::new(&route.source, slot.number)).or_default();
-        let leeway = Leeway { target, is_shared: true, ..Leeway::default() };
-        align(lane.source.into(), lane.target.into(), leeway, |link| match link {
-            Link::Same(ours, theirs) => found.push((ours.offset, Some(theirs.offset))),
-            Link::Changed(ours, _) | Link::Missing(ours) => found.push((ours.offset, None)),
-            Link::Removed(_) | Link::Spare(_) | Link::Extra(_) => {}
-        });
-        found.reverse();
+    for [ours, theirs] in passes(job, ours, theirs) {
+        let feeds = [job.source.read(ours, Reach::End)?, job.read_target(theirs)?];
+        for (slot, lane) in compare(job, feeds, Pairing::Later, |_, _| Ok(()))? {
+            let route = job.route_to(&slot);
+            let has_lost_head = anywhere && held[&slot].start > checkpoints[&slot].written.start;
+            let target = Removal { compacts: anywhere && route.target_compacts(), has_lost_head };
+            let found = pairs.entry(Partition::new(&route.source, slot.number)).or_default();
+            let leeway = Leeway { target, is_shared: true, ..Leeway::default() };
+            align(lane.source.into(), lane.target.into(), leeway, |link| match link {
+                Link::Same(ours, theirs) => found.push((ours.offset, Some(theirs.offset))),
+                Link::Changed(ours, _) | Link::Missing(ours) => found.push((ours.offset, None)),
+                Link::Removed(_) | Link::Spare(_) | Link::Extra(_) => {}
+            });
+            found.reverse();
+        }
     }
     Ok(pairs)
 }

@@ -47,7 +47,8 @@ pub fn inspect(
     obstacles: &mut Vec<Obstacle>,
 ) -> Result<BTreeMap<Arc<str>, Findings>> {
     let start = |route: &Route| (Limits::of(route, is_compressed(route)), Findings::default());
-    let mut topics: BTreeMap<_, _> = job.routes.iter().map(|(name, it)| (name.clone(), start(it))).collect();
+    let mut topics: BTreeMap<_, _> =
+        job.routes.iter().map(|(name, it)| (name.clone(), start(it))).collect();
     let (mut draft, mut first_damage) = (Draft::default(), None);
     let feed = job.source.read(ranges, Reach::End)?.watched_by((job.watch)("inspecting"));
     feed.drain(|item: Item<'_>| {
@@ -60,11 +61,11 @@ pub fn inspect(
             }
         };
         let Some((limits, found)) = topics.get_mut(&at.topic) else { return Ok(()) };
-        let fate = job.editor.edit(record, &mut draft)?;
-        if let Some(why) = fate.failure() {
+        let edit = job.editor.edit(record, &mut draft)?;
+        if let Some(why) = edit.fate.failure() {
             found.add(Misfit::Unconvertible, || format!("{} ({why})", record.place));
         }
-        if job.editor.drops(&fate) {
+        if !edit.is_kept {
             return Ok(());
         }
         let edited = draft.over(record);
@@ -77,7 +78,9 @@ pub fn inspect(
         limits.misfits(&edited).for_each(|misfit| found.add(misfit, || record.place.to_string()));
         Ok(())
     })?;
-    obstacles.extend(first_damage.filter(|_| job.editor.on_error != OnError::Drop).map(Obstacle::Damage));
+    obstacles.extend(
+        first_damage.filter(|_| job.editor.on_error != OnError::Drop).map(Obstacle::Damage),
+    );
     Ok(topics.into_iter().map(|(name, (_, found))| (name, found)).collect())
 }
 
@@ -120,11 +123,14 @@ impl Limits {
         };
         let retention = |config: &TopicConfig| {
             let ms = config.number("retention.ms").filter(|&ms| ms >= 0);
-            let only_compacts = config.values.get("cleanup.policy").is_some_and(|it| it == "compact");
+            let only_compacts =
+                config.values.get("cleanup.policy").is_some_and(|it| it == "compact");
             ms.filter(|_| !only_compacts)
         };
-        let [source, target] = [&route.source_config, &route.target_config].map(|it| it.as_ref().and_then(retention));
-        let shorter = target.filter(|&ms| source.is_none_or(|kept| ms < kept) && !route.target_stamps());
+        let [source, target] =
+            [&route.source_config, &route.target_config].map(|it| it.as_ref().and_then(retention));
+        let shorter =
+            target.filter(|&ms| source.is_none_or(|kept| ms < kept) && !route.target_stamps());
         Self {
             size: route.target_number("max.message.bytes").map_or(usize::MAX, |it| it as usize),
             is_compressed,
@@ -150,10 +156,15 @@ impl Limits {
     /// The limit holds after compression, for which zstd stands in.
     #[inline]
     fn is_too_large(&self, record: &Record<'_>) -> bool {
-        let headers = record.meta.headers.iter().flat_map(|it| [Some(it.key.as_bytes()), it.value.as_deref()]);
+        let headers = record
+            .meta
+            .headers
+            .iter()
+            .flat_map(|it| [Some(it.key.as_bytes()), it.value.as_deref()]);
         let parts = headers.chain([record.key, record.value]).flatten();
         let exceeds = |size: usize| size + FRAMING > self.size;
-        let packed = |bytes: &[u8]| zstd::bulk::compress(bytes, 3).map_or(bytes.len(), |it| it.len());
+        let packed =
+            |bytes: &[u8]| zstd::bulk::compress(bytes, 3).map_or(bytes.len(), |it| it.len());
         exceeds(parts.clone().map(<[u8]>::len).sum())
             && (!self.is_compressed || exceeds(parts.map(packed).sum()))
     }

@@ -64,9 +64,16 @@ pub struct CopyJob {
 }
 
 impl CopyJob {
-    pub fn new(source: Side, target: Side, editor: Editor, terms: Terms, watch: Watch) -> Result<Self> {
+    pub fn new(
+        source: Side,
+        target: Side,
+        editor: Editor,
+        terms: Terms,
+        watch: Watch,
+    ) -> Result<Self> {
         let topics = chosen_topics(&source)?;
-        let new_name = target.as_cluster().and_then(|it| it.address().only_topic()).map(Arc::<str>::from);
+        let new_name =
+            target.as_cluster().and_then(|it| it.address().only_topic()).map(Arc::<str>::from);
         let is_glob = source.as_cluster().is_some_and(|it| it.address().only_topic().is_none());
         match (&new_name, &source) {
             (Some(_), _) if is_glob || topics.len() > 1 => {
@@ -80,12 +87,15 @@ impl CopyJob {
         let target_name = |name: &Arc<str>| new_name.as_ref().unwrap_or(name).clone();
         let names: Vec<_> = topics.keys().cloned().collect();
         let present = target.as_cluster().map_or_else(|| topics.clone(), |it| it.topics());
-        let there: Vec<_> = names.iter().map(target_name).filter(|it| present.contains_key(it)).collect();
+        let there: Vec<_> =
+            names.iter().map(target_name).filter(|it| present.contains_key(it)).collect();
         if let Some((from, to)) = source.as_cluster().zip(target.as_cluster()) {
-            let namesakes: Vec<_> = there.iter().filter(|it| topics.contains_key(*it)).cloned().collect();
+            let namesakes: Vec<_> =
+                names.iter().map(target_name).filter(|it| topics.contains_key(it)).collect();
             to.check_distinct(from, &namesakes)?;
         }
-        let (mut source_configs, mut target_configs) = (source.configs(&names), target.configs(&there));
+        let (mut source_configs, mut target_configs) =
+            (source.configs(&names), target.configs(&there));
         let rehashes = terms.keys == Some(Keys::Repartition);
         let has_unplaced = matches!(&source, Side::File(file) if file.has_unplaced);
         let route = |(name, &partitions): (&Arc<str>, &i32)| {
@@ -111,7 +121,8 @@ impl CopyJob {
         let routes: BTreeMap<_, _> = topics.iter().map(route).collect();
         let origins = routes.values().map(|it| (it.target.clone(), it.source.clone())).collect();
         // Topics that keep their names share a group, so a glob goes on where one name has ended.
-        let renamed = routes.values().find(|it| it.source != it.target && source.as_cluster().is_some());
+        let renamed =
+            routes.values().find(|it| it.source != it.target && source.as_cluster().is_some());
         let suffix = renamed.map(|route| format!(".{}", route.source)).unwrap_or_default();
         let group = terms.group.clone();
         let group = group.unwrap_or_else(|| format!("{GROUP_PREFIX}{}{suffix}", source.identity()));

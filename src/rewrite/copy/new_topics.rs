@@ -8,7 +8,8 @@ use super::route::Route;
 use crate::records::{Cluster, NewTopic, TopicConfig};
 
 /// These decide what a topic can hold, so they come along even where the source inherits them.
-const ALWAYS: [&str; 4] = ["cleanup.policy", "max.message.bytes", "retention.bytes", "retention.ms"];
+const ALWAYS: [&str; 4] =
+    ["cleanup.policy", "max.message.bytes", "retention.bytes", "retention.ms"];
 
 /// Beginnings of the keys that are about the source's brokers, or would turn away old timestamps.
 const NEVER: [&str; 10] = [

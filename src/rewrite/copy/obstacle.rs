@@ -13,7 +13,8 @@ pub enum Obstacle {
     NotCreatable { topic: String, why: String },
     #[error(
         "the source does not tell the configs of {0}, so a new topic might lose its records; \
-         grant the DescribeConfigs ACL, or create the topic yourself"
+         create the topic yourself, or log in as a user with the DescribeConfigs ACL, \
+         and neither with MSK's IAM nor with a token from a command or a file"
     )]
     UnknownConfig(Arc<str>),
     #[error(
@@ -33,6 +34,11 @@ pub enum Obstacle {
          another cluster with the same ID; copy to an empty target, or under a new --group"
     )]
     ReplacedSource(Partition),
+    #[error(
+        "{0} was copied otherwise than this run would copy it; go on with the ID map and the \
+         flags that the copy began with, or copy to an empty target"
+    )]
+    OtherEdits(String),
     #[error(
         "the target's {0} has lost records that were copied: it was truncated or made anew; \
          copy again under a new --group"
@@ -76,6 +82,20 @@ pub enum Obstacle {
          so its place on the target is not known"
     )]
     LostGroup { group: String, partition: Partition, offset: i64, why: &'static str },
+}
+
+impl Obstacle {
+    /// Whether a comparison would be of the wrong things, or of too few.
+    pub const fn voids_proof(&self) -> bool {
+        matches!(
+            self,
+            Self::FewerPartitions { .. }
+                | Self::Foreign { .. }
+                | Self::ReplacedSource(_)
+                | Self::NoGroup(_)
+                | Self::ScatteredGroup { .. }
+        )
+    }
 }
 
 /// Why a record cannot be copied as it is.

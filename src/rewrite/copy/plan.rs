@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::checkpoint::{self, Checkpoint, Checkpoints, Mark};
+use super::checkpoint::{self, Checkpoint, Checkpoints, Mark, Sample};
 use super::error::Result;
 use super::groups::{self, GroupMove, SourceGroup};
 use super::inspect::inspect;
@@ -96,7 +96,8 @@ impl Plan {
             ));
         }
         if plan.groups.is_empty() && job.terms.groups.has_glob() {
-            plan.warnings.push("no group that --groups matches has offsets in these topics".to_owned());
+            plan.warnings
+                .push("no group that --groups matches has offsets in these topics".to_owned());
         }
         Ok(plan)
     }
@@ -127,8 +128,12 @@ impl Plan {
         if !standing.foreign.is_empty() && self.progress_group.is_some() {
             // They may be another copier's, which has committed since.
             let before = std::mem::replace(&mut stored, self.stored(job)?);
-            standing.foreign.retain(|slot, first| stored.get(slot).is_none_or(|it| it.written.end <= *first));
-            standing.checkpoints.extend(stored.clone().into_iter().filter(|it| before.get(&it.0) != Some(&it.1)));
+            standing
+                .foreign
+                .retain(|slot, first| stored.get(slot).is_none_or(|it| it.written.end <= *first));
+            standing
+                .checkpoints
+                .extend(stored.clone().into_iter().filter(|it| before.get(&it.0) != Some(&it.1)));
             standing.source_held = job.source.held(&job.sources())?;
             standing.target_held = job.target.held(&slots)?;
         }
@@ -143,11 +148,18 @@ impl Plan {
                 false => self.obstacles.push(Obstacle::Foreign { partitions, first }),
             }
         }
-        let is_cut = |(slot, it): &(&Partition, &Checkpoint)| it.written.end > standing.target_held[*slot].end;
-        let is_respread = |(slot, it): &(&Partition, &Checkpoint)| it.spread != Checkpoint::new(job, job.route_to(slot), 0).spread;
-        self.obstacles.extend(stored.iter().find(is_cut).map(|it| Obstacle::ReplacedTarget(it.0.clone())));
-        self.obstacles.extend(stored.iter().find(is_respread).map(|it| Obstacle::OtherSpread(it.0.topic.clone())));
-        self.obstacles.extend(standing.replaced_source(job)?.map(Obstacle::ReplacedSource));
+        let is_cut = |(slot, it): &(&Partition, &Checkpoint)| {
+            it.written.end > standing.target_held[*slot].end
+        };
+        let is_respread = |(slot, it): &(&Partition, &Checkpoint)| {
+            it.spread != Checkpoint::new(job, job.route_to(slot), 0).spread
+        };
+        self.obstacles
+            .extend(stored.iter().find(is_cut).map(|it| Obstacle::ReplacedTarget(it.0.clone())));
+        self.obstacles.extend(
+            stored.iter().find(is_respread).map(|it| Obstacle::OtherSpread(it.0.topic.clone())),
+        );
+        self.obstacles.extend(standing.break_with_the_past(job)?);
         self.obstacles.extend(groups::scattered(job, &self.groups, &standing.source_held)?);
         self.shared = stored.into_iter().filter(|it| it.1.shared).map(|it| it.0).collect();
         (self.left, self.checkpoints) = (standing.left(job), standing.checkpoints);
@@ -159,16 +171,15 @@ impl Plan {
             Side::Cluster { cluster, .. } => cluster,
             Side::File(file) => return Ok(checkpoints_of_file(job, file)),
         };
-        match Group::open(target, &job.group)?.committed(&job.targets()) {
-            Err(error) if let Some(cause @ Cause::NoGroup { .. }) = error.cause() => {
-                self.guarantee = Guarantee::AtLeastOnce(cause.to_string());
-                Ok(Checkpoints::new())
-            }
-            commits => {
-                (self.guarantee, self.progress_group) = (Guarantee::ExactlyOnce, Some(job.group.clone()));
-                checkpoint::parse(job, commits?)
-            }
+        let commits = Group::open(target, &job.group)?.committed(&job.targets());
+        if let Err(error) = &commits
+            && let Some(cause @ Cause::NoGroup { .. }) = error.cause()
+        {
+            self.guarantee = Guarantee::AtLeastOnce(cause.to_string());
+            return Ok(Checkpoints::new());
         }
+        (self.guarantee, self.progress_group) = (Guarantee::ExactlyOnce, Some(job.group.clone()));
+        checkpoint::parse(job, commits?)
     }
 
     fn topic(&self, job: &CopyJob, route: &Route) -> TopicPlan {
@@ -193,25 +204,19 @@ impl Plan {
         let missing = new_topics::missing(job.routes.values());
         if job.terms.creates_topics && !missing.is_empty() {
             let refusals = target.create_topics(&missing, true)?.into_iter();
-            self.obstacles.extend(refusals.map(|(topic, why)| Obstacle::NotCreatable { topic, why }));
+            self.obstacles
+                .extend(refusals.map(|(topic, why)| Obstacle::NotCreatable { topic, why }));
         }
         if self.progress_group.is_some()
-            && let Transactions::Lacking(why) = target.transactions(&format!("{}.plan", job.group))?
+            && let Transactions::Lacking(why) =
+                target.transactions(&format!("{}.plan", job.group))?
         {
             self.guarantee = Guarantee::AtLeastOnce(why);
         }
-        if let Some(source) = job.source.as_cluster() {
-            if target.chosen_codec().is_none() {
-                let busy = job.routes.keys().zip(&self.topics).filter(|it| it.1.lag > 0 || job.terms.follows);
-                self.codecs = source.codecs(&busy.map(|it| it.0.clone()).collect::<Vec<_>>())?;
-            }
-            let (from, to) = (&source.address().brokers, &target.address().brokers);
-            if let Some(broker) = target.shared_broker(source).filter(|_| from != to) {
-                self.warnings.push(format!(
-                    "source and target are one cluster, with the broker {broker}; \
-                     if they should not be, correct their advertised.listeners"
-                ));
-            }
+        if let Some(source) = job.source.as_cluster().filter(|_| target.chosen_codec().is_none()) {
+            let topics = job.routes.keys().zip(&self.topics);
+            let busy = topics.filter(|(_, topic)| topic.lag > 0 || job.terms.follows);
+            self.codecs = source.codecs(&busy.map(|it| it.0.clone()).collect::<Vec<_>>())?;
         }
         for topic in &mut self.topics {
             let codec = target.chosen_codec().or(self.codecs.get(&*topic.source).copied());
@@ -256,18 +261,24 @@ impl Plan {
         let compressed: Vec<_> = compressed.map(|topic| topic.source.clone()).collect();
         let is_compressed = |route: &Route| compressed.iter().any(|name| **name == *route.source);
         let findings = inspect(job, self.left.clone(), is_compressed, &mut self.obstacles)?;
-        for ((route, topic), found) in job.routes.values().zip(&mut self.topics).zip(findings.values()) {
+        for ((route, topic), found) in
+            job.routes.values().zip(&mut self.topics).zip(findings.values())
+        {
             topic.records = Some(found.records);
             self.obstacles.extend(found.obstacles(job, route));
             if found.timeless > 0 && job.target.as_cluster().is_some() {
                 let (records, name) = (count(found.timeless, "record"), &route.source);
-                self.warnings.push(format!("{records} of {name} without a timestamp will get the time of writing"));
+                self.warnings.push(format!(
+                    "{records} of {name} without a timestamp will get the time of writing"
+                ));
             }
             if let Some((records, first)) = found.misfits.get(&Misfit::Unconvertible)
                 && let Some(fate) = job.editor.on_error.fate()
             {
                 let records = count(*records, "record");
-                self.warnings.push(format!("{records} cannot be converted and will be {fate}, the first being {first}"));
+                self.warnings.push(format!(
+                    "{records} cannot be converted and will be {fate}, the first being {first}"
+                ));
             }
         }
         Ok(())
@@ -286,7 +297,9 @@ fn checkpoints_of_file(job: &CopyJob, file: &RecordsFile) -> Checkpoints {
         let (first, last) = stretch.first.zip(stretch.last)?;
         let mut checkpoint = Checkpoint::new(job, job.route_to(&slot), 0);
         checkpoint.written.end = stretch.records;
-        let mark = Mark { first, next: last.0.saturating_add(1), last: Some(last) };
+        let (offset, copy) = last;
+        let sample = Some(Sample { offset, source: None, copy });
+        let mark = Mark { first, next: offset.saturating_add(1), sample };
         checkpoint.marks.insert(slot.number, mark);
         Some((slot, checkpoint))
     };

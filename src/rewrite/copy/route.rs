@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::records::{Partition, Record, TopicConfig};
+use crate::records::{Partition, Record, TopicConfig, partition_of_key};
 
 pub struct Route {
     pub source: Arc<str>,
@@ -53,7 +53,7 @@ impl Route {
 
     /// Where Java's producer puts this key.
     pub fn hash(&self, key: &[u8]) -> i32 {
-        (murmur2(key) & i32::MAX as u32) as i32 % self.target_partitions
+        partition_of_key(key, self.target_partitions)
     }
 
     pub fn source_compacts(&self) -> bool {
@@ -72,21 +72,4 @@ impl Route {
     pub fn target_number(&self, key: &str) -> Option<i64> {
         self.target_config.as_ref()?.number(key)
     }
-}
-
-/// MurmurHash2, with Kafka's seed.
-fn murmur2(key: &[u8]) -> u32 {
-    const M: u32 = 0x5bd1_e995;
-    let (words, tail) = key.as_chunks::<4>();
-    let mut hash = 0x9747_b28c ^ key.len() as u32;
-    for &word in words {
-        let word = u32::from_le_bytes(word).wrapping_mul(M);
-        hash = hash.wrapping_mul(M) ^ (word ^ (word >> 24)).wrapping_mul(M);
-    }
-    if !tail.is_empty() {
-        let rest = tail.iter().rfold(0, |rest, &byte| (rest << 8) | u32::from(byte));
-        hash = (hash ^ rest).wrapping_mul(M);
-    }
-    hash = (hash ^ (hash >> 13)).wrapping_mul(M);
-    hash ^ (hash >> 15)
 }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::checkpoint::{self, Checkpoint, Checkpoints};
+use super::checkpoint::{self, Checkpoint, Checkpoints, Sample};
 use super::error::{CopyError, Result};
 use super::inspect::lacks_choice_for_keys;
 use super::job::CopyJob;
@@ -24,7 +24,7 @@ use crate::records::{
     Batching, Cluster, Commits, InputError, Member, Partition, Reach, Share, TopicWriter, Watcher,
 };
 use crate::rewrite::framer::Draft;
-use crate::rewrite::triage::{Step, Triage};
+use crate::rewrite::triage::{Step, Summary, Triage};
 use crate::system::diagnostics::{self, warn_once};
 use crate::system::interrupt;
 
@@ -83,6 +83,8 @@ struct Run<'a> {
     target: &'a Cluster,
     plan: &'a Plan,
     triage: &'a mut Triage,
+    /// What `triage` had counted at the last commit.
+    committed_summary: Summary,
     watcher: Arc<dyn Watcher>,
     /// What is known to be copied, by any copier.
     known: Checkpoints,
@@ -113,7 +115,18 @@ impl<'a> Run<'a> {
         // A partition that is not begun starts wherever the source does by then.
         let begun = plan.checkpoints.clone().into_iter().filter(|(_, it)| it.has_progress());
         let (known, watcher) = (begun.collect(), (job.watch)("copying"));
-        Self { job, target, plan, triage, watcher, known, records: 0, keeps_offsets: None, failing_since: None }
+        Self {
+            job,
+            target,
+            plan,
+            committed_summary: triage.summary,
+            triage,
+            watcher,
+            known,
+            records: 0,
+            keeps_offsets: None,
+            failing_since: None,
+        }
     }
 
     fn complete(&mut self) -> Result<()> {
@@ -128,7 +141,7 @@ impl<'a> Run<'a> {
             match self.take_turn(member.as_ref()) {
                 Err(CopyError::Kafka(error)) if error.may_pass() && self.has_patience() => {
                     diagnostics::warning(format_args!("{error}\nGoing on from the last commit."));
-                    self.triage.roll_back();
+                    self.triage.summary = self.committed_summary;
                     thread::sleep(PAUSE);
                 }
                 outcome => outcome?,
@@ -166,7 +179,10 @@ impl<'a> Run<'a> {
         // Partitions change hands only here, between two transactions.
         while keeps_seat(Duration::ZERO)? {
             let copied = self.copy_some(&mut turn, &mut feed);
-            if matches!(copied, Ok(_) | Err(CopyError::Stopped | CopyError::Input(InputError::Interrupted))) {
+            if matches!(
+                copied,
+                Ok(_) | Err(CopyError::Stopped | CopyError::Input(InputError::Interrupted))
+            ) {
                 self.commit(&mut turn, seat)?;
             }
             if copied? == Pace::Ended {
@@ -207,10 +223,23 @@ impl<'a> Run<'a> {
         let reach = if job.terms.follows { Reach::Follow } else { Reach::End };
         let feed = job.source.read(left, reach)?.watched_by(self.watcher.clone());
         let (checkpoints, stored) = (standing.checkpoints, stored.unwrap_or_default());
-        Ok((Turn { writers, writer_of, checkpoints, stored, draft: Draft::default(), uncommitted: 0 }, feed))
+        Ok((
+            Turn {
+                writers,
+                writer_of,
+                checkpoints,
+                stored,
+                draft: Draft::default(),
+                uncommitted: 0,
+            },
+            feed,
+        ))
     }
 
-    fn open_writers(&self, slots: &[Partition]) -> Result<(Vec<TopicWriter>, BTreeMap<Arc<str>, usize>)> {
+    fn open_writers(
+        &self,
+        slots: &[Partition],
+    ) -> Result<(Vec<TopicWriter>, BTreeMap<Arc<str>, usize>)> {
         let mut by_codec = BTreeMap::<_, Vec<_>>::new();
         for slot in slots {
             let codec = self.plan.codecs.get(&self.job.route_to(slot).source).copied();
@@ -218,14 +247,17 @@ impl<'a> Run<'a> {
         }
         let (mut writers, mut writer_of) = (Vec::new(), BTreeMap::new());
         for (codec, slots) in by_codec {
-            let limits = slots.iter().map(|it| self.job.route_to(it).target_number("max.message.bytes"));
+            let limits =
+                slots.iter().map(|it| self.job.route_to(it).target_number("max.message.bytes"));
             let batching = Batching { codec, limit: limits.min().flatten() };
             writer_of.extend(slots.iter().map(|slot| (slot.topic.clone(), writers.len())));
             // No two copiers have one partition, and a successor is likely to have this one.
             let id = format!("{}.{}.{}", self.job.group, slots[0].topic, slots[0].number);
             writers.push(match self.plan.guarantee {
                 Guarantee::ExactlyOnce => TopicWriter::transactional(self.target, batching, &id)?,
-                Guarantee::AtLeastOnce(_) | Guarantee::WholeFile => TopicWriter::plain(self.target, batching)?,
+                Guarantee::AtLeastOnce(_) | Guarantee::WholeFile => {
+                    TopicWriter::plain(self.target, batching)?
+                }
             });
         }
         Ok((writers, writer_of))
@@ -262,7 +294,9 @@ impl<'a> Run<'a> {
         for writer in &turn.writers {
             writer.wait_for_all()?;
             for (slot, end) in writer.take_ends() {
-                turn.checkpoints.entry(slot).and_modify(|it| it.written.end = end.max(it.written.end));
+                turn.checkpoints
+                    .entry(slot)
+                    .and_modify(|it| it.written.end = end.max(it.written.end));
             }
         }
         self.triage.settle()?;
@@ -279,13 +313,19 @@ impl<'a> Run<'a> {
             self.known.extend(due.clone());
             turn.stored.extend(due);
         }
-        self.triage.hold();
+        self.committed_summary = self.triage.summary;
         self.records += std::mem::take(&mut turn.uncommitted);
         self.failing_since = None;
         Ok(())
     }
 
-    fn store(&mut self, writer: &mut TopicWriter, member: &Member, share: &Share, commits: &Commits) -> Result<()> {
+    fn store(
+        &mut self,
+        writer: &mut TopicWriter,
+        member: &Member,
+        share: &Share,
+        commits: &Commits,
+    ) -> Result<()> {
         if matches!(self.plan.guarantee, Guarantee::ExactlyOnce) {
             writer.commit(commits, share)?;
             if self.keeps_offsets.is_none() {
@@ -296,7 +336,9 @@ impl<'a> Run<'a> {
             if self.keeps_offsets == Some(true) {
                 return Ok(());
             }
-            warn_once!("the target does not keep a transaction's offsets, so this copy is at least once");
+            warn_once!(
+                "the target does not keep a transaction's offsets, so this copy is at least once"
+            );
         }
         Ok(member.commit(commits)?)
     }
@@ -304,9 +346,12 @@ impl<'a> Run<'a> {
     /// A follower would otherwise pass over a new partition in silence.
     fn check_partitions(&self) -> Result<()> {
         // A source that does not answer is reported by the reader.
-        let Some(Ok(source)) = self.job.source.as_cluster().map(Cluster::refreshed) else { return Ok(()) };
+        let Some(Ok(source)) = self.job.source.as_cluster().map(Cluster::refreshed) else {
+            return Ok(());
+        };
         let mut routes = self.job.routes.values();
-        let grown = routes.find(|it| source.partitions(&it.source).is_ok_and(|now| now > it.partitions));
+        let grown =
+            routes.find(|it| source.partitions(&it.source).is_ok_and(|now| now > it.partitions));
         grown.map_or(Ok(()), |route| Err(CopyError::Grown(route.source.to_string())))
     }
 }
@@ -320,22 +365,28 @@ impl Turn {
             Err(_) => return Ok(()),
         };
         let route = job.route(at);
-        match triage.record(record, job.editor.edit(record, &mut self.draft)?)? {
-            Step::Stop => return Err(CopyError::Stopped),
-            Step::Skip => {}
-            Step::Write => {
-                let edited = self.draft.over(record);
-                if lacks_choice_for_keys(job, route) && edited.key != record.key {
-                    return Err(CopyError::KeyChanges(record.place.to_string()));
-                }
-                let writer = &mut self.writers[self.writer_of[&route.target]];
-                writer.send(&route.target, Some(route.place(at.number, &edited)), &edited)?;
-                self.uncommitted += 1;
+        let edit = job.editor.edit(record, &mut self.draft)?;
+        // What a later run with the same flags must do again, and the best evidence of them.
+        let is_telling = edit.is_kept && edit.fate.failure().is_none() && record.value.is_some();
+        if triage.record(record, edit.fate)? == Step::Stop {
+            return Err(CopyError::Stopped);
+        }
+        let edited = self.draft.over(record);
+        if edit.is_kept {
+            if lacks_choice_for_keys(job, route) && edited.key != record.key {
+                return Err(CopyError::KeyChanges(record.place.to_string()));
             }
+            let writer = &mut self.writers[self.writer_of[&route.target]];
+            writer.send(&route.target, Some(route.place(at.number, &edited)), &edited)?;
+            self.uncommitted += 1;
         }
         let checkpoint = self.checkpoints.get_mut(&route.slot(at.number));
         if let Some(mark) = checkpoint.and_then(|it| it.marks.get_mut(&at.number)) {
-            (mark.next, mark.last) = (offset + 1, Some((offset, fingerprint(record))));
+            mark.next = offset + 1;
+            if is_telling {
+                let (source, copy) = (Some(fingerprint(record)), fingerprint(&edited));
+                mark.sample = Some(Sample { offset, source, copy });
+            }
         }
         Ok(())
     }

@@ -43,6 +43,8 @@ pub struct Feed {
     reader: Reader,
     watcher: Option<Arc<dyn Watcher>>,
     read: u64,
+    /// How many the feeds before it have shown, of the `total`.
+    earlier: u64,
     total: Option<u64>,
 }
 
@@ -65,8 +67,13 @@ pub enum Pace {
 #[inline]
 pub fn fingerprint(record: &Record<'_>) -> u32 {
     let time = record.meta.timestamp.unwrap_or(-1).to_be_bytes();
-    let parts = [record.key, record.value].into_iter().flatten();
+    let headers = record.meta.headers.iter().map(|header| header.value.as_deref());
+    let parts = headers.chain([record.key, record.value]).flatten();
     parts.fold(crc32c::crc32c(&time), crc32c::crc32c_append)
+}
+
+pub fn offsets_in(ranges: &Ranges) -> u64 {
+    ranges.values().map(|it| (it.end - it.start).max(0) as u64).sum()
 }
 
 impl Side {
@@ -77,8 +84,13 @@ impl Side {
     /// A file that need not be there yet, if it `is_target`.
     pub fn file(path: &Path, is_target: bool) -> Result<Self> {
         let (name, partitions) = (path.display().to_string().into(), BTreeMap::new());
-        let mut file =
-            RecordsFile { path: path.into(), name, partitions, has_unplaced: false, fingerprint: 0 };
+        let mut file = RecordsFile {
+            path: path.into(),
+            name,
+            partitions,
+            has_unplaced: false,
+            fingerprint: 0,
+        };
         if !is_target || path.exists() {
             let mut input = file.open()?;
             while let Some(batch) = input.next_batch()? {
@@ -146,7 +158,7 @@ impl Side {
     pub(super) fn read(&self, mut ranges: Ranges, reach: Reach) -> Result<Feed> {
         let has_end = reach != Reach::Follow;
         ranges.retain(|_, range| !range.is_empty() || !has_end);
-        let total = has_end.then(|| ranges.values().map(|it| (it.end - it.start) as u64).sum());
+        let total = has_end.then(|| offsets_in(&ranges));
         let reader = match self {
             _ if ranges.is_empty() => Reader::Nothing,
             Self::Cluster { cluster, uncommitted } => {
@@ -158,7 +170,7 @@ impl Side {
                 Reader::File { input, name, left: ranges, seen: Offsets::new() }
             }
         };
-        Ok(Feed { reader, watcher: None, read: 0, total })
+        Ok(Feed { reader, watcher: None, read: 0, earlier: 0, total })
     }
 
     /// A record's place, for the user.
@@ -198,6 +210,12 @@ fn partition_of(record: &Record<'_>, nameless: &Arc<str>) -> Partition {
 impl Feed {
     pub fn watched_by(mut self, watcher: Arc<dyn Watcher>) -> Self {
         self.watcher = Some(watcher);
+        self
+    }
+
+    /// Has it show its progress as that of a longer read.
+    pub const fn within(mut self, earlier: u64, total: u64) -> Self {
+        (self.earlier, self.total) = (earlier, Some(total));
         self
     }
 
@@ -247,7 +265,8 @@ impl Feed {
                     let record = record?;
                     let partition = partition_of(&record, name);
                     let Some(left) = left.get_mut(&partition) else { continue };
-                    let offset = *seen.entry(partition.clone()).and_modify(|n| *n += 1).or_default();
+                    let offset =
+                        *seen.entry(partition.clone()).and_modify(|n| *n += 1).or_default();
                     if left.contains(&offset) {
                         (left.start, self.read) = (offset + 1, self.read + 1);
                         visit(Ok((&partition, offset, &record)))?;
@@ -255,7 +274,9 @@ impl Feed {
                 }
             }
         }
-        self.watcher.iter().for_each(|watcher| watcher.progress(self.read, self.total));
+        self.watcher
+            .iter()
+            .for_each(|watcher| watcher.progress(self.earlier + self.read, self.total));
         Ok(if self.read == before { Pace::Idle } else { Pace::Flowing })
     }
 
@@ -278,7 +299,9 @@ impl Feed {
         match &self.reader {
             Reader::Nothing => Offsets::new(),
             Reader::Topics(reader, _) => reader.positions(),
-            Reader::File { left, .. } => left.iter().map(|(at, it)| (at.clone(), it.start)).collect(),
+            Reader::File { left, .. } => {
+                left.iter().map(|(at, it)| (at.clone(), it.start)).collect()
+            }
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Where a copy stands: its checkpoints, held against what both sides have.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::checkpoint::{Checkpoint, Checkpoints, Mark};
 use super::compare::{Pairing, compare};
 use super::error::{CopyError, Result};
 use super::job::CopyJob;
+use super::obstacle::Obstacle;
 use super::side::{Item, Pace, fingerprint};
 use crate::records::{Cause, Offsets, Partition, Ranges, Reach};
 use crate::rewrite::framer::Draft;
@@ -47,7 +49,11 @@ impl Standing {
             let mut checkpoint = stored.get(slot).cloned().unwrap_or_else(new);
             for source in route.sources_of(slot) {
                 let first = source_held[&source].start;
-                checkpoint.marks.entry(source.number).or_insert(Mark { first, next: first, last: None });
+                checkpoint.marks.entry(source.number).or_insert(Mark {
+                    first,
+                    next: first,
+                    sample: None,
+                });
             }
             (slot.clone(), checkpoint)
         };
@@ -71,26 +77,27 @@ impl Standing {
         })
     }
 
-    /// A partition of the source that is not the one that was copied from.
-    pub fn replaced_source(&self, job: &CopyJob) -> Result<Option<Partition>> {
+    /// Why this run would not be a continuation of the earlier ones.
+    pub fn break_with_the_past(&self, job: &CopyJob) -> Result<Option<Obstacle>> {
         if let Some((at, _)) = self.marks(job).find(|(at, it)| it.next > self.source_held[at].end) {
-            return Ok(Some(at));
+            return Ok(Some(Obstacle::ReplacedSource(at)));
         }
-        let lasts = self.marks(job).filter_map(|(at, mark)| Some((at, mark.last?)));
-        let lasts: std::collections::BTreeMap<_, _> =
-            lasts.filter(|(at, (offset, _))| self.source_held[at].contains(offset)).collect();
-        let ranges = lasts.iter().map(|(at, &(offset, _))| (at.clone(), offset..offset + 1));
-        let (mut replaced, mut draft) = (None, Draft::default());
+        let samples = self.marks(job).filter_map(|(at, mark)| Some((at, mark.sample?)));
+        let samples: BTreeMap<_, _> =
+            samples.filter(|(at, it)| self.source_held[at].contains(&it.offset)).collect();
+        let ranges = samples.iter().map(|(at, it)| (at.clone(), it.offset..it.offset + 1));
+        let (mut obstacle, mut draft) = (None, Draft::default());
         job.source.read(ranges.collect(), Reach::Stable)?.drain(|item: Item<'_>| {
             let Ok((at, _, record)) = item else { return Ok(()) };
-            // A file has the record as it was edited.
             job.editor.edit(record, &mut draft)?;
-            if ![fingerprint(record), fingerprint(&draft.over(record))].contains(&lasts[at].1) {
-                replaced.get_or_insert_with(|| at.clone());
+            if samples[at].source.is_some_and(|it| it != fingerprint(record)) {
+                obstacle = Some(Obstacle::ReplacedSource(at.clone()));
+            } else if samples[at].copy != fingerprint(&draft.over(record)) {
+                obstacle.get_or_insert_with(|| Obstacle::OtherEdits(record.place.to_string()));
             }
             Ok(())
         })?;
-        Ok(replaced)
+        Ok(obstacle)
     }
 
     /// What lies behind the checkpoints of some partitions.
@@ -102,7 +109,8 @@ impl Standing {
     }
 
     fn recognise(&mut self, job: &CopyJob) -> Result<()> {
-        let mut tails = self.tails(|it| self.foreign.contains_key(it) && !job.route_to(it).scatters);
+        let mut tails =
+            self.tails(|it| self.foreign.contains_key(it) && !job.route_to(it).scatters);
         let mut left = self.left(job);
         left.retain(|at, _| tails.contains_key(&job.route(at).slot(at.number)));
         left.iter_mut().for_each(|(at, it)| it.start = it.start.max(self.source_held[at].start));

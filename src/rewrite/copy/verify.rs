@@ -8,14 +8,15 @@ use serde::Serialize;
 
 use super::align::{Digest, Leeway, Link, Removal, align};
 use super::checkpoint;
-use super::compare::{Lane, Lanes, Pairing, compare};
+use super::compare::{Lane, Lanes, Pairing, compare, passes};
 use super::error::Result;
 use super::job::{CopyJob, Loss};
 use super::plan::Plan;
 use super::run::Applied;
+use super::side::offsets_in;
 use crate::detect::{Choices, Detector};
 use crate::prefix::Part;
-use crate::records::{Partition, Ranges, Reach, Record};
+use crate::records::{Partition, Reach, Record};
 use crate::rewrite::replay::{Replay, Replayed};
 use crate::schemas::Catalog;
 
@@ -55,13 +56,22 @@ struct Tally {
 
 impl Verification {
     /// Of what `applied` has brought, or else of all. `registry` is the target's.
-    pub fn of(job: &CopyJob, plan: &Plan, applied: Option<&Applied>, registry: Option<Arc<Catalog>>) -> Result<Self> {
-        let (source_held, target_held) = (job.source.held(&job.sources())?, job.target.held(&job.targets())?);
+    pub fn of(
+        job: &CopyJob,
+        plan: &Plan,
+        applied: Option<&Applied>,
+        registry: Option<Arc<Catalog>>,
+    ) -> Result<Self> {
+        let (source_held, target_held) =
+            (job.source.held(&job.sources())?, job.target.held(&job.targets())?);
         let (mut ours, mut theirs) = (source_held.clone(), target_held.clone());
-        let narrow = |range: &mut Range<i64>, to: Range<i64>| *range = to.start.max(range.start)..to.end;
+        let narrow =
+            |range: &mut Range<i64>, to: Range<i64>| *range = to.start.max(range.start)..to.end;
         for (at, range) in &mut ours {
             let mark = |checkpoints| checkpoint::mark(job, checkpoints, at);
-            if let Some((from, to)) = applied.and_then(|it| mark(&it.from)).zip(mark(&plan.checkpoints)) {
+            if let Some((from, to)) =
+                applied.and_then(|it| mark(&it.from)).zip(mark(&plan.checkpoints))
+            {
                 narrow(range, from.next..to.next);
             }
         }
@@ -69,14 +79,23 @@ impl Verification {
             let Some(reached) = plan.checkpoints.get(slot) else { continue };
             match applied.and_then(|it| it.from.get(slot)) {
                 Some(from) => narrow(range, from.written.end..reached.written.end),
-                None if job.terms.appends && reached.has_progress() => narrow(range, reached.written.clone()),
+                None if job.terms.appends && reached.has_progress() => {
+                    narrow(range, reached.written.clone())
+                }
                 None => {}
             }
         }
         let leeway = |slot: &Partition| {
             let route = job.route_to(slot);
-            let is_cut = |at: Partition| checkpoint::mark(job, &plan.checkpoints, &at).is_some_and(|it| source_held[&at].start > it.first);
-            let has_lost_head = if route.scatters { route.sources().any(is_cut) } else { route.sources_of(slot).any(is_cut) };
+            let is_cut = |at: Partition| {
+                checkpoint::mark(job, &plan.checkpoints, &at)
+                    .is_some_and(|it| source_held[&at].start > it.first)
+            };
+            let has_lost_head = if route.scatters {
+                route.sources().any(is_cut)
+            } else {
+                route.sources_of(slot).any(is_cut)
+            };
             let has_expired = job.allows(Loss::Retention) && target_held[slot].start > 0;
             Leeway {
                 source: Removal { compacts: route.source_compacts(), has_lost_head },
@@ -85,25 +104,32 @@ impl Verification {
                 is_unordered: route.scatters,
             }
         };
-        let tallies = |lanes: Lanes| lanes.into_iter().map(|(slot, lane)| (slot.clone(), Tally::of(lane, leeway(&slot))));
-        let feeds = |ours: Ranges, theirs: Ranges| -> Result<_> {
-            let source = job.source.read(ours, Reach::End)?.watched_by((job.watch)("verifying"));
-            Ok([source, job.read_target(theirs)?])
+        let tallies = |lanes: Lanes| {
+            lanes.into_iter().map(|(slot, lane)| (slot.clone(), Tally::of(lane, leeway(&slot))))
         };
-
         let (mut verification, replays) = (Self::default(), replays(job, registry));
-        let look = |old: &Record<'_>, new: &Record<'_>| verification.decode(&replays, old, new);
-        let lanes = compare(job, feeds(ours.clone(), theirs.clone())?, Pairing::AsTheyCome, look)?;
-        let mut found: BTreeMap<_, _> = tallies(lanes).collect();
-        // Among records that are alike, an early pair may have been a wrong one.
-        let is_in_doubt = |slot: &Partition| {
-            let leeway = leeway(slot);
-            found.get(slot).is_some_and(|it| it.different > 0) && leeway != Leeway::default() && !leeway.is_unordered
-        };
-        ours.retain(|at, _| is_in_doubt(&job.route(at).slot(at.number)));
-        theirs.retain(|slot, _| is_in_doubt(slot));
-        found.extend(tallies(compare(job, feeds(ours, theirs)?, Pairing::Later, |_, _| Ok(()))?));
-        found.into_iter().for_each(|(slot, tally)| verification.add(job, &slot, &tally));
+        let (watcher, total, mut done) = ((job.watch)("verifying"), offsets_in(&ours), 0);
+        for [mut ours, mut theirs] in passes(job, ours, theirs) {
+            let source = job.source.read(ours.clone(), Reach::End)?;
+            let source = source.watched_by(watcher.clone()).within(done, total);
+            done += offsets_in(&ours);
+            let look = |old: &Record<'_>, new: &Record<'_>| verification.decode(&replays, old, new);
+            let feeds = [source, job.read_target(theirs.clone())?];
+            let mut found: BTreeMap<_, _> =
+                tallies(compare(job, feeds, Pairing::AsTheyCome, look)?).collect();
+            // Among records that are alike, an early pair may have been a wrong one.
+            let is_in_doubt = |slot: &Partition| {
+                let leeway = leeway(slot);
+                found.get(slot).is_some_and(|it| it.different > 0)
+                    && leeway != Leeway::default()
+                    && !leeway.is_unordered
+            };
+            ours.retain(|at, _| is_in_doubt(&job.route(at).slot(at.number)));
+            theirs.retain(|slot, _| is_in_doubt(slot));
+            let feeds = [job.source.read(ours, Reach::End)?, job.read_target(theirs)?];
+            found.extend(tallies(compare(job, feeds, Pairing::Later, |_, _| Ok(()))?));
+            found.into_iter().for_each(|(slot, tally)| verification.add(job, &slot, &tally));
+        }
         Ok(verification)
     }
 
@@ -128,7 +154,11 @@ impl Verification {
                     if self.differences.is_empty() {
                         let (place, part) = (old.place.to_string(), replay.old.choices.part.name());
                         let message = format!("the {part} of {place} differs: {why}");
-                        self.differences.push(Difference { source: Some(place), target: None, message });
+                        self.differences.push(Difference {
+                            source: Some(place),
+                            target: None,
+                            message,
+                        });
                     }
                 }
             }
@@ -146,14 +176,19 @@ impl Verification {
         let theirs = |it: Digest| job.target.place(slot, it.offset);
         let (source, target, message) = match tally.first {
             Some(Link::Changed(old, new)) => {
-                let (part, old, new) = (old.difference(&new).unwrap_or("order"), ours(old), theirs(new));
+                let (part, old, new) =
+                    (old.difference(&new).unwrap_or("order"), ours(old), theirs(new));
                 let message = format!("{old} and the target's {new} differ in their {part}");
                 (Some(old), Some(new), message)
             }
-            Some(Link::Missing(old)) => (Some(ours(old)), None, format!("{} is not on the target", ours(old))),
-            Some(Link::Extra(new)) => {
-                (None, Some(theirs(new)), format!("the target's {} is not on the source, or not so often", theirs(new)))
+            Some(Link::Missing(old)) => {
+                (Some(ours(old)), None, format!("{} is not on the target", ours(old)))
             }
+            Some(Link::Extra(new)) => (
+                None,
+                Some(theirs(new)),
+                format!("the target's {} is not on the source, or not so often", theirs(new)),
+            ),
             Some(Link::Same(..) | Link::Removed(_) | Link::Spare(_)) | None => return,
         };
         self.differences.push(Difference { source, target, message });
@@ -177,8 +212,16 @@ impl Tally {
 
 /// One for each side that is converted, if both registries are known.
 fn replays(job: &CopyJob, target: Option<Arc<Catalog>>) -> Vec<Replay<'_>> {
-    let Some((rewrite, target)) = job.editor.conversion.as_ref().zip(target) else { return Vec::new() };
+    let Some((rewrite, target)) = job.editor.conversion.as_ref().zip(target) else {
+        return Vec::new();
+    };
     let reader = |part: Part| Detector::new(Choices::new(part, target.clone()));
     let sources = job.editor.detectors.iter().filter(|it| !it.choices.catalog.is_empty());
-    sources.map(|old| Replay { old: (**old).clone(), new: reader(old.choices.part), rewrite: Some(rewrite) }).collect()
+    sources
+        .map(|old| Replay {
+            old: (**old).clone(),
+            new: reader(old.choices.part),
+            rewrite: Some(rewrite),
+        })
+        .collect()
 }

@@ -1,83 +1,89 @@
-//! Writing to a topic.
+//! `wirelens copy`. What needs transactions, configs or compaction is in tests/stack.
 
-use rdkafka::types::{RDKafkaApiKey as Api, RDKafkaRespErr as Refusal};
-
-use super::cluster::{Cluster, Event, events};
+use super::cluster::{Cluster, events};
 use crate::support::{Run, Scratch};
 
-fn copy(source: &str, target: &str, flags: &[&str]) -> Run {
-    Scratch::new()
-        .run(&[&["prefix", "rewrite", "--id", "1=2", source, "-o", target], flags].concat())
-}
-
-/// With all that a careless copy would blur: null against empty, and repeated headers.
-fn varied(id: u8) -> Vec<Event> {
-    let mut events = events(0..600, 3, id);
-    (events[0].value, events[1].value) = (None, Some(Vec::new()));
-    (events[2].key, events[3].key) = (None, Some(Vec::new()));
-    let values = [Some(vec![0, 255]), None, Some(Vec::new())];
-    events[4].headers = values.map(|value| ("trace".to_owned(), value)).into();
-    events[5].timestamp = 1;
-    events
+fn copy(scratch: &Scratch, source: &str, target: &str, flags: &[&str]) -> Run {
+    scratch.write("ids.csv", "1,2\n");
+    scratch.run(&[&["copy", source, target], flags].concat())
 }
 
 #[test]
-fn a_copied_topic_is_identical_but_for_the_ids() {
-    let (source, target) = (Cluster::with(3, &varied(1)), Cluster::new(3));
-    copy(&source.address, &target.address, &[]).exits(0);
-    assert_eq!(target.contents(), varied(2));
+fn the_plan_writes_nothing_and_a_second_run_brings_what_is_new() {
+    let (source, target) = (Cluster::with(3, &events(0..30, 3, 1)), Cluster::new(3));
+    let copy = |flags: &[&str]| {
+        let flags = [flags, &["--id-map", "ids.csv"]].concat();
+        copy(&Scratch::new(), &source.address, &target.address, &flags)
+    };
+    copy(&[]).exits(0).shows("30 records of 1 topic").says("nothing was written");
+    assert_eq!(target.contents(), []);
+    copy(&["--apply"]).exits(0).shows("30 records copied").shows("Verified: 30 records");
+    source.produce(&events(30..32, 3, 1));
+    copy(&["--status"]).exits(0).shows("Lag: 2 offsets");
+    copy(&["--verify"]).exits(1).says("events/0@10 is not on the target");
+    copy(&["--apply"]).exits(0).shows("2 records copied");
+    copy(&["--verify"]).exits(0).shows("Verified: 32 records");
+    assert_eq!(target.contents(), events(0..32, 3, 2));
 }
 
 #[test]
-fn a_dump_restores_the_topic_that_it_came_from() {
-    let (source, target, scratch) = (Cluster::with(3, &varied(1)), Cluster::new(3), Scratch::new());
-    let dump = scratch.run(&["prefix", "rewrite", "--id", "1=1", &source.address]).exits(0).stdout;
-    let args = ["prefix", "rewrite", "--id", "1=1", "--read", "records", "-o", &target.address];
-    scratch.pipe(&args, dump).exits(0);
-    assert_eq!(target.contents(), varied(1));
+fn a_copy_does_not_go_on_with_other_edits() {
+    let (source, target, scratch) =
+        (Cluster::with(1, &events(0..3, 1, 1)), Cluster::new(1), Scratch::new());
+    for target in [&target.address, "backup.jsonl"] {
+        copy(&scratch, &source.address, target, &["--apply"]).exits(0);
+        let run = copy(&scratch, &source.address, target, &["--apply", "--id-map", "ids.csv"]);
+        run.exits(1).says("was copied otherwise");
+    }
 }
 
 #[test]
-fn encode_fills_a_topic() {
-    let target = Cluster::new(1);
-    let args = ["encode", "-f", "json", "--id", "7", "-o", &target.address];
-    Scratch::new().pipe(&args, "{\"n\":0}\n{\"n\":1}\n").exits(0);
-    let values = |events: Vec<Event>| events.into_iter().map(|event| event.value);
-    assert!(values(target.contents()).eq(values(events(0..2, 1, 7))));
+fn a_target_with_records_from_elsewhere_needs_consent() {
+    let (ours, theirs, scratch) = (events(0..3, 1, 1), events(7..9, 1, 1), Scratch::new());
+    let (source, target) = (Cluster::with(1, &ours), Cluster::with(1, &theirs));
+    copy(&scratch, &source.address, &target.address, &["--apply"]).exits(1).says("--append");
+    for _ in 0..2 {
+        copy(&scratch, &source.address, &target.address, &["--apply", "--append"]).exits(0);
+    }
+    assert_eq!(target.contents(), [theirs, ours].concat());
 }
 
 #[test]
-fn the_source_itself_and_a_target_with_too_few_partitions_are_refused() {
-    let (source, small) = (Cluster::with(3, &events(0..3, 3, 1)), Cluster::new(2));
-    let alias = source
-        .address
-        .replace("kafka://", &format!("kafka://{},", source.mock.bootstrap_servers()));
-    copy(&source.address, &alias, &[]).exits(2).says("the source topic itself");
-    copy(&source.address, &small.address, &[]).exits(2).says("has 2 partitions and the source 3");
-    assert_eq!((source.contents().len(), small.contents().len()), (3, 0));
+fn a_backup_grows_and_restores_its_topic() {
+    let (source, target, scratch) =
+        (Cluster::with(3, &events(0..9, 3, 1)), Cluster::new(3), Scratch::new());
+    for more in [9..10, 10..20] {
+        source.produce(&events(more, 3, 1));
+        copy(&scratch, &source.address, "backup.jsonl", &["--apply"]).exits(0);
+        copy(&scratch, "backup.jsonl", &target.address, &["--apply"]).exits(0);
+    }
+    assert_eq!(target.contents(), events(0..20, 3, 1));
 }
 
 #[test]
-fn retries_neither_repeat_nor_reorder_records() {
-    let (source, target) = (Cluster::with(1, &events(0..500, 1, 1)), Cluster::new(1));
-    target.mock.request_errors(Api::Produce, &[Refusal::RD_KAFKA_RESP_ERR_NOT_ENOUGH_REPLICAS; 3]);
-    copy(&source.address, &target.address, &["--target-property", "batch.num.messages=20"])
-        .exits(0);
-    assert_eq!(target.contents(), events(0..500, 1, 2));
+fn an_address_is_neither_taken_for_a_file_nor_repeated() {
+    let scratch = Scratch::new();
+    for side in [
+        "kafka://ann:hunter2@127.0.0.1:1/t",
+        "kafka://ann:a/hunter2*@127.0.0.1:1/t",
+        "https://ann:hunter2@127.0.0.1:1",
+        "ann:hunter2@127.0.0.1:1/t",
+        "127.0.0.1:1",
+    ] {
+        for [source, target] in [[side, "kafka://127.0.0.1:1/t"], ["kafka://127.0.0.1:1/t", side]] {
+            let run = copy(&scratch, source, target, &["--apply", "--report", "json"]).exits(2);
+            let said = format!("{}{}", run.text(), run.stderr);
+            assert!(!said.contains("hunter2") && !said.contains("cannot reach"), "{said}");
+        }
+    }
 }
 
 #[test]
-fn a_record_that_is_not_acknowledged_fails_the_run() {
-    let (source, target) = (Cluster::with(1, &events(0..3, 1, 1)), Cluster::new(1));
-    target.mock.request_errors(Api::Produce, &[Refusal::RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE]);
-    copy(&source.address, &target.address, &[]).exits(2).says("was not acknowledged");
-}
-
-#[test]
-fn each_side_has_its_own_properties() {
-    let (source, target) = (Cluster::with(1, &events(0..3, 1, 1)), Cluster::new(1));
-    // The idempotent producer would refuse this, so the source's properties do not reach it.
-    copy(&source.address, &target.address, &["-X", "max.in.flight=100"]).exits(0);
-    let run = copy(&source.address, &target.address, &["--target-property", "max.in.flight=100"]);
-    run.exits(2).says(&target.address).says("max.in.flight");
+fn a_flag_that_would_do_nothing_is_refused() {
+    for flag in
+        ["--follow", "--groups=g", "--create-topics", "--target-property=a=b", "--rejects=r"]
+    {
+        let run = copy(&Scratch::new(), "kafka://127.0.0.1:1/t", "backup.jsonl", &[flag]);
+        run.exits(2).says("would do nothing");
+    }
 }

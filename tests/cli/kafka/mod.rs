@@ -10,6 +10,8 @@ mod group;
 mod logins;
 #[cfg(feature = "kafka")]
 mod read;
+#[cfg(feature = "kafka")]
+mod write;
 
 use crate::support::Scratch;
 

@@ -87,8 +87,9 @@ impl Cluster {
             .collect();
         let options = AdminOptions::new().request_timeout(Some(CREATE_PATIENCE));
         let options = options.operation_timeout(Some(CREATE_PATIENCE / 2)).validate_only(dry_run);
-        let answers = self
-            .administer("create topics", async |admin| admin.create_topics(&topics, &options).await)?;
+        let answers = self.administer("create topics", async |admin| {
+            admin.create_topics(&topics, &options).await
+        })?;
         // Another copier may have been first.
         let refusals = answers.into_iter().filter_map(Result::err);
         let refusals = refusals.filter(|(_, code)| *code != Code::TopicAlreadyExists);
@@ -103,7 +104,11 @@ impl Cluster {
         let failed = |why: String| self.address().error(Cause::Failed { doing, why });
         // rdkafka's admin client serves no callback, so it would wait for its token in vain.
         if self.link.settings.login.needs_callback() {
-            return Err(failed("the admin client cannot log in with this kind of token".to_owned()));
+            return Err(failed(
+                "the admin client cannot log in with MSK's IAM or a token from a command or a \
+                 file; create the topics first, or use another login"
+                    .to_owned(),
+            ));
         }
         let admin: AdminClient<Context<()>> = self.link.create(())?;
         let runtime = tokio::runtime::Builder::new_current_thread().build();

@@ -44,7 +44,10 @@ pub struct Topic {
 
 impl Cluster {
     pub fn connect(address: &Address, properties: &Properties) -> Result<Self, KafkaError> {
-        let link = Link::new(address, properties)?;
+        Self::reach(Link::new(address, properties)?)
+    }
+
+    pub(super) fn reach(link: Link) -> Result<Self, KafkaError> {
         let asking = (link.clone().without("group.id"))
             .with("isolation.level", "read_uncommitted")
             // librdkafka says only this often that all brokers are down.

@@ -73,7 +73,9 @@ impl Cluster {
             .map_err(|error| link.failed("start reading", &error))?;
         let (seen, began) = (&consumer.context().role.0, Instant::now());
         while unfinished > 0 && lock(seen).len() < topics.len() && began.elapsed() < PATIENCE {
-            if let Some(Err(ClientError::PartitionEOF(_))) = consumer.poll(Duration::from_millis(10)) {
+            if let Some(Err(ClientError::PartitionEOF(_))) =
+                consumer.poll(Duration::from_millis(10))
+            {
                 unfinished -= 1;
             }
         }

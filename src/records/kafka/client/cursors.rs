@@ -95,7 +95,10 @@ impl Cursors {
             let offsets = range.start..held.start.min(range.end);
             if !offsets.is_empty() {
                 range.start = offsets.end;
-                gaps.push((partition.clone(), Gap::Deleted { partition: partition.number, offsets }));
+                gaps.push((
+                    partition.clone(),
+                    Gap::Deleted { partition: partition.number, offsets },
+                ));
             }
             if range.is_empty() {
                 self.finish(partition);

@@ -61,7 +61,8 @@ impl Cluster {
         let listed = self.client.fetch_group_list(None, offsets::WAIT);
         let listed = listed.map_err(|error| self.link.failed("list the groups", &error))?;
         // A group that only commits has no type.
-        let groups = listed.groups().iter().filter(|it| matches!(it.protocol_type(), "consumer" | ""));
+        let groups =
+            listed.groups().iter().filter(|it| matches!(it.protocol_type(), "consumer" | ""));
         Ok(groups.map(|it| (it.name().to_owned(), !it.members().is_empty())).collect())
     }
 }
@@ -106,7 +107,8 @@ impl Member {
     pub fn join(cluster: &Cluster, group: &str, topics: &[&str]) -> Result<Self, KafkaError> {
         let link = (cluster.link.clone().with("group.id", group))
             .with("isolation.level", "read_committed");
-        let link = MEMBER_DEFAULTS.iter().fold(link, |it, &(key, value)| it.with_default(key, value));
+        let link =
+            MEMBER_DEFAULTS.iter().fold(link, |it, &(key, value)| it.with_default(key, value));
         let consumer: Consumer<Assignment> = link.create(Assignment::default())?;
         consumer.subscribe(topics).map_err(|error| link.failed("join the group", &error))?;
         Ok(Self(consumer))
@@ -142,7 +144,8 @@ impl Member {
     /// Waits for any transaction that is committing these offsets.
     pub fn committed(&self, partitions: &[Partition]) -> Result<Commits, KafkaError> {
         let link = &self.0.context().link;
-        committed(&self.0, partitions, PATIENCE).map_err(|why| link.setback("read the progress", &why))
+        committed(&self.0, partitions, PATIENCE)
+            .map_err(|why| link.setback("read the progress", &why))
     }
 
     pub fn commit(&self, commits: &Commits) -> Result<(), KafkaError> {
@@ -175,9 +178,14 @@ impl ConsumerContext for Context<Assignment> {
     ) {
         let is_given = event == RDKafkaRespErr::RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS;
         // These fail only for a consumer that is closing.
-        let _ = if is_given { consumer.assign(&TopicPartitionList::new()) } else { consumer.unassign() };
+        let _ = if is_given {
+            consumer.assign(&TopicPartitionList::new())
+        } else {
+            consumer.unassign()
+        };
         let mut state = lock(&self.role.0);
-        *state = (state.0 + 1, is_given.then(|| list.elements().iter().map(Partition::of).collect()));
+        *state =
+            (state.0 + 1, is_given.then(|| list.elements().iter().map(Partition::of).collect()));
     }
 }
 
@@ -188,7 +196,11 @@ fn is_refusal(error: &ClientError) -> bool {
     )
 }
 
-fn committed<R>(consumer: &Consumer<R>, partitions: &[Partition], wait: Duration) -> KafkaResult<Commits>
+fn committed<R>(
+    consumer: &Consumer<R>,
+    partitions: &[Partition],
+    wait: Duration,
+) -> KafkaResult<Commits>
 where
     Context<R>: ConsumerContext,
 {

@@ -80,6 +80,7 @@ fn check_offset(selection: &Selection, held: &Ranges) -> Result<(), Cause> {
     if held.values().any(|held| has_any(held) || is_caught_up(held)) {
         return Ok(());
     }
-    let holdings = held.iter().map(|(at, it)| Holding { partition: at.number, offsets: it.clone() });
+    let holdings =
+        held.iter().map(|(at, it)| Holding { partition: at.number, offsets: it.clone() });
     Err(Cause::NoOffset { offset, holdings: holdings.collect() })
 }

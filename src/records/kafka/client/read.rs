@@ -144,7 +144,8 @@ impl TopicReader {
         if std::mem::take(&mut self.must_assign) {
             self.assign(&self.cluster.held(&self.cursors.due())?)?;
         } else if self.is_between_topics() {
-            let held = |at: Partition| Some((at.clone(), self.cursors.held_at_start.get(&at)?.clone()));
+            let held =
+                |at: Partition| Some((at.clone(), self.cursors.held_at_start.get(&at)?.clone()));
             let held: Ranges = self.cursors.due().into_iter().filter_map(held).collect();
             self.assign(&held)?;
         }
@@ -189,7 +190,8 @@ impl TopicReader {
         let (consumer, began) = (self.consumer.clone(), Instant::now());
         batch.input = self.address().to_string().into();
         while !batch.is_full() && !self.cursors.has_read_all() {
-            let goes_on = match consumer.poll(if batch.is_empty() { TICK } else { Duration::ZERO }) {
+            let goes_on = match consumer.poll(if batch.is_empty() { TICK } else { Duration::ZERO })
+            {
                 Some(Ok(message)) => self.take(&message, batch),
                 // Markers and compaction can leave the last offsets without a record.
                 Some(Err(ClientError::PartitionEOF(number))) => self.reach_end(number),

@@ -25,33 +25,56 @@ pub struct Batching {
 }
 
 impl Cluster {
-    /// Fails if this may be `source`, and `topics` have one name on both.
+    /// Fails if what is written here could end up in `source`: in `topics`, which have one name on
+    /// both, or in another topic because a broker advertises the wrong address.
     ///
     /// One cluster advertises other addresses on each listener, and two that were made from one
     /// container image have the same ID. So neither tells alone.
     pub fn check_distinct(&self, source: &Self, topics: &[Arc<str>]) -> Result<(), KafkaError> {
         let ids = source.id.as_ref().zip(self.id.as_ref());
-        let cause = match (self.shared_broker(source), ids) {
-            (Some(broker), Some((one, other))) if one != other => {
-                Cause::SameBroker { broker: broker.to_owned() }
-            }
-            _ if topics.is_empty() => return Ok(()),
-            (Some(_), _) => Cause::SameTopic,
+        let is_meant_as_one = common(&self.bootstrap(), &source.bootstrap()).is_some()
+            || self.is_as_advertised() && source.is_as_advertised();
+        let cause = match (common(&self.brokers, &source.brokers), ids) {
+            (Some(broker), Some((one, other))) if one != other => Cause::SameBroker { broker },
+            (Some(_), _) if !topics.is_empty() => Cause::SameTopic,
+            (Some(_), _) if is_meant_as_one => return Ok(()),
+            (Some(broker), _) => Cause::SameBroker { broker },
             (None, Some((id, other))) if id == other && self.looks_like(source, topics)? => {
                 Cause::SameClusterId { id: id.clone() }
             }
-            (None, _) => return Ok(()),
+            (None, _) => return self.check_advertised().and(source.check_advertised()),
         };
         Err(self.address().error(cause))
     }
 
-    pub fn shared_broker(&self, other: &Self) -> Option<&str> {
-        self.brokers.iter().find(|broker| other.brokers.contains(broker)).map(String::as_str)
+    fn bootstrap(&self) -> Vec<String> {
+        let servers = self.link.get("bootstrap.servers").unwrap_or_default();
+        servers.split(',').map(str::to_owned).collect()
+    }
+
+    fn is_as_advertised(&self) -> bool {
+        common(&self.bootstrap(), &self.brokers).is_some()
+    }
+
+    /// Records go to the advertised addresses, so the same cluster must answer there. That none
+    /// does is left to the first request.
+    fn check_advertised(&self) -> Result<(), KafkaError> {
+        if self.is_as_advertised() {
+            return Ok(());
+        }
+        let broker = self.brokers.join(",");
+        match Self::reach(self.link.clone().with("bootstrap.servers", &broker)) {
+            Ok(there) if there.id != self.id || common(&there.brokers, &self.brokers).is_none() => {
+                Err(self.address().error(Cause::ForeignBroker { broker }))
+            }
+            Ok(_) | Err(_) => Ok(()),
+        }
     }
 
     /// A partition's end only grows, so the target's lies between two looks at its own.
     fn looks_like(&self, source: &Self, topics: &[Arc<str>]) -> Result<bool, KafkaError> {
-        if topics.iter().any(|name| source.partitions(name).ok() != self.partitions(name).ok()) {
+        let differs = |name: &Arc<str>| source.partitions(name).ok() != self.partitions(name).ok();
+        if topics.is_empty() || topics.iter().any(differs) {
             return Ok(false);
         }
         let all: Vec<_> = topics.iter().flat_map(|name| source.online(name)).collect();
@@ -70,7 +93,9 @@ impl Cluster {
     }
 
     pub fn transaction_timeout(&self) -> Duration {
-        Duration::from_millis(number(&self.link, "transaction.timeout.ms").unwrap_or(TRANSACTION_MS))
+        Duration::from_millis(
+            number(&self.link, "transaction.timeout.ms").unwrap_or(TRANSACTION_MS),
+        )
     }
 }
 
@@ -78,7 +103,11 @@ pub fn is_idempotent(link: &Link) -> bool {
     !link.differs("enable.idempotence", &["true", "t", "1"])
 }
 
-pub fn producer_settings(target: &Cluster, batching: Batching, transactional_id: Option<&str>) -> Link {
+pub fn producer_settings(
+    target: &Cluster,
+    batching: Batching,
+    transactional_id: Option<&str>,
+) -> Link {
     let mut link = target.link.clone().with_default("message.timeout.ms", DELIVERY_MS.to_string());
     if link.differs("acks", &["all", "-1"]) {
         warn_once!("acks is ignored; a record counts as written once all replicas have it");
@@ -110,6 +139,10 @@ pub fn producer_settings(target: &Cluster, batching: Batching, transactional_id:
         .with_default("partitioner", "murmur2_random")
         // The broker knows best what is too large.
         .with_default("message.max.bytes", "1000000000")
+}
+
+fn common(brokers: &[String], others: &[String]) -> Option<String> {
+    brokers.iter().find(|it| others.iter().any(|other| other.eq_ignore_ascii_case(it))).cloned()
 }
 
 fn number(link: &Link, key: &str) -> Option<u64> {

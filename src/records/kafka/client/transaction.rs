@@ -48,7 +48,11 @@ impl Cluster {
 
 impl TopicWriter {
     /// Aborts what an earlier writer with this `id` has left open, and shuts that one out.
-    pub fn transactional(cluster: &Cluster, batching: Batching, id: &str) -> Result<Self, KafkaError> {
+    pub fn transactional(
+        cluster: &Cluster,
+        batching: Batching,
+        id: &str,
+    ) -> Result<Self, KafkaError> {
         let writer = Self::new(cluster, batching, Some(id))?;
         writer.fence().map_err(|error| cluster.link.setback("start transactions", &error))?;
         Ok(writer)
@@ -72,7 +76,9 @@ impl TopicWriter {
         self.begin()?;
         let producer = &self.producer;
         group::list(commits)
-            .and_then(|list| producer.send_offsets_to_transaction(&list, &share.generation, PATIENCE))
+            .and_then(|list| {
+                producer.send_offsets_to_transaction(&list, &share.generation, PATIENCE)
+            })
             .and_then(|()| producer.commit_transaction(PATIENCE))
             .map_err(|error| producer.context().link.setback("commit a transaction", &error))?;
         self.is_in_transaction = false;

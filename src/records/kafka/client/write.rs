@@ -81,7 +81,9 @@ impl TopicWriter {
         };
         cluster.check_distinct(from, &topic[..usize::from(topic[0] == *name)])?;
         match from.partitions(name)? {
-            needs if has < needs => return Err(address.error(Cause::FewerPartitions { has, needs })),
+            needs if has < needs => {
+                return Err(address.error(Cause::FewerPartitions { has, needs }));
+            }
             needs if has > needs => diagnostics::warning(format_args!(
                 "{address} has {} and the source {needs}: records keep their partition, \
                  but producers will put the same keys elsewhere",
@@ -133,7 +135,9 @@ impl TopicWriter {
         let has = self.cluster.partitions(&topic)?;
         if let Some(partition) = partition.filter(|at| !(0..has).contains(at)) {
             let place = record.place.to_string();
-            return Err(self.cluster.error(&topic, Cause::ForeignPartition { place, partition, has }));
+            return Err(self
+                .cluster
+                .error(&topic, Cause::ForeignPartition { place, partition, has }));
         }
         self.send(&topic, partition, record)
     }

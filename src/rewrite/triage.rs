@@ -1,14 +1,9 @@
-//! The run of a `prefix` command: each record goes to the output or to the rejects, or stops it.
+//! What becomes of a record that cannot be converted: it is kept, dropped, or stops the run.
 
-use std::borrow::Cow;
 use std::fmt::{self, Display};
-use std::ops::ControlFlow;
 
-use super::framer::Draft;
-use super::guarded_output::GuardedOutput;
 use super::reframer::{Conversion, Fate};
-use crate::detect::{Detector, RunError};
-use crate::records::{Batch, BrokenInput, Record, Rejects};
+use crate::records::{BrokenInput, OutputError, Record, Rejects};
 use crate::system::diagnostics;
 use crate::wire::count;
 
@@ -17,7 +12,7 @@ const REPORTED: u64 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum OnError {
-    /// End the run, and leave the -o file as it was
+    /// End the run, and leave a file as it was
     Stop,
     /// Write the record as it is
     Keep,
@@ -25,16 +20,21 @@ pub enum OnError {
     Drop,
 }
 
-pub struct Copier<'r> {
-    job: Conversion,
-    /// One for each side to change.
-    detectors: &'r [Detector],
-    out: GuardedOutput,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    Write,
+    Skip,
+    Stop,
+}
+
+pub struct Triage {
     rejects: Option<Rejects>,
-    summary: Summary,
+    has_unsettled_rejects: bool,
+    pub(super) summary: Summary,
 }
 
 /// How many records met each fate.
+#[derive(Clone, Copy)]
 pub struct Summary {
     verb: &'static str,
     on_error: OnError,
@@ -47,20 +47,29 @@ pub struct Summary {
     is_stopped: bool,
 }
 
-type Flow = Result<ControlFlow<()>, RunError>;
+impl OnError {
+    /// What a record is that does not stop the run.
+    pub const fn fate(self) -> Option<&'static str> {
+        match self {
+            Self::Stop => None,
+            Self::Keep => Some("kept"),
+            Self::Drop => Some("dropped"),
+        }
+    }
+}
 
-impl<'r> Copier<'r> {
+impl Triage {
+    /// `conversion` is that of a `prefix` command.
     pub fn new(
-        job: Conversion,
-        detectors: &'r [Detector],
+        conversion: Option<&Conversion>,
         on_error: OnError,
-        out: GuardedOutput,
         rejects: Option<Rejects>,
     ) -> Self {
-        let verb = match job {
-            Conversion::Strip => "stripped",
-            Conversion::Add(_) => "prefixed",
-            Conversion::Rewrite { .. } => "rewritten",
+        let verb = match conversion {
+            None => "copied",
+            Some(Conversion::Strip) => "stripped",
+            Some(Conversion::Add(_)) => "prefixed",
+            Some(Conversion::Rewrite(_)) => "rewritten",
         };
         let [converted, tombstones, empty, unmapped, unframed, damaged] = [0; 6];
         let summary = Summary {
@@ -74,73 +83,40 @@ impl<'r> Copier<'r> {
             damaged,
             is_stopped: false,
         };
-        Self { job, detectors, out, rejects, summary }
-    }
-
-    /// Copies a batch, and reports the records that cannot be converted.
-    pub fn copy(&mut self, batch: &Batch) -> Flow {
-        let detectors: Vec<_> = self.detectors.iter().map(|it| it.prepare(batch)).collect();
-        let (mut draft, failures) = (Draft::default(), self.summary.failures());
-        for record in batch.iter() {
-            let flow = match record {
-                Ok(record) => self.record(&detectors, &record, &mut draft)?,
-                Err(damage) => self.damage(damage)?,
-            };
-            if flow.is_break() {
-                self.summary.is_stopped = true;
-                return Ok(flow);
-            }
-        }
-        if let Some(rejects) = &mut self.rejects
-            && self.summary.failures() > failures
-        {
-            rejects.settle()?;
-        }
-        self.out.output.settle(batch)?;
-        Ok(ControlFlow::Continue(()))
+        Self { rejects, has_unsettled_rejects: false, summary }
     }
 
     #[inline]
-    fn record(
-        &mut self,
-        detectors: &[Cow<'_, Detector>],
-        record: &Record<'_>,
-        draft: &mut Draft,
-    ) -> Flow {
-        match self.job.apply(detectors, record, draft)? {
-            Fate::Converted => self.summary.converted += 1,
-            Fate::Tombstone => self.summary.tombstones += 1,
-            Fate::Empty => self.summary.empty += 1,
-            Fate::Unmapped(why) => {
-                self.summary.unmapped += 1;
-                return self.failure(record, &why);
-            }
-            Fate::Unframed(why) => {
-                self.summary.unframed += 1;
-                return self.failure(record, &why);
-            }
-        }
-        self.out.write(&draft.over(record))?;
-        Ok(ControlFlow::Continue(()))
+    pub(super) fn record(&mut self, record: &Record<'_>, fate: Fate) -> Result<Step, OutputError> {
+        *match fate {
+            Fate::Converted => &mut self.summary.converted,
+            Fate::Tombstone => &mut self.summary.tombstones,
+            Fate::Empty => &mut self.summary.empty,
+            Fate::Unmapped(_) => &mut self.summary.unmapped,
+            Fate::Unframed(_) => &mut self.summary.unframed,
+        } += 1;
+        fate.failure().map_or(Ok(Step::Write), |why| self.failure(record, why))
     }
 
     #[cold]
-    fn failure(&mut self, record: &Record<'_>, why: &str) -> Flow {
+    fn failure(&mut self, record: &Record<'_>, why: &str) -> Result<Step, OutputError> {
         if self.summary.failures() <= REPORTED {
             diagnostics::error(format_args!("{}: {why}", record.place));
         }
-        match (self.summary.on_error, &mut self.rejects) {
-            (OnError::Stop, _) => return Ok(ControlFlow::Break(())),
-            (OnError::Keep, _) => self.out.write(record)?,
-            (OnError::Drop, Some(rejects)) => rejects.keep(record)?,
-            (OnError::Drop, None) => {}
-        }
-        Ok(ControlFlow::Continue(()))
+        Ok(match self.summary.on_error {
+            OnError::Stop => self.stop(),
+            OnError::Keep => Step::Write,
+            OnError::Drop => {
+                self.has_unsettled_rejects = true;
+                self.rejects.iter_mut().try_for_each(|rejects| rejects.keep(record))?;
+                Step::Skip
+            }
+        })
     }
 
     /// The output has no place for input that is no record, so `keep` needs the rejects for it.
     #[cold]
-    fn damage(&mut self, damage: &BrokenInput) -> Flow {
+    pub(super) fn damage(&mut self, damage: &BrokenInput) -> Result<Step, OutputError> {
         self.summary.damaged += 1;
         let goes_on = match self.summary.on_error {
             OnError::Stop => false,
@@ -151,21 +127,27 @@ impl<'r> Copier<'r> {
             diagnostics::error(damage);
         }
         if !goes_on {
-            return Ok(ControlFlow::Break(()));
+            return Ok(self.stop());
         }
+        self.has_unsettled_rejects = true;
         self.rejects.iter_mut().try_for_each(|rejects| rejects.keep_damage(damage))?;
-        Ok(ControlFlow::Continue(()))
+        Ok(Step::Skip)
     }
 
-    /// After a stop, files stay as they were. Otherwise the rejects are safe before the output
-    /// takes the place of what may be the input.
-    pub fn finish(self) -> Result<Summary, RunError> {
-        if self.summary.is_stopped {
-            self.out.output.abandon()?;
-        } else {
-            self.rejects.map(Rejects::finish).transpose()?;
-            self.out.output.finish()?;
-        }
+    const fn stop(&mut self) -> Step {
+        self.summary.is_stopped = true;
+        Step::Stop
+    }
+
+    /// Call before anyone sees the output go on without what was dropped.
+    pub(super) fn settle(&mut self) -> Result<(), OutputError> {
+        let is_due = std::mem::take(&mut self.has_unsettled_rejects);
+        self.rejects.iter_mut().filter(|_| is_due).try_for_each(Rejects::settle)
+    }
+
+    /// After a stop, a file of rejects that appears whole does not appear.
+    pub fn finish(self) -> Result<Summary, OutputError> {
+        self.rejects.filter(|_| !self.summary.is_stopped).map(Rejects::finish).transpose()?;
         Ok(self.summary)
     }
 }
@@ -173,6 +155,10 @@ impl<'r> Copier<'r> {
 impl Summary {
     const fn failures(&self) -> u64 {
         self.unmapped + self.unframed + self.damaged
+    }
+
+    pub const fn is_stopped(&self) -> bool {
+        self.is_stopped
     }
 
     pub const fn is_complete(&self) -> bool {
@@ -198,7 +184,7 @@ impl Display for Summary {
         }
         let records = count(sound + self.unmapped + self.unframed, "record");
         write!(f, "{records}: {} {}", self.converted, self.verb)?;
-        let fate = if self.on_error == OnError::Keep { "kept" } else { "dropped" };
+        let fate = self.on_error.fate().unwrap_or_default();
         let others = [
             (self.tombstones, count(self.tombstones, "tombstone").to_string()),
             (self.empty, format!("{} empty", self.empty)),

@@ -1,0 +1,105 @@
+//! From the flags of `wirelens copy` to one checked job.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{bail, ensure};
+
+use super::flags::Args;
+use super::sides::{self, Named};
+use crate::cli::job::{Given, Parts};
+use crate::cli::watcher::Stderr;
+use crate::detect::{Choices, Detector};
+use crate::prefix::{IdMap, Part};
+use crate::records::Watcher;
+use crate::registry::check_ends;
+use crate::rewrite::OnError;
+use crate::rewrite::copy::{CopyJob, Editor, Names};
+use crate::schemas::Catalog;
+use crate::system::paths::{Access, Paths};
+
+/// With the target's schemas, if a registry is known that has them.
+pub fn check(args: &Args, given: &Given) -> anyhow::Result<(CopyJob, Option<Arc<Catalog>>)> {
+    let ([source, target], edits) = (sides::resolve(args)?, &args.edits);
+    refuse_idle_flags(args, given, &source, &target)?;
+    let (map, mut detectors, mut new_schemas) =
+        (edits.id_map.as_deref().map(IdMap::load).transpose()?, Vec::new(), None);
+    if let Some(map) = &map {
+        let (old, new) = (source.catalog()?, target.catalog()?);
+        check_ends(map, [&old, &new].map(|it| it.registries().first().copied()))?;
+        let parts: &[Part] = match edits.part {
+            Parts::Key => &[Part::Key],
+            Parts::Value => &[Part::Value],
+            Parts::Both => &[Part::Key, Part::Value],
+        };
+        detectors.extend(parts.iter().map(|&part| Detector::new(Choices::new(part, old.clone()))));
+        new_schemas = target.has_registry().then_some(new);
+    }
+    check_paths(args, &source, &target)?;
+    let editor = Editor::new(map, detectors, Names::new(&edits.drop_header)?, edits.on_error);
+    let (source, target) = (source.open_source()?, target.open_target()?);
+    Ok((CopyJob::new(source, target, editor, args.terms()?, watch)?, new_schemas))
+}
+
+pub fn watch(stage: &'static str) -> Arc<dyn Watcher> {
+    Arc::new(Stderr::of(stage))
+}
+
+fn refuse_idle_flags(
+    args: &Args,
+    given: &Given,
+    source: &Named,
+    target: &Named,
+) -> anyhow::Result<()> {
+    let [reads_topics, writes_topics] = [source, target].map(|side| side.file().is_none());
+    ensure!(
+        reads_topics || writes_topics,
+        "neither side is kafka://HOST:PORT; from file to file, use `wirelens prefix`"
+    );
+    let maps = args.edits.id_map.is_some();
+    let [source_connects, target_connects] = [reads_topics || maps, writes_topics || maps];
+    let target_shares = !given.has("target-config") && !given.has("target-property");
+    let shares = source_connects && !given.has("source-config") || target_connects && target_shares;
+    let needs: [(&[&str], _, _); 7] = [
+        (&["follow", "groups"], reads_topics && writes_topics, "one side is a file"),
+        (
+            &["create-topics", "group", "repartition", "keep-partitions", "allow-loss"],
+            writes_topics,
+            "the target is a file",
+        ),
+        (&["source-config"], source_connects, "the source is a file"),
+        (&["target-config", "target-property"], target_connects, "the target is a file"),
+        (
+            &["config", "property", "token-command"],
+            shares,
+            "each side is a file, or has properties of its own",
+        ),
+        (&["target-registry"], source.has_registry(), "name the source's too, with -r"),
+        (&["rejects"], args.edits.on_error != OnError::Stop, "pass --on-error drop"),
+    ];
+    for (flags, _, why) in needs.into_iter().filter(|(_, is_met, _)| !is_met) {
+        if let Some(flag) = flags.iter().find(|flag| given.has(flag)) {
+            bail!("--{flag} would do nothing in this run: {why}");
+        }
+    }
+    Ok(())
+}
+
+fn check_paths(args: &Args, source: &Named, target: &Named) -> anyhow::Result<()> {
+    let mut paths = Paths::default();
+    let access = if args.apply { Access::Write } else { Access::Read };
+    paths.stdout();
+    for (side, access, what) in
+        [(source, Access::Input, "the source"), (target, access, "the target")]
+    {
+        let Some(path) = side.file() else { continue };
+        ensure!(
+            path != Path::new("-") && (path.is_file() || !path.exists()),
+            "{what} is read more than once, so it must be a plain file; \
+             for a pipe, use `wirelens prefix`"
+        );
+        paths.file(access, what, path);
+    }
+    args.edits.rejects.iter().for_each(|path| paths.file(access, "--rejects", path));
+    Ok(paths.check()?)
+}

@@ -1,0 +1,117 @@
+//! `wirelens copy`
+
+mod flags;
+mod job;
+mod sides;
+
+use std::path::Path;
+
+use anyhow::bail;
+pub use flags::Args;
+use sides::Named;
+
+use super::flags::{Outcome, Report};
+use super::job::Given;
+use crate::records::{Address, Form, Keeping, Rejects, Topic};
+use crate::render::copy::Account;
+use crate::rewrite::copy::{
+    CopyJob, Editor, Guarantee, Keys, Loss, Plan, Side, Terms, Verification,
+};
+use crate::rewrite::{Summary, Triage};
+use crate::system::{Properties, diagnostics};
+
+pub fn run(args: &Args, given: &Given) -> anyhow::Result<Outcome> {
+    let mut account = Account::new(args.report == Report::Json);
+    let outcome = copy(args, given, &mut account);
+    let ended = account.end(outcome.as_ref().err().map(|error| format!("{error:#}")));
+    outcome.and_then(|outcome| Ok(ended.map(|()| outcome)?))
+}
+
+fn copy(args: &Args, given: &Given, account: &mut Account) -> anyhow::Result<Outcome> {
+    let (mut job, registry) = job::check(args, given)?;
+    account.begin(&job);
+    if args.status {
+        account.status(&Plan::survey(&job)?)?;
+        return Ok(Outcome::Fine);
+    }
+    if args.verify {
+        let plan = Plan::survey(&job)?;
+        let verification = Verification::of(&job, &plan, None, registry)?;
+        account.verification(&verification)?;
+        if verification.is_sound() {
+            let (moves, obstacles) = plan.group_moves(&job)?;
+            account.groups(&moves, false)?;
+            account.fail(&obstacles);
+        }
+        account.fail(plan.obstacles.iter().filter(|obstacle| obstacle.voids_proof()));
+        return Ok(Outcome::fine_if(verification.is_sound() && !account.has_failed()));
+    }
+    let mut plan = Plan::new(&job)?;
+    account.plan(&plan)?;
+    if !args.apply || !plan.obstacles.is_empty() {
+        account.stop(&plan);
+        return Ok(Outcome::fine_if(plan.obstacles.is_empty()));
+    }
+    let mut triage =
+        Triage::new(None, args.edits.on_error, rejects(args.edits.rejects.as_deref())?);
+    let applied = plan.apply(&mut job, &mut triage)?;
+    let summary = triage.finish()?;
+    account.applied(&applied)?;
+    if !summary.is_complete() {
+        account.fail([summary]);
+    }
+    let mut is_sound = applied.finished;
+    if is_sound && !args.unchecked {
+        let verification = Verification::of(&job, &plan, Some(&applied), registry)?;
+        account.verification(&verification)?;
+        is_sound = verification.is_sound();
+    }
+    if is_sound {
+        match plan.move_groups(&job)? {
+            Ok(moves) => account.groups(&moves, true)?,
+            Err(obstacles) => account.fail(&obstacles),
+        }
+    }
+    Ok(Outcome::fine_if(!account.has_failed()))
+}
+
+/// For a `prefix` command from topic to topic, which has no plan to show and asks no consent.
+pub fn whole_topic(
+    source: &Topic,
+    (target, properties): (&Address, &Properties),
+    editor: Editor,
+    mut triage: Triage,
+    group: Option<&str>,
+) -> anyhow::Result<Summary> {
+    let terms = Terms {
+        appends: true,
+        losses: vec![Loss::Timestamps],
+        keys: Some(Keys::KeepPartitions),
+        group: group.map(str::to_owned),
+        follows: source.selection.follow,
+        ..Terms::default()
+    };
+    let from = Side::cluster(source.cluster.clone(), source.selection.uncommitted);
+    let to = Named::topic(target, properties).open_target()?;
+    let mut job = CopyJob::new(from, to, editor, terms, job::watch)?;
+    let mut plan = Plan::new(&job)?;
+    if let Some(obstacle) = plan.obstacles.first() {
+        bail!("{target}: {obstacle}");
+    }
+    plan.warnings.iter().for_each(diagnostics::warning);
+    if let Guarantee::AtLeastOnce(why) = &plan.guarantee {
+        diagnostics::note(format_args!("the copy is at least once: {why}"));
+    }
+    if plan.topics.iter().any(|topic| topic.copied > 0) {
+        diagnostics::note(
+            "resuming: what the target has of this topic already is not copied again",
+        );
+    }
+    plan.apply(&mut job, &mut triage)?;
+    Ok(triage.finish()?)
+}
+
+/// A copy resumes, so its rejects grow from run to run.
+pub fn rejects(path: Option<&Path>) -> anyhow::Result<Option<Rejects>> {
+    Ok(path.map(|path| Rejects::create(path, Form::Records, Keeping::AcrossRuns)).transpose()?)
+}
