@@ -37,6 +37,7 @@ complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "scan" -d 'Count w
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "copy" -d 'Copy topics and their consumer groups exactly once, and prove that nothing was lost'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "registry" -d 'Look into a registry, or register a folder\'s schemas'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "manual" -d 'Write a manual page for each command'
@@ -255,7 +256,7 @@ snappy\t''
 bzip2\t''
 xz\t''
 zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l read -d 'How the JSON values lie in the input [default: json]' -r -f -a "raw\t'One payload a file'
@@ -413,7 +414,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l part -d 'Which side of each record to change' -r -f -a "key\t''
 value\t''
 both\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave the -o file as it was'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave a file as it was'
 keep\t'Write the record as it is'
 drop\t'Leave the record out'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
@@ -489,7 +490,7 @@ snappy\t''
 bzip2\t''
 xz\t''
 zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
@@ -515,7 +516,7 @@ azure\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l part -d 'Which side of each record to change' -r -f -a "key\t''
 value\t''
 both\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave the -o file as it was'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave a file as it was'
 keep\t'Write the record as it is'
 drop\t'Leave the record out'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
@@ -591,7 +592,7 @@ snappy\t''
 bzip2\t''
 xz\t''
 zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
@@ -618,7 +619,7 @@ header\t'In a record header'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l part -d 'Which side of each record to change' -r -f -a "key\t''
 value\t''
 both\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave the -o file as it was'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave a file as it was'
 keep\t'Write the record as it is'
 drop\t'Leave the record out'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
@@ -694,7 +695,7 @@ snappy\t''
 bzip2\t''
 xz\t''
 zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l group -d 'Copy topic to topic in this consumer group, to resume later or to share the work' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
@@ -767,6 +768,44 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l limit -d '
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l apply -d 'Carry out the plan, then verify'
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l verify -d 'Only compare the two registries'
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l groups -d 'Move these consumer groups to the record at which they stand' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l report -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l id-map -d 'Rewrite schema IDs by the JSON file that `migrate` wrote, or a CSV of old and new IDs' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l part -d 'Whose IDs to rewrite' -r -f -a "key\t''
+value\t''
+both\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s r -l registry -d 'The source\'s registry, which settles what is an ID [default: its schema.registry.url]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l target-registry -d 'The target\'s. With both, rewritten records are verified by their decoded values' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l drop-header -d 'Leave out these headers' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave a file as it was'
+keep\t'Write the record as it is'
+drop\t'Leave the record out'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l rejects -d 'Add what is dropped to this file, in the records form' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l topic-config -d 'A config for those, over the source\'s' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l allow-loss -d 'Accept losing these, where the target cannot hold them' -r -f -a "timestamps\t'A target with LogAppendTime replaces the records\' timestamps'
+retention\t'The target\'s retention deletes records that the source keeps'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l group -d 'The consumer group on the target that holds the progress [default: named after the source]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l source-config -d 'A file of client properties for the source, in place of -F, -X and the environment' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l target-config -d 'The same for the target' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l target-property -d 'One client property for the target' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l apply -d 'Carry out the plan, then verify what was copied. Run it again to resume or to catch up'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l verify -d 'Only compare every record of the two sides'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l status -d 'Only show how far the copy is behind'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l follow -d 'With --apply, go on copying new records, until Ctrl-C'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l unchecked -d 'Read the source only once: neither for the plan, nor to verify'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l keep-partitions -d 'Records whose keys are rewritten stay in their partition'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l repartition -d 'Put each record where Java\'s producer would put its key'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l create-topics -d 'Create the topics that the target lacks, with the source\'s partitions and configs'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l append -d 'Consent to a target that holds records from elsewhere'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -829,17 +868,18 @@ always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand manual" -l limit -d 'Change a limit on input, such as record-size=1G' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand manual" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "decode" -d 'Turn payloads into JSON Lines'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "encode" -d 'Turn JSON into payloads'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "registry" -d 'Look into a registry, or register a folder\'s schemas'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "manual" -d 'Write a manual page for each command'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate registry completions manual help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "decode" -d 'Turn payloads into JSON Lines'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "encode" -d 'Turn JSON into payloads'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "copy" -d 'Copy topics and their consumer groups exactly once, and prove that nothing was lost'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "registry" -d 'Look into a registry, or register a folder\'s schemas'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "manual" -d 'Write a manual page for each command'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "strip" -d 'Remove the prefix, or the ID\'s header. It needs the format: pass -f, -s or -r'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "add" -d 'Put a prefix before bare payloads'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'

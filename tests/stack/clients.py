@@ -83,6 +83,19 @@ class Java:
         settings = properties(cluster, defaults | config)
         return by_partition(self._ask(action="consume", config=settings, topic=topic))
 
+    def process(self, cluster: Cluster, group: str, topic: str, most: int = 1 << 30) -> list[Row]:
+        """As a member of `group`, takes so many records or all that are left, and commits them."""
+        config: dict[str, object] = {
+            "group_id": group,
+            "isolation_level": "read_committed",
+            "auto_offset_reset": "earliest",
+            "enable_auto_commit": False,
+            "max_poll_records": 1,
+            "fetch_max_wait_ms": 10,
+        }
+        settings = properties(cluster, config)
+        return by_partition(self._ask(action="process", config=settings, topic=topic, most=most))
+
     def count_by_minute(self, cluster: Cluster, topic: str, output: str, state: Path) -> None:
         """Runs Kafka Streams until it meets a tombstone. The application is named `output`."""
         config: dict[str, object] = {

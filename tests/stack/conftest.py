@@ -6,6 +6,7 @@ import uuid
 
 import jvm
 import pytest
+from admin import Admin
 from clients import Java
 from confluent_kafka.admin import AdminClient, NewTopic
 from product import BINARY
@@ -56,6 +57,17 @@ def new_topic():
     yield create
     for admin, name in made:
         admin.delete_topics([name])[name].result()
+
+
+@pytest.fixture
+def prefix(second_kafka):
+    """A start for the names of this test's topics. What a copy creates under it is deleted."""
+    prefix = f"t-{uuid.uuid4().hex[:12]}"
+    yield prefix
+    admin = Admin(second_kafka)
+    for name in admin.topics():
+        if name.startswith(prefix):
+            admin.client.delete_topics([name])[name].result()
 
 
 @pytest.fixture(scope="session")

@@ -25,8 +25,7 @@ use crate::records::{
 };
 use crate::rewrite::framer::Draft;
 use crate::rewrite::triage::{Step, Summary, Triage};
-use crate::system::diagnostics::{self, warn_once};
-use crate::system::interrupt;
+use crate::system::{diagnostics, interrupt};
 
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
 const PAUSE: Duration = Duration::from_millis(300);
@@ -89,9 +88,15 @@ struct Run<'a> {
     /// What is known to be copied, by any copier.
     known: Checkpoints,
     records: u64,
-    /// Whether the target keeps the offsets that a transaction commits, once that has been seen.
-    keeps_offsets: Option<bool>,
+    transactions: Transactions,
     failing_since: Option<Instant>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Transactions {
+    Untried,
+    Used,
+    Unused,
 }
 
 /// This copier's place in the group.
@@ -124,7 +129,10 @@ impl<'a> Run<'a> {
             watcher,
             known,
             records: 0,
-            keeps_offsets: None,
+            transactions: match plan.guarantee {
+                Guarantee::ExactlyOnce => Transactions::Untried,
+                Guarantee::AtLeastOnce(_) | Guarantee::WholeFile => Transactions::Unused,
+            },
             failing_since: None,
         }
     }
@@ -215,9 +223,17 @@ impl<'a> Run<'a> {
         };
         let slots: Vec<_> = job.targets().into_iter().filter(is_own).collect();
         // First, since that ends what a killed copier has left open.
-        let (writers, writer_of) = self.open_writers(&slots)?;
+        let (mut writers, mut writer_of) = self.open_writers(&slots)?;
         let stored = seat.map(|(member, _)| self.learn(member, &slots)).transpose()?;
         let standing = Standing::find(job, &slots, &self.known)?;
+        if let Some((seat, first)) = seat.zip(standing.checkpoints.first_key_value())
+            && self.transactions == Transactions::Untried
+        {
+            self.try_transaction(&mut writers[0], seat, first)?;
+            if self.transactions == Transactions::Unused {
+                (writers, writer_of) = self.open_writers(&slots)?;
+            }
+        }
         let mut left = standing.left(job);
         left.iter_mut().for_each(|(at, range)| range.end = self.plan.left[at].end);
         let reach = if job.terms.follows { Reach::Follow } else { Reach::End };
@@ -253,11 +269,11 @@ impl<'a> Run<'a> {
             writer_of.extend(slots.iter().map(|slot| (slot.topic.clone(), writers.len())));
             // No two copiers have one partition, and a successor is likely to have this one.
             let id = format!("{}.{}.{}", self.job.group, slots[0].topic, slots[0].number);
-            writers.push(match self.plan.guarantee {
-                Guarantee::ExactlyOnce => TopicWriter::transactional(self.target, batching, &id)?,
-                Guarantee::AtLeastOnce(_) | Guarantee::WholeFile => {
-                    TopicWriter::plain(self.target, batching)?
+            writers.push(match self.transactions {
+                Transactions::Used | Transactions::Untried => {
+                    TopicWriter::transactional(self.target, batching, &id)?
                 }
+                Transactions::Unused => TopicWriter::plain(self.target, batching)?,
             });
         }
         Ok((writers, writer_of))
@@ -292,6 +308,8 @@ impl<'a> Run<'a> {
 
     fn commit(&mut self, turn: &mut Turn, seat: Seat<'_>) -> Result<()> {
         for writer in &turn.writers {
+            // This also renews the token of a writer that is idle.
+            writer.check()?;
             writer.wait_for_all()?;
             for (slot, end) in writer.take_ends() {
                 turn.checkpoints
@@ -308,7 +326,10 @@ impl<'a> Run<'a> {
             let due: Checkpoints = due.map(|(slot, it)| (slot.clone(), it.clone())).collect();
             if let Some((member, share)) = seat.filter(|_| !due.is_empty()) {
                 let commits = due.iter().map(|(slot, it)| (slot.clone(), it.commit())).collect();
-                self.store(writer, member, share, &commits)?;
+                match self.transactions {
+                    Transactions::Used | Transactions::Untried => writer.commit(&commits, share)?,
+                    Transactions::Unused => member.commit(&commits)?,
+                }
             }
             self.known.extend(due.clone());
             turn.stored.extend(due);
@@ -319,28 +340,29 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn store(
+    /// Some brokers take a transaction's offsets and forget them. One that holds nothing else finds
+    /// that out before any record depends on it.
+    fn try_transaction(
         &mut self,
         writer: &mut TopicWriter,
-        member: &Member,
-        share: &Share,
-        commits: &Commits,
+        (member, share): (&Member, &Share),
+        (slot, checkpoint): (&Partition, &Checkpoint),
     ) -> Result<()> {
-        if matches!(self.plan.guarantee, Guarantee::ExactlyOnce) {
-            writer.commit(commits, share)?;
-            if self.keeps_offsets.is_none() {
-                let some: Vec<_> = commits.keys().take(1).cloned().collect();
-                let found = member.committed(&some)?;
-                self.keeps_offsets = Some(some.iter().all(|at| found.get(at) == commits.get(at)));
+        let mut commit = checkpoint.commit();
+        // Tells it from the same checkpoint, committed outside a transaction.
+        commit.metadata.push(' ');
+        let commits = Commits::from([(slot.clone(), commit)]);
+        writer.commit(&commits, share)?;
+        self.transactions = match member.committed(std::slice::from_ref(slot))? == commits {
+            true => Transactions::Used,
+            false => {
+                diagnostics::warning(
+                    "the target does not keep a transaction's offsets, so this copy is at least once",
+                );
+                Transactions::Unused
             }
-            if self.keeps_offsets == Some(true) {
-                return Ok(());
-            }
-            warn_once!(
-                "the target does not keep a transaction's offsets, so this copy is at least once"
-            );
-        }
-        Ok(member.commit(commits)?)
+        };
+        Ok(())
     }
 
     /// A follower would otherwise pass over a new partition in silence.

@@ -7,6 +7,7 @@ use rdkafka::error::KafkaError;
 use rdkafka::message::{Header, Headers as _, Message as _, OwnedHeaders};
 use rdkafka::mocking::MockCluster;
 use rdkafka::producer::{BaseProducer, BaseRecord, DefaultProducerContext, Producer as _};
+use rdkafka::topic_partition_list::TopicPartitionListElem;
 use rdkafka::{ClientConfig, Offset, TopicPartitionList};
 
 pub const TOPIC: &str = "events";
@@ -115,10 +116,23 @@ impl Cluster {
         events
     }
 
+    fn commits(&self, group: &str) -> TopicPartitionList {
+        let question = self.every_partition(Offset::Invalid);
+        self.consumer(group).committed_offsets(question, PATIENCE).unwrap()
+    }
+
     /// How many records `group` has committed, over all partitions.
     pub fn committed(&self, group: &str) -> i64 {
-        let question = self.every_partition(Offset::Invalid);
-        let answer = self.consumer(group).committed_offsets(question, PATIENCE).unwrap();
-        answer.elements().iter().filter_map(|at| at.offset().to_raw()).filter(|&n| n > 0).sum()
+        let commits = self.commits(group);
+        commits.elements().iter().filter_map(|at| at.offset().to_raw()).filter(|&n| n > 0).sum()
+    }
+
+    /// How many offsets of its source a copy has noted in `group`, over all partitions.
+    pub fn copied(&self, group: &str) -> i64 {
+        let next = |at: &TopicPartitionListElem<'_>| {
+            let checkpoint: serde_json::Value = serde_json::from_str(at.metadata()).ok()?;
+            checkpoint["marks"][at.partition().to_string()]["next"].as_i64()
+        };
+        self.commits(group).elements().iter().filter_map(next).sum()
     }
 }

@@ -28,7 +28,8 @@ impl Migration {
     fn start(&self, log: &str, flags: &[&str]) -> Copier {
         let mut command = self.scratch.command(&["prefix", "rewrite", "--id", "1=2"]);
         command.args([&self.source.address, "-o", &self.target.address, "--group", GROUP]);
-        command.args(["-X", "session.timeout.ms=4000", "-X", "heartbeat.interval.ms=200"]);
+        command.args(["--target-property", "session.timeout.ms=4000"]);
+        command.args(["--target-property", "heartbeat.interval.ms=200"]);
         command.args(flags).stderr(File::create(self.scratch.path(log)).unwrap());
         Copier(command.spawn().unwrap())
     }
@@ -39,7 +40,7 @@ impl Migration {
 
     #[track_caller]
     fn await_commit(&self, records: i64) {
-        eventually("all is committed", || self.target.committed(GROUP) == records);
+        eventually("all is committed", || self.target.copied(GROUP) == records);
     }
 
     #[track_caller]
@@ -84,8 +85,8 @@ fn a_copier_that_is_killed_with_records_on_their_way_loses_none() {
     migration.source.produce(&events(200..400, PARTITIONS, 1));
     eventually("it waits", || migration.log("log").contains("waiting for acknowledgements"));
     drop(copier);
-    assert_eq!(migration.target.committed(GROUP), 200);
     migration.target.mock.broker_up(BROKER).unwrap();
+    assert_eq!(migration.target.copied(GROUP), 200);
     assert_eq!(migration.start("log", &[]).code(), Some(0));
     migration.assert_copied_at_least_once(400);
 }
@@ -122,7 +123,7 @@ fn two_copiers_share_the_work() {
         let strays = events(0..PARTITIONS, PARTITIONS, 9);
         migration.source.produce(&[events(records..records + 40, PARTITIONS, 1), strays].concat());
         records += 40;
-        migration.await_commit(records.into());
+        migration.await_commit((records / 40 * (40 + PARTITIONS)).into());
         ["a", "b"].iter().all(|log| migration.log(log).contains("not in the map"))
     });
     for copier in &mut copiers {
@@ -138,13 +139,13 @@ fn a_bad_record_is_committed_only_once_it_is_in_the_rejects() {
     all[1].value = Some(b"stray".to_vec());
     let migration = Migration::of(&all);
     assert_eq!(migration.start("log", &[]).code(), Some(1));
-    assert!(migration.target.committed(GROUP) <= 1);
+    assert!(migration.target.copied(GROUP) <= 1);
     assert_eq!(migration.start("log", &["--on-error", "drop"]).code(), Some(2));
     assert!(migration.log("log").contains("--rejects"));
 
     let mut copier =
         migration.start("log", &["--follow", "--on-error", "drop", "--rejects", "bad"]);
-    migration.await_commit(2);
+    migration.await_commit(3);
     signal(&copier.0, "KILL");
     assert_eq!(copier.code(), None);
     assert!(migration.log("bad").contains("c3RyYXk="));

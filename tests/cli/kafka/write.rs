@@ -78,6 +78,7 @@ fn each_side_has_its_own_properties() {
     let (source, target) = (Cluster::with(1, &events(0..3, 1, 1)), Cluster::new(1));
     // The idempotent producer would refuse this, so the source's properties do not reach it.
     copy(&source.address, &target.address, &["-X", "max.in.flight=100"]).exits(0);
+    let target = Cluster::new(1);
     let run = copy(&source.address, &target.address, &["--target-property", "max.in.flight=100"]);
     run.exits(2).says(&target.address).says("max.in.flight");
 }

@@ -64,6 +64,8 @@ impl Cluster {
             return BTreeMap::new();
         }
         let options = AdminOptions::new().request_timeout(Some(DESCRIBE_PATIENCE));
+        // Any broker knows, and librdkafka would otherwise wait for a controller.
+        let options = options.broker_id(self.some_broker);
         let resources: Vec<_> = topics.iter().map(|name| ResourceSpecifier::Topic(name)).collect();
         let answer = self.administer("describe topics", async |admin| {
             admin.describe_configs(&resources, &options).await

@@ -23,6 +23,8 @@ pub struct Cluster {
     pub(super) id: Option<String>,
     /// As they advertise themselves, whatever name led to them.
     pub(super) brokers: Vec<String>,
+    /// One of them, by its number.
+    pub(super) some_broker: Option<i32>,
     /// The topic that the address names, or else all of them.
     topics: Arc<BTreeMap<Arc<str>, Shape>>,
     /// Its own client, since only a `read_uncommitted` one is told where a partition really ends.
@@ -90,7 +92,8 @@ impl Cluster {
         let topics = metadata.topics().iter().filter(|topic| !topic.partitions().is_empty());
         let topics = Arc::new(topics.map(|it| (it.name().into(), Shape::of(it))).collect());
         let id = client.client().fetch_cluster_id(Duration::ZERO);
-        Ok(Self { link, id, brokers, topics, client })
+        let some_broker = metadata.brokers().first().map(|broker| broker.id());
+        Ok(Self { link, id, brokers, some_broker, topics, client })
     }
 
     pub const fn address(&self) -> &Address {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -36,7 +37,8 @@ public final class Clients {
             String topic,
             List<Row> rows,
             String transaction,
-            String output) {}
+            String output,
+            int most) {}
 
     private final Map<String, KafkaProducer<byte[], byte[]>> open = new HashMap<>();
 
@@ -85,6 +87,9 @@ public final class Clients {
             case "consume" -> {
                 return consume(request);
             }
+            case "process" -> {
+                return process(request);
+            }
             case "count-by-minute" -> WindowedCounts.run(request.config, request.topic, request.output);
             default -> throw new IllegalArgumentException(request.action);
         }
@@ -123,20 +128,41 @@ public final class Clients {
             var ends = consumer.endOffsets(partitions);
             var rows = new ArrayList<Row>();
             while (partitions.stream().anyMatch(at -> consumer.position(at) < ends.get(at))) {
-                for (var record : consumer.poll(Duration.ofMillis(50))) {
-                    var headers = new ArrayList<Header>();
-                    record.headers().forEach(h -> headers.add(new Header(h.key(), h.value())));
-                    rows.add(
-                            new Row(
-                                    record.partition(),
-                                    record.offset(),
-                                    record.timestamp(),
-                                    headers,
-                                    record.key(),
-                                    record.value()));
-                }
+                consumer.poll(Duration.ofMillis(50)).forEach(record -> rows.add(row(record)));
             }
             return rows;
         }
+    }
+
+    /** An application in a consumer group, which commits what it has processed as it stops. */
+    private static List<Row> process(Request request) {
+        var bytes = new ByteArrayDeserializer();
+        try (var consumer = new KafkaConsumer<>(request.config, bytes, bytes)) {
+            consumer.subscribe(List.of(request.topic));
+            var rows = new ArrayList<Row>();
+            while (rows.size() < request.most && !hasReadAll(consumer)) {
+                consumer.poll(Duration.ofMillis(50)).forEach(record -> rows.add(row(record)));
+            }
+            consumer.commitSync();
+            return rows;
+        }
+    }
+
+    private static boolean hasReadAll(KafkaConsumer<?, ?> consumer) {
+        var ends = consumer.endOffsets(consumer.assignment());
+        return !ends.isEmpty()
+                && ends.keySet().stream().allMatch(at -> consumer.position(at) >= ends.get(at));
+    }
+
+    private static Row row(ConsumerRecord<byte[], byte[]> record) {
+        var headers = new ArrayList<Header>();
+        record.headers().forEach(h -> headers.add(new Header(h.key(), h.value())));
+        return new Row(
+                record.partition(),
+                record.offset(),
+                record.timestamp(),
+                headers,
+                record.key(),
+                record.value());
     }
 }

@@ -1,0 +1,267 @@
+"""`wirelens copy` between two clusters, with Java's producer and consumers on either side."""
+
+import json
+import random
+import signal
+import time
+import uuid
+
+import pytest
+from admin import Admin
+from clients import EPOCH, events, framed, row, without_offsets
+from confluent_kafka import Consumer
+from relay import relay
+from service import wait_until
+from services.kafka import SecondKafka
+
+COMPACTED = {"cleanup.policy": "compact", "min.cleanable.dirty.ratio": "0", "segment.ms": "100"}
+
+
+@pytest.fixture
+def pair(kafka, second_kafka, new_topic, java, tmp_path):
+    """Makes a topic of one name on both clusters, and fills the first."""
+    (tmp_path / "ids.csv").write_text("1,7\n")
+
+    def make(rows, partitions=1, source=None, target=None):
+        name = new_topic(kafka, partitions, source)
+        new_topic(second_kafka, partitions, target, name)
+        java.produce(kafka, name, rows)
+        return name, ["copy", kafka.url(name), second_kafka.url(name)]
+
+    return make
+
+
+@pytest.fixture
+def group():
+    return f"g-{uuid.uuid4().hex[:12]}"
+
+
+def test_topics_are_created_with_their_partitions_and_configs(
+    wirelens, kafka, second_kafka, new_topic, java, prefix
+):
+    config = {"cleanup.policy": "compact", "max.message.bytes": "5000000", "segment.ms": "99999"}
+    stamped = {"message.timestamp.type": "LogAppendTime"}
+    users = new_topic(kafka, 3, config, f"{prefix}.users")
+    log = new_topic(kafka, 2, stamped, f"{prefix}.log")
+    java.produce(kafka, users, [row(b"x" * 900, b"ann", partition=2), row(None, b"bob")])
+    java.produce(kafka, log, [row(b"a line", partition=1)])
+    copy = ["copy", kafka.url(f"{prefix}.*"), second_kafka.url("")]
+    assert b"--create-topics" in wirelens(*copy, "--apply", code=1).stderr
+    plan = wirelens(*copy, "--create-topics")
+    assert b"exactly once" in plan.stdout and b"message.timestamp.type" in plan.stderr
+    assert not {users, log} & Admin(second_kafka).topics().keys()
+
+    wirelens(*copy, "--create-topics", "--apply")
+    assert {users: 3, log: 2}.items() <= Admin(second_kafka).topics().items()
+    assert config.items() <= Admin(second_kafka).config(users).items()
+    for name in [users, log]:
+        assert java.consume(second_kafka, name) == java.consume(kafka, name)
+
+
+def test_the_plan_names_what_will_not_fit(wirelens, pair, second_kafka, java):
+    tomorrow = int(time.time() + 86_400) * 1000
+    rows = [row(b"x" * 5000, b"k"), row(b"keyless"), row(b"", b"k", timestamp=tomorrow)]
+    lenient = {"message.timestamp.after.max.ms": str(1 << 60)}
+    strict = {"max.message.bytes": "2000", "cleanup.policy": "compact,delete", "retention.ms": "99"}
+    name, copy = pair([*rows, row(framed(9), b"k")], source=lenient, target=strict)
+    errors = wirelens(*copy, "--id-map", "ids.csv", "--apply", code=1).stderr.decode()
+    for misfit in ["too large", "no key", "the timestamp", "for age", "ID 9 is not in the map"]:
+        assert misfit in errors
+    assert java.consume(second_kafka, name, isolation_level="read_uncommitted") == []
+
+
+def test_verify_names_the_first_difference(wirelens, pair, second_kafka, java):
+    rows = events(range(9))
+    name, copy = pair(rows)
+    changed = rows[3] | {"timestamp": EPOCH}
+    java.produce(second_kafka, name, [*rows[:3], changed, *rows[4:7], rows[8], rows[8]])
+    report = json.loads(wirelens(*copy, "--verify", "--report=json", code=1).stdout)
+    first = report["verification"]["differences"][0]
+    assert first["target"] == f"{name}/0@3" and "timestamp" in first["message"]
+    assert report["verification"]["different"] == 2
+
+
+def test_a_copy_finds_its_place_without_its_progress(wirelens, pair, kafka, second_kafka, java):
+    name, copy = pair(events(range(20), 2), 2)
+    wirelens(*copy, "--apply", "--group", name)
+    Admin(second_kafka).delete_group(name)
+    java.produce(kafka, name, events([20, 21], 2))
+    assert b"2 records copied" in wirelens(*copy, "--apply", "--group", name).stdout
+    assert without_offsets(java.consume(second_kafka, name)) == without_offsets(
+        java.consume(kafka, name)
+    )
+
+
+def test_a_rehearsal_does_not_count_for_another_target(wirelens, pair, kafka, new_topic, java):
+    name, copy = pair(events(range(40)))
+    wirelens(*copy, "--apply")
+    other = new_topic(kafka)
+    wirelens("copy", kafka.url(name), kafka.url(other), "--apply")
+    assert java.consume(kafka, other) == java.consume(kafka, name)
+
+
+def test_rewritten_keys_need_a_choice(wirelens, pair, kafka, second_kafka, new_topic, java):
+    def keyed(schema_id):
+        keys = [framed(schema_id, user=n % 40) for n in range(100)]
+        return [row(b"%d" % n, key, partition=None) for n, key in enumerate(keys)]
+
+    def by_key(rows):
+        return sorted(without_offsets(rows), key=lambda each: each["key"])
+
+    name, copy = pair(keyed(1), 5)
+    copy += ["--id-map", "ids.csv", "--apply"]
+    errors = wirelens(*copy, code=1).stderr
+    assert b"--keep-partitions" in errors and b"--repartition" in errors
+    wirelens(*copy, "--repartition")
+    reference = new_topic(kafka, 5)
+    java.produce(kafka, reference, keyed(7))
+    assert by_key(java.consume(second_kafka, name)) == by_key(java.consume(kafka, reference))
+    assert b"began with another choice" in wirelens(*copy, "--keep-partitions", code=1).stderr
+
+
+def test_headers_are_rewritten_and_dropped(wirelens, pair, second_kafka, java):
+    def tombstone(schema_id, *more):
+        header = {"key": "__value_schema_id", "value": row(framed(schema_id)[:5])["value"]}
+        return row(None, b"k", headers=[header, *more])
+
+    name, copy = pair([tombstone(1, {"key": "__connect.errors.topic", "value": ""})])
+    wirelens(*copy, "--id-map", "ids.csv", "--drop-header", "__connect.*", "--apply")
+    assert without_offsets(java.consume(second_kafka, name)) == [tombstone(7)]
+
+
+@pytest.mark.parametrize("read", [1, 10, 11, 25, 40])
+def test_a_group_goes_on_at_its_first_unread_record(
+    wirelens, pair, kafka, second_kafka, java, group, read
+):
+    """The records are alike, so only their number tells where a group stands."""
+    same, stray = row(framed(1)), row(framed(9))
+    name, copy = pair([same] * 10 + [stray] * 5)
+    java.abort(java.begin(kafka, name, [same] * 7))
+    java.commit(java.begin(kafka, name, [same] * 25))
+    done = java.process(kafka, group, name, read)
+    copy += ["--id-map=ids.csv", "--on-error=drop", "--groups", group]
+    wirelens(*copy, "--apply", code=1)
+    wirelens(*copy, "--verify")
+    sound = [it for it in done if it["value"] == same["value"]]
+    assert len(sound) + len(java.process(second_kafka, group, name)) == 35
+    assert len(java.process(kafka, group, name)) == 40 - read
+
+
+def test_a_group_is_never_moved_backwards_nor_while_active(
+    wirelens, pair, kafka, second_kafka, java, group
+):
+    name, copy = pair(events(range(20)))
+    copy += ["--groups", group, "--apply"]
+    java.process(kafka, group, name, 5)
+    wirelens(*copy)
+    java.process(second_kafka, group, name, 5)
+    assert b"stays there" in wirelens(*copy).stderr
+    assert without_offsets(java.process(second_kafka, group, name, 1)) == events([10])
+
+    settings = {"group.id": group, "enable.auto.commit": False}
+    member = Consumer(settings | {"bootstrap.servers": second_kafka.bootstrap})
+    member.subscribe([name])
+    wait_until(lambda: member.poll(0.1), "a record")
+    assert b"active on the target" in wirelens(*copy, code=1).stderr
+    member.close()
+
+
+def test_compaction_since_the_copy_shifts_no_group(
+    wirelens, pair, kafka, second_kafka, java, group
+):
+    rows = [row(b"%d" % n, b"%d" % (n if n % 2 else 0)) for n in range(30)]
+    name, copy = pair(rows, source={"cleanup.policy": "compact"}, target=COMPACTED)
+    java.process(kafka, group, name, 10)
+    wirelens(*copy, "--apply")
+    # A later timestamp ends the segment, which the cleaner then takes.
+    rows.append(row(b"last", b"last", timestamp=EPOCH + 1000))
+    java.produce(kafka, name, rows[-1:])
+    wirelens(*copy, "--apply")
+    wait_until(lambda: len(java.consume(second_kafka, name)) == 17, "compaction")
+    assert b"14 only on the source" in wirelens(*copy, "--verify").stdout
+    wirelens(*copy, "--groups", group, "--apply")
+    kept = [it for n, it in enumerate(rows) if n >= 10 and (n % 2 or n >= 28)]
+    assert without_offsets(java.process(second_kafka, group, name)) == kept
+
+
+class Impostor(SecondKafka):
+    """A cluster whose listeners lead to another's broker, as a slip in a compose file makes."""
+
+    name = "impostor"
+
+    def __init__(self, victim):
+        self.victim = victim
+
+    def listeners(self):
+        return super().listeners() | {"SAME": "PLAINTEXT", "ALIAS": "PLAINTEXT"}
+
+    def settings(self):
+        alias = self.victim.bootstrap.replace("127.0.0.1", "localhost")
+        wrong = f"PLAINTEXT://{self.bootstrap},SAME://{self.victim.bootstrap},ALIAS://{alias}"
+        return super().settings() | {"advertised.listeners": wrong}
+
+    def cluster_id(self):
+        return Admin(self.victim).client.list_topics(timeout=30).cluster_id
+
+
+def test_a_target_that_advertises_the_source_is_refused(wirelens, kafka, new_topic, java, prefix):
+    name, impostor = new_topic(kafka), Impostor(kafka)
+    java.produce(kafka, name, events([0]))
+    try:
+        impostor.start()
+        for listener in ["SAME", "ALIAS"]:
+            for topic in [name, prefix]:
+                copy = ["copy", kafka.url(name), impostor.url(topic, listener), "--create-topics"]
+                errors = wirelens(*copy, "--append", "--apply", code=2).stderr
+                assert b"advertised.listeners" in errors or b"source topic itself" in errors
+    finally:
+        impostor.stop(signal.SIGKILL)
+        impostor.remove()
+    assert len(java.consume(kafka, name)) == 1 and prefix not in Admin(kafka).topics()
+
+
+def test_one_cluster_under_two_names_is_no_target(wirelens, kafka, new_topic):
+    name = new_topic(kafka)
+    with relay(kafka.port("PLAINTEXT")) as alias:
+        copy = ["copy", kafka.url(name), f"kafka://{alias.address}", "--append", "--apply"]
+        assert b"the source topic itself" in wirelens(*copy, code=2).stderr
+
+
+@pytest.mark.parametrize(("copiers", "seed"), [(1, 1), (2, 2)])
+def test_killed_copiers_and_a_restarted_broker_leave_each_record_once(
+    wirelens, start, pair, kafka, second_kafka, java, copiers, seed
+):
+    chance, written = random.Random(seed), 0
+    name, copy = pair([], 4)
+    # Small batches make a slow copier, which a kill then meets in a transaction.
+    slow = ["batch.num.messages=2", "max.in.flight=1", "linger.ms=0"]
+    quick = ["session.timeout.ms=2000", "heartbeat.interval.ms=300", "transaction.timeout.ms=6000"]
+    copy += [f"--target-property={it}" for it in quick]
+    run = [*copy, "--apply", "--follow", *(f"--target-property={it}" for it in slow)]
+    running, target = [start(*run) for _ in range(copiers)], Admin(second_kafka)
+    rounds = ["kill"] * 6 + ["restart"]
+    chance.shuffle(rounds)
+    for event in rounds:
+        before = target.size(name)
+        java.produce(kafka, name, events(range(written, written + 4000), 4))
+        written += 4000
+        wait_until(lambda before=before: target.size(name) > before, "a copier to write", 90)
+        time.sleep(chance.uniform(0, 0.8))
+        if event == "restart":
+            second_kafka.stop(signal.SIGKILL)
+            second_kafka.start()
+        else:
+            victim = running.pop(chance.randrange(copiers))
+            assert victim.poll() is None, victim.stderr.read()
+            victim.kill()
+            running.append(start(*run))
+    for copier in running:
+        copier.kill()
+    for copier in [start(*copy, "--apply") for _ in range(copiers)]:
+        errors = copier.communicate(timeout=120)[1]
+        assert copier.returncode == 0, errors
+    assert f"{written} records the same".encode() in wirelens(*copy, "--verify").stdout
+    copied = java.consume(second_kafka, name)
+    assert without_offsets(copied) == without_offsets(java.consume(kafka, name))
+    aborted = len(java.consume(second_kafka, name, isolation_level="read_uncommitted")) - written
+    assert aborted > 0, "no kill met an open transaction"
