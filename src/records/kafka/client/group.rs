@@ -1,7 +1,7 @@
 //! Consumer groups: their committed offsets, and a membership that only shares out partitions.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rdkafka::consumer::{CommitMode, Consumer as _, ConsumerContext, ConsumerGroupMetadata};
@@ -48,7 +48,7 @@ pub struct Share {
     pub partitions: Vec<Partition>,
     rebalances: u64,
     /// With this, the broker refuses a transaction that a later generation has overtaken.
-    pub(super) generation: ConsumerGroupMetadata,
+    pub(super) generation: Arc<ConsumerGroupMetadata>,
 }
 
 /// How many rebalances there were, and what the last one gave.
@@ -125,7 +125,7 @@ impl Member {
             if let Some((partitions, generation)) = partitions.zip(self.0.group_metadata())
                 && !self.0.assignment_lost()
             {
-                return Ok(Some(Share { partitions, rebalances, generation }));
+                return Ok(Some(Share { partitions, rebalances, generation: generation.into() }));
             }
             if began.elapsed() > PATIENCE {
                 let (doing, why) = ("join the group", context.trouble());

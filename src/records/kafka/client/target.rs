@@ -89,13 +89,20 @@ impl Cluster {
 
     /// How long a record may take to be acknowledged.
     pub fn delivery_timeout(&self) -> Duration {
-        Duration::from_millis(number(&self.link, "message.timeout.ms").unwrap_or(DELIVERY_MS))
+        delivery_timeout(&self.link)
     }
 
     pub fn transaction_timeout(&self) -> Duration {
         Duration::from_millis(
             number(&self.link, "transaction.timeout.ms").unwrap_or(TRANSACTION_MS),
         )
+    }
+}
+
+pub fn delivery_timeout(link: &Link) -> Duration {
+    match number(link, "message.timeout.ms").unwrap_or(DELIVERY_MS) {
+        0 => Duration::MAX,
+        ms => Duration::from_millis(ms),
     }
 }
 
@@ -119,6 +126,8 @@ pub fn producer_settings(
             let capped = number(&link, key).filter(|&ms| ms > 0).map_or(most, |ms| ms.min(most));
             link = link.with(key, capped.to_string());
         }
+        // Otherwise an outage has librdkafka drop its brokers, and wait for one of those to return.
+        link = link.with("metadata.recovery.strategy", "none");
         link = link.with("transactional.id", id).with("transaction.timeout.ms", most.to_string());
     } else if is_idempotent(&link) {
         link = link.with("enable.idempotence", "true").with("enable.gapless.guarantee", "true");

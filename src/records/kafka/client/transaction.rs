@@ -1,5 +1,7 @@
 //! Records and a group's offsets, which a consumer sees together or not at all.
 
+use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use rdkafka::error::{KafkaError as ClientError, KafkaResult, RDKafkaErrorCode as Code};
@@ -75,13 +77,25 @@ impl TopicWriter {
     pub fn commit(&mut self, commits: &Commits, share: &Share) -> Result<(), KafkaError> {
         self.begin()?;
         let producer = &self.producer;
-        group::list(commits)
-            .and_then(|list| {
-                producer.send_offsets_to_transaction(&list, &share.generation, PATIENCE)
-            })
+        self.send_offsets(commits, share)
             .and_then(|()| producer.commit_transaction(PATIENCE))
             .map_err(|error| producer.context().link.setback("commit a transaction", &error))?;
         self.is_in_transaction = false;
         Ok(())
+    }
+
+    /// librdkafka waits for ever, whatever the timeout, for a group's coordinator that has left the
+    /// cluster. So the call gets a thread that can be left behind, and that never commits.
+    fn send_offsets(&self, commits: &Commits, share: &Share) -> KafkaResult<()> {
+        let (producer, generation) = (self.producer.clone(), share.generation.clone());
+        let (list, (answer, answered)) = (group::list(commits)?, mpsc::channel());
+        let send = move || {
+            let _ = answer.send(producer.send_offsets_to_transaction(&list, &generation, PATIENCE));
+        };
+        thread::Builder::new()
+            .spawn(send)
+            .map_err(|_| ClientError::Global(Code::CriticalSystemResource))?;
+        let outcome = answered.recv_timeout(self.cluster.transaction_timeout());
+        outcome.unwrap_or(Err(ClientError::Global(Code::OperationTimedOut)))
     }
 }

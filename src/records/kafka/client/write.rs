@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use rdkafka::error::RDKafkaErrorCode as Code;
@@ -26,11 +27,12 @@ const WINDOW: usize = 16 << 20;
 const OVERHEAD: usize = 400;
 
 const TICK: Duration = Duration::from_millis(1);
+const LONGEST_TICK: Duration = Duration::from_millis(50);
 const QUIET_WAIT: Duration = Duration::from_secs(5);
 
 pub struct TopicWriter {
-    pub(super) producer: BaseProducer<Context<Ledger>>,
-    cluster: Cluster,
+    pub(super) producer: Arc<BaseProducer<Context<Ledger>>>,
+    pub(super) cluster: Cluster,
     /// The one that its address names.
     topic: Arc<str>,
     is_transactional: bool,
@@ -107,7 +109,7 @@ impl TopicWriter {
     ) -> Result<Self, KafkaError> {
         let link = target::producer_settings(cluster, batching, transactional_id);
         Ok(Self {
-            producer: link.create(Ledger::default())?,
+            producer: Arc::new(link.create(Ledger::default())?),
             cluster: cluster.clone(),
             topic: cluster.address().topic.as_str().into(),
             is_transactional: transactional_id.is_some(),
@@ -217,17 +219,30 @@ impl TopicWriter {
         self.wait_until(0)
     }
 
-    /// Ends within `message.timeout.ms`, by which librdkafka reports on every record.
     fn wait_until(&self, unacknowledged: usize) -> Result<(), KafkaError> {
         let (ledger, mut start, mut has_warned) = (self.ledger(), None, false);
-        while ledger.unacknowledged.load(SeqCst) > unacknowledged && !ledger.has_failed() {
-            self.producer.poll(TICK);
-            if start.get_or_insert_with(Instant::now).elapsed() > QUIET_WAIT && !has_warned {
-                let (address, why) = (&self.link().address, self.producer.context().trouble());
+        while let waiting = ledger.unacknowledged.load(SeqCst)
+            && waiting > unacknowledged
+            && !ledger.has_failed()
+        {
+            // A poll that waits spins through its last millisecond.
+            self.producer.poll(Duration::ZERO);
+            if ledger.unacknowledged.load(SeqCst) < waiting {
+                continue;
+            }
+            let waited = start.get_or_insert_with(Instant::now).elapsed();
+            thread::sleep((waited / 10).clamp(TICK, LONGEST_TICK));
+            let (address, why) = (&self.link().address, || self.producer.context().trouble());
+            if waited > QUIET_WAIT && !std::mem::replace(&mut has_warned, true) {
+                let why = why();
                 diagnostics::warning(format_args!(
                     "{address}: {why}; waiting for acknowledgements"
                 ));
-                has_warned = true;
+            }
+            // librdkafka should have reported on every record by then, but may have lost its brokers.
+            if waited > target::delivery_timeout(self.link()).saturating_add(QUIET_WAIT) {
+                let doing = "have all records acknowledged";
+                return Err(address.error(Cause::Setback { doing, why: why() }));
             }
         }
         self.failure()

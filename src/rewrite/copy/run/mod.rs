@@ -5,26 +5,28 @@
 //! the transactions that hold their records. Whatever goes wrong ends the turn, and the next one
 //! starts from what was committed: that is the only way of recovery.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod turn;
+
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
+use turn::{Turn, Writers};
 
-use super::checkpoint::{self, Checkpoint, Checkpoints, Sample};
+use super::checkpoint::{self, Checkpoint, Checkpoints};
 use super::error::{CopyError, Result};
-use super::inspect::lacks_choice_for_keys;
 use super::job::CopyJob;
 use super::plan::{Guarantee, Plan};
-use super::side::{Feed, Item, Pace, Side, fingerprint};
+use super::side::{Feed, Pace, Side};
 use super::standing::Standing;
 use super::{backup, new_topics};
 use crate::records::{
-    Batching, Cluster, Commits, InputError, Member, Partition, Reach, Share, TopicWriter, Watcher,
+    Cluster, Commits, InputError, Member, Partition, Reach, Share, TopicWriter, Watcher,
 };
 use crate::rewrite::framer::Draft;
-use crate::rewrite::triage::{Step, Summary, Triage};
+use crate::rewrite::triage::{Summary, Triage};
 use crate::system::{diagnostics, interrupt};
 
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
@@ -101,19 +103,6 @@ enum Transactions {
 
 /// This copier's place in the group.
 type Seat<'a> = Option<(&'a Member, &'a Share)>;
-
-/// The work of one turn.
-struct Turn {
-    /// A producer has one codec, so there is one for each.
-    writers: Vec<TopicWriter>,
-    /// By the target's topic.
-    writer_of: BTreeMap<Arc<str>, usize>,
-    checkpoints: Checkpoints,
-    /// As they are on the target.
-    stored: Checkpoints,
-    draft: Draft,
-    uncommitted: u64,
-}
 
 impl<'a> Run<'a> {
     fn new(job: &'a CopyJob, target: &'a Cluster, plan: &'a Plan, triage: &'a mut Triage) -> Self {
@@ -223,15 +212,15 @@ impl<'a> Run<'a> {
         };
         let slots: Vec<_> = job.targets().into_iter().filter(is_own).collect();
         // First, since that ends what a killed copier has left open.
-        let (mut writers, mut writer_of) = self.open_writers(&slots)?;
+        let mut writers = self.open_writers(&slots)?;
         let stored = seat.map(|(member, _)| self.learn(member, &slots)).transpose()?;
         let standing = Standing::find(job, &slots, &self.known)?;
         if let Some((seat, first)) = seat.zip(standing.checkpoints.first_key_value())
             && self.transactions == Transactions::Untried
         {
-            self.try_transaction(&mut writers[0], seat, first)?;
+            self.try_transaction(&mut writers.all[0], seat, first)?;
             if self.transactions == Transactions::Unused {
-                (writers, writer_of) = self.open_writers(&slots)?;
+                writers = self.open_writers(&slots)?;
             }
         }
         let mut left = standing.left(job);
@@ -239,44 +228,16 @@ impl<'a> Run<'a> {
         let reach = if job.terms.follows { Reach::Follow } else { Reach::End };
         let feed = job.source.read(left, reach)?.watched_by(self.watcher.clone());
         let (checkpoints, stored) = (standing.checkpoints, stored.unwrap_or_default());
-        Ok((
-            Turn {
-                writers,
-                writer_of,
-                checkpoints,
-                stored,
-                draft: Draft::default(),
-                uncommitted: 0,
-            },
-            feed,
-        ))
+        Ok((Turn { writers, checkpoints, stored, draft: Draft::default(), uncommitted: 0 }, feed))
     }
 
-    fn open_writers(
-        &self,
-        slots: &[Partition],
-    ) -> Result<(Vec<TopicWriter>, BTreeMap<Arc<str>, usize>)> {
-        let mut by_codec = BTreeMap::<_, Vec<_>>::new();
-        for slot in slots {
-            let codec = self.plan.codecs.get(&self.job.route_to(slot).source).copied();
-            by_codec.entry(codec).or_default().push(slot);
-        }
-        let (mut writers, mut writer_of) = (Vec::new(), BTreeMap::new());
-        for (codec, slots) in by_codec {
-            let limits =
-                slots.iter().map(|it| self.job.route_to(it).target_number("max.message.bytes"));
-            let batching = Batching { codec, limit: limits.min().flatten() };
-            writer_of.extend(slots.iter().map(|slot| (slot.topic.clone(), writers.len())));
-            // No two copiers have one partition, and a successor is likely to have this one.
-            let id = format!("{}.{}.{}", self.job.group, slots[0].topic, slots[0].number);
-            writers.push(match self.transactions {
-                Transactions::Used | Transactions::Untried => {
-                    TopicWriter::transactional(self.target, batching, &id)?
-                }
-                Transactions::Unused => TopicWriter::plain(self.target, batching)?,
-            });
-        }
-        Ok((writers, writer_of))
+    fn open_writers(&self, slots: &[Partition]) -> Result<Writers> {
+        Writers::open(self.job, &self.plan.codecs, slots, |batching, id| match self.transactions {
+            Transactions::Used | Transactions::Untried => {
+                TopicWriter::transactional(self.target, batching, id)
+            }
+            Transactions::Unused => TopicWriter::plain(self.target, batching),
+        })
     }
 
     /// Returns the stored checkpoints of `slots`, which it also takes in.
@@ -307,7 +268,7 @@ impl<'a> Run<'a> {
     }
 
     fn commit(&mut self, turn: &mut Turn, seat: Seat<'_>) -> Result<()> {
-        for writer in &turn.writers {
+        for writer in &turn.writers.all {
             // This also renews the token of a writer that is idle.
             writer.check()?;
             writer.wait_for_all()?;
@@ -318,9 +279,10 @@ impl<'a> Run<'a> {
             }
         }
         self.triage.settle()?;
-        for (index, writer) in turn.writers.iter_mut().enumerate() {
+        for (index, writer) in turn.writers.all.iter_mut().enumerate() {
             let is_due = |(slot, checkpoint): &(&Partition, &Checkpoint)| {
-                turn.writer_of[&slot.topic] == index && turn.stored.get(*slot) != Some(*checkpoint)
+                turn.writers.index_of[&slot.topic] == index
+                    && turn.stored.get(*slot) != Some(*checkpoint)
             };
             let due = turn.checkpoints.iter().filter(is_due);
             let due: Checkpoints = due.map(|(slot, it)| (slot.clone(), it.clone())).collect();
@@ -375,41 +337,5 @@ impl<'a> Run<'a> {
         let grown =
             routes.find(|it| source.partitions(&it.source).is_ok_and(|now| now > it.partitions));
         grown.map_or(Ok(()), |route| Err(CopyError::Grown(route.source.to_string())))
-    }
-}
-
-impl Turn {
-    #[inline]
-    fn copy(&mut self, job: &CopyJob, triage: &mut Triage, item: Item<'_>) -> Result<()> {
-        let (at, offset, record) = match item {
-            Ok(found) => found,
-            Err(damage) if triage.damage(damage)? == Step::Stop => return Err(CopyError::Stopped),
-            Err(_) => return Ok(()),
-        };
-        let route = job.route(at);
-        let edit = job.editor.edit(record, &mut self.draft)?;
-        // What a later run with the same flags must do again, and the best evidence of them.
-        let is_telling = edit.is_kept && edit.fate.failure().is_none() && record.value.is_some();
-        if triage.record(record, edit.fate)? == Step::Stop {
-            return Err(CopyError::Stopped);
-        }
-        let edited = self.draft.over(record);
-        if edit.is_kept {
-            if lacks_choice_for_keys(job, route) && edited.key != record.key {
-                return Err(CopyError::KeyChanges(record.place.to_string()));
-            }
-            let writer = &mut self.writers[self.writer_of[&route.target]];
-            writer.send(&route.target, Some(route.place(at.number, &edited)), &edited)?;
-            self.uncommitted += 1;
-        }
-        let checkpoint = self.checkpoints.get_mut(&route.slot(at.number));
-        if let Some(mark) = checkpoint.and_then(|it| it.marks.get_mut(&at.number)) {
-            mark.next = offset + 1;
-            if is_telling {
-                let (source, copy) = (Some(fingerprint(record)), fingerprint(&edited));
-                mark.sample = Some(Sample { offset, source, copy });
-            }
-        }
-        Ok(())
     }
 }

@@ -1,0 +1,90 @@
+//! The work of a copier while it keeps its share: records to writers, and checkpoints behind them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::records::{Batching, KafkaError, Partition, TopicWriter};
+use crate::rewrite::copy::checkpoint::{Checkpoints, Sample};
+use crate::rewrite::copy::error::{CopyError, Result};
+use crate::rewrite::copy::inspect::lacks_choice_for_keys;
+use crate::rewrite::copy::job::CopyJob;
+use crate::rewrite::copy::side::{Item, fingerprint};
+use crate::rewrite::framer::Draft;
+use crate::rewrite::triage::{Step, Triage};
+
+pub struct Turn {
+    pub writers: Writers,
+    pub checkpoints: Checkpoints,
+    /// As they are on the target.
+    pub stored: Checkpoints,
+    pub draft: Draft,
+    pub uncommitted: u64,
+}
+
+/// A producer has one codec, so there is one for each.
+#[derive(Default)]
+pub struct Writers {
+    pub all: Vec<TopicWriter>,
+    /// By the target's topic.
+    pub index_of: BTreeMap<Arc<str>, usize>,
+}
+
+impl Writers {
+    /// `codecs` is by the source's topic. `open` gets the transactional ID that a writer may use.
+    pub fn open(
+        job: &CopyJob,
+        codecs: &BTreeMap<Arc<str>, &'static str>,
+        slots: &[Partition],
+        open: impl Fn(Batching, &str) -> Result<TopicWriter, KafkaError>,
+    ) -> Result<Self> {
+        let (mut writers, mut by_codec) = (Self::default(), BTreeMap::<_, Vec<_>>::new());
+        for slot in slots {
+            let codec = codecs.get(&job.route_to(slot).source).copied();
+            by_codec.entry(codec).or_default().push(slot);
+        }
+        for (index, (codec, slots)) in by_codec.into_iter().enumerate() {
+            let limits = slots.iter().map(|it| job.route_to(it).target_number("max.message.bytes"));
+            // No two copiers have one partition, and a successor is likely to have this one.
+            let id = format!("{}.{}.{}", job.group, slots[0].topic, slots[0].number);
+            writers.all.push(open(Batching { codec, limit: limits.min().flatten() }, &id)?);
+            writers.index_of.extend(slots.iter().map(|slot| (slot.topic.clone(), index)));
+        }
+        Ok(writers)
+    }
+}
+
+impl Turn {
+    #[inline]
+    pub fn copy(&mut self, job: &CopyJob, triage: &mut Triage, item: Item<'_>) -> Result<()> {
+        let (at, offset, record) = match item {
+            Ok(found) => found,
+            Err(damage) if triage.damage(damage)? == Step::Stop => return Err(CopyError::Stopped),
+            Err(_) => return Ok(()),
+        };
+        let route = job.route(at);
+        let edit = job.editor.edit(record, &mut self.draft)?;
+        // What a later run with the same flags must do again, and the best evidence of them.
+        let is_telling = edit.is_kept && edit.fate.failure().is_none() && record.value.is_some();
+        if triage.record(record, edit.fate)? == Step::Stop {
+            return Err(CopyError::Stopped);
+        }
+        let edited = self.draft.over(record);
+        if edit.is_kept {
+            if lacks_choice_for_keys(job, route) && edited.key != record.key {
+                return Err(CopyError::KeyChanges(record.place.to_string()));
+            }
+            let writer = &mut self.writers.all[self.writers.index_of[&route.target]];
+            writer.send(&route.target, Some(route.place(at.number, &edited)), &edited)?;
+            self.uncommitted += 1;
+        }
+        let checkpoint = self.checkpoints.get_mut(&route.slot(at.number));
+        if let Some(mark) = checkpoint.and_then(|it| it.marks.get_mut(&at.number)) {
+            mark.next = offset + 1;
+            if is_telling {
+                let (source, copy) = (Some(fingerprint(record)), fingerprint(&edited));
+                mark.sample = Some(Sample { offset, source, copy });
+            }
+        }
+        Ok(())
+    }
+}
