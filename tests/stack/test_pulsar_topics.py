@@ -164,6 +164,31 @@ def test_following_goes_on_when_the_topic_is_unloaded(broker, client, topic):
     assert follower.returncode == 0
 
 
+@pytest.mark.parametrize("is_compacted", [True, False])
+def test_what_is_left_once_the_log_is_trimmed(wirelens, broker, client, topic, is_compacted):
+    path = f"{TOPICS}/{topic}"
+    send(client, topic, range(3000), batching_enabled=True)
+    ids = send(client, topic, [1, 2])
+    if is_compacted:
+        broker.admin("PUT", f"{path}/compaction")
+        wait_until(lambda: broker.admin("GET", f"{path}/compaction")["status"] == "SUCCESS", "it")
+    assert numbers(wirelens("decode", broker.url(topic))) == [*range(3000), 1, 2]
+
+    def is_trimmed():
+        broker.admin("POST", f"{path}/trim")
+        return broker.admin("GET", f"{path}/internalStats")["numberOfEntries"] == 0
+
+    broker.admin("POST", f"{path}/retention", {"retentionTimeInMinutes": 0, "retentionSizeInMB": 0})
+    broker.admin("PUT", f"{path}/unload")
+    wait_until(is_trimmed, "the log to be trimmed", 60)
+    kept = [0, *range(3, 3000), 1, 2] if is_compacted else []
+    assert numbers(wirelens("decode", broker.url(topic))) == kept
+    one = wirelens("decode", f"{broker.url(topic)}@{ids[1]}", code=0 if is_compacted else 2)
+    assert numbers(one) == kept[-2:-1]
+    send(client, topic, [7])
+    assert numbers(wirelens("decode", broker.url(topic))) == [*kept, 7]
+
+
 def test_transactions(start, broker, topic):
     fates = {
         "amid": ("none commit abort none", [0, 1, 3]),

@@ -26,6 +26,14 @@ pub enum Start {
     Entry(EntryId),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum View {
+    Log,
+    Since(i64),
+    /// Each key's latest message up to the last compaction, and the log from there.
+    Compacted,
+}
+
 /// Takes an entry's frame, and says how many messages it holds or that it wants no more.
 pub type Deliver<'d> = dyn FnMut(MessageId, &[u8]) -> ControlFlow<(), u32> + 'd;
 
@@ -38,6 +46,8 @@ pub struct Partition<'c> {
     tail: Option<EntryId>,
     /// The last entry up to there that a consumer can see.
     end: Option<EntryId>,
+    /// The last of those that only compaction has kept, and the last from the log.
+    salvaged: Option<EntryId>,
     delivered: Option<EntryId>,
     failing_since: Option<Instant>,
 }
@@ -56,6 +66,7 @@ impl<'c> Partition<'c> {
             follows,
             tail: None,
             end: None,
+            salvaged: None,
             delivered: None,
             failing_since: None,
         }
@@ -75,8 +86,12 @@ impl<'c> Partition<'c> {
 
     fn read_while_connected(&mut self, deliver: &mut Deliver<'_>) -> Result<(), Cause> {
         if self.tail.is_none() && !self.follows && !matches!(self.start, Start::Entry(_)) {
-            let before_the_next = last(&mut self.subscribe(Position::LATEST, None)?)?.mark_delete;
+            let before_the_next =
+                last(&mut self.subscribe(Position::LATEST, View::Log)?)?.mark_delete;
             self.tail = before_the_next.map(Position::entry_id);
+        }
+        if self.delivered.is_none() && self.salvage(deliver)?.is_break() {
+            return Ok(());
         }
         while self.read_to_end(deliver)?.is_continue() && self.awaits_more()? {
             self.end = None;
@@ -84,12 +99,51 @@ impl<'c> Partition<'c> {
         Ok(())
     }
 
+    /// Reads what compaction has kept from before the log's start. Unless a topic has retention,
+    /// that is nearly all of a compacted one. Breaks if no more is wanted.
+    fn salvage(&mut self, deliver: &mut Deliver<'_>) -> Result<ControlFlow<()>, Cause> {
+        let start = match self.start {
+            Start::Entry(entry) => Position::including(entry),
+            Start::Earliest | Start::Time(_) => Position::EARLIEST,
+        };
+        let before_the_log = last(&mut self.subscribe(Position::EARLIEST, View::Log)?)?.mark_delete;
+        let mut connection = self.subscribe(start, View::Compacted)?;
+        let latest = last(&mut connection)?.position.entry_id();
+        let Some(end) = before_the_log.map(|it| it.entry_id().min(latest)) else {
+            return Ok(AT_END);
+        };
+        if latest.entry < 0 || start.entry_id() > end {
+            return Ok(AT_END);
+        }
+        // At first one will do, as most topics have nothing here.
+        let mut permits = 1;
+        loop {
+            connection.send(Command::Flow(Flow { consumer_id: 0, permits }))?;
+            let (entry, frame) = next_entry(&mut connection, false)?;
+            if entry > end {
+                return Ok(AT_END);
+            }
+            permits = PERMITS;
+            if Some(entry) > self.salvaged {
+                let ControlFlow::Continue(messages) = deliver(self.id(entry), &frame) else {
+                    return Ok(ControlFlow::Break(()));
+                };
+                // The first permits go on as a lead.
+                permits = messages.max(1).saturating_add(self.salvaged.map_or(PERMITS, |_| 0));
+                (self.salvaged, self.failing_since) = (Some(entry), None);
+            }
+            if entry == end {
+                return Ok(AT_END);
+            }
+        }
+    }
+
     /// Breaks if no more is wanted.
     fn read_to_end(&mut self, deliver: &mut Deliver<'_>) -> Result<ControlFlow<()>, Cause> {
         let mut connection = match self.delivered.map_or(self.start, Start::Entry) {
-            Start::Entry(entry) => self.subscribe(Position::including(entry), None),
-            Start::Earliest => self.subscribe(Position::EARLIEST, None),
-            Start::Time(time) => self.subscribe(Position::EARLIEST, Some(time)),
+            Start::Entry(entry) => self.subscribe(Position::including(entry), View::Log),
+            Start::Earliest => self.subscribe(Position::EARLIEST, View::Log),
+            Start::Time(time) => self.subscribe(Position::EARLIEST, View::Since(time)),
         }?;
         if !self.follows && !self.has_more(&mut connection)? {
             return self.delivered.map_or(Ok(AT_END), |last| Err(Cause::Gap(self.id(last))));
@@ -102,16 +156,7 @@ impl<'c> Partition<'c> {
                 connection.send(Command::Flow(Flow { consumer_id: 0, permits: spent }))?;
                 spent = 0;
             }
-            let (entry, frame) = match connection.receive()? {
-                (Command::Delivery(delivery), frame) => (delivery.position.entry_id(), frame),
-                (Command::CloseConsumer(()), _) => {
-                    return Err(Cause::NotReady("it has unloaded the topic".to_owned()));
-                }
-                (Command::Ping(()), _) if !self.follows => {
-                    return Err(connection.broken(ErrorKind::TimedOut.into()));
-                }
-                _ => continue,
-            };
+            let (entry, frame) = next_entry(&mut connection, self.follows)?;
             if let Some(last) = repeat.take().filter(|&last| entry > last) {
                 return Err(Cause::Gap(self.id(last)));
             }
@@ -142,7 +187,7 @@ impl<'c> Partition<'c> {
         };
         let next = EntryId { entry: end.entry.saturating_add(1), ..end };
         let start = if end.entry < 0 { Position::EARLIEST } else { Position::including(next) };
-        let mut connection = self.subscribe(start, None)?;
+        let mut connection = self.subscribe(start, View::Log)?;
         connection.send(Command::Flow(Flow { consumer_id: 0, permits: PERMITS }))?;
         let (began, mut has_said) = (Instant::now(), false);
         while began.elapsed() < PATIENCE {
@@ -170,20 +215,21 @@ impl<'c> Partition<'c> {
         topic
     }
 
-    fn subscribe(&self, start: Position, since: Option<i64>) -> Result<Connection, Cause> {
+    fn subscribe(&self, start: Position, view: View) -> Result<Connection, Cause> {
         let topic = self.topic();
         let request = Command::Subscribe(Subscribe {
             topic: topic.clone(),
             subscription: format!("wirelens-{:016x}", fastrand::u64(..)),
             start,
             durable: false,
+            read_compacted: view == View::Compacted,
             force_topic_creation: false,
             ..Subscribe::default()
         });
         let success = |it| (it == Command::Success(())).then_some(());
         let mut connection = self.cluster.owner_of(&topic)?;
         connection.ask(request.clone(), success)?;
-        if let Some(publish_time) = since {
+        if let View::Since(publish_time) = view {
             // A seek closes the consumer, and keeps its place for the next one of that name.
             connection.ask(Command::Seek(Seek { publish_time, ..Seek::default() }), success)?;
             connection.ask(request, success)?;
@@ -201,6 +247,23 @@ impl<'c> Partition<'c> {
 
     const fn id(&self, entry: EntryId) -> MessageId {
         MessageId { entry, partition: self.index, batch_index: None }
+    }
+}
+
+fn next_entry(connection: &mut Connection, may_idle: bool) -> Result<(EntryId, Vec<u8>), Cause> {
+    loop {
+        match connection.receive()? {
+            (Command::Delivery(delivery), frame) => {
+                return Ok((delivery.position.entry_id(), frame));
+            }
+            (Command::CloseConsumer(()), _) => {
+                return Err(Cause::NotReady("it has unloaded the topic".to_owned()));
+            }
+            (Command::Ping(()), _) if !may_idle => {
+                return Err(connection.broken(ErrorKind::TimedOut.into()));
+            }
+            _ => {}
+        }
     }
 }
 

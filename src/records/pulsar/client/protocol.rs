@@ -99,6 +99,8 @@ pub struct Subscribe {
     pub durable: bool,
     #[prost(message, required, tag = 9)]
     pub start: Position,
+    #[prost(bool, tag = 11)]
+    pub read_compacted: bool,
     #[prost(bool, required, tag = 15)]
     pub force_topic_creation: bool,
 }
