@@ -12,7 +12,7 @@ pub enum GateError {
     Schema(#[from] Diagnostic),
     #[error(transparent)]
     Registry(#[from] RegistryError),
-    #[error("{0}; if the schema is new and has no baseline, pass --allow-new")]
+    #[error("{0}; if the schema has moved, name its old place, and if it is new, pass --allow-new")]
     NoBaseline(Missing),
     #[error("{0} takes no further version; to compare anyway, choose a --mode")]
     Closed(String),

@@ -10,18 +10,22 @@ use crate::format::{Diagnostic, Location, json};
 use crate::registry::Level;
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let findings: Vec<_> = report.findings().map(|it| finding(report, &it)).collect();
-    let document = json!({
-        "compatible": report.is_compatible(),
-        "mode": report.mode().map(Level::as_mode),
-        "rules": report.criteria.rules.iter().map(|set| set.name()).collect::<Vec<_>>(),
-        "findings": findings,
-        "comparisons": report.comparisons.iter().map(comparison).collect::<Vec<_>>(),
-        "unreadable": report.unreadable.iter().map(unreadable).collect::<Vec<_>>(),
-        "stale_waivers": report.stale,
-        "notes": report.notes,
-    });
-    writeln!(out, "{}", json::print(&document))
+    let members = [
+        ("compatible", report.is_compatible().to_string()),
+        ("mode", json::print(&json!(report.mode().map(Level::as_mode)))),
+        ("rules", list(report.criteria.rules.iter().map(|set| set.name().into()))),
+        ("findings", list(report.findings().map(|it| finding(report, &it)))),
+        ("comparisons", list(report.comparisons.iter().map(comparison))),
+        ("unreadable", list(report.unreadable.iter().map(unreadable))),
+        ("stale_waivers", json::print(&json!(report.stale))),
+        ("notes", json::print(&json!(report.notes))),
+    ];
+    writeln!(out, "{{{}}}", members.map(|(name, text)| format!("\"{name}\":{text}")).join(","))
+}
+
+/// Prints each item as it comes, since a tree of them all takes far more room than their text.
+fn list(items: impl Iterator<Item = Value>) -> String {
+    format!("[{}]", items.map(|it| json::print(&it)).collect::<Vec<_>>().join(","))
 }
 
 fn finding(report: &Report, finding: &Finding) -> Value {
