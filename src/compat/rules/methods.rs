@@ -61,12 +61,15 @@ fn successors<'m, Id>(
     old.iter().map(move |it| (it, exact.get(&it.key()).or(moved.get(&it.name)).copied()))
 }
 
+/// The old one and the new.
+type Both<T> = (T, T);
+
 /// The old and the new type of each payload of the methods that both sides have, with the two
 /// methods and the payload's index in them.
 pub fn payloads<'m, Id: Copy>(
     old: &'m [Method<Id>],
     new: &'m [Method<Id>],
-) -> impl Iterator<Item = ((&'m Method<Id>, &'m Method<Id>), usize, (Id, Id))> {
+) -> impl Iterator<Item = (Both<&'m Method<Id>>, usize, Both<Id>)> {
     successors(old, new).filter_map(|(old, new)| Some((old, new?))).flat_map(|(old, new)| {
         // A reply that came or went has a finding of its own.
         let comparable = if old.exchange == new.exchange { usize::MAX } else { 1 };

@@ -54,12 +54,15 @@ pub fn judge(
     Ok(())
 }
 
+/// Looks for the witness of one gap.
+type Prover<'p> = &'p dyn Fn(&Evidence) -> Option<Witness>;
+
 /// Calls `found` with each gap, its site, and the means to look for its witness.
 fn each_gap<'a>(
     (old, new): (&'a Schema, &'a Schema),
     roots: &[(Sub<'a>, Sub<'a>)],
     direction: Direction,
-    mut found: impl FnMut(&Gap<'a>, &Site, &dyn Fn(&Evidence) -> Option<Witness>),
+    mut found: impl FnMut(&Gap<'a>, &Site, Prover),
 ) -> Result<()> {
     let mut checker = Checker::default();
     for (before, after) in roots {
@@ -90,7 +93,7 @@ fn each_gap<'a>(
 fn record(
     (gap, site): (&Gap, &Site),
     direction: Direction,
-    (evidence, trial): (&Evidence, &dyn Fn(&Evidence) -> Option<Witness>),
+    (evidence, trial): (&Evidence, Prover),
     changes: &mut Changes,
 ) {
     match gap.topic {
@@ -216,7 +219,7 @@ fn site(gap: &Gap, written: &Sub, direction: Direction) -> Site {
     let site = Site::new(kind, edited.path_to(&steps), summary, places);
     let (Topic::Keyword(keyword) | Topic::Foreign(keyword)) = gap.topic else { return site };
     let [before, after] = [old, new].map(|it| &it.value[keyword]);
-    let is_told_whole = |it: &Value| !it.is_array() && quote(it) == it.to_string();
+    let is_told_whole = |it: &Value| !it.is_array() && !quote(it).ends_with('…');
     match is_told_whole(before) && is_told_whole(after) {
         true => site,
         false => site.abridging(format_args!("{before} {after}")),
