@@ -13,6 +13,7 @@ from confluent_kafka import Consumer
 from relay import relay
 from service import wait_until
 from services.kafka import SecondKafka
+from services.security import token
 
 COMPACTED = {"cleanup.policy": "compact", "min.cleanable.dirty.ratio": "0", "segment.ms": "100"}
 
@@ -265,3 +266,36 @@ def test_killed_copiers_and_a_restarted_broker_leave_each_record_once(
     assert without_offsets(copied) == without_offsets(java.consume(kafka, name))
     aborted = len(java.consume(second_kafka, name, isolation_level="read_uncommitted")) - written
     assert aborted > 0, "no kill met an open transaction"
+
+
+def test_a_copy_outlasts_the_loss_of_its_source(start, kafka, second_kafka, new_topic, java):
+    name = new_topic(second_kafka, 2)
+    new_topic(kafka, 2, name=name)
+    java.produce(second_kafka, name, events(range(3000), 2, text="x" * 2000))
+    # Little is fetched ahead, and it is written slowly.
+    slow, small = "--target-property=batch.num.messages=1", "-Xqueued.max.messages.kbytes=64"
+    copy = ["copy", second_kafka.url(name), kafka.url(name), "--apply", "--report=json"]
+    copier = start(*copy, slow, small, "-Xfetch.message.max.bytes=20000")
+    wait_until(lambda: Admin(kafka).size(name) > 0, "the first record")
+    second_kafka.stop(signal.SIGKILL)
+    assert copier.poll() is None
+    second_kafka.start()
+    report, errors = copier.communicate(timeout=180)
+    assert copier.returncode == 0, errors
+    assert json.loads(report)["verification"]["records"] == 3000
+    copied = without_offsets(java.consume(kafka, name))
+    assert copied == without_offsets(java.consume(second_kafka, name))
+
+
+def test_a_token_login_copies_but_creates_no_topic(wirelens, kafka, second_kafka, new_topic, java):
+    name = new_topic(second_kafka)
+    java.produce(second_kafka, name, events(range(3)))
+    login = ["security.protocol=SASL_PLAINTEXT", "sasl.mechanism=OAUTHBEARER"]
+    login += [f"token.command=echo {token('admin', 600)}"]
+    copy = ["copy", second_kafka.url(name), kafka.url(name, "OAUTH"), "--apply"]
+    copy += [f"--target-property={it}" for it in login]
+    assert b"create the topics first" in wirelens(*copy, "--create-topics", code=2).stderr
+    new_topic(kafka, name=name)
+    done = wirelens(*copy)
+    assert b"exactly once" in done.stdout and b"limits are not checked" in done.stderr
+    assert java.consume(kafka, name) == java.consume(second_kafka, name)
