@@ -47,9 +47,10 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     let encoder = readers.encoder(args.json, args.null)?;
     let mut out = outputs.records(&input, readers.container_schema())?;
     let (mut draft, mut is_complete) = (Draft::default(), true);
-    let deliver = |batch: &Batch, ()| -> anyhow::Result<_> {
-        for record in batch.iter() {
-            match encoder.encode(record, &mut draft)? {
+    let bodies = |batch: &Batch| encoder.bodies(batch);
+    map_in_order(&mut input, bodies, |batch, bodies| -> anyhow::Result<_> {
+        for (record, body) in batch.iter().zip(bodies.iter()) {
+            match encoder.encode(record, body, &mut draft)? {
                 Ok(record) => out.write(&record)?,
                 Err(unfit) => {
                     diagnostics::error(unfit);
@@ -60,8 +61,7 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         }
         out.output.flush()?;
         Ok(ControlFlow::Continue(()))
-    };
-    map_in_order(&mut input, |_| (), deliver)?;
+    })?;
     if is_complete {
         out.output.finish()?
     } else {

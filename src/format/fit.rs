@@ -1,11 +1,13 @@
 //! Fitting JSON values to the scalar types that all writers share. Nothing is rounded or dropped.
 
 use std::fmt::{self, Display};
+use std::str::FromStr;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use serde_json::{Map, Value};
 
+use super::json::Given;
 use crate::wire::decimal::Decimal;
 use crate::wire::temporal::Temporal;
 
@@ -24,18 +26,23 @@ enum Step {
 }
 
 impl EncodeError {
+    #[cold]
     pub fn new(message: impl Display) -> Self {
         Self { steps: Vec::new(), message: message.to_string() }
     }
 
-    pub fn expected(what: impl Display, found: &Value) -> Self {
-        let found = match found {
-            Value::Array(_) => "a list".to_owned(),
-            Value::Object(_) => "an object".to_owned(),
-            Value::String(text) if text.len() > 60 => {
+    #[cold]
+    pub fn expected<'a>(what: impl Display, found: impl Into<Given<'a>>) -> Self {
+        let found = match found.into() {
+            Given::List => "a list".to_owned(),
+            Given::Object => "an object".to_owned(),
+            Given::Text(text) if text.len() > 60 => {
                 format!("{:?}…", &text[..text.floor_char_boundary(60)])
             }
-            scalar => scalar.to_string(),
+            Given::Text(text) => Value::from(text).to_string(),
+            Given::Number(digits) => digits.to_owned(),
+            Given::Boolean(flag) => flag.to_string(),
+            Given::Null => "null".to_owned(),
         };
         Self::new(format_args!("expected {what}, found {found}"))
     }
@@ -103,20 +110,33 @@ pub fn list(value: &Value) -> Result<&[Value], EncodeError> {
     value.as_array().map(Vec::as_slice).ok_or_else(|| EncodeError::expected("a list", value))
 }
 
-pub fn boolean(value: &Value) -> Result<bool, EncodeError> {
-    value.as_bool().ok_or_else(|| EncodeError::expected("true or false", value))
+#[inline]
+pub fn boolean<'a>(value: impl Into<Given<'a>>) -> Result<bool, EncodeError> {
+    match value.into() {
+        Given::Boolean(flag) => Ok(flag),
+        other => Err(EncodeError::expected("true or false", other)),
+    }
 }
 
-pub fn text(value: &Value) -> Result<&str, EncodeError> {
-    value.as_str().ok_or_else(|| EncodeError::expected("a string", value))
+#[inline]
+pub fn text<'a>(value: impl Into<Given<'a>>) -> Result<&'a str, EncodeError> {
+    let value = value.into();
+    value.text().ok_or_else(|| EncodeError::expected("a string", value))
 }
 
 /// A JSON number that is whole and within `T`; `1.0` and `1e3` are whole.
-pub fn integer<T: TryFrom<i128>>(value: &Value) -> Result<T, EncodeError> {
-    let whole = value.as_number().and_then(|number| {
-        let exact = || Decimal::parse(number.as_str()).ok()?.at_scale(0).ok()?.try_into().ok();
-        number.as_i128().or_else(exact)
-    });
+#[inline]
+pub fn integer<'a, T: TryFrom<i128>>(value: impl Into<Given<'a>>) -> Result<T, EncodeError> {
+    let value = value.into();
+    let whole = match value {
+        Given::Number(digits) => digits.parse::<i64>().map(i128::from).ok().or_else(|| {
+            digits
+                .parse()
+                .ok()
+                .or_else(|| Decimal::parse(digits).ok()?.at_scale(0).ok()?.try_into().ok())
+        }),
+        _ => None,
+    };
     whole.and_then(|n| T::try_from(n).ok()).ok_or_else(|| {
         let sign = if T::try_from(-1).is_ok() { "a signed" } else { "an unsigned" };
         EncodeError::expected(format_args!("{sign} {}-bit integer", size_of::<T>() * 8), value)
@@ -124,12 +144,14 @@ pub fn integer<T: TryFrom<i128>>(value: &Value) -> Result<T, EncodeError> {
 }
 
 /// `f32` or `f64`: a number within its range, or `"NaN"`, `"Infinity"` or `"-Infinity"`.
-pub fn float<T: std::str::FromStr + Into<f64> + Copy>(value: &Value) -> Result<T, EncodeError> {
+#[inline]
+pub fn float<'a, T: FromStr + Into<f64> + Copy>(
+    value: impl Into<Given<'a>>,
+) -> Result<T, EncodeError> {
+    let value = value.into();
     let parsed = match value {
-        Value::Number(number) => number.as_str().parse().ok().filter(|&x: &T| x.into().is_finite()),
-        Value::String(name) if ["NaN", "Infinity", "-Infinity"].contains(&name.as_str()) => {
-            name.parse().ok()
-        }
+        Given::Number(digits) => digits.parse().ok().filter(|&x: &T| x.into().is_finite()),
+        Given::Text(name @ ("NaN" | "Infinity" | "-Infinity")) => name.parse().ok(),
         _ => None,
     };
     parsed.ok_or_else(|| {
@@ -138,26 +160,32 @@ pub fn float<T: std::str::FromStr + Into<f64> + Copy>(value: &Value) -> Result<T
 }
 
 /// Base64 in either alphabet, padded or not.
-pub fn bytes(value: &Value) -> Result<Vec<u8>, EncodeError> {
-    let decoded = value.as_str().map(|text| text.trim_end_matches('=')).and_then(|text| {
+pub fn bytes<'a>(value: impl Into<Given<'a>>) -> Result<Vec<u8>, EncodeError> {
+    let value = value.into();
+    let decoded = value.text().map(|text| text.trim_end_matches('=')).and_then(|text| {
         STANDARD_NO_PAD.decode(text).or_else(|_| URL_SAFE_NO_PAD.decode(text)).ok()
     });
     decoded.ok_or_else(|| EncodeError::expected("bytes in base64", value))
 }
 
+pub fn uuid<'a>(value: impl Into<Given<'a>>) -> Result<uuid::Uuid, EncodeError> {
+    let value = value.into();
+    let parsed = value.text().and_then(|text| uuid::Uuid::try_parse(text).ok());
+    parsed.ok_or_else(|| EncodeError::expected("a UUID", value))
+}
+
 /// A decimal in a string, or a JSON number with all its digits.
-pub fn decimal(value: &Value) -> Result<Decimal, EncodeError> {
-    match value {
-        Value::String(text) => Decimal::parse(text).map_err(EncodeError::new),
-        Value::Number(number) => Decimal::parse(number.as_str()).map_err(EncodeError::new),
-        _ => Err(EncodeError::expected("a decimal such as \"12.50\"", value)),
+pub fn decimal<'a>(value: impl Into<Given<'a>>) -> Result<Decimal, EncodeError> {
+    match value.into() {
+        Given::Text(text) | Given::Number(text) => Decimal::parse(text).map_err(EncodeError::new),
+        other => Err(EncodeError::expected("a decimal such as \"12.50\"", other)),
     }
 }
 
 /// ISO 8601 text, or the bare count of ticks.
-pub fn temporal(kind: Temporal, value: &Value) -> Result<i64, EncodeError> {
-    match value {
-        Value::String(text) => kind.parse(text).map_err(EncodeError::new),
-        _ => integer(value),
+pub fn temporal<'a>(kind: Temporal, value: impl Into<Given<'a>>) -> Result<i64, EncodeError> {
+    match value.into() {
+        Given::Text(text) => kind.parse(text).map_err(EncodeError::new),
+        other => integer(other),
     }
 }

@@ -159,27 +159,33 @@ impl<'s> Plan<'s> {
         cursor.finish()
     }
 
-    pub fn write(self, style: Style, value: &Json, out: &mut Vec<u8>) -> Result<(), EncodeError> {
+    /// Appends the payload for the one JSON value in `text`.
+    pub fn write_text(
+        self,
+        style: Style,
+        text: &[u8],
+        out: &mut Vec<u8>,
+    ) -> Result<(), EncodeError> {
+        // Payloads that are JSON themselves, and Pulsar's few bytes, are made of a tree.
+        let tree = || json::parse(text).map_err(|fault| EncodeError::new(fault.message()));
         match self {
-            Self::Avro(schema, root) => avro::write(schema, root, style, value, out),
-            Self::Protobuf(Some((schema, root))) => {
-                protobuf::write(schema, root, style, value, out)
-            }
+            Self::Avro(schema, root) => avro::write(schema, root, style, text, out),
+            Self::Protobuf(Some((schema, root))) => protobuf::write(schema, root, style, text, out),
             Self::Thrift(Some((schema, Some(root))), protocol) => {
-                thrift::write(schema, root, protocol, value, out)
+                thrift::write(schema, root, protocol, text, out)
             }
-            Self::Json(schema) => json::write(schema, value, out),
-            Self::Connect(_) if style == Style::Spec => json::write(None, value, out),
-            Self::Connect(schema) => connect::write(schema, value, out),
-            Self::PulsarJson(schema, root) => pulsar::json::write(schema, root, value, out),
-            Self::Primitive(primitive) => primitive.write(value, out),
+            Self::Json(schema) => json::write(schema, &tree()?, out),
+            Self::Connect(_) if style == Style::Spec => json::write(None, &tree()?, out),
+            Self::Connect(schema) => connect::write(schema, &tree()?, out),
+            Self::PulsarJson(schema, root) => pulsar::json::write(schema, root, &tree()?, out),
+            Self::Primitive(primitive) => primitive.write(&tree()?, out),
             Self::KeyValue(sides) => {
                 let side = |schema| {
                     move |value: &Json, out: &mut Vec<u8>| {
                         Self::of(schema).map_err(EncodeError::new)?.write(style, value, out)
                     }
                 };
-                pulsar::key_value::write(value, out, side(&sides[0]), side(&sides[1]))
+                pulsar::key_value::write(&tree()?, out, side(&sides[0]), side(&sides[1]))
             }
             Self::Resolved(_)
             | Self::WithoutLength { .. }
@@ -190,6 +196,16 @@ impl<'s> Plan<'s> {
                 Err(EncodeError::new("writing this format takes a schema and a type"))
             }
         }
+    }
+
+    pub fn write(self, style: Style, value: &Json, out: &mut Vec<u8>) -> Result<(), EncodeError> {
+        self.write_text(style, json::print(value).as_bytes(), out)
+    }
+
+    /// Whether JSON's `null` is one of its values wherever the schema allows it. Protobuf's
+    /// `Value` takes it too, but nobody produces that.
+    pub const fn has_null(self) -> bool {
+        matches!(self, Self::Avro(..) | Self::Json(_))
     }
 }
 

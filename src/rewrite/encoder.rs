@@ -2,10 +2,10 @@
 
 use super::framer::{Draft, NewPrefix};
 use crate::detect::{Reading, RunError, header};
-use crate::format::{EncodeError, Plan, Style, json};
+use crate::format::{EncodeError, Plan, Style};
 use crate::prefix::Part;
-use crate::records::{BrokenInput, Place, Record};
-use crate::wire::Fault;
+use crate::records::{Batch, BrokenInput, Place, Record};
+use crate::wire::{Check, Cursor, Fault, Span};
 
 /// What a JSON `null` stands for where the type itself can be null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -34,44 +34,77 @@ pub enum Unfit<'a> {
     Misfit(Place<'a>, EncodeError),
 }
 
+/// The bodies of a batch's values, up to the first that has none.
+#[derive(Default)]
+pub struct Bodies {
+    bytes: Vec<u8>,
+    /// One for each record.
+    made: Vec<Result<Span, EncodeError>>,
+}
+
 impl Encoder<'_> {
-    /// `record` with its value encoded.
+    /// The costly part, for any core to do.
+    pub fn bodies(&self, batch: &Batch) -> Bodies {
+        let mut bodies = Bodies::default();
+        for text in batch.iter().map(|record| record.ok().and_then(|record| record.value)) {
+            let start = bodies.bytes.len();
+            let write = |text| self.plan.write_text(self.style, text, &mut bodies.bytes);
+            let made = text.map_or(Ok(()), write).map(|()| Span::new(start, bodies.bytes.len()));
+            if bodies.made.push_mut(made).is_err() && !text.is_some_and(is_null) {
+                break;
+            }
+        }
+        bodies
+    }
+
+    /// `record` with the `body` that was made of its value.
     pub fn encode<'d>(
         &self,
         record: Result<Record<'d>, &'d BrokenInput>,
+        body: Result<&[u8], &EncodeError>,
         draft: &'d mut Draft,
     ) -> Result<Result<Record<'d>, Unfit<'d>>, RunError> {
         let record = match &record {
             Ok(record) => record,
             Err(damage) => return Ok(Err(Unfit::Damaged(damage))),
         };
-        let value = &match record.value.map(json::parse) {
-            None => return Ok(Ok(*record)),
-            Some(Err(fault)) => return Ok(Err(Unfit::NotJson(record.place, fault))),
-            Some(Ok(value)) => value,
-        };
-        let mut body = Vec::new();
-        let written = self.plan.write(self.style, value, &mut body);
-        match (value.is_null(), self.null, written) {
-            (true, Some(NullMeans::Tombstone), _) | (true, None, Err(_)) => {
-                return Ok(Ok(Record { value: None, ..*record }));
-            }
-            (true, None, Ok(())) if matches!(self.plan, Plan::Avro(..) | Plan::Json(_)) => {
+        let Some(text) = record.value else { return Ok(Ok(*record)) };
+        let body = match (is_null(text), self.null, body) {
+            (true, None, Ok(_)) if self.plan.has_null() => {
                 return Err(RunError::Usage(format!(
                     "{}: null is a value of this type, and could also mean a tombstone; \
                      pass --null value or --null tombstone",
                     record.place
                 )));
             }
-            (true, None, Ok(())) => return Ok(Ok(Record { value: None, ..*record })),
-            (_, _, Err(misfit)) => return Ok(Err(Unfit::Misfit(record.place, misfit))),
-            (_, _, Ok(())) => {}
-        }
+            (true, Some(NullMeans::Tombstone) | None, _) => {
+                return Ok(Ok(Record { value: None, ..*record }));
+            }
+            (_, _, Err(misfit)) => {
+                return Ok(Err(
+                    match Plan::Json(None).read(Style::Spec, &mut Cursor::new(text), &mut Check) {
+                        Ok(()) => Unfit::Misfit(record.place, misfit.clone()),
+                        Err(fault) => Unfit::NotJson(record.place, fault),
+                    },
+                ));
+            }
+            (_, _, Ok(body)) => body,
+        };
         draft.reset();
         // A new ID replaces one in a header, which readers would take first.
         let old = self.target.and(header::prefix(record.meta, Part::Value).ok().flatten());
-        let reading = Reading { plan: Ok(self.plan), ..Reading::new(&body, old) };
+        let reading = Reading { plan: Ok(self.plan), ..Reading::new(body, old) };
         draft.frame(record.meta, Part::Value, &reading, self.plan.format(), self.target)?;
         Ok(Ok(draft.over(record)))
     }
+}
+
+impl Bodies {
+    pub fn iter(&self) -> impl Iterator<Item = Result<&[u8], &EncodeError>> {
+        self.made.iter().map(|made| made.as_ref().map(|span| &self.bytes[span.range()]))
+    }
+}
+
+fn is_null(text: &[u8]) -> bool {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii() == b"null"
 }

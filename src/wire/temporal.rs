@@ -163,21 +163,35 @@ impl Temporal {
 
     /// The ticks that `text` stands for. Nothing is rounded.
     pub fn parse(self, text: &str) -> Result<i64, TimeError> {
+        let since_zero = self.since_zero(text)?;
+        let unit = match self {
+            Self::Date => return Ok(since_zero.as_secs() / SECONDS_A_DAY),
+            Self::Time(unit) | Self::Timestamp(unit) | Self::LocalTimestamp(unit) => unit,
+        };
+        let (nanos, nanos_a_tick) = (since_zero.subsec_nanos(), NANOS_A_SECOND / unit.per_second());
+        if i64::from(nanos) % nanos_a_tick != 0 {
+            return Err(TimeError::TooFine(text.to_owned(), unit.digits()));
+        }
+        let whole = since_zero.as_secs().checked_mul(unit.per_second());
+        let ticks = whole.and_then(|whole| whole.checked_add(i64::from(nanos) / nanos_a_tick));
+        ticks.ok_or_else(|| TimeError::TooFar(text.to_owned()))
+    }
+
+    /// How long after the epoch `text` is, or for a time of day, after midnight.
+    pub fn since_zero(self, text: &str) -> Result<SignedDuration, TimeError> {
         let unlike = || TimeError::Syntax(self.example(), text.to_owned());
         check_seconds(text)?;
-        let (since_zero, unit) = match self {
+        match self {
             Self::Date => {
                 let pieces = Pieces::parse(text).ok().filter(|pieces| pieces.time().is_none());
-                let since_epoch = pieces.ok_or_else(unlike)?.date().duration_since(EPOCH);
-                return Ok(since_epoch.as_secs() / SECONDS_A_DAY);
+                Ok(pieces.ok_or_else(unlike)?.date().duration_since(EPOCH))
             }
-            Self::Time(unit) => {
+            Self::Time(_) => {
                 let bare = text.bytes().all(|byte| byte.is_ascii_digit() || b":.".contains(&byte));
                 let time = text.parse::<Time>().ok().filter(|_| bare && text.contains(':'));
-                let time = time.ok_or_else(unlike)?;
-                (time.duration_since(Time::midnight()), unit)
+                Ok(time.ok_or_else(unlike)?.duration_since(Time::midnight()))
             }
-            Self::Timestamp(unit) | Self::LocalTimestamp(unit) => {
+            Self::Timestamp(_) | Self::LocalTimestamp(_) => {
                 let pieces = Pieces::parse(text).map_err(|_| unlike())?;
                 let offset = match (self, pieces.to_numeric_offset()) {
                     (Self::Timestamp(_), Some(offset)) => offset.seconds(),
@@ -185,16 +199,9 @@ impl Temporal {
                     _ => return Err(unlike()),
                 };
                 let clock = DateTime::from_parts(pieces.date(), pieces.time().ok_or_else(unlike)?);
-                let since_epoch = clock.duration_since(EPOCH.into());
-                (since_epoch - SignedDuration::from_secs(offset.into()), unit)
+                Ok(clock.duration_since(EPOCH.into()) - SignedDuration::from_secs(offset.into()))
             }
-        };
-        let nanos_a_tick = i128::from(NANOS_A_SECOND / unit.per_second());
-        if since_zero.as_nanos() % nanos_a_tick != 0 {
-            return Err(TimeError::TooFine(text.to_owned(), unit.digits()));
         }
-        i64::try_from(since_zero.as_nanos() / nanos_a_tick)
-            .map_err(|_| TimeError::TooFar(text.to_owned()))
     }
 
     const fn example(self) -> &'static str {
@@ -211,11 +218,11 @@ impl Temporal {
 
 /// Refuses what parsers of times and durations would round: a leap second, and a tenth digit.
 pub fn check_seconds(text: &str) -> Result<(), TimeError> {
-    if text.split(':').nth(2).is_some_and(|seconds| seconds.starts_with("60")) {
+    let after = |mark: u8, count| text.as_bytes().split(move |&byte| byte == mark).nth(count);
+    if after(b':', 2).is_some_and(|seconds| seconds.starts_with(b"60")) {
         return Err(TimeError::LeapSecond(text.to_owned()));
     }
-    let fraction = text.split_once('.').map_or("", |(_, fraction)| fraction);
-    match fraction.bytes().take_while(u8::is_ascii_digit).count() {
+    match after(b'.', 1).into_iter().flatten().take_while(|byte| byte.is_ascii_digit()).count() {
         0..=9 => Ok(()),
         _ => Err(TimeError::TooFine(text.to_owned(), 9)),
     }

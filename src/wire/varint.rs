@@ -52,6 +52,20 @@ pub fn write(mut value: u64, out: &mut Vec<u8>) {
     out.push(value as u8);
 }
 
+/// Writes `value` in place of the byte at `at`, which was set aside before it was known.
+#[inline]
+pub fn fill_in(value: u64, at: usize, out: &mut Vec<u8>) {
+    if value < 0x80 {
+        return out[at] = value as u8;
+    }
+    let end = out.len();
+    write(value, out);
+    // Its last byte takes the place, and the others move in before that.
+    out[at] = out.pop().unwrap_or_default();
+    let longer_by = out.len() - end;
+    out[at..].rotate_right(longer_by);
+}
+
 #[inline]
 pub fn write_zigzag(value: i64, out: &mut Vec<u8>) {
     write(((value << 1) ^ (value >> 63)) as u64, out);
@@ -86,6 +100,16 @@ mod tests {
             let mut bytes = Vec::new();
             write(value, &mut bytes);
             assert_eq!(read(&[&bytes, behind].concat()), Ok((value, bytes.len())));
+        }
+    }
+
+    #[test]
+    fn a_varint_is_filled_in_before_what_follows_it() {
+        for value in [0, 127, 128, 300, 1 << 14, 1 << 21, u64::MAX] {
+            let (mut filled, mut expected) = (vec![9, 0, 1, 2], vec![9]);
+            fill_in(value, 1, &mut filled);
+            write(value, &mut expected);
+            assert_eq!(filled, [expected, vec![1, 2]].concat(), "{value}");
         }
     }
 

@@ -1,33 +1,10 @@
 //! What a type looks like from outside: its form in plain JSON, and its extent in bytes.
 
-use serde_json::Value;
-
 use super::schema::{Extent, Kind, Logical, Node, Schema, Tagging};
 use crate::format::TypeId;
-
-/// One of JSON's six kinds of value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Null,
-    Boolean,
-    Number,
-    Text,
-    List,
-    Object,
-}
+use crate::format::json::Form;
 
 impl Form {
-    pub fn of_value(value: &Value) -> Self {
-        match value {
-            Value::Null => Self::Null,
-            Value::Bool(_) => Self::Boolean,
-            Value::Number(_) => Self::Number,
-            Value::String(_) => Self::Text,
-            Value::Array(_) => Self::List,
-            Value::Object(_) => Self::Object,
-        }
-    }
-
     /// The form that a union's branch usually has.
     pub fn usual(node: &Node) -> Self {
         match (node.logical, &node.kind) {

@@ -1,12 +1,13 @@
 //! Logical values, to plain JSON and back.
 
+use std::iter::empty;
 use std::sync::LazyLock;
 
 use num_bigint::{BigInt, Sign};
-use serde_json::Value as Json;
 
 use super::binary;
 use super::schema::Logical;
+use crate::format::json::{Given, Pull};
 use crate::format::{EncodeError, fit};
 use crate::wire::{
     Check, Coding, Cursor, Fault, Limit, Name, Shape, Sink, Span, Step, Value, decimal, varint,
@@ -91,9 +92,15 @@ fn duration<S: Sink>(span: Span, bytes: &[u8], sink: &mut S) {
 }
 
 /// The bytes that `value` stands for. `size` is that of a fixed.
-pub fn to_bytes(logical: Logical, size: Option<u64>, value: &Json) -> Result<Vec<u8>, EncodeError> {
+pub fn to_bytes(
+    logical: Logical,
+    size: Option<u64>,
+    value: Given<'_>,
+) -> Result<Vec<u8>, EncodeError> {
     match logical {
-        Logical::Decimal { .. } | Logical::Bits { .. } if value == DEFAULT_PLACEHOLDER => {
+        Logical::Decimal { .. } | Logical::Bits { .. }
+            if value == Given::Text(DEFAULT_PLACEHOLDER) =>
+        {
             Ok(DEFAULT_PLACEHOLDER.into())
         }
         Logical::Decimal { precision, scale } => {
@@ -112,16 +119,13 @@ pub fn to_bytes(logical: Logical, size: Option<u64>, value: &Json) -> Result<Vec
             varint::write_zigzag(number.scale.into(), &mut bytes);
             Ok(bytes)
         }
-        Logical::Uuid => {
-            let uuid = value.as_str().and_then(|text| uuid::Uuid::try_parse(text).ok());
-            uuid.map(Vec::from).ok_or_else(|| EncodeError::expected("a UUID", value))
-        }
+        Logical::Uuid => fit::uuid(value).map(Vec::from),
         Logical::Bits { length } => bits_to_bytes(length, value),
-        Logical::Duration => duration_to_bytes(value),
         _ => fit::bytes(value),
     }
 }
 
+#[inline]
 pub fn put_sized(bytes: &[u8], out: &mut Vec<u8>) {
     varint::write_zigzag(bytes.len() as i64, out);
     out.extend_from_slice(bytes);
@@ -134,8 +138,8 @@ fn sign_extend(unscaled: &BigInt, size: u64) -> Result<Vec<u8>, EncodeError> {
     Ok([vec![fill; (size as usize).saturating_sub(digits.len())], digits].concat())
 }
 
-fn bits_to_bytes(length: Option<u32>, value: &Json) -> Result<Vec<u8>, EncodeError> {
-    let digits = value.as_str().filter(|text| text.bytes().all(|byte| b"01".contains(&byte)));
+fn bits_to_bytes(length: Option<u32>, value: Given<'_>) -> Result<Vec<u8>, EncodeError> {
+    let digits = value.text().filter(|text| text.bytes().all(|byte| b"01".contains(&byte)));
     let digits = digits.ok_or_else(|| EncodeError::expected("bits such as \"0101\"", value))?;
     if let Some(length) = length.filter(|&n| digits.trim_start_matches('0').len() > n as usize) {
         return Err(EncodeError::expected(format_args!("at most {length} bits"), value));
@@ -144,16 +148,12 @@ fn bits_to_bytes(length: Option<u32>, value: &Json) -> Result<Vec<u8>, EncodeErr
     Ok(digits.as_bytes().rchunks(8).map(byte).collect())
 }
 
-fn duration_to_bytes(value: &Json) -> Result<Vec<u8>, EncodeError> {
-    let members = fit::object(value)?;
-    let parts = || DURATION_PARTS.iter().map(Name::as_str);
-    if let Some(unknown) = members.keys().find(|&key| parts().all(|part| part != key)) {
-        return Err(EncodeError::unknown_member(unknown, "a duration", parts()));
-    }
-    let mut bytes = Vec::new();
-    for part in parts() {
-        let amount = members.get(part).map_or(Ok(0), fit::integer::<u32>);
-        bytes.extend(amount.map_err(|misfit| misfit.in_member(part))?.to_le_bytes());
+pub fn duration_to_bytes(json: &mut Pull<'_>) -> Result<[u8; 12], EncodeError> {
+    let mut bytes = [0; 12];
+    let mut parts = json.fields("a duration", DURATION_PARTS.iter().map(Name::as_str), empty())?;
+    while let Some((place, name)) = parts.next(json)? {
+        let amount = fit::integer::<u32>(json.scalar()?).map_err(|it| it.in_member(&name))?;
+        bytes[place * 4..][..4].copy_from_slice(&amount.to_le_bytes());
     }
     Ok(bytes)
 }

@@ -18,13 +18,12 @@ mod review;
 mod schema;
 mod write;
 
-pub(super) use form::Form;
+pub(super) use super::json::Form;
 pub(super) use idl::{idl_imports, is_idl};
 pub use meaning::DEFAULT_PLACEHOLDER;
 pub use read::read;
 pub use resolve::Resolution;
 pub use schema::{Enum, Field, Kind, Logical, Message, Node, Schema};
-pub(super) use write::refuse_unknown_members;
 pub use write::write;
 
 #[cfg(test)]

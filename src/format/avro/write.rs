@@ -1,41 +1,44 @@
 //! Writes JSON values in Avro's binary encoding.
 
 use std::collections::HashMap;
+use std::iter::empty;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::form::Form;
 use super::meaning::{self, put_sized};
 use super::schema::{Extent, Field, Kind, Logical, Node, Schema, Tagging, Union};
+use crate::format::json::{Form, Given, Position, Pull};
 use crate::format::{EncodeError, Style, TypeId, fit};
-use crate::wire::varint::write_zigzag;
+use crate::wire::varint::{self, write_zigzag};
 use crate::wire::{Limit, count};
 
-/// Appends one value. After a misfit, `out` holds a part of it.
+type Written = Result<(), EncodeError>;
+
+/// Appends the value in `text`. After a misfit, `out` holds a part of it.
 pub fn write(
     schema: &Schema,
     root: TypeId,
     style: Style,
-    value: &Value,
+    text: &[u8],
     out: &mut Vec<u8>,
-) -> Result<(), EncodeError> {
+) -> Written {
     let dialect = if style == Style::Spec { Dialect::Spec } else { Dialect::Plain };
     out.resize(out.len() + schema.read_offset as usize, 0);
-    Writer::new(schema, dialect, out).value(root, value)
+    Pull::write(text, out, |json, out| Writer::new(schema, dialect, out).value(root, json))
 }
 
 /// The bytes of a field's default.
 pub fn default_bytes(schema: &Schema, ty: TypeId, default: &Value) -> Result<Vec<u8>, EncodeError> {
     let mut bytes = Vec::new();
-    Writer::new(schema, Dialect::Default, &mut bytes).value(ty, default)?;
+    Writer::new(schema, Dialect::Default, &mut bytes).default(ty, default)?;
     Ok(bytes)
 }
 
 /// Whether a default fits its type. The defaults that it leans on are checked in their own turn.
-pub fn check_default(schema: &Schema, ty: TypeId, default: &Value) -> Result<(), EncodeError> {
+pub fn check_default(schema: &Schema, ty: TypeId, default: &Value) -> Written {
     let mut scratch = Vec::new();
     let writer = Writer::new(schema, Dialect::Default, &mut scratch);
-    Writer { fills_defaults: false, ..writer }.value(ty, default)
+    Writer { fills_defaults: false, ..writer }.default(ty, default)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +49,9 @@ enum Dialect {
     Default,
 }
 
+/// The outcome of each search for a branch, within the outermost one.
+type Searches = HashMap<(TypeId, Position), Result<usize, EncodeError>>;
+
 struct Writer<'a> {
     schema: &'a Schema,
     dialect: Dialect,
@@ -54,30 +60,32 @@ struct Writer<'a> {
     fills_defaults: bool,
     /// Defaults within defaults, which can double at every level.
     nested_defaults: u64,
-    /// The outcome of each search for a branch. Without it, nested unions take exponential time.
-    searched: HashMap<(TypeId, *const Value), Result<usize, EncodeError>>,
+    /// Without it, nested unions take exponential time.
+    searched: Option<Searches>,
 }
 
 impl<'a> Writer<'a> {
     fn new(schema: &'a Schema, dialect: Dialect, out: &'a mut Vec<u8>) -> Self {
-        let searched = HashMap::new();
+        let searched = None;
         Self { schema, dialect, out, depth: 0, fills_defaults: true, nested_defaults: 0, searched }
     }
 
-    fn value(&mut self, id: TypeId, value: &Value) -> Result<(), EncodeError> {
+    fn value(&mut self, id: TypeId, json: &mut Pull<'_>) -> Written {
         let node = &self.schema[id];
         let logical = node.logical.filter(|_| self.dialect == Dialect::Plain);
         match &node.kind {
-            Kind::Null if value.is_null() => {}
-            Kind::Null => return Err(EncodeError::expected("null", value)),
-            Kind::Boolean => self.out.push(fit::boolean(value)?.into()),
-            Kind::Int | Kind::Long => write_zigzag(integer(node, logical, value)?, self.out),
-            Kind::Float => self.out.extend(fit::float::<f32>(value)?.to_le_bytes()),
-            Kind::Double => self.out.extend(fit::float::<f64>(value)?.to_le_bytes()),
-            Kind::String => put_sized(fit::text(value)?.as_bytes(), self.out),
-            Kind::Bytes => put_sized(&self.bytes(logical, None, value)?, self.out),
+            Kind::Null if json.null()? => {}
+            Kind::Null => return Err(json.expected("null")),
+            Kind::Boolean => self.out.push(fit::boolean(json.scalar()?)?.into()),
+            Kind::Int | Kind::Long => {
+                write_zigzag(integer(node, logical, json.scalar()?)?, self.out)
+            }
+            Kind::Float => self.out.extend(fit::float::<f32>(json.scalar()?)?.to_le_bytes()),
+            Kind::Double => self.out.extend(fit::float::<f64>(json.scalar()?)?.to_le_bytes()),
+            Kind::String => put_sized(fit::text(json.scalar()?)?.as_bytes(), self.out),
+            Kind::Bytes => put_sized(&self.bytes(logical, None, json)?, self.out),
             Kind::Fixed(size) => {
-                let bytes = self.bytes(logical, Some(*size), value)?;
+                let bytes = self.bytes(logical, Some(*size), json)?;
                 if bytes.len() as u64 != *size {
                     let (size, found) = (count(*size, "byte"), bytes.len());
                     return Err(EncodeError::new(format_args!("expected {size}, found {found}")));
@@ -85,28 +93,34 @@ impl<'a> Writer<'a> {
                 self.out.extend(bytes);
             }
             Kind::Enum(symbols) => {
-                let index = value.as_str().and_then(|symbol| symbols.position(symbol));
+                let value = json.scalar()?;
+                let index = value.text().and_then(|symbol| symbols.position(symbol));
                 let known = symbols.symbols.iter().map(|symbol| symbol.name.as_str());
                 let index = index.ok_or_else(|| EncodeError::expected(one_of(known), value))?;
                 write_zigzag(index as i64, self.out);
             }
-            Kind::Union(union) => self.union(id, union, value)?,
-            Kind::Record(_) if logical.is_some() && !value.is_object() => {
-                let number = fit::decimal(value)?;
+            Kind::Union(union) => self.union(id, union, json)?,
+            Kind::Record(_) if logical.is_some() && json.form() != Form::Object => {
+                let number = fit::decimal(json.scalar()?)?;
                 write_zigzag(number.scale.into(), self.out);
                 put_sized(&number.unscaled.to_signed_bytes_be(), self.out);
             }
-            Kind::Record(fields) => self.nested(|w| w.record(node, fields, fit::object(value)?))?,
-            Kind::Array(items) => self.nested(|w| w.array(*items, fit::list(value)?))?,
-            Kind::Map(values) => self.nested(|w| w.map(*values, fit::object(value)?))?,
+            Kind::Record(fields) => self.nested(|w| w.record(node, fields, json))?,
+            &Kind::Array(items) => self.block(|w| json.items(|json| w.value(items, json)))?,
+            &Kind::Map(values) => self.block(|w| {
+                json.entries(|json, key| {
+                    put_sized(key.as_bytes(), w.out);
+                    w.value(values, json)
+                })
+            })?,
         }
         Ok(())
     }
 
-    fn nested(
+    fn nested<T>(
         &mut self,
-        write: impl FnOnce(&mut Self) -> Result<(), EncodeError>,
-    ) -> Result<(), EncodeError> {
+        write: impl FnOnce(&mut Self) -> Result<T, EncodeError>,
+    ) -> Result<T, EncodeError> {
         Limit::Nesting.check(self.depth + 1).map_err(EncodeError::new)?;
         self.depth += 1;
         let outcome = write(self);
@@ -118,12 +132,14 @@ impl<'a> Writer<'a> {
         &self,
         logical: Option<Logical>,
         size: Option<u64>,
-        value: &Value,
+        json: &mut Pull<'_>,
     ) -> Result<Vec<u8>, EncodeError> {
         match (logical, self.dialect) {
-            (Some(logical), _) => meaning::to_bytes(logical, size, value),
-            (None, Dialect::Plain) => fit::bytes(value),
+            (Some(Logical::Duration), _) => meaning::duration_to_bytes(json).map(Vec::from),
+            (Some(logical), _) => meaning::to_bytes(logical, size, json.scalar()?),
+            (None, Dialect::Plain) => fit::bytes(json.scalar()?),
             (None, _) => {
+                let value = json.scalar()?;
                 let bytes = fit::text(value)?.chars().map(u8::try_from).collect::<Result<_, _>>();
                 bytes
                     .map_err(|_| EncodeError::expected("bytes, as characters up to \\u00ff", value))
@@ -131,123 +147,101 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn array(&mut self, ty: TypeId, items: &[Value]) -> Result<(), EncodeError> {
-        self.open_block(items.len());
-        for (index, item) in items.iter().enumerate() {
-            self.value(ty, item).map_err(|misfit| misfit.in_item(index))?;
-        }
+    /// An array or a map: one block of the items that `write` counts, if any, and the end.
+    fn block(&mut self, write: impl FnOnce(&mut Self) -> Result<usize, EncodeError>) -> Written {
+        let start = self.out.len();
         self.out.push(0);
+        if let items @ 1.. = self.nested(write)? {
+            // The zigzag form of a count is its double.
+            varint::fill_in(2 * items as u64, start, self.out);
+            self.out.push(0);
+        }
         Ok(())
     }
 
-    fn map(&mut self, ty: TypeId, entries: &Map<String, Value>) -> Result<(), EncodeError> {
-        self.open_block(entries.len());
-        for (key, value) in entries {
-            put_sized(key.as_bytes(), self.out);
-            self.value(ty, value).map_err(|misfit| misfit.in_member(key))?;
-        }
-        self.out.push(0);
-        Ok(())
-    }
-
-    fn open_block(&mut self, items: usize) {
-        if items > 0 {
-            write_zigzag(items as i64, self.out);
-        }
-    }
-
-    fn record(
-        &mut self,
-        node: &Node,
-        fields: &[Field],
-        members: &Map<String, Value>,
-    ) -> Result<(), EncodeError> {
+    fn record(&mut self, node: &Node, fields: &[Field], json: &mut Pull<'_>) -> Written {
         if node.extent == Extent::Endless {
             return Err(EncodeError::new(format_args!(
                 "a record in {} contains itself",
                 node.name
             )));
         }
-        // Java lets a default have members to spare.
-        if self.dialect != Dialect::Default {
-            refuse_unknown_members(node, fields, members)?;
+        let (owner, names) = (node.name.as_str(), fields.iter().map(|field| field.name.as_str()));
+        let mut given = if self.dialect == Dialect::Default {
+            // Java lets a default have members to spare.
+            let mut members = json.members()?;
+            members.retain(|member| names.clone().any(|name| name == member));
+            members.into_fields(owner, names, empty())?
+        } else {
+            json.fields(owner, names, empty())?
+        };
+        let mut due = 0;
+        while let Some((place, name)) = given.next(json)? {
+            fields[due..place].iter().try_for_each(|field| self.absent(field))?;
+            self.value(fields[place].ty, json).map_err(|misfit| misfit.in_member(&name))?;
+            due = place + 1;
         }
-        for field in fields {
-            let written = match members.get(field.name.as_str()) {
-                Some(value) => self.value(field.ty, value),
-                None => self.absent(field),
-            };
-            written.map_err(|misfit| misfit.in_member(field.name.as_str()))?;
-        }
-        Ok(())
+        fields[due..].iter().try_for_each(|field| self.absent(field))
     }
 
-    fn absent(&mut self, field: &Field) -> Result<(), EncodeError> {
+    fn absent(&mut self, field: &Field) -> Written {
         let is_in_default = self.dialect == Dialect::Default;
         let value = match &field.default {
             Some(_) if !self.fills_defaults => return Ok(()),
-            Some(default) if default.is_valid => &default.json,
-            _ if self.schema.is_nullable(field.ty) && !is_in_default => &Value::Null,
-            Some(_) => {
-                return Err(EncodeError::new("this field is missing, and its default is invalid"));
-            }
-            None => return Err(EncodeError::new("this field is missing, and has no default")),
+            Some(default) if default.is_valid => Ok(&default.json),
+            _ if self.schema.is_nullable(field.ty) && !is_in_default => Ok(&Value::Null),
+            Some(_) => Err(EncodeError::new("this field is missing, and its default is invalid")),
+            None => Err(EncodeError::new("this field is missing, and has no default")),
         };
         self.nested_defaults += u64::from(is_in_default);
+        let written = value.and_then(|value| self.default(field.ty, value));
+        written.map_err(|misfit| misfit.in_member(field.name.as_str()))
+    }
+
+    fn default(&mut self, ty: TypeId, value: &Value) -> Written {
         Limit::EmptyItems.check(self.nested_defaults).map_err(EncodeError::new)?;
-        let outer = std::mem::replace(&mut self.dialect, Dialect::Default);
-        let written = self.value(field.ty, value);
-        self.dialect = outer;
+        // Positions in one text say nothing of another.
+        let outer = (std::mem::replace(&mut self.dialect, Dialect::Default), self.searched.take());
+        let written = Pull::of_value(value, |json| self.value(ty, json));
+        (self.dialect, self.searched) = outer;
         written
     }
 
-    fn union(&mut self, id: TypeId, union: &Union, value: &Value) -> Result<(), EncodeError> {
-        if let Some((index, tag, inner)) = self.tag(union, value) {
-            return self.branch(union, index, inner).map_err(|misfit| misfit.in_member(tag));
+    fn union(&mut self, id: TypeId, union: &Union, json: &mut Pull<'_>) -> Written {
+        let (schema, dialect, form) = (self.schema, self.dialect, json.form());
+        let tagged = |tag: &str| tagged_branch(schema, dialect, union, tag);
+        if form == Form::Object && json.tagged(tagged, |json, it| self.branch(union, it, json))? {
+            return Ok(());
         }
-        let form = Form::of_value(value);
-        if self.dialect == Dialect::Spec && form != Form::Null {
-            let what = format!("{{\"branch\": value}} with {}", self.branch_names(union));
-            return Err(EncodeError::expected(what, value));
+        if dialect == Dialect::Spec && form != Form::Null {
+            let names = self.branch_names(union);
+            return Err(json.expected(format_args!("{{\"branch\": value}} with {names}")));
         }
         // Without tags, the form of a value tells its branch.
-        let is_settled = form == Form::Null
-            || (self.dialect == Dialect::Plain && union.tagging != Tagging::Always);
-        let has_form = |&branch: &TypeId| Form::usual(&self.schema[branch]) == form;
+        let is_settled =
+            form == Form::Null || (dialect == Dialect::Plain && union.tagging != Tagging::Always);
+        let has_form = |&branch: &TypeId| Form::usual(&schema[branch]) == form;
         if is_settled && let Some(index) = union.branches.iter().position(has_form) {
-            return self.branch(union, index, value);
+            return self.branch(union, index, json);
         }
-        let key = (id, std::ptr::from_ref(value));
-        if let Some(outcome) = self.searched.get(&key) {
-            return self.branch(union, outcome.clone()?, value);
+        let (key, is_outermost) = ((id, json.position()), self.searched.is_none());
+        if let Some(outcome) = self.searched.get_or_insert_default().get(&key).cloned() {
+            return self.branch(union, outcome?, json);
         }
-        let outcome = self.search(union, value);
-        self.searched.insert(key, outcome.clone());
+        let outcome = json.carefully(|json| self.search(union, json));
+        match &mut self.searched {
+            Some(searched) if !is_outermost => _ = searched.insert(key, outcome.clone()),
+            searched => *searched = None,
+        }
         outcome.map(drop)
     }
 
-    /// The branch that `{"Branch": inner}` names, unless the object could be a bare value.
-    fn tag<'v>(&self, union: &Union, value: &'v Value) -> Option<(usize, &'v str, &'v Value)> {
-        let (tag, inner) = value.as_object().filter(|members| members.len() == 1)?.iter().next()?;
-        let branches = || union.branches.iter().map(|&branch| &self.schema[branch]);
-        let is_bare = match (self.dialect, union.tagging) {
-            (Dialect::Default, _) => true,
-            (Dialect::Spec, _) | (_, Tagging::Always) => false,
-            _ => branches().any(|branch| Form::usual(branch) == Form::Object),
-        };
-        let by_short_name = || {
-            let mut found = branches().enumerate().filter(|(_, node)| node.short_name() == tag);
-            found.next().filter(|_| found.next().is_none()).map(|(index, _)| index)
-        };
-        let index = branches().position(|node| node.name.as_str() == tag).or_else(by_short_name);
-        index.filter(|_| !is_bare).map(|index| (index, tag.as_str(), inner))
-    }
-
-    /// Writes `value` as the first branch that takes it, and returns that branch.
-    fn search(&mut self, union: &Union, value: &Value) -> Result<usize, EncodeError> {
-        let schema = self.schema;
+    /// Writes the value as the first branch that takes it, and returns that branch.
+    fn search(&mut self, union: &Union, json: &mut Pull<'_>) -> Result<usize, EncodeError> {
+        let (schema, position) = (self.schema, json.position());
+        let value = json.scalar()?;
         let node = |index: usize| &schema[union.branches[index]];
-        let has_form = |index| Form::usual(node(index)) == Form::of_value(value);
+        let has_form = |index| Form::usual(node(index)) == value.form();
         let mut order: Vec<_> = (0..union.branches.len()).collect();
         if self.dialect == Dialect::Plain {
             order.sort_by_key(|&index| (!has_form(index), reluctance(node(index))));
@@ -260,24 +254,42 @@ impl<'a> Writer<'a> {
             (0..union.branches.len()).any(|it| matches!(node(it).kind, Kind::Int | Kind::Long));
         order.retain(|&index| takes_values(index) && !(counts && rounds(node(index), value)));
         for index in order {
-            let Err(misfit) = self.branch(union, index, value) else { return Ok(index) };
+            let Err(misfit) = self.branch(union, index, json.seek(position)) else {
+                return Ok(index);
+            };
             self.out.truncate(start);
             let is_closer = closest.as_ref().is_none_or(|other| misfit.depth() > other.depth());
             if is_closer && (is_sole || misfit.depth() > 0) {
                 closest = Some(misfit);
             }
         }
-        Err(closest.unwrap_or_else(|| EncodeError::expected(self.branch_names(union), value)))
+        Err(closest.unwrap_or_else(|| json.seek(position).expected(self.branch_names(union))))
     }
 
-    fn branch(&mut self, union: &Union, index: usize, value: &Value) -> Result<(), EncodeError> {
+    fn branch(&mut self, union: &Union, index: usize, json: &mut Pull<'_>) -> Written {
         write_zigzag(index as i64, self.out);
-        self.value(union.branches[index], value)
+        self.value(union.branches[index], json)
     }
 
     fn branch_names(&self, union: &Union) -> String {
         one_of(union.branches.iter().map(|&branch| self.schema.type_name(branch)))
     }
+}
+
+/// The branch that `{"TAG": inner}` names, unless the object could be a bare value.
+fn tagged_branch(schema: &Schema, dialect: Dialect, union: &Union, tag: &str) -> Option<usize> {
+    let branches = || union.branches.iter().map(|&branch| &schema[branch]);
+    let may_be_tagged = match (dialect, union.tagging) {
+        (Dialect::Default, _) => false,
+        (Dialect::Spec, _) | (_, Tagging::Always) => true,
+        _ => branches().all(|branch| Form::usual(branch) != Form::Object),
+    };
+    let by_short_name = || {
+        let mut found = branches().enumerate().filter(|(_, node)| node.short_name() == tag);
+        found.next().filter(|_| found.next().is_none()).map(|(index, _)| index)
+    };
+    let by_name = || branches().position(|node| node.name.as_str() == tag).or_else(by_short_name);
+    may_be_tagged.then(by_name)?
 }
 
 /// Branches that would round a bare value, or take text for base64, are tried last.
@@ -291,41 +303,28 @@ fn reluctance(node: &Node) -> u8 {
 }
 
 /// Whether `value` is written as an integer, and this type holds only one near it.
-fn rounds(node: &Node, value: &Value) -> bool {
-    let digits = value.as_number().map(|number| number.as_str());
-    let Some(digits) = digits.filter(|text| !text.contains(['.', 'e', 'E'])) else { return false };
+fn rounds(node: &Node, value: Given<'_>) -> bool {
+    let Given::Number(digits) = value else { return false };
     let nearest = match node.kind {
         Kind::Float => digits.parse::<f32>().map(f64::from),
         Kind::Double => digits.parse(),
         _ => return false,
     };
-    nearest.is_ok_and(|nearest| format!("{nearest:.0}") != digits)
+    !digits.contains(['.', 'e', 'E'])
+        && nearest.is_ok_and(|nearest| format!("{nearest:.0}") != digits)
 }
 
 /// The value of an int or a long.
-fn integer(node: &Node, logical: Option<Logical>, value: &Value) -> Result<i64, EncodeError> {
+#[inline]
+fn integer(node: &Node, logical: Option<Logical>, value: Given<'_>) -> Result<i64, EncodeError> {
     match (logical, &node.kind) {
         // No date or time of day that has a text is too large for an int.
-        (Some(Logical::Temporal(kind)), _) if !value.is_number() => fit::temporal(kind, value),
+        (Some(Logical::Temporal(kind)), _) if value.form() != Form::Number => {
+            fit::temporal(kind, value)
+        }
         (_, Kind::Int) => fit::integer::<i32>(value).map(i64::from),
         _ => fit::integer(value),
     }
-}
-
-pub fn refuse_unknown_members(
-    node: &Node,
-    fields: &[Field],
-    members: &Map<String, Value>,
-) -> Result<(), EncodeError> {
-    let names = || fields.iter().map(|field| field.name.as_str());
-    let is_in_order = names().eq(members.keys().map(String::as_str));
-    if is_in_order || names().filter(|&name| members.contains_key(name)).count() == members.len() {
-        return Ok(());
-    }
-    let unknown = members.keys().find(|&member| names().all(|name| name != member));
-    unknown.map_or(Ok(()), |member| {
-        Err(EncodeError::unknown_member(member, node.name.as_str(), names()))
-    })
 }
 
 fn one_of<'a>(names: impl Iterator<Item = &'a str>) -> String {

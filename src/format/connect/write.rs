@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::scalar::NO_SCALE;
 use super::schema::{Schema, integer};
-use crate::format::avro::{Field, Form, Kind, Logical, Node, meaning, refuse_unknown_members};
+use crate::format::avro::{Field, Form, Kind, Logical, Node, meaning};
 use crate::format::{EncodeError, TypeId, fit};
 
 pub fn write(schema: &Schema, value: &Value, out: &mut Vec<u8>) -> Result<(), EncodeError> {
@@ -30,7 +30,7 @@ fn physical(schema: &Schema, id: TypeId, value: &Value) -> Result<Value, EncodeE
         (Kind::Float, _) => fit::float::<f32>(value).map(|_| value.clone())?,
         (Kind::Double, _) => fit::float::<f64>(value).map(|_| value.clone())?,
         (Kind::Bytes, Some(logical)) => {
-            STANDARD.encode(meaning::to_bytes(logical, None, value)?).into()
+            STANDARD.encode(meaning::to_bytes(logical, None, value.into())?).into()
         }
         (Kind::Bytes, None) if node.lacks_scale() => return Err(EncodeError::new(NO_SCALE)),
         (Kind::Bytes, None) => STANDARD.encode(fit::bytes(value)?).into(),
@@ -67,7 +67,12 @@ fn structure(
     value: &Value,
 ) -> Result<Value, EncodeError> {
     let members = fit::object(value)?;
-    refuse_unknown_members(node, fields, members)?;
+    let names = || fields.iter().map(|field| field.name.as_str());
+    if names().filter(|&name| members.contains_key(name)).count() < members.len()
+        && let Some(unknown) = members.keys().find(|&member| names().all(|name| name != member))
+    {
+        return Err(EncodeError::unknown_member(unknown, node.name.as_str(), names()));
+    }
     let member = |field: &Field| {
         let name = field.name.as_str();
         let written = match (members.get(name), &field.default) {

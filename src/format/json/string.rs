@@ -28,14 +28,32 @@ pub fn read<'a>(cursor: &mut Cursor<'a>) -> Result<Cow<'a, str>, Fault> {
 #[inline]
 fn unescaped_run<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str, Fault> {
     let (start, rest) = (cursor.offset(), cursor.rest());
-    let length = rest.iter().position(|&byte| matches!(byte, b'"' | b'\\' | 0..0x20));
     // A cut may fall inside a character, and is the better explanation.
-    let Some(length) = length else {
+    let Some(length) = unescaped_length(rest) else {
         cursor.take_rest();
         return Err(cursor.short(1, "the closing quote"));
     };
     let bytes = cursor.take(length as u64, "text")?;
     utf8(cursor.since(start), bytes)
+}
+
+/// Where the first quote, backslash or control character is.
+#[inline(always)]
+pub fn unescaped_length(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let (words, tail) = bytes.as_chunks();
+    for (index, &word) in words.iter().enumerate() {
+        // A borrow can mark a byte wrongly only behind one that is marked rightly.
+        let word = u64::from_le_bytes(word);
+        let equal = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
+        let below_space = word.wrapping_sub(ONES * 0x20);
+        let marks = (equal(b'"') | equal(b'\\') | below_space) & !word & (ONES * 0x80);
+        if marks != 0 {
+            return Some(index * 8 + marks.trailing_zeros() as usize / 8);
+        }
+    }
+    let in_tail = tail.iter().position(|&byte| matches!(byte, b'"' | b'\\' | 0..0x20))?;
+    Some(words.len() * 8 + in_tail)
 }
 
 /// The character of the escape whose backslash, at `start`, has been read.

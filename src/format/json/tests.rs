@@ -223,3 +223,31 @@ proptest! {
         }
     }
 }
+
+/// Takes any value as a writer would.
+fn pull_any(json: &mut super::Pull<'_>) -> Result<(), crate::format::EncodeError> {
+    match json.form() {
+        super::Form::List => json.items(pull_any).map(drop),
+        super::Form::Object => json.entries(|json, _| pull_any(json)).map(drop),
+        _ => json.scalar().map(drop),
+    }
+}
+
+#[test]
+fn writers_take_exactly_the_texts_that_parse() {
+    let sound = r#" {"a":[1,-0.5e+3,true,false,null,{}],"b":"é\u00e9\n long enough","c":{"a":[]}}"#;
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
+    for _ in 0..20_000 {
+        let mut text = sound.as_bytes().to_vec();
+        for _ in 0..random.usize(1..3) {
+            let (at, byte) =
+                (random.usize(..text.len()), random.choice(b"{}[],:\"\\ 0.-eab\n\xff"));
+            text.splice(at..at + random.usize(0..2), byte.copied().filter(|_| random.bool()));
+        }
+        let pulled = super::Pull::write(&text, &mut Vec::new(), |json, _| pull_any(json));
+        assert_eq!(pulled.is_ok(), super::parse(&text).is_ok(), "{}", text.escape_ascii());
+        accepted += usize::from(pulled.is_ok());
+    }
+    assert!((2_000..18_000).contains(&accepted), "{accepted}");
+}

@@ -1,127 +1,136 @@
-//! JSON to bytes. The value is checked here, where its path is known; prost-reflect encodes it.
+//! JSON to bytes, straight from the text.
 
 use prost::Message as _;
-use prost_reflect::{DescriptorPool, DynamicMessage, Value as Proto};
-use serde_json::{Map, Number, Value};
+use prost_reflect::{DescriptorPool, DynamicMessage};
 
-use super::layout::Layouts;
-use super::model::{EnumId, Field, Kind, NOT_TEXT, Presence, Scalar, Utf8, WellKnown};
+use super::model::{EnumId, Field, Kind, Message, NOT_TEXT, Presence, Scalar, Utf8, WellKnown};
 use super::schema::Schema;
+use crate::format::json::{Fields, Form, Given, Pull};
 use crate::format::{EncodeError, Style, TypeId, fit};
-use crate::wire::Limit;
-use crate::wire::temporal::check_seconds;
+use crate::wire::temporal::{Temporal, Unit, check_seconds};
+use crate::wire::{Limit, varint};
 
-/// Appends `value` as a message: fields in order of number, map entries in the order given.
+type Written = Result<(), EncodeError>;
+
+/// The years 1 to 9999.
+const TIMESTAMP_SECONDS: std::ops::Range<i64> = -62_135_596_800..253_402_300_800;
+
+/// Appends the value in `text` as a message: fields in order of number, map entries as given.
 pub fn write(
     schema: &Schema,
     root: TypeId,
     style: Style,
-    value: &Value,
+    text: &[u8],
     out: &mut Vec<u8>,
-) -> Result<(), EncodeError> {
-    let build = || Layouts::new(&schema.messages().collect::<Vec<_>>());
-    let layouts = schema.layouts.get_or_init(build).as_ref().map_err(EncodeError::new)?;
-    let message = Writer { schema, layouts, style, depth: 0 }.message(root, value)?;
-    message.encode(out).map_err(EncodeError::new)
+) -> Written {
+    Pull::write(text, out, |json, out| Writer { schema, style, out, depth: 0 }.message(root, json))
 }
 
 #[derive(Clone, Copy)]
+enum WireType {
+    Varint = 0,
+    Fixed64 = 1,
+    Length = 2,
+    StartGroup = 3,
+    EndGroup = 4,
+    Fixed32 = 5,
+}
+
 struct Writer<'a> {
     schema: &'a Schema,
-    layouts: &'a Layouts,
     style: Style,
+    out: &'a mut Vec<u8>,
     depth: u64,
 }
 
 impl Writer<'_> {
-    fn message(mut self, id: TypeId, value: &Value) -> Result<DynamicMessage, EncodeError> {
+    fn message(&mut self, id: TypeId, json: &mut Pull<'_>) -> Written {
         self.depth += 1;
         Limit::Nesting.check(self.depth).map_err(EncodeError::new)?;
         let message = &self.schema[id];
-        let sole = match (message.well_known, value) {
-            (Some(WellKnown::Any), _) => return self.any(id, fit::object(value)?),
-            (Some(WellKnown::Timestamp), Value::String(text)) => {
-                check_seconds(text).map_err(EncodeError::new)?;
-                return self.parsed(id, value, "a timestamp such as \"2024-01-02T03:04:05.678Z\"");
+        let written = match (message.well_known, json.form()) {
+            (Some(WellKnown::Any), _) => self.any(message, json),
+            (Some(WellKnown::Timestamp), Form::Text) => self.timestamp(message, json.scalar()?),
+            (Some(WellKnown::Duration), Form::Text) => {
+                let value = json.scalar()?;
+                check_seconds(fit::text(value)?).map_err(EncodeError::new)?;
+                self.parsed(message, value, "a duration such as \"1.500s\"")
             }
-            (Some(WellKnown::Duration), Value::String(text)) => {
-                check_seconds(text).map_err(EncodeError::new)?;
-                return self.parsed(id, value, "a duration such as \"1.500s\"");
+            (Some(WellKnown::FieldMask), Form::Text) => {
+                self.parsed(message, json.scalar()?, "paths such as \"user.displayName,photo\"")
             }
-            (Some(WellKnown::FieldMask), Value::String(_)) => {
-                return self.parsed(id, value, "paths such as \"user.displayName,photo\"");
+            (Some(WellKnown::Decimal), Form::Text | Form::Number) if self.style == Style::Plain => {
+                self.decimal(message, json.scalar()?)
             }
-            (Some(WellKnown::Decimal), Value::String(_) | Value::Number(_))
-                if self.style == Style::Plain =>
-            {
-                return self.decimal(id, value);
+            (Some(WellKnown::Value), form) => {
+                let place = match form {
+                    Form::Null => 0,
+                    Form::Number => 1,
+                    Form::Text => 2,
+                    Form::Boolean => 3,
+                    Form::Object => 4,
+                    Form::List => 5,
+                };
+                self.field(&message.fields[place], json)
             }
-            (Some(WellKnown::Value), Value::Number(_)) => 1,
-            (Some(WellKnown::Value), Value::String(_)) => 2,
-            (Some(WellKnown::Value), Value::Bool(_)) => 3,
-            (Some(WellKnown::Value), Value::Object(_)) => 4,
-            (Some(WellKnown::Value), Value::Array(_)) => 5,
-            (Some(WellKnown::Value), Value::Null) => 0,
-            (Some(WellKnown::Struct | WellKnown::ListValue | WellKnown::Wrapper), _) => 0,
-            (Some(_), Value::Object(members)) => return self.object(id, members.iter()),
-            (Some(_), _) => return Err(EncodeError::expected("a string", value)),
-            (None, _) => return self.object(id, fit::object(value)?.iter()),
+            (Some(WellKnown::Struct | WellKnown::ListValue | WellKnown::Wrapper), _) => {
+                self.field(&message.fields[0], json)
+            }
+            (Some(_), Form::Object) | (None, _) => {
+                let (names, aliases) = self.names(message);
+                let given = json.fields(&message.full_name, names, aliases)?;
+                self.fields(message, given, json)
+            }
+            (Some(_), _) => Err(json.expected("a string")),
         };
-        let mut built = self.empty(id);
-        self.set(&mut built, &message.fields[sole], value)?;
-        Ok(built)
+        self.depth -= 1;
+        written
     }
 
-    fn empty(self, id: TypeId) -> DynamicMessage {
-        DynamicMessage::new(self.layouts[id].descriptor.clone())
+    /// Either name of a field will do; the style's own wins.
+    fn names<'m>(&self, message: &'m Message) -> (Names<'m>, Names<'m>) {
+        let other = if self.style == Style::Plain { Style::Spec } else { Style::Plain };
+        (Names(message.fields.iter(), self.style), Names(message.fields.iter(), other))
     }
 
-    fn object<'v>(
-        self,
-        id: TypeId,
-        members: impl Iterator<Item = (&'v String, &'v Value)>,
-    ) -> Result<DynamicMessage, EncodeError> {
-        let message = &self.schema[id];
-        let mut built = self.empty(id);
-        // The member that has set each field, and each oneof.
-        let mut fields = vec![None; message.fields.len()];
-        let mut oneofs = vec![None; message.oneofs.len()];
-        for (member, value) in members {
-            let Some(place) = self.layouts[id].place(member, self.style) else {
-                let names = message.fields.iter().map(|field| field.member(self.style).as_str());
-                return Err(EncodeError::unknown_member(member, &message.full_name, names));
-            };
+    fn fields<'j>(
+        &mut self,
+        message: &Message,
+        mut given: Fields<'j, Names<'_>>,
+        json: &mut Pull<'j>,
+    ) -> Written {
+        // The member that has set each oneof.
+        let (mut oneofs, mut due) = (vec![None; message.oneofs.len()], 0);
+        while let Some((place, member)) = given.next(json)? {
             let field = &message.fields[place];
-            if value.is_null() && !self.holds_null(field) {
+            if json.form() == Form::Null && !self.holds_null(field) && json.null()? {
                 continue;
             }
-            let misfit = |message: String| EncodeError::new(message).in_member(member);
-            if let Some(other) = fields[place].replace(member) {
-                return Err(misfit(format!("{other:?} names the same field")));
-            }
+            self.refuse_required(message, &message.fields[due..place])?;
+            due = place + 1;
             if let Some(oneof) = field.oneof
-                && let Some(other) = oneofs[oneof].replace(member)
+                && let Some(other) = oneofs[oneof].replace(member.clone())
             {
                 let name = &message.oneofs[oneof].name;
-                return Err(misfit(format!(
-                    "{other:?} is set too, and oneof {name} holds only one"
-                )));
+                let why = format_args!("{other:?} is set too, and oneof {name} holds only one");
+                return Err(EncodeError::new(why).in_member(&member));
             }
-            self.set(&mut built, field, value).map_err(|misfit| misfit.in_member(member))?;
+            self.field(field, json).map_err(|misfit| misfit.in_member(&member))?;
         }
-        let mut unset = message.fields.iter().zip(fields).filter(|(_, member)| member.is_none());
-        match unset.find(|(field, _)| field.presence == Presence::Required) {
-            Some((field, _)) => {
-                let misfit =
-                    EncodeError::new(format_args!("{} requires this field", message.full_name));
-                Err(misfit.in_member(field.member(self.style).as_str()))
-            }
-            None => Ok(built),
-        }
+        self.refuse_required(message, &message.fields[due..])
+    }
+
+    #[inline]
+    fn refuse_required(&self, message: &Message, unset: &[Field]) -> Written {
+        unset.iter().find(|field| field.presence == Presence::Required).map_or(Ok(()), |field| {
+            let misfit =
+                EncodeError::new(format_args!("{} requires this field", message.full_name));
+            Err(misfit.in_member(field.member(self.style).as_str()))
+        })
     }
 
     /// Whether `null` is a value of the field, and not its absence.
-    fn holds_null(self, field: &Field) -> bool {
+    fn holds_null(&self, field: &Field) -> bool {
         !field.is_repeated()
             && match field.kind {
                 Kind::Message(id) => self.schema[id].well_known == Some(WellKnown::Value),
@@ -130,163 +139,248 @@ impl Writer<'_> {
             }
     }
 
-    fn set(
-        self,
-        message: &mut DynamicMessage,
-        field: &Field,
-        value: &Value,
-    ) -> Result<(), EncodeError> {
-        let value = match (field.presence, field.kind) {
+    fn field(&mut self, field: &Field, json: &mut Pull<'_>) -> Written {
+        match (field.presence, field.kind) {
             (Presence::Map, Kind::Message(entry)) => {
-                let entries = fit::object(value)?.iter().map(|(key, value)| {
-                    self.entry(entry, key, value).map_err(|misfit| misfit.in_member(key))
-                });
-                Proto::List(entries.collect::<Result<_, _>>()?)
+                let entry = &self.schema[entry];
+                json.entries(|json, key| self.embed(field, |w| w.entry(entry, key, json))).map(drop)
             }
-            (Presence::Repeated, _) => {
-                let items = fit::list(value)?.iter().enumerate().map(|(index, item)| {
-                    self.single(field, item).map_err(|misfit| misfit.in_item(index))
-                });
-                Proto::List(items.collect::<Result<_, _>>()?)
-            }
-            _ => self.single(field, value)?,
-        };
-        put(message, field, value)
-    }
-
-    fn entry(self, id: TypeId, key: &str, value: &Value) -> Result<Proto, EncodeError> {
-        let mut entry = self.empty(id);
-        if let Some((key_field, value_field)) = self.schema[id].key_and_value() {
-            let key = match (key_field.kind, key.parse()) {
-                (Kind::Scalar(Scalar::Bool), Ok(flag)) => Value::Bool(flag),
-                (Kind::Scalar(Scalar::String | Scalar::Bool), _) => Value::from(key),
-                // Or "1" and "1.0" would be one key, and a reader would drop an entry.
-                _ if key.parse::<i128>().is_ok_and(|n| n.to_string() == key) => Value::from(key),
-                _ => return Err(EncodeError::expected("a whole number as the key", &key.into())),
-            };
-            self.set(&mut entry, key_field, &key)?;
-            self.set(&mut entry, value_field, value)?;
-        }
-        Ok(Proto::Message(entry))
-    }
-
-    fn single(self, field: &Field, value: &Value) -> Result<Proto, EncodeError> {
-        match field.kind {
-            Kind::Message(id) => self.message(id, value).map(Proto::Message),
-            Kind::Enum(id) => self.enum_number(id, value).map(Proto::I32),
-            Kind::Scalar(Scalar::String) if field.utf8 == Utf8::Waived => {
-                match value.as_object().filter(|it| it.len() == 1).and_then(|it| it.get(NOT_TEXT)) {
-                    Some(bytes) => scalar(Scalar::Bytes, bytes),
-                    None => scalar(Scalar::String, value),
+            (Presence::Repeated, _) if field.packed => {
+                let (start, mut count) = (self.out.len(), 0);
+                self.embed(field, |w| {
+                    json.items(|json| w.scalar(field, json.scalar()?)).map(|items| count = items)
+                })?;
+                if count == 0 {
+                    self.out.truncate(start);
                 }
+                Ok(())
             }
-            Kind::Scalar(kind) => scalar(kind, value),
+            (Presence::Repeated, _) => json.items(|json| self.single(field, json)).map(drop),
+            _ => self.single(field, json),
         }
     }
 
-    fn enum_number(self, id: EnumId, value: &Value) -> Result<i32, EncodeError> {
-        let declared = &self.schema[id];
-        let number = match value {
-            Value::Null if declared.is_null => Some(0),
-            Value::String(name) => {
-                declared.values.iter().find(|it| it.name.as_str() == name).map(|it| it.number)
-            }
-            _ => fit::integer(value).ok().filter(|&number| declared.holds(number)),
+    fn entry(&mut self, entry: &Message, key: &str, json: &mut Pull<'_>) -> Written {
+        let misfit = || EncodeError::new("a map's entry needs a key and a value");
+        let (key_field, value_field) = entry.key_and_value().ok_or_else(misfit)?;
+        let key = match (key_field.kind, key.parse()) {
+            (Kind::Scalar(Scalar::Bool), Ok(flag)) => Given::Boolean(flag),
+            (Kind::Scalar(Scalar::String | Scalar::Bool), _) => Given::Text(key),
+            // Or "1" and "1.0" would be one key, and a reader would drop an entry.
+            _ if key.parse::<i128>().is_ok_and(|n| n.to_string() == key) => Given::Number(key),
+            _ => return Err(EncodeError::expected("a whole number as the key", Given::Text(key))),
         };
-        number.ok_or_else(|| {
-            let names: Vec<_> = declared.values.iter().map(|it| it.name.as_str()).collect();
-            let kind = if declared.closed { "the closed enum" } else { "the enum" };
-            let what = format_args!("a value of {kind} {} ({})", declared.name(), names.join(", "));
-            EncodeError::expected(what, value)
+        self.put(key_field, |w| w.scalar(key_field, key))?;
+        self.single(value_field, json)
+    }
+
+    #[inline]
+    fn single(&mut self, field: &Field, json: &mut Pull<'_>) -> Written {
+        match field.kind {
+            Kind::Message(id) => self.embed(field, |w| w.message(id, json)),
+            Kind::Scalar(Scalar::String)
+                if field.utf8 == Utf8::Waived
+                    && json.tagged(
+                        |tag| (tag == NOT_TEXT).then_some(()),
+                        |json, ()| self.put_bytes(field, &fit::bytes(json.scalar()?)?),
+                    )? =>
+            {
+                Ok(())
+            }
+            Kind::Scalar(_) | Kind::Enum(_) => self.put(field, |w| w.scalar(field, json.scalar()?)),
+        }
+    }
+
+    /// A field whose content `write` gives: behind its length, or between group tags.
+    #[inline]
+    fn embed(&mut self, field: &Field, write: impl FnOnce(&mut Self) -> Written) -> Written {
+        if field.delimited {
+            self.tag(field, WireType::StartGroup);
+            write(self)?;
+            self.tag(field, WireType::EndGroup);
+        } else {
+            self.tag(field, WireType::Length);
+            self.out.push(0);
+            let start = self.out.len();
+            write(self)?;
+            varint::fill_in((self.out.len() - start) as u64, start - 1, self.out);
+        }
+        Ok(())
+    }
+
+    /// A field whose scalar `write` gives, unless it has no presence and that is its zero.
+    #[inline]
+    fn put(&mut self, field: &Field, write: impl FnOnce(&mut Self) -> Written) -> Written {
+        use Scalar::{Bytes, Double, Fixed32, Fixed64, Float, Sfixed32, Sfixed64, String};
+        let start = self.out.len();
+        let wire_type = match field.kind {
+            Kind::Scalar(Double | Fixed64 | Sfixed64) => WireType::Fixed64,
+            Kind::Scalar(Float | Fixed32 | Sfixed32) => WireType::Fixed32,
+            Kind::Scalar(String | Bytes) | Kind::Message(_) => WireType::Length,
+            Kind::Scalar(_) | Kind::Enum(_) => WireType::Varint,
+        };
+        self.tag(field, wire_type);
+        let value = self.out.len();
+        write(self)?;
+        if field.presence == Presence::Implicit && self.out[value..].iter().all(|&byte| byte == 0) {
+            self.out.truncate(start);
+        }
+        Ok(())
+    }
+
+    fn put_bytes(&mut self, field: &Field, bytes: &[u8]) -> Written {
+        self.put(field, |w| {
+            w.sized(bytes);
+            Ok(())
         })
     }
 
-    /// As Confluent's `DecimalUtils` writes it: the precision is the number of digits.
-    fn decimal(self, id: TypeId, value: &Value) -> Result<DynamicMessage, EncodeError> {
-        let (number, mut built) = (fit::decimal(value)?, self.empty(id));
-        for field in &self.schema[id].fields {
-            let part = match field.name.as_str() {
-                "value" => Proto::Bytes(number.unscaled.to_signed_bytes_be().into()),
-                "scale" => Proto::I32(number.scale),
-                _ => Proto::U32(number.unscaled.magnitude().to_string().len() as u32),
-            };
-            put(&mut built, field, part)?;
+    fn put_integer(&mut self, field: &Field, n: i64) -> Written {
+        self.put(field, |w| {
+            varint::write(n as u64, w.out);
+            Ok(())
+        })
+    }
+
+    #[inline]
+    fn tag(&mut self, field: &Field, wire_type: WireType) {
+        varint::write(u64::from(field.number) << 3 | wire_type as u64, self.out);
+    }
+
+    #[inline]
+    fn sized(&mut self, bytes: &[u8]) {
+        varint::write(bytes.len() as u64, self.out);
+        self.out.extend_from_slice(bytes);
+    }
+
+    /// A value without its tag.
+    #[inline]
+    fn scalar(&mut self, field: &Field, value: Given<'_>) -> Written {
+        // ProtoJSON lets any number stand in quotes.
+        let number = || value.text().map_or(value, Given::unquoted);
+        let out = &mut *self.out;
+        match field.kind {
+            Kind::Scalar(scalar) => match scalar {
+                Scalar::Double => out.extend(fit::float::<f64>(number())?.to_le_bytes()),
+                Scalar::Float => out.extend(fit::float::<f32>(number())?.to_le_bytes()),
+                Scalar::Int32 => varint::write(fit::integer::<i32>(number())? as u64, out),
+                Scalar::Int64 => varint::write(fit::integer::<i64>(number())? as u64, out),
+                Scalar::Uint32 => varint::write(fit::integer::<u32>(number())?.into(), out),
+                Scalar::Uint64 => varint::write(fit::integer(number())?, out),
+                Scalar::Sint32 => varint::write_zigzag(fit::integer::<i32>(number())?.into(), out),
+                Scalar::Sint64 => varint::write_zigzag(fit::integer(number())?, out),
+                Scalar::Fixed32 => out.extend(fit::integer::<u32>(number())?.to_le_bytes()),
+                Scalar::Fixed64 => out.extend(fit::integer::<u64>(number())?.to_le_bytes()),
+                Scalar::Sfixed32 => out.extend(fit::integer::<i32>(number())?.to_le_bytes()),
+                Scalar::Sfixed64 => out.extend(fit::integer::<i64>(number())?.to_le_bytes()),
+                Scalar::Bool => out.push(fit::boolean(value)?.into()),
+                Scalar::String => self.sized(fit::text(value)?.as_bytes()),
+                Scalar::Bytes => self.sized(&fit::bytes(value)?),
+            },
+            Kind::Enum(id) => varint::write(enum_number(self.schema, id, value)? as u64, out),
+            Kind::Message(_) => return Err(EncodeError::expected("an object", value)),
         }
-        Ok(built)
+        Ok(())
     }
 
-    /// A well-known type that ProtoJSON spells as a string.
-    fn parsed(self, id: TypeId, text: &Value, what: &str) -> Result<DynamicMessage, EncodeError> {
-        let standard = DescriptorPool::global().get_message_by_name(self.schema.type_name(id));
+    /// As Confluent's `DecimalUtils` writes it: the precision is the number of digits.
+    fn decimal(&mut self, message: &Message, value: Given<'_>) -> Written {
+        let number = fit::decimal(value)?;
+        message.fields.iter().try_for_each(|field| match field.name.as_str() {
+            "value" => self.put_bytes(field, &number.unscaled.to_signed_bytes_be()),
+            "scale" => self.put_integer(field, number.scale.into()),
+            _ => self.put_integer(field, number.unscaled.magnitude().to_string().len() as i64),
+        })
+    }
+
+    fn timestamp(&mut self, message: &Message, value: Given<'_>) -> Written {
+        let since_epoch = Temporal::Timestamp(Unit::Nanos).since_zero(fit::text(value)?);
+        let since_epoch = since_epoch.map_err(EncodeError::new)?;
+        // Its nanoseconds count forward, also before the epoch.
+        let nanos = i64::from(since_epoch.subsec_nanos());
+        let parts = [since_epoch.as_secs() - i64::from(nanos < 0), nanos.rem_euclid(1_000_000_000)];
+        if !TIMESTAMP_SECONDS.contains(&parts[0]) {
+            return Err(EncodeError::expected("a timestamp in the years 1 to 9999", value));
+        }
+        message.fields.iter().zip(parts).try_for_each(|(field, n)| self.put_integer(field, n))
+    }
+
+    /// A well-known type whose text prost-reflect reads.
+    fn parsed(&mut self, message: &Message, value: Given<'_>, what: &str) -> Written {
+        let text = serde_json::Value::from(fit::text(value)?);
+        let standard = DescriptorPool::global().get_message_by_name(&message.full_name);
         let parsed = standard.and_then(|it| DynamicMessage::deserialize(it, text).ok());
-        let bytes = parsed.ok_or_else(|| EncodeError::expected(what, text))?.encode_to_vec();
-        DynamicMessage::decode(self.layouts[id].descriptor.clone(), &bytes[..])
-            .map_err(EncodeError::new)
+        let parsed = parsed.ok_or_else(|| EncodeError::expected(what, value))?;
+        parsed.encode(self.out).map_err(EncodeError::new)
     }
 
-    fn any(self, id: TypeId, members: &Map<String, Value>) -> Result<DynamicMessage, EncodeError> {
+    fn any(&mut self, any: &Message, json: &mut Pull<'_>) -> Written {
+        let mut members = json.members()?;
+        let (schema, end) = (self.schema, members.end);
         let Some(url) = members.get("@type") else {
-            return self.object(id, members.iter());
+            let (names, aliases) = self.names(any);
+            return self.fields(any, members.into_fields(&any.full_name, names, aliases)?, json);
         };
-        let url = fit::text(url).map_err(|misfit| misfit.in_member("@type"))?;
-        let sole = members.get("value").filter(|_| members.len() == 2);
+        let url = fit::text(json.seek(url).scalar()?).map_err(|it| it.in_member("@type"))?;
+        let (held, content) = (schema.type_of_url(url), &any.fields[1]);
+        self.put_bytes(&any.fields[0], url.as_bytes())?;
+        members.retain(|name| name != "@type");
+        let sole = members.get("value").filter(|_| members.names().len() == 1);
+        let mut bytes = Vec::new();
+        let mut inner = Writer { out: &mut bytes, ..*self };
         let in_value = |misfit: EncodeError| misfit.in_member("value");
-        let content = match (self.schema.type_of_url(url), sole) {
-            (Some(held), Some(value))
-                if !self.schema[held].is_object_in_any() || self.schema[held].fields.is_empty() =>
+        match (held, sole) {
+            (Some(id), Some(value))
+                if !schema[id].is_object_in_any() || schema[id].fields.is_empty() =>
             {
-                self.message(held, value).map_err(in_value)?.encode_to_vec()
+                inner.message(id, json.seek(value)).map_err(in_value)?
             }
-            (Some(held), _) if self.schema[held].is_object_in_any() => {
-                let inner = Self { depth: self.depth + 1, ..self };
-                inner
-                    .object(held, members.iter().filter(|(name, _)| *name != "@type"))?
-                    .encode_to_vec()
+            (Some(id), _) if schema[id].is_object_in_any() => {
+                let (names, aliases) = inner.names(&schema[id]);
+                inner.depth += 1;
+                let given = members.into_fields(&schema[id].full_name, names, aliases)?;
+                inner.fields(&schema[id], given, json)?
             }
             (Some(_), _) => return Err(EncodeError::new("expected only \"@type\" and \"value\"")),
-            (None, Some(value @ Value::String(_))) => fit::bytes(value).map_err(in_value)?,
+            (None, Some(value)) if json.seek(value).form() == Form::Text => {
+                bytes = fit::bytes(json.scalar()?).map_err(in_value)?
+            }
             (None, _) => {
                 let why = "the schema has no such type; import it, or give \"value\" in base64";
                 return Err(EncodeError::new(why).in_member("@type"));
             }
-        };
-        let mut built = self.empty(id);
-        for (field, bytes) in self.schema[id].fields.iter().zip([url.into(), content]) {
-            put(&mut built, field, Proto::Bytes(Vec::into(bytes)))?;
         }
-        Ok(built)
+        json.seek(end);
+        self.put_bytes(content, &bytes)
     }
 }
 
-/// Sets a field, unless it has no presence and the value is its zero.
-fn put(message: &mut DynamicMessage, field: &Field, value: Proto) -> Result<(), EncodeError> {
-    let is_zero = match &value {
-        Proto::F32(x) => x.to_bits() == 0,
-        Proto::F64(x) => x.to_bits() == 0,
-        Proto::Bytes(bytes) => bytes.is_empty(),
-        Proto::Bool(false) | Proto::I32(0) | Proto::I64(0) | Proto::U32(0) | Proto::U64(0) => true,
-        _ => false,
+/// The members that stand for a message's fields in one style.
+#[derive(Clone)]
+struct Names<'m>(std::slice::Iter<'m, Field>, Style);
+
+impl<'m> Iterator for Names<'m> {
+    type Item = &'m str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'m str> {
+        self.0.next().map(|field| field.member(self.1).as_str())
+    }
+}
+
+fn enum_number(schema: &Schema, id: EnumId, value: Given<'_>) -> Result<i32, EncodeError> {
+    let declared = &schema[id];
+    let number = match value {
+        Given::Null if declared.is_null => Some(0),
+        Given::Text(name) => {
+            declared.values.iter().find(|it| it.name.as_str() == name).map(|it| it.number)
+        }
+        _ => fit::integer(value).ok().filter(|&number| declared.holds(number)),
     };
-    if is_zero && field.presence == Presence::Implicit {
-        return Ok(());
-    }
-    message.try_set_field_by_number(field.number, value).map_err(EncodeError::new)
-}
-
-fn scalar(kind: Scalar, value: &Value) -> Result<Proto, EncodeError> {
-    // ProtoJSON lets any number stand in quotes, and a map's key always does.
-    let quoted = value.as_str().filter(|_| !matches!(kind, Scalar::String | Scalar::Bytes));
-    let unquoted = quoted.and_then(|text| text.parse::<Number>().ok()).map(Value::Number);
-    let number = unquoted.as_ref().unwrap_or(value);
-    Ok(match kind {
-        Scalar::Double => Proto::F64(fit::float(number)?),
-        Scalar::Float => Proto::F32(fit::float(number)?),
-        Scalar::Int32 | Scalar::Sint32 | Scalar::Sfixed32 => Proto::I32(fit::integer(number)?),
-        Scalar::Int64 | Scalar::Sint64 | Scalar::Sfixed64 => Proto::I64(fit::integer(number)?),
-        Scalar::Uint32 | Scalar::Fixed32 => Proto::U32(fit::integer(number)?),
-        Scalar::Uint64 | Scalar::Fixed64 => Proto::U64(fit::integer(number)?),
-        Scalar::Bool => Proto::Bool(fit::boolean(value)?),
-        Scalar::String => Proto::Bytes(fit::text(value)?.to_owned().into()),
-        Scalar::Bytes => Proto::Bytes(fit::bytes(value)?.into()),
+    number.ok_or_else(|| {
+        let names: Vec<_> = declared.values.iter().map(|it| it.name.as_str()).collect();
+        let kind = if declared.closed { "the closed enum" } else { "the enum" };
+        let what = format_args!("a value of {kind} {} ({})", declared.name(), names.join(", "));
+        EncodeError::expected(what, value)
     })
 }

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::format::avro::{Field, Form, Kind, Node, Schema};
+use crate::format::json::Given;
 use crate::format::{EncodeError, TypeId, fit, json};
 use crate::wire::{Cursor, Fault, Sink};
 
@@ -59,7 +60,7 @@ fn check(schema: &Schema, id: TypeId, value: &Value) -> Result<(), EncodeError> 
             // Jackson has no tags, so nothing says which of several branches a value is meant for.
             let may_take = |&branch: &TypeId| {
                 is_left_to_jackson(schema, &schema[branch])
-                    || Form::usual(&schema[branch]) == Form::of_value(value)
+                    || Form::usual(&schema[branch]) == Given::from(value).form()
             };
             match branches[..] {
                 [only] => check(schema, only, value),

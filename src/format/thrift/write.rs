@@ -1,8 +1,10 @@
 //! Writes plain JSON as Thrift, through Apache's own protocol implementations.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
+use std::io;
+use std::iter::empty;
 
-use serde_json::{Map, Value};
 use thrift::TConfiguration;
 use thrift::protocol::{
     TBinaryOutputProtocol, TCompactOutputProtocol, TFieldIdentifier, TListIdentifier,
@@ -14,25 +16,34 @@ use super::message::{self, METHOD, MessageType, SEQUENCE, TYPE};
 use super::protocol::Protocol;
 use super::schema::{Enum, Field, Schema, Struct, StructKind, Type};
 use super::wire_type::WireType;
+use crate::format::json::{Form, Given, Passed, Pull};
 use crate::format::{EncodeError, TypeId, fit};
 
 type Written = Result<(), EncodeError>;
 
-/// Appends `value` as a value of `root`, or for a service as an unframed message.
+/// Appends the value in `text` as a value of `root`, or for a service as an unframed message.
 pub fn write(
     schema: &Schema,
     root: TypeId,
     protocol: Protocol,
-    value: &Value,
+    text: &[u8],
     out: &mut Vec<u8>,
 ) -> Written {
-    // The JSON was parsed within our own limits, which are wider than the library's.
-    let unlimited = TConfiguration::no_limits();
-    let out: &mut dyn TOutputProtocol = match protocol {
-        Protocol::Binary => &mut TBinaryOutputProtocol::with_config(out, true, unlimited),
-        Protocol::Compact => &mut TCompactOutputProtocol::with_config(out, unlimited),
-    };
-    Writer { schema, out }.value(root, value)
+    // The JSON is read within our own limits, which are wider than the library's.
+    let unlimited = TConfiguration::no_limits;
+    Pull::write(text, out, |json, out| {
+        let bytes = Bytes(&RefCell::new(out));
+        match protocol {
+            Protocol::Binary => {
+                let out = &mut TBinaryOutputProtocol::with_config(bytes, true, unlimited());
+                Writer { schema, out, bytes }.value(root, json)
+            }
+            Protocol::Compact => {
+                let out = &mut TCompactOutputProtocol::with_config(bytes, unlimited());
+                Writer { schema, out, bytes }.value(root, json)
+            }
+        }
+    })
 }
 
 impl From<thrift::Error> for EncodeError {
@@ -41,15 +52,67 @@ impl From<thrift::Error> for EncodeError {
     }
 }
 
-struct Writer<'a> {
-    schema: &'a Schema,
-    out: &'a mut dyn TOutputProtocol,
+/// What the protocol writes to, shared with the writer, which moves each header before its items.
+#[derive(Clone, Copy)]
+struct Bytes<'a, 'b>(&'a RefCell<&'b mut Vec<u8>>);
+
+impl Bytes<'_, '_> {
+    fn len(self) -> usize {
+        self.0.borrow().len()
+    }
 }
 
-impl Writer<'_> {
-    fn value(&mut self, id: TypeId, value: &Value) -> Written {
-        let name = self.schema.type_name(id);
-        let written = match self.schema.get(id) {
+impl io::Write for Bytes<'_, '_> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.borrow_mut().write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+struct Writer<'a, 'b, P> {
+    schema: &'a Schema,
+    out: &'a mut P,
+    bytes: Bytes<'a, 'b>,
+}
+
+impl<P: TOutputProtocol> Writer<'_, '_, P> {
+    fn value(&mut self, id: TypeId, json: &mut Pull<'_>) -> Written {
+        let start = self.bytes.len();
+        match self.schema.get(id) {
+            &Type::List(item) => {
+                let count = size(json.items(|json| self.value(item, json))?)?;
+                let header = TListIdentifier::new(self.code(item), count);
+                self.put_before(start, |out| out.write_list_begin(&header))
+            }
+            &Type::Set(item) => {
+                let count = size(json.items(|json| self.value(item, json))?)?;
+                let header = TSetIdentifier::new(self.code(item), count);
+                self.put_before(start, |out| out.write_set_begin(&header))
+            }
+            &Type::Map(key, item) => {
+                let count = size(self.entries(key, item, json)?)?;
+                let header = TMapIdentifier::new(self.code(key), self.code(item), count);
+                self.put_before(start, |out| out.write_map_begin(&header))
+            }
+            Type::Struct(body) => self.structure(self.schema.type_name(id), body, json),
+            &Type::Typedef(target) => self.value(target, json),
+            Type::Service(_) => self.message(id, json),
+            _ => self.scalar(id, json.scalar()?),
+        }
+    }
+
+    #[inline]
+    fn scalar(&mut self, id: TypeId, value: Given<'_>) -> Written {
+        Ok(match self.schema.get(id) {
             Type::Bool => self.out.write_bool(fit::boolean(value)?),
             Type::I8 => self.out.write_i8(fit::integer(value)?),
             Type::I16 => self.out.write_i16(fit::integer(value)?),
@@ -58,132 +121,120 @@ impl Writer<'_> {
             Type::Double => self.out.write_double(fit::float(value)?),
             Type::String => self.out.write_string(fit::text(value)?),
             Type::Binary => self.out.write_bytes(&fit::bytes(value)?),
-            Type::Uuid => self.out.write_uuid(&uuid(value)?),
-            Type::Enum(values) => self.out.write_i32(enum_number(name, values, value)?),
-            &Type::List(item) => {
-                let items = fit::list(value)?;
-                let header = TListIdentifier::new(self.code(item), size(items.len())?);
-                self.out.write_list_begin(&header)?;
-                self.items(item, items)?;
-                self.out.write_list_end()
+            Type::Uuid => self.out.write_uuid(&fit::uuid(value)?),
+            Type::Enum(values) => {
+                self.out.write_i32(enum_number(self.schema.type_name(id), values, value)?)
             }
-            &Type::Set(item) => {
-                let items = fit::list(value)?;
-                self.out
-                    .write_set_begin(&TSetIdentifier::new(self.code(item), size(items.len())?))?;
-                self.items(item, items)?;
-                self.out.write_set_end()
-            }
-            &Type::Map(key, item) => return self.map(key, item, value),
-            Type::Struct(body) => return self.structure(name, body, fit::object(value)?),
-            &Type::Typedef(target) => return self.value(target, value),
-            Type::Service(_) => return self.message(id, fit::object(value)?),
-        };
-        Ok(written?)
+            _ => return Err(EncodeError::expected(self.schema.type_name(id), value)),
+        }?)
     }
 
-    fn items(&mut self, id: TypeId, items: &[Value]) -> Written {
-        let mut indexed = items.iter().enumerate();
-        indexed.try_for_each(|(index, item)| self.value(id, item).map_err(|it| it.in_item(index)))
+    /// A header holds the count of the items from `start` on, so it is written last.
+    fn put_before(
+        &mut self,
+        start: usize,
+        header: impl FnOnce(&mut P) -> thrift::Result<()>,
+    ) -> Written {
+        let end = self.bytes.len();
+        header(self.out)?;
+        let length = self.bytes.len() - end;
+        self.bytes.0.borrow_mut()[start..].rotate_right(length);
+        Ok(())
     }
 
-    fn map(&mut self, key_type: TypeId, value_type: TypeId, map: &Value) -> Written {
-        let (key_code, value_code) = (self.code(key_type), self.code(value_type));
-        let header =
-            |count| size(count).map(|count| TMapIdentifier::new(key_code, value_code, count));
-        let key_kind = self.schema.get(key_type);
-        if key_kind.is_scalar() {
-            let entries = fit::object(map)?;
-            self.out.write_map_begin(&header(entries.len())?)?;
-            let mut seen = HashSet::new();
-            for (text, value) in entries {
-                let key = key_value(key_kind, text);
-                let written = self.note_key(key_type, &key, &mut seen);
-                written
-                    .and_then(|()| self.value(key_type, &key))
-                    .and_then(|()| self.value(value_type, value))
-                    .map_err(|it| it.in_member(text))?;
+    fn entries(
+        &mut self,
+        key_type: TypeId,
+        value_type: TypeId,
+        json: &mut Pull<'_>,
+    ) -> Result<usize, EncodeError> {
+        let kind = self.schema.get(key_type);
+        if !kind.is_scalar() {
+            return json.items(|json| self.pair([key_type, value_type], json));
+        }
+        let mut seen = HashSet::new();
+        json.entries(|json, key| {
+            let start = self.bytes.len();
+            self.scalar(key_type, key_value(kind, key))?;
+            // `"1"` and `"1.0"` are two members in JSON, but a reader would keep only one of them.
+            if !matches!(kind, Type::String)
+                && !seen.insert(self.bytes.0.borrow()[start..].to_vec())
+            {
+                return Err(EncodeError::new("the map has this key already, in another spelling"));
             }
-        } else {
-            let pairs = fit::list(map)?;
-            self.out.write_map_begin(&header(pairs.len())?)?;
-            for (index, pair) in pairs.iter().enumerate() {
-                self.pair(key_type, value_type, pair).map_err(|it| it.in_item(index))?;
+            self.value(value_type, json)
+        })
+    }
+
+    fn pair(&mut self, types: [TypeId; 2], json: &mut Pull<'_>) -> Written {
+        const PAIR: &str = "a pair, [key, value]";
+        if json.form() != Form::List {
+            return Err(json.expected(PAIR));
+        }
+        let (mut types, mut is_too_long) = (types.into_iter(), false);
+        let no_pair = || EncodeError::expected(PAIR, Given::List);
+        let count = json.items(|json| {
+            let id = types.next();
+            is_too_long = id.is_none();
+            self.value(id.ok_or_else(no_pair)?, json)
+        });
+        if !is_too_long && count? == 2 { Ok(()) } else { Err(no_pair()) }
+    }
+
+    fn structure(&mut self, name: &str, body: &Struct, json: &mut Pull<'_>) -> Written {
+        let fields = &body.fields[..];
+        let mut given = json.fields(name, fields.iter().map(|it| it.name.as_str()), empty())?;
+        let (mut due, mut set) = (0, 0);
+        self.out.write_struct_begin(&TStructIdentifier { name: String::new() })?;
+        while let Some((place, member)) = given.next(json)? {
+            fields[due..place].iter().try_for_each(|field| self.absent(field))?;
+            due = place + 1;
+            if fields[place].is_required() || !json.null()? {
+                self.field(&fields[place], json).map_err(|it| it.in_member(&member))?;
+                set += 1;
             }
         }
-        Ok(self.out.write_map_end()?)
-    }
-
-    /// `"1"` and `"1.0"` are two members in JSON, but a reader would keep only one of them.
-    fn note_key(&self, id: TypeId, key: &Value, seen: &mut HashSet<Vec<u8>>) -> Written {
-        let mut bytes = Vec::new();
-        write(self.schema, id, Protocol::Binary, key, &mut bytes)?;
-        let repeated = || EncodeError::new("the map has this key already, in another spelling");
-        seen.insert(bytes).then_some(()).ok_or_else(repeated)
-    }
-
-    fn pair(&mut self, key_type: TypeId, value_type: TypeId, pair: &Value) -> Written {
-        let Ok([key, value]) = fit::list(pair) else {
-            return Err(EncodeError::expected("a pair, [key, value]", pair));
-        };
-        self.value(key_type, key).map_err(|it| it.in_item(0))?;
-        self.value(value_type, value).map_err(|it| it.in_item(1))
-    }
-
-    fn structure(&mut self, name: &str, body: &Struct, members: &Map<String, Value>) -> Written {
-        let given: Vec<_> = body.fields.iter().map(|it| members.get(it.name.as_str())).collect();
-        if given.iter().flatten().count() < members.len()
-            && let Some(unknown) = members.keys().find(|member| body.by_name(member).is_none())
-        {
-            let fields = body.fields.iter().map(|field| field.name.as_str());
-            return Err(EncodeError::unknown_member(unknown, name, fields));
-        }
-        let set = members.values().filter(|value| !value.is_null()).count();
+        fields[due..].iter().try_for_each(|field| self.absent(field))?;
         if body.kind == StructKind::Union && set > 1 {
             return Err(EncodeError::new(format_args!(
                 "the union {name} holds one member, found {set}"
             )));
         }
-        self.out.write_struct_begin(&TStructIdentifier::new(""))?;
-        for (field, value) in body.fields.iter().zip(given) {
-            self.field(field, value).map_err(|it| it.in_member(field.name.as_str()))?;
-        }
         self.out.write_field_stop()?;
         Ok(self.out.write_struct_end()?)
     }
 
-    fn field(&mut self, field: &Field, given: Option<&Value>) -> Written {
-        let value = match given {
-            None | Some(Value::Null) if !field.is_required() => return Ok(()),
-            Some(value) => value,
-            None => field
-                .default
-                .as_ref()
-                .ok_or_else(|| EncodeError::new("this required field is missing"))?,
+    fn absent(&mut self, field: &Field) -> Written {
+        let written = match &field.default {
+            _ if !field.is_required() => return Ok(()),
+            Some(default) => Pull::of_value(default, |json| self.field(field, json)),
+            None => Err(EncodeError::new("this required field is missing")),
         };
-        let field_type = self.code(field.type_id);
-        self.out.write_field_begin(&TFieldIdentifier {
-            name: None,
-            field_type,
-            id: Some(field.id),
-        })?;
-        self.value(field.type_id, value)?;
+        written.map_err(|misfit| misfit.in_member(field.name.as_str()))
+    }
+
+    fn field(&mut self, field: &Field, json: &mut Pull<'_>) -> Written {
+        let (field_type, id) = (self.code(field.type_id), Some(field.id));
+        self.out.write_field_begin(&TFieldIdentifier { name: None, field_type, id })?;
+        self.value(field.type_id, json)?;
         Ok(self.out.write_field_end()?)
     }
 
-    fn message(&mut self, service: TypeId, members: &Map<String, Value>) -> Written {
-        let kind = member(members, TYPE, |value| {
-            let kind = value.as_str().and_then(|name| name.parse::<MessageType>().ok());
+    fn message(&mut self, service: TypeId, json: &mut Pull<'_>) -> Written {
+        let members = &json.members()?;
+        let kind = member(json, members, TYPE, |json| {
+            let value = json.scalar()?;
+            let kind = value.text().and_then(|name| name.parse::<MessageType>().ok());
             kind.ok_or_else(|| EncodeError::expected("call, reply, exception or oneway", value))
         })?;
         let known = [METHOD, TYPE, SEQUENCE, kind.body()];
-        if let Some(unknown) = members.keys().find(|member| !known.contains(&member.as_str())) {
+        if let Some(unknown) = members.names().find(|member| !known.contains(member)) {
             return Err(EncodeError::unknown_member(unknown, "this message", known.into_iter()));
         }
-        let method = member(members, METHOD, fit::text)?;
+        let method = member(json, members, METHOD, |it| Ok(fit::text(it.scalar()?)?.to_owned()))?;
         let (schema, body) = match message::application_exception() {
             Some(exception) if kind == MessageType::Exception => exception,
-            _ => match message::functions(self.schema, Some(service), method).first() {
+            _ => match message::functions(self.schema, Some(service), &method).first() {
                 Some(function) => (self.schema, kind.body_type(function)),
                 None => {
                     let service = self.schema.type_name(service);
@@ -192,10 +243,11 @@ impl Writer<'_> {
                 }
             },
         };
-        let (code, sequence) =
-            (TMessageType::try_from(kind as u8)?, member(members, SEQUENCE, fit::integer)?);
+        let code = TMessageType::try_from(kind as u8)?;
+        let sequence = member(json, members, SEQUENCE, |json| fit::integer(json.scalar()?))?;
         self.out.write_message_begin(&TMessageIdentifier::new(method, code, sequence))?;
-        member(members, kind.body(), |value| Writer { schema, out: self.out }.value(body, value))?;
+        let mut writer = Writer { schema, out: self.out, bytes: self.bytes };
+        member(json, members, kind.body(), |json| writer.value(body, json))?;
         Ok(self.out.write_message_end()?)
     }
 
@@ -217,13 +269,17 @@ impl Writer<'_> {
     }
 }
 
-fn member<'v, T>(
-    members: &'v Map<String, Value>,
+/// What `fit` makes of one of the `members` that have just been passed.
+fn member<T>(
+    json: &mut Pull<'_>,
+    members: &Passed<'_>,
     name: &str,
-    fit: impl FnOnce(&'v Value) -> Result<T, EncodeError>,
+    fit: impl FnOnce(&mut Pull<'_>) -> Result<T, EncodeError>,
 ) -> Result<T, EncodeError> {
     let value = members.get(name).ok_or_else(|| EncodeError::new("a message needs this member"));
-    value.and_then(fit).map_err(|misfit| misfit.in_member(name))
+    let fitted = value.and_then(|position| fit(json.seek(position)));
+    json.seek(members.end);
+    fitted.map_err(|misfit| misfit.in_member(name))
 }
 
 fn size(count: usize) -> Result<i32, EncodeError> {
@@ -231,27 +287,19 @@ fn size(count: usize) -> Result<i32, EncodeError> {
 }
 
 /// The value that the name of a JSON member stands for, as a key of this type.
-fn key_value(kind: &Type, key: &str) -> Value {
-    let is_text = matches!(kind, Type::String | Type::Binary | Type::Uuid);
-    match key.parse() {
-        Ok(number) if !is_text => Value::Number(number),
-        _ if matches!(kind, Type::Bool) => {
-            key.parse::<bool>().map_or_else(|_| key.into(), Value::Bool)
-        }
-        _ => key.into(),
+fn key_value<'k>(kind: &Type, key: &'k str) -> Given<'k> {
+    match kind {
+        Type::String | Type::Binary | Type::Uuid => Given::Text(key),
+        Type::Bool if let Ok(flag) = key.parse() => Given::Boolean(flag),
+        _ => Given::unquoted(key),
     }
 }
 
-fn uuid(value: &Value) -> Result<uuid::Uuid, EncodeError> {
-    let parsed = value.as_str().and_then(|text| uuid::Uuid::try_parse(text).ok());
-    parsed.ok_or_else(|| EncodeError::expected("a UUID", value))
-}
-
-fn enum_number(name: &str, values: &Enum, value: &Value) -> Result<i32, EncodeError> {
-    if value.is_number() {
+fn enum_number(name: &str, values: &Enum, value: Given<'_>) -> Result<i32, EncodeError> {
+    if value.form() == Form::Number {
         return fit::integer(value);
     }
-    let known = value.as_str().and_then(|symbol| values.by_name(symbol));
+    let known = value.text().and_then(|symbol| values.by_name(symbol));
     known.map(|known| known.number).ok_or_else(|| {
         let symbols: Vec<_> = values.values.iter().map(|value| value.name.as_str()).collect();
         EncodeError::expected(format_args!("a value of {name} ({})", symbols.join(", ")), value)

@@ -37,8 +37,9 @@ pub fn decode(schema: &Schema, style: Style, bytes: &[u8]) -> Result<String, Fau
 
 /// The bytes in hex, or the misfit.
 pub fn encode(schema: &Schema, style: Style, json: &str) -> Result<String, String> {
-    let (value, mut out) = (serde_json::from_str(json).unwrap(), Vec::new());
-    write(schema, root(schema), style, &value, &mut out).map_err(|misfit| misfit.to_string())?;
+    let mut out = Vec::new();
+    write(schema, root(schema), style, json.as_bytes(), &mut out)
+        .map_err(|misfit| misfit.to_string())?;
     Ok(hex::encode(out))
 }
 

@@ -70,7 +70,7 @@ impl Subject {
 
     pub fn encode(&self, style: Style, value: &Value) -> Result<Vec<u8>, String> {
         let mut out = Vec::new();
-        write(&self.schema, self.root, style, value, &mut out)
+        write(&self.schema, self.root, style, value.to_string().as_bytes(), &mut out)
             .map_err(|misfit| misfit.to_string())?;
         Ok(out)
     }

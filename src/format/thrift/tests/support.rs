@@ -78,6 +78,7 @@ impl As {
 
     pub fn encode(self, value: &Value) -> Result<Vec<u8>, EncodeError> {
         let mut out = Vec::new();
-        write(&SHOP, named(self.1.unwrap()), self.0, value, &mut out).map(|()| out)
+        write(&SHOP, named(self.1.unwrap()), self.0, value.to_string().as_bytes(), &mut out)
+            .map(|()| out)
     }
 }
