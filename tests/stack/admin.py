@@ -27,11 +27,11 @@ class Admin:
         resource = ConfigResource(ResourceType.TOPIC, topic, incremental_configs=[entry])
         self.client.incremental_alter_configs([resource])[resource].result()
 
-    def allow(self, user: str, operation: str, topic: str) -> None:
+    def allow(self, user: str, operation: str, prefix: str, kind: str = "TOPIC") -> None:
         binding = AclBinding(
-            ResourceType.TOPIC,
-            topic,
-            ResourcePatternType.LITERAL,
+            ResourceType[kind],
+            prefix,
+            ResourcePatternType.PREFIXED,
             f"User:{user}",
             "*",
             AclOperation[operation],

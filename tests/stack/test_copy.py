@@ -13,7 +13,7 @@ from confluent_kafka import Consumer
 from relay import relay
 from service import wait_until
 from services.kafka import SecondKafka
-from services.security import token
+from services.security import PASSWORDS, token
 
 COMPACTED = {"cleanup.policy": "compact", "min.cleanable.dirty.ratio": "0", "segment.ms": "100"}
 
@@ -299,3 +299,23 @@ def test_a_token_login_copies_but_creates_no_topic(wirelens, kafka, second_kafka
     done = wirelens(*copy)
     assert b"exactly once" in done.stdout and b"limits are not checked" in done.stderr
     assert java.consume(kafka, name) == java.consume(second_kafka, name)
+
+
+def test_the_guarantee_follows_the_acls(wirelens, kafka, second_kafka, new_topic, java):
+    name, admin = new_topic(second_kafka), Admin(kafka)
+    new_topic(kafka, name=name)
+    copy = ["copy", second_kafka.url(name), kafka.url(name, "SASL"), "--group", name, "--apply"]
+    login = ["security.protocol=SASL_PLAINTEXT", "sasl.mechanism=PLAIN", "sasl.username=reader"]
+    login += [f"sasl.password={PASSWORDS['reader']}"]
+    copy += [f"--target-property={it}" for it in login]
+    admin.allow("reader", "READ", name)
+    steps = [
+        ("WRITE", "TOPIC", b"at least once (cannot use the group"),
+        ("READ", "GROUP", b"at least once (this user lacks the Write ACL on transactional IDs"),
+        ("WRITE", "TRANSACTIONAL_ID", b"exactly once"),
+    ]
+    for n, (operation, kind, guarantee) in enumerate(steps):
+        admin.allow("reader", operation, name, kind)
+        java.produce(second_kafka, name, events([n]))
+        assert guarantee in wirelens(*copy).stdout
+    assert without_offsets(java.consume(kafka, name)) == events(range(3))

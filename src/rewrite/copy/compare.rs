@@ -35,6 +35,8 @@ pub type Lanes = BTreeMap<Partition, Lane>;
 
 /// What waits for its twin takes memory, so one pass is of about this many offsets of the source.
 const PASS: u64 = 400_000;
+/// What a partition counts for at least, since librdkafka walks through all of them for each fetch.
+const PARTITION: u64 = PASS / 200;
 
 /// Splits the ranges of the source and of the target into parts that can be compared alone.
 pub fn passes(job: &CopyJob, mut ours: Ranges, theirs: Ranges) -> Vec<[Ranges; 2]> {
@@ -51,7 +53,7 @@ pub fn passes(job: &CopyJob, mut ours: Ranges, theirs: Ranges) -> Vec<[Ranges; 2
         }
         let sources: Ranges =
             route.sources_of(&slot).filter_map(|at| ours.remove_entry(&at)).collect();
-        size += offsets_in(&sources);
+        size += offsets_in(&sources).max(PARTITION);
         pass[0].extend(sources);
         pass[1].insert(slot, range);
     }

@@ -25,7 +25,8 @@ const NEVER: [&str; 10] = [
     "remote.",
 ];
 
-const PATIENCE: Duration = Duration::from_secs(30);
+/// A broker takes its time over thousands of partitions.
+const PATIENCE: Duration = Duration::from_secs(180);
 
 /// What a new topic gets. Without a `source` to go by, it keeps its records for ever.
 pub fn config(source: Option<&TopicConfig>, chosen: &[(String, String)]) -> TopicConfig {
@@ -76,6 +77,6 @@ pub fn create(target: &Cluster, topics: &[NewTopic<'_>]) -> Result<Cluster> {
             let why = "its partitions have no leaders yet; run again".to_owned();
             return Err(CopyError::NotCreated { topic: topics[0].name.to_owned(), why });
         }
-        thread::sleep(Duration::from_millis(100));
+        thread::sleep(Duration::from_millis(250));
     }
 }

@@ -76,6 +76,12 @@ impl Group {
 
     pub fn committed(&self, partitions: &[Partition]) -> Result<Commits, KafkaError> {
         let answer = OFFSETS.ask(&self.consumer, |wait| {
+            // librdkafka reports this on the side, and lets the question wait.
+            if let Some(code @ Code::GroupAuthorizationFailed) =
+                self.consumer.context().trouble_code()
+            {
+                return Ok(Err(ClientError::OffsetFetch(code)));
+            }
             match committed(&self.consumer, partitions, wait) {
                 Err(error) if is_refusal(&error) => Ok(Err(error)),
                 answer => answer.map(Ok),
@@ -205,16 +211,16 @@ where
     Context<R>: ConsumerContext,
 {
     let mut commits = Commits::new();
-    if partitions.is_empty() {
-        return Ok(commits);
-    }
-    let question = offsets::list(partitions.iter().map(|partition| (partition, Offset::Invalid)))?;
-    let answer = consumer.committed_offsets(question, wait)?;
-    for element in answer.elements() {
-        element.error()?;
-        if let Offset::Offset(offset) = element.offset() {
-            let metadata = element.metadata().to_owned();
-            commits.insert(Partition::of(&element), Commit { offset, metadata });
+    for partitions in partitions.chunks(offsets::PER_REQUEST) {
+        let question =
+            offsets::list(partitions.iter().map(|partition| (partition, Offset::Invalid)))?;
+        let answer = consumer.committed_offsets(question, wait)?;
+        for element in answer.elements() {
+            element.error()?;
+            if let Offset::Offset(offset) = element.offset() {
+                let metadata = element.metadata().to_owned();
+                commits.insert(Partition::of(&element), Commit { offset, metadata });
+            }
         }
     }
     Ok(commits)

@@ -16,6 +16,9 @@ use super::link::{Consumer, Context};
 /// For a request in the middle of a read.
 pub const WAIT: Duration = Duration::from_secs(10);
 
+/// librdkafka searches a question's whole list for each partition of the answer.
+pub const PER_REQUEST: usize = 200;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Partition {
     pub topic: Arc<str>,
@@ -81,18 +84,18 @@ pub fn look_up<R>(
 where
     Context<R>: ConsumerContext,
 {
-    if partitions.is_empty() {
-        return Ok(Offsets::new());
+    let mut found = Offsets::new();
+    for partitions in partitions.chunks(PER_REQUEST) {
+        let question = list(partitions.iter().map(|partition| (partition, what)))?;
+        let answer = consumer.offsets_for_times(question, wait).map_err(|error| {
+            // librdkafka forgets the partitions when it has lost every broker.
+            match error.rdkafka_error_code() {
+                Some(Code::UnknownPartition) => ClientError::OffsetFetch(Code::LeaderNotAvailable),
+                _ => error,
+            }
+        })?;
+        found.extend(from_list(&answer)?);
     }
-    let question = list(partitions.iter().map(|partition| (partition, what)))?;
-    let answer = consumer.offsets_for_times(question, wait).map_err(|error| {
-        // librdkafka forgets the partitions when it has lost every broker.
-        match error.rdkafka_error_code() {
-            Some(Code::UnknownPartition) => ClientError::OffsetFetch(Code::LeaderNotAvailable),
-            _ => error,
-        }
-    })?;
-    let found = from_list(&answer)?;
     let may_have_none = matches!(what, Offset::Offset(_));
     if found.len() < partitions.len() && !may_have_none {
         return Err(ClientError::OffsetFetch(Code::OffsetNotAvailable));
