@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import diff
+import identify
 from decoding.trials import prepared
 from measure import ROOT, Bench, Row, build
 
@@ -27,6 +28,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "rewrite": lambda bench: prepared(bench).rewrite(),
     "small": lambda bench: prepared(bench).small(),
     "memory": lambda bench: prepared(bench).memory(),
+    "identify": identify.rows,
     "diff": diff.rows,
     "migrate": migrate.rows,
 }

@@ -34,6 +34,8 @@ complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "annotate" -d 'Sho
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "decode" -d 'Turn payloads into JSON Lines'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "encode" -d 'Turn JSON into payloads'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "identify" -d 'Find the schema that wrote a payload whose ID is lost or unknown'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "redact" -d 'Replace every value, and keep the structure and the fault, so that a payload can be shared'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
@@ -45,6 +47,8 @@ complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "help" -d 'Print t
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l record -d 'Only this record of the input, counting from 1' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l part -d 'Which side of each record; the schema flags then describe that side' -r -f -a "key\t''
 value\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l path -d 'Show only this part, such as items[0] or items[].sku, and fold the rest' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l depth -d 'Fold what is nested more than N levels deep, or that far below --path' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l report -d 'How to print the annotation' -r -f -a "text\t''
 json\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l hex -d 'One payload, in hex' -r
@@ -103,12 +107,18 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l topic -d 
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l reader-include -d 'Where the imports and named types of --reader-schema are found [default: as for -I]' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l limit -d 'Change a limit on input, such as record-size=1G' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l bits -d 'Give each token a row, and show the bits of varints and tags'
-complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l full -d 'Do not fold long values'
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l full -d 'Fold nothing: neither long values, nor what is far from a large payload\'s fault'
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l around-fault -d 'Show only the bytes beside a fault [default in the text report of a large payload]'
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -353,6 +363,159 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l limit -d 'Cha
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l part -d 'Which side of each record' -r -f -a "key\t''
+value\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l report -d 'How to print the ranking' -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l hex -d 'One payload, in hex' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l base64 -d 'One payload, in base64' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l unwrap -d 'Take these off each value, outermost first' -r -f -a "hex\t''
+base64\t''
+gzip\t''
+zlib\t''
+zstd\t''
+lz4\t''
+snappy\t''
+spring\t'Spring Cloud Stream\'s embedded headers, which become the record\'s'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l partition -d 'Read only these partitions' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l offset -d 'Read only the record at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l from-offset -d 'Start each partition at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l to-offset -d 'End each partition with this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l until -d 'End before this time' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l count -d 'Stop after this many records in all' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
+none\t''
+confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l topic -d 'The topic of records that do not name their own, for finding their schemas in a registry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -s s -l schema -d 'The schemas to try: a file or a folder, also as git:REV:PATH, or with -r, a SUBJECT' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -s r -l registry -d 'A registry whose every live version is tried [default without -s: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -s t -l type -d 'Try only the types of this name' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -s f -l format -d 'Try only this format' -r -f -a "avro\t''
+protobuf\t''
+thrift-binary\t''
+thrift-compact\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l follow -d 'Wait for new records, until Ctrl-C'
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l keep -d 'Let this through: a path in the value such as items[].sku, key: or key:PATH, or header:NAME' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l hex -d 'One payload, in hex' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l base64 -d 'One payload, in base64' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+hexdump\t'One payload, as xxd or hexdump -C print it'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+json\t'JSON values one after another, such as JSON Lines'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'
+kcat\t'The output of kcat -J'
+lambda\t'AWS Lambda\'s Kafka events'
+segment\t'A Kafka log segment'
+pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l unwrap -d 'Take these off each value, outermost first' -r -f -a "hex\t''
+base64\t''
+gzip\t''
+zlib\t''
+zstd\t''
+lz4\t''
+snappy\t''
+spring\t'Spring Cloud Stream\'s embedded headers, which become the record\'s'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l partition -d 'Read only these partitions' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l offset -d 'Read only the record at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l from-offset -d 'Start each partition at this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l to-offset -d 'End each partition with this offset' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l until -d 'End before this time' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l count -d 'Stop after this many records in all' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s f -l format -d 'The payload\'s format [default: from the schema or the bytes]' -r -f -a "avro\t''
+protobuf\t''
+thrift-binary\t''
+thrift-compact\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
+none\t''
+confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l topic -d 'The topic of records that do not name their own, for finding their schemas in a registry' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
+hex\t'One payload a line; - is a tombstone, "" an empty payload'
+base64\t'Like hex, in base64'
+len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
+delimited\t'A varint length before each'
+grpc\t'gRPC frames'
+concat\t'Avro or Thrift values back to back'
+container\t'An Avro container file'
+records\t'JSON Lines that keep position, key and headers'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l codec -d 'How to compress a container\'s blocks [default: null]' -r -f -a "null\t''
+deflate\t''
+snappy\t''
+bzip2\t''
+xz\t''
+zstandard\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l target-config -d 'A file of client properties for the topic of -o' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l target-property -d 'One client property for the topic of -o' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l keep-names -d 'Let through the names of headers, and of JSON members that no schema declares'
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l follow -d 'Wait for new records, until Ctrl-C'
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l against -d 'In place of OLD: the new side as it was at git:REV, or at the merge base git:A...B' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l mode -d 'Who must read whom: backward (NEW reads OLD), forward, full, none, or one of the first three with -transitive [default: the subject\'s level, or backward]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l rules -d 'The questions to ask [default: data, and registry if OLD is a subject]' -r -f -a "data\t'Would a reader refuse a payload, or drop or alter a value of a field that it knows?'
@@ -868,18 +1031,20 @@ always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand manual" -l limit -d 'Change a limit on input, such as record-size=1G' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand manual" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "decode" -d 'Turn payloads into JSON Lines'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "encode" -d 'Turn JSON into payloads'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "copy" -d 'Copy topics and their consumer groups exactly once, and prove that nothing was lost'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "registry" -d 'Look into a registry, or register a folder\'s schemas'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "manual" -d 'Write a manual page for each command'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan diff prefix migrate copy registry completions manual help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "decode" -d 'Turn payloads into JSON Lines'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "encode" -d 'Turn JSON into payloads'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "identify" -d 'Find the schema that wrote a payload whose ID is lost or unknown'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "redact" -d 'Replace every value, and keep the structure and the fault, so that a payload can be shared'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "copy" -d 'Copy topics and their consumer groups exactly once, and prove that nothing was lost'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "registry" -d 'Look into a registry, or register a folder\'s schemas'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "manual" -d 'Write a manual page for each command'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "strip" -d 'Remove the prefix, or the ID\'s header. It needs the format: pass -f, -s or -r'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "add" -d 'Put a prefix before bare payloads'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'

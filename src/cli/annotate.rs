@@ -1,19 +1,20 @@
 //! `wirelens annotate`
 
-use std::io::BufWriter;
+use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 
 use anyhow::bail;
 
 use super::flags::{Outcome, Report};
-use super::job::{Given, Job, JobFlags, Request};
-use crate::decode::Heading;
+use super::job::{ConsumerFlags, Given, Job, JobFlags, KeyFlags, Parts, Request};
+use crate::decode::{self, AroundFault, Decoder, Focus, Heading};
 use crate::detect::Detector;
+use crate::format::Style;
 use crate::prefix::Part;
 use crate::records::{Batch, Input, map_in_order};
 use crate::render::annotation::{JsonView, TextOptions, TextView, View};
 use crate::system::{diagnostics, stdout};
-use crate::wire::count;
+use crate::wire::{PathPattern, Trace, count};
 
 /// Show what every byte of a payload means, and why a broken one is broken
 #[derive(clap::Args)]
@@ -21,7 +22,8 @@ use crate::wire::count;
 Examples:
   wirelens annotate --hex 0a075269636172646f100e          no schema: Protobuf, Thrift and JSON
   wirelens annotate -s person.avsc payload.bin --bits
-  wirelens annotate -r http://localhost:8081 --read kcat dump.json --record 17")]
+  wirelens annotate -r http://localhost:8081 --read kcat dump.json --record 17
+  wirelens annotate -s trace.proto -t TracesData big.bin --path 'resource_spans[0]' --depth 2")]
 pub struct Args {
     /// Only this record of the input, counting from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -35,9 +37,21 @@ pub struct Args {
     #[arg(long)]
     bits: bool,
 
-    /// Do not fold long values
+    /// Fold nothing: neither long values, nor what is far from a large payload's fault
     #[arg(long)]
     full: bool,
+
+    /// Show only this part, such as items[0] or items[].sku, and fold the rest
+    #[arg(long, value_name = "PATH")]
+    path: Option<PathPattern>,
+
+    /// Fold what is nested more than N levels deep, or that far below --path
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+
+    /// Show only the bytes beside a fault [default in the text report of a large payload]
+    #[arg(long, conflicts_with_all = ["path", "depth"])]
+    around_fault: bool,
 
     /// How to print the annotation
     #[arg(long, default_value = "text")]
@@ -45,26 +59,70 @@ pub struct Args {
 
     #[command(flatten)]
     job: JobFlags,
+
+    #[command(flatten)]
+    keys: KeyFlags,
+
+    #[command(flatten)]
+    consumer: ConsumerFlags,
+}
+
+/// A view, with the part of each payload that it is to show.
+struct Screen {
+    view: Box<dyn View>,
+    focus: Focus,
+    /// Whether a payload has had the focus's path, if there has been a payload.
+    has_path: Option<bool>,
+}
+
+impl Screen {
+    fn new(args: &Args, given: &Given) -> Self {
+        let is_text = args.report == Report::Text;
+        let out: Box<dyn Write> = if is_text && !given.has("follow") {
+            stdout::paged()
+        } else {
+            Box::new(stdout::styled())
+        };
+        let (out, options) =
+            (BufWriter::new(out), TextOptions { bits: args.bits, unfolded: args.full });
+        let view: Box<dyn View> = if is_text {
+            Box::new(TextView::new(out, options))
+        } else {
+            Box::new(JsonView::new(out))
+        };
+        let is_chosen = args.full || args.path.is_some() || args.depth.is_some();
+        let around_fault = match args.around_fault {
+            true => AroundFault::Always,
+            false if is_text && !is_chosen => AroundFault::IfLarge,
+            false => AroundFault::Never,
+        };
+        let focus = Focus { path: args.path.clone(), depth: args.depth, around_fault };
+        Self { view, focus, has_path: None }
+    }
+
+    fn fold(&mut self, trace: &mut Trace) {
+        // The path may lie behind a fault.
+        *self.has_path.get_or_insert(false) |=
+            self.focus.fold(trace) || trace.first_fault().is_some();
+    }
 }
 
 pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
-    let request = Request { parts: args.part.into(), ..Request::default() };
+    let mut screen = Screen::new(&args, given);
+    let parts = if given.has("part") { args.part.into() } else { Parts::Both };
+    let request = Request { parts, keys: args.keys, consumer: args.consumer, ..Request::default() };
     let Job { mut input, readers, .. } = request.check(&args.job, given)?;
-    let (detector, out) = (readers.detector(), BufWriter::new(stdout::styled()));
-    let mut view: Box<dyn View> = match args.report {
-        Report::Text => {
-            Box::new(TextView::new(out, TextOptions { bits: args.bits, unfolded: args.full }))
-        }
-        Report::Json => Box::new(JsonView::new(out)),
-    };
-    match Heading::of_framing(input.form()) {
-        Some(heading)
-            if args.record.is_none() && !given.has("unwrap") && args.part == Part::Value =>
-        {
-            frames(&mut input, &detector, &heading, &mut *view)
-        }
-        _ => records(&mut input, &detector, args.record, &mut *view),
+    let decoder = readers.decoder(Style::Plain, decode::View::Meta, None);
+    let wants_records = args.part == Part::Key
+        || ["record", "unwrap", "reader-schema", "path"].iter().any(|flag| given.has(flag));
+    let outcome = match Heading::of_framing(input.form()).filter(|_| !wants_records) {
+        Some(heading) => frames(&mut input, &decoder.values, &heading, &mut screen),
+        None => records(&mut input, &decoder, args.record, &mut screen),
+    }?;
+    if let Some(path) = args.path.filter(|_| screen.has_path == Some(false)) {
+        bail!("no record has what --path {path} names; --depth 1 shows the first level");
     }
+    Ok(outcome)
 }
 
 /// One report an input, which covers its framing too.
@@ -72,23 +130,24 @@ fn frames(
     input: &mut Input,
     detector: &Detector,
     heading: &Heading,
-    view: &mut dyn View,
+    screen: &mut Screen,
 ) -> anyhow::Result<Outcome> {
     let (mut is_sound, mut is_open) = (true, false);
     while !stdout::is_closed()
-        && let Some(frame) = detector.next_frame(input)?
+        && let Some(mut frame) = detector.next_frame(input)?
     {
         if frame.offset == 0 {
             if std::mem::replace(&mut is_open, true) {
-                view.close(&[])?;
+                screen.view.close(&[])?;
             }
-            view.open(heading, Some(&frame.input))?;
+            screen.view.open(heading, Some(&frame.input))?;
         }
-        view.part(frame.offset, &frame.trace)?;
+        screen.fold(&mut frame.trace);
+        screen.view.part(frame.offset, &frame.trace)?;
         is_sound &= frame.trace.first_fault().is_none();
     }
     if is_open {
-        view.close(&[])?
+        screen.view.close(&[])?
     } else {
         diagnostics::note("the input is empty")
     }
@@ -97,15 +156,15 @@ fn frames(
 
 fn records(
     input: &mut Input,
-    detector: &Detector,
+    decoder: &Decoder,
     only: Option<u64>,
-    view: &mut dyn View,
+    screen: &mut Screen,
 ) -> anyhow::Result<Outcome> {
     let (mut is_sound, mut is_found, mut last) = (true, false, 0);
     // Damage that was passed over, and may have held the wanted record.
     let mut suspect = None;
     let show = |batch: &Batch, ()| -> anyhow::Result<_> {
-        let detector = &*detector.prepare(batch);
+        let detector = &*decoder.values.prepare(batch);
         for record in batch.iter() {
             last = record.map_or_else(|damage| damage.place().number, |record| record.place.number);
             if only.is_some_and(|only| only < last) {
@@ -115,10 +174,11 @@ fn records(
             let is_wanted = only.is_none_or(|only| only == last);
             match record {
                 Ok(record) if is_wanted => {
-                    let annotation = detector.annotate(record.meta, detector.payload(&record))?;
+                    let mut annotation = decoder.annotate(detector, &record)?;
+                    screen.fold(&mut annotation.trace);
                     let is_alone =
                         last == 1 && batch.iter().len() == 1 && record.meta.offset.is_none();
-                    view.whole(
+                    screen.view.whole(
                         &annotation,
                         (!is_alone).then(|| record.place.to_string()).as_deref(),
                     )?;

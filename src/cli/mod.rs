@@ -8,11 +8,13 @@ mod diff;
 mod encode;
 mod flags;
 mod generate;
+mod identify;
 mod job;
 mod migrate;
 mod parse;
 mod prefix;
 mod push;
+mod redact;
 mod registry;
 mod scan;
 mod watcher;
@@ -65,6 +67,8 @@ enum Command {
     Decode(decode::Args),
     Encode(encode::Args),
     Scan(scan::Args),
+    Identify(identify::Args),
+    Redact(redact::Args),
     Diff(diff::Args),
     Prefix(prefix::Args),
     Migrate(migrate::Args),
@@ -104,6 +108,8 @@ fn on_a_deep_stack(command: Command, given: Given) -> anyhow::Result<Outcome> {
         Command::Decode(args) => decode::run(args, &given),
         Command::Encode(args) => encode::run(args, &given),
         Command::Scan(args) => scan::run(args, &given),
+        Command::Identify(args) => identify::run(args, &given),
+        Command::Redact(args) => redact::run(args, &given),
         Command::Diff(args) => diff::run(args),
         Command::Prefix(args) => prefix::run(args, &given),
         Command::Migrate(args) => migrate::run(args, &given),

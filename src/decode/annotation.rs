@@ -1,8 +1,11 @@
 //! A payload with every byte explained.
 
-use crate::detect::{Detector, Hint, Label, NoPlan, PrefixChoice, Query, RunError, as_text, check};
-use crate::format::{Format, Plan, Style};
-use crate::records::{Form, Frame, Input, Meta};
+use super::consumer::{Consumer, Harm, Loss};
+use super::decoder::{Decoded, Decoder};
+use crate::detect::{Detector, Hint, Label, NoPlan, PrefixChoice, Query, RunError, check};
+use crate::format::{Format, Plan, Style, json};
+use crate::prefix::Part;
+use crate::records::{Form, Frame, Header, Input, Meta, Record};
 use crate::wire::{Annotator, Coding, Cursor, Fault, Mark, Sink as _, Trace, Value};
 
 pub struct Annotation {
@@ -29,8 +32,14 @@ pub struct Heading {
     pub doubt: Option<(&'static str, String)>,
     /// The other formats that read all of a guessed payload.
     pub alternatives: Vec<Format>,
-    /// The record's headers: text in quotes, other bytes in hex.
-    pub headers: Vec<(String, String)>,
+    /// If it is shown as a consumer reads it: the values that this does not get as written.
+    pub losses: Option<Vec<Loss>>,
+    /// Beside a value: as JSON, or else in hex.
+    pub key: Option<String>,
+    pub timestamp: Option<i64>,
+    pub headers: Vec<Header>,
+    /// What `decode --meta` puts around the value.
+    pub record: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Heading {
@@ -41,40 +50,70 @@ impl Heading {
     }
 }
 
-impl Detector {
-    /// A `payload` of `None` is a tombstone.
-    pub fn annotate(&self, meta: &Meta, payload: Option<&[u8]>) -> Result<Annotation, RunError> {
-        let headers = meta.headers.iter();
-        let headers = headers.map(|h| (h.key.clone(), describe(h.value.as_deref()))).collect();
-        let Some(payload) = payload else {
-            let heading = Heading { is_tombstone: true, headers, ..Heading::default() };
-            return Ok(Annotation {
-                heading,
+impl Decoder {
+    /// The side of `record` that `detector` reads, as the consumer sees it if there is one.
+    pub fn annotate(
+        &self,
+        detector: &Detector,
+        record: &Record<'_>,
+    ) -> Result<Annotation, RunError> {
+        let meta = record.meta;
+        let mut annotation = match detector.payload(record) {
+            Some(payload) => detector.annotate(meta, payload, self.consumer.as_ref())?,
+            None => Annotation {
+                heading: Heading { is_tombstone: true, ..Heading::default() },
                 trace: Trace::of(&[], |_| Ok(())),
                 hints: Vec::new(),
-            });
+            },
         };
+        let (heading, wrapper) =
+            (&mut annotation.heading, self.wrapper(record, &mut Decoded::default())?);
+        let spell = |key| match wrapper.get("key_base64") {
+            Some(_) => format!("0x{}", hex::encode(key)),
+            None => json::print(&wrapper["key"]),
+        };
+        heading.key = record.key.filter(|_| detector.choices.part == Part::Value).map(spell);
+        (heading.timestamp, heading.headers) = (meta.timestamp, meta.headers.clone());
+        heading.record = wrapper.as_object().cloned().unwrap_or_default();
+        Ok(annotation)
+    }
+}
+
+impl Detector {
+    fn annotate(
+        &self,
+        meta: &Meta,
+        payload: &[u8],
+        consumer: Option<&Consumer>,
+    ) -> Result<Annotation, RunError> {
         let verdict = self.judge(meta, payload, check)?;
         let reading = &verdict.reading;
-        let trace = reading.trace(true);
+        // A consumer may get past the writer's fault, as by taking a string for bytes.
+        let consumed = (consumer.map(|it| (it, it.reread(reading, |own| own.trace(true)))))
+            .filter(|(_, trace)| verdict.fault.is_none() || trace.first_fault().is_none());
+        let losses = consumed.as_ref().map(|(consumer, _)| {
+            let losses = consumer.losses(reading).into_iter();
+            losses.filter(|loss| loss.harm != Harm::Refused).collect()
+        });
+        let fault = verdict.fault.as_ref().filter(|_| consumed.is_none());
+        let trace = consumed.map_or_else(|| reading.trace(true), |(_, trace)| trace);
         let plan = reading.plan.as_ref().ok().copied();
         let intended = plan.or_else(|| Plan::of(reading.schema?).ok());
         let own_format = matches!(reading.plan, Err(NoPlan::Container)).then_some(Format::Avro);
         let doubt = verdict.doubt().filter(|_| verdict.fault.is_none());
         let heading = Heading {
-            framing: None,
             format: intended.and_then(Plan::format).or(own_format).or(self.choices.format),
             plain: plan.filter(|plan| plan.is_plain()).map(Plan::format_name),
             type_name: intended.and_then(Plan::type_name).map(str::to_owned),
             prefix: reading.prefix.map(|prefix| Label::of(prefix, self.choices.part)),
             size: Some(payload.len()),
-            is_tombstone: false,
             is_guess: plan.is_some_and(Plan::is_guess),
             doubt: doubt.map(|doubt| (doubt.name(), doubt.to_string())),
             alternatives: reading.alternatives(),
-            headers,
+            losses,
+            ..Heading::default()
         };
-        let hints = match &verdict.fault {
+        let hints = match fault {
             Some(fault) => self.hints(meta, reading, fault, &trace),
             None => {
                 heading.plain.and_then(|_| self.hint_for_text(meta, payload)).into_iter().collect()
@@ -113,13 +152,5 @@ impl Detector {
                 Ok(())
             }
         })
-    }
-}
-
-fn describe(value: Option<&[u8]>) -> String {
-    match value.map(|bytes| as_text(bytes).ok_or(bytes)) {
-        None => "null".to_owned(),
-        Some(Ok(text)) => serde_json::Value::from(text).to_string(),
-        Some(Err(bytes)) => format!("0x{}", hex::encode(bytes)),
     }
 }

@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 
 use super::change::{Change, Connector};
 use super::consumer::Consumer;
+use super::header_value;
 use super::version::VersionSource;
 use crate::detect::{BadRecord, Certainty, Detector, Reading, RunError, Verdict, Window, as_text};
 use crate::format::{Style, json};
-use crate::records::{Batch, Header, Record};
+use crate::records::{Batch, Record};
 use crate::system::diagnostics::warn_once;
 use crate::wire::JsonSink;
 
@@ -197,7 +198,11 @@ impl Decoder {
     }
 
     /// The record's position, headers and key.
-    fn wrapper(&self, record: &Record<'_>, out: &mut Decoded) -> Result<Value, RunError> {
+    pub(super) fn wrapper(
+        &self,
+        record: &Record<'_>,
+        out: &mut Decoded,
+    ) -> Result<Value, RunError> {
         let meta = record.meta;
         let mut wrapper = json!({
             "input": record.place.input,
@@ -206,7 +211,7 @@ impl Decoder {
             "partition": meta.partition,
             "offset": meta.offset,
             "timestamp": meta.timestamp,
-            "headers": meta.headers.iter().map(header).collect::<Value>(),
+            "headers": meta.headers.iter().map(header_value::to_json).collect::<Value>(),
             "key": null,
         });
         if let Some(id) = meta.message_id {
@@ -249,13 +254,5 @@ fn warn_of_a_guess(reading: &Reading<'_>) {
             "with no schema, {} and its values are guesses; Avro always needs -s or -r",
             format.title()
         );
-    }
-}
-
-/// Text as text, so that dead-letter headers can be read; other bytes under another name.
-fn header(Header { key, value }: &Header) -> Value {
-    match value.as_deref().map(|bytes| as_text(bytes).ok_or(bytes)).transpose() {
-        Ok(text) => json!({"key": key, "value": text}),
-        Err(bytes) => json!({"key": key, "value_base64": STANDARD.encode(bytes)}),
     }
 }

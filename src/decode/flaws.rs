@@ -30,7 +30,7 @@ impl Flaw {
 }
 
 /// A message without what it quotes of one record: numbers, quoted text and what was found.
-fn gist(message: &str) -> String {
+pub fn gist(message: &str) -> String {
     let expected = message.split(", found ").next().unwrap_or_default();
     let (mut gist, mut quote, mut chars) = (String::new(), None, expected.chars());
     while let Some(c) = chars.next() {

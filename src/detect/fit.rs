@@ -3,8 +3,9 @@
 
 use std::fmt::Arguments;
 
+use super::text::as_text;
 use crate::format::{Plan, Style};
-use crate::wire::{Coding, Cursor, Fault, Mark, Sink, Span, Step, Value, is_replaced};
+use crate::wire::{Coding, Cursor, Fault, Mark, Sink, Span, Step, Value, is_replaced, varint};
 
 #[derive(Clone, Debug, Default)]
 pub struct Fit {
@@ -21,6 +22,11 @@ pub struct Fit {
     pub has_wild_number: bool,
     /// Whether a varint holds the replacement character.
     pub has_replaced_number: bool,
+    /// Values that read, but that the schema's own writer would not write: a number too wide for
+    /// its type or padded with zeros, or one that its enum lacks.
+    pub odd_values: u32,
+    /// The bytes that read as the text and numbers that people have, less those that do not.
+    pub naturalness: i64,
 }
 
 impl Fit {
@@ -83,13 +89,43 @@ impl Sink for Tally<'_> {
         self.unknown_depth = self.unknown_depth.saturating_sub(1);
     }
 
-    fn value(&mut self, span: Span, coding: Coding, _: Value<'_>) {
+    fn value(&mut self, span: Span, coding: Coding, value: Value<'_>) {
         if matches!(coding, Coding::Varint | Coding::Zigzag) {
-            self.fit.has_replaced_number |= is_replaced(self.bytes.bytes(span));
+            let bytes = self.bytes.bytes(span);
+            self.fit.has_replaced_number |= is_replaced(bytes);
+            self.fit.odd_values += u32::from(is_odd(bytes, coding, value));
         }
+        let size = span.len() as i64;
+        self.fit.naturalness += is_natural(value).map_or(0, |is| if is { size } else { -size });
     }
 
     fn mark(&mut self, _: usize, mark: Mark, _: Arguments<'_>) {
         self.fit.overridden += u32::from(mark == Mark::Overridden);
+        self.fit.odd_values += u32::from(mark == Mark::Unknown && self.unknown_depth == 0);
+    }
+}
+
+/// Whether a varint holds more than the `value` that was made of it.
+fn is_odd(bytes: &[u8], coding: Coding, value: Value<'_>) -> bool {
+    let Ok((bits, _)) = varint::read(bytes) else { return false };
+    let is_cut = match (coding, value) {
+        (Coding::Zigzag, Value::Int(n)) => n != varint::unzigzag(bits),
+        // Some writers give a negative 32-bit number five bytes, not ten.
+        (_, Value::Int(n)) => n.cast_unsigned() != bits && u32::try_from(bits).is_err(),
+        (_, Value::Uint(n)) => n != bits,
+        (_, Value::Bool(_)) => bits > 1,
+        _ => false,
+    };
+    is_cut || matches!(bytes, [_, .., 0])
+}
+
+/// `None` for the kinds of value of which any is as likely as another.
+fn is_natural(value: Value<'_>) -> Option<bool> {
+    let is_usual = |x: f64| (1e-9..1e15).contains(&x.abs());
+    match value {
+        Value::Text(text) => Some(as_text(text.as_bytes()).is_some()),
+        Value::Double(x) if x != 0.0 => Some(is_usual(x)),
+        Value::Float(x) if x != 0.0 => Some(is_usual(x.into())),
+        _ => None,
     }
 }

@@ -1,7 +1,9 @@
 //! What a record's headers say.
 
-use crate::prefix::{Part, Prefix};
-use crate::records::Meta;
+use crate::prefix::{Part, Prefix, Selector};
+use crate::records::{Header, Meta};
+
+const ENCODING: [&str; 2] = ["apicurio.key.encoding", "apicurio.value.encoding"];
 
 /// The value of the last header of that name: writers append, and do not remove.
 pub fn last<'a>(meta: &'a Meta, name: &str) -> Option<&'a [u8]> {
@@ -21,8 +23,7 @@ pub fn prefix(meta: &Meta, part: Part) -> Result<Option<Prefix<'_>>, &'static st
 /// Whether Apicurio says that it wrote Avro as JSON.
 #[inline]
 pub fn says_json(meta: &Meta, part: Part) -> bool {
-    let name = ["apicurio.key.encoding", "apicurio.value.encoding"][part as usize];
-    last(meta, name) == Some(b"JSON")
+    last(meta, ENCODING[part as usize]) == Some(b"JSON")
 }
 
 pub const fn message_name_header(part: Part) -> &'static str {
@@ -32,4 +33,25 @@ pub const fn message_name_header(part: Part) -> &'static str {
 /// The Protobuf message that Apicurio says it wrote.
 pub fn message_name(meta: &Meta, part: Part) -> Option<&str> {
     str::from_utf8(last(meta, message_name_header(part))?).ok()
+}
+
+/// If the header at `index` is one that says how to read the record: how many of its bytes do.
+pub fn framing(meta: &Meta, index: usize) -> Option<usize> {
+    let [Header { key, value }, later @ ..] = &meta.headers[index..] else { return None };
+    let value = value.as_deref().filter(|_| later.iter().all(|other| other.key != *key))?;
+    [Part::Key, Part::Value].into_iter().find_map(|part| match prefix(meta, part) {
+        Ok(Some(found)) if found.layout.header_name(part) == Some(key) => {
+            let rest = found.header_rest.unwrap_or_default();
+            let mut selectors = Selector::read(found.layout.selects, rest);
+            let is_selector = selectors.any(|(_, length)| length == rest.len());
+            Some(if is_selector { value.len() } else { found.layout.len() })
+        }
+        Ok(Some(_)) if key == message_name_header(part) => Some(value.len()),
+        Err(malformed) if key == malformed => Some(0),
+        Ok(_) | Err(_) => {
+            let is_encoding =
+                key == ENCODING[part as usize] && matches!(value, b"JSON" | b"BINARY");
+            is_encoding.then_some(value.len())
+        }
+    })
 }

@@ -47,6 +47,11 @@ impl Window {
         }
     }
 
+    /// The bytes of the earliest window of this size that [`Self::is_recent`].
+    pub fn earliest(size: usize) -> impl Iterator<Item = u8> {
+        RECENT.to_be_bytes().into_iter().cycle().take(size)
+    }
+
     /// Whether its time is one that other bytes seldom spell.
     pub const fn is_recent(self) -> bool {
         let (Self::Time { start } | Self::Stored { start, .. } | Self::Session { start, .. }) =

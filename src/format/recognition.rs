@@ -134,6 +134,22 @@ impl Schema {
             }
     }
 
+    /// Each type that a payload may have, the root first. `None` is a schema's only, nameless one.
+    pub fn roots(&self, with_imported: bool) -> Vec<Option<TypeId>> {
+        let is_own = |&id: &TypeId| match &self.model {
+            Model::Protobuf(schema) => schema.is_own(id),
+            Model::Thrift(schema) => schema.own().contains(&id),
+            Model::Avro(_) => true,
+            Model::Json(_) | Model::Connect(_) | Model::Primitive(_) | Model::KeyValue { .. } => {
+                false
+            }
+        };
+        let others = self.types().into_iter().map(|(id, _)| id);
+        let others = others.filter(|id| Some(*id) != self.root && (with_imported || is_own(id)));
+        let root = Plan::of(self).is_ok().then_some(self.root);
+        root.into_iter().chain(others.map(Some)).collect()
+    }
+
     /// The fingerprint of each type that has one, the root's first.
     pub fn fingerprints(&self) -> Vec<(u64, TypeId)> {
         let Model::Avro(avro) = &self.model else { return Vec::new() };

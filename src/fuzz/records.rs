@@ -108,7 +108,7 @@ fn inspect(decoder: &Decoder, batch: &Batch) {
     reframe(&decoder.values, batch);
     let reader = decoder.values.prepare(batch);
     for record in batch.iter().flatten().take(4) {
-        let Ok(annotation) = reader.annotate(record.meta, record.value) else { continue };
+        let Ok(annotation) = decoder.annotate(&reader, &record) else { continue };
         assert!(annotation.trace.tiles(), "the spans do not tile");
         let (mut text, bits) = (Vec::new(), annotation.trace.bytes.len() % 2 == 0);
         TextView::new(&mut text, TextOptions { bits, unfolded: false })

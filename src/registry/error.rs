@@ -32,7 +32,7 @@ pub enum RegistryError {
 }
 
 impl RegistryError {
-    pub(super) fn failed(place: impl Display, message: impl Display) -> Self {
+    pub fn failed(place: impl Display, message: impl Display) -> Self {
         Self::Failed { place: place.to_string(), message: message.to_string() }
     }
 }

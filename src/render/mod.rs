@@ -6,6 +6,7 @@ pub mod changes;
 #[cfg(feature = "kafka")]
 pub mod copy;
 pub mod diff;
+pub mod identification;
 pub mod message;
 pub mod migration;
 pub mod palette;

@@ -5,6 +5,7 @@ mod endpoint;
 pub mod interrupt;
 mod location;
 mod lock;
+mod pager;
 pub mod paths;
 mod properties;
 mod properties_file;

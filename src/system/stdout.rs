@@ -6,6 +6,10 @@
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use anstream::AutoStream;
+
+use super::pager::Pager;
+
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 pub struct Stdout<W>(W);
@@ -18,6 +22,13 @@ pub fn bytes() -> Stdout<io::Stdout> {
 /// For reports, whose colours are dropped where they cannot be shown.
 pub fn styled() -> Stdout<anstream::Stdout> {
     Stdout(anstream::stdout())
+}
+
+/// Like [`styled`], but on a terminal what outgrows the screen between two flushes opens a pager.
+pub fn paged() -> Box<dyn Write> {
+    let Some(pager) = Pager::for_stdout() else { return Box::new(styled()) };
+    let pager: Box<dyn Write> = Box::new(pager);
+    Box::new(Stdout(AutoStream::new(pager, AutoStream::choice(&io::stdout()))))
 }
 
 pub fn is_closed() -> bool {

@@ -46,6 +46,8 @@ pub enum Role {
     Fault,
     /// Behind the fault.
     Unread,
+    /// Stands for tokens that the user did not ask to see.
+    Folded,
 }
 
 impl Role {
@@ -62,6 +64,7 @@ impl Role {
             Self::Compressed => "compressed",
             Self::Fault => "fault",
             Self::Unread => "unread",
+            Self::Folded => "folded",
         }
     }
 }
@@ -77,6 +80,8 @@ pub enum Coding {
     ProtobufTag,
     /// One byte of two halves, as in Thrift's compact headers.
     Nibbles,
+    /// JSON text.
+    Json,
 }
 
 /// Something to know about bytes that are not a fault.
@@ -167,6 +172,11 @@ pub trait Sink {
     /// Comments on the last token or value that starts at or before `offset`.
     #[inline]
     fn mark(&mut self, offset: usize, mark: Mark, text: Arguments<'_>) {}
+
+    /// The value that starts at `offset` is no data, but says how to read others: it names a type
+    /// or a function of the schema, or a kind of message.
+    #[inline]
+    fn selects(&mut self, offset: usize) {}
 
     /// A point that [`Self::rewind`] can return to. Sinks that annotate are never rewound.
     #[inline]

@@ -29,8 +29,16 @@ pub struct Token {
     pub entry: usize,
     pub text: String,
     pub marks: Vec<(Mark, String)>,
+    /// See [`Sink::selects`].
+    pub selects: bool,
     /// The content of compressed bytes.
     pub inflated: Option<Box<Trace>>,
+}
+
+impl Token {
+    pub const fn new(span: Span, role: Role, coding: Coding, entry: usize, text: String) -> Self {
+        Self { span, role, coding, entry, text, marks: Vec::new(), selects: false, inflated: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -78,18 +86,17 @@ impl Trace {
         annotator.trace
     }
 
-    /// The entries from the payload's own member down to `entry`.
-    fn ancestry(&self, entry: usize) -> Vec<usize> {
+    /// Those of the entries from the payload's own member down to `entry`.
+    pub fn labels(&self, entry: usize) -> impl Iterator<Item = &str> {
         let parents = std::iter::successors(Some(entry), |&at| Some(self.entries[at].parent));
-        let mut chain: Vec<_> = parents.take_while(|&at| at != 0).collect();
-        chain.reverse();
-        chain
+        let chain: Vec<_> = parents.take_while(|&at| at != 0).collect();
+        chain.into_iter().rev().map(|at| &*self.entries[at].label)
     }
 
     /// Such as `items[0].sku`; empty for the payload itself.
     pub fn path(&self, entry: usize) -> String {
         let mut path = String::new();
-        for label in self.ancestry(entry).into_iter().map(|at| &self.entries[at].label) {
+        for label in self.labels(entry) {
             if !path.is_empty() && !label.starts_with('[') {
                 path.push('.');
             }
@@ -162,8 +169,16 @@ impl Annotator {
         if is_varint && self.trace.bytes.get(span.range()).is_some_and(is_replaced) {
             marks.push((Mark::Guess, "ef bf bd: damaged by a text decoder?".to_owned()));
         }
-        let token = Token { span, role, coding, entry: self.open, text, marks, inflated: None };
-        self.trace.tokens.push_mut(token)
+        self.trace
+            .tokens
+            .push_mut(Token { marks, ..Token::new(span, role, coding, self.open, text) })
+    }
+
+    /// The last token that starts at or before `offset`.
+    fn token_at(&mut self, offset: usize) -> Option<&mut Token> {
+        let started = self.trace.tokens.partition_point(|token| token.span.start <= offset);
+        let is_full = self.is_full();
+        self.trace.tokens[..started].last_mut().filter(|_| !is_full)
     }
 
     fn stop_at(&mut self, fault: Fault) {
@@ -226,13 +241,14 @@ impl Sink for Annotator {
     }
 
     fn mark(&mut self, offset: usize, mark: Mark, text: Arguments<'_>) {
-        if self.is_full() {
-            return;
-        }
-        let tokens = &mut self.trace.tokens;
-        let started = tokens.partition_point(|token| token.span.start <= offset);
-        if let Some(token) = tokens[..started].last_mut() {
+        if let Some(token) = self.token_at(offset) {
             token.marks.push((mark, text.to_string()));
+        }
+    }
+
+    fn selects(&mut self, offset: usize) {
+        if let Some(token) = self.token_at(offset) {
+            token.selects = true;
         }
     }
 }

@@ -18,8 +18,10 @@ fn completions_are_current() {
 fn each_command_has_a_manual_page_and_examples() {
     let scratch = Scratch::new();
     scratch.run(&["manual", "man"]).exits(0);
-    for command in ["annotate", "decode", "encode", "scan", "diff", "prefix", "migrate", "registry"]
-    {
+    for command in [
+        "annotate", "decode", "encode", "scan", "identify", "redact", "diff", "prefix", "migrate",
+        "registry",
+    ] {
         assert!(scratch.read(&format!("man/wirelens-{command}.1")).starts_with(b"."), "{command}");
         scratch.run(&[command, "--help"]).exits(0).shows("Examples:");
     }

@@ -261,17 +261,22 @@ mod tests {
 
     /// The flags that have an effect on any run that clap lets them into.
     const NEED_NOTHING: &[&str] = &[
+        "around-fault",
         "base64",
         "changes",
+        "depth",
         "expect-version",
         "hex",
         "id",
         "id-map",
         "json",
+        "keep",
+        "keep-names",
         "meta",
         "null",
         "on-error",
         "output",
+        "path",
         "place",
         "placeholder",
         "replica-identity",

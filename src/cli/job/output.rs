@@ -90,6 +90,11 @@ impl OutputFlags {
         self.group.as_deref()
     }
 
+    /// Whether the flags say how records are to be written: in a form, or to a topic.
+    pub fn has_form(&self) -> bool {
+        self.write.is_some() || self.output.as_deref().and_then(address).is_some()
+    }
+
     /// The form that is written, if the flags tell.
     pub(super) const fn form(&self, destination: &Destination) -> Option<Form> {
         if destination.is_topic() { Some(Form::Records) } else { self.write }

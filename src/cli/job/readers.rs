@@ -13,6 +13,7 @@ use crate::format::{Format, Plan, Schema, Style};
 use crate::prefix::{Kind, Placement};
 use crate::records::{Clues, Form, Input};
 use crate::rewrite::{Encoder, NewPrefix, NullMeans};
+use crate::schemas::Library;
 use crate::system::Properties;
 
 pub struct Readers {
@@ -23,6 +24,8 @@ pub struct Readers {
     /// For keys beside values.
     keys: Detector,
     consumer: Option<Consumer>,
+    /// For [`Task::Identify`].
+    library: Library,
     new_prefix: Option<NewPrefix>,
     /// Whether a flag asks for that prefix, and not only a subject's version in `-s`.
     prefix_is_asked_for: bool,
@@ -46,8 +49,9 @@ impl Readers {
             bail!("--id asks for a prefix, and --prefix none for none; leave one of them out");
         }
         let keys = Detector::new(schemas.key_choices(task, parts, &main)?);
-        let main = Detector::new(main);
-        Ok(Self { task, parts, main, keys, consumer, new_prefix, prefix_is_asked_for })
+        let library = (task == Task::Identify).then(|| schemas.library(&main.catalog));
+        let (main, library) = (Detector::new(main), library.transpose()?.unwrap_or_default());
+        Ok(Self { task, parts, main, keys, consumer, library, new_prefix, prefix_is_asked_for })
     }
 
     /// `None` where the input is JSON, which the schemas do not describe.
@@ -104,8 +108,12 @@ impl Readers {
         self.main.choices.container_schema()
     }
 
-    pub fn detector(self) -> Detector {
-        self.main
+    pub fn detector_and_library(self) -> (Detector, Library) {
+        (self.main, self.library)
+    }
+
+    pub fn key_and_value(self) -> [Detector; 2] {
+        [self.keys, self.main]
     }
 
     /// One for each side that the job reads, keys first.

@@ -133,7 +133,8 @@ impl<'a> Request<'a> {
         destination: &Destination,
     ) -> anyhow::Result<()> {
         let keeps_all = !run.reads.keeps_metadata() || run.writes.is_some_and(Form::keeps_metadata);
-        let may_be_input = self.writes.flags().is_some() && run.reads.is_writable() && keeps_all;
+        let keeps_data = matches!(self.task, Task::Convert | Task::Encode);
+        let may_be_input = keeps_data && run.reads.is_writable() && keeps_all;
         let mut paths = Paths::default();
         source.claim(&mut paths);
         destination.claim(if may_be_input { Access::Rewrite } else { Access::Write }, &mut paths);

@@ -13,7 +13,7 @@ use crate::detect::{Choices, PrefixChoice};
 use crate::format::{Format, Model, Schema};
 use crate::prefix::{Kind, Part};
 use crate::registry;
-use crate::schemas::{Catalog, Sides};
+use crate::schemas::{Catalog, Library, Sides};
 use crate::system::{Properties, diagnostics};
 
 #[derive(Clone, clap::Args)]
@@ -125,7 +125,7 @@ impl Schemas<'_> {
         // Where a registry is in use, a value without an ID is what its consumers fail on.
         let is_in_use = task == Task::Count || !flags.registry.is_empty();
         choices.expects_ids = is_in_use && part == Part::Value;
-        if let Some(name) = &flags.schema {
+        if let Some(name) = flags.schema.as_ref().filter(|_| task != Task::Identify) {
             let spec = name.to_str().filter(|_| is_subject(name) && !choices.catalog.is_empty());
             choices.named = spec.map(|spec| choices.catalog.named(spec)).transpose()?;
             let named = choices.named.as_ref().map(|version| (*version.schema).clone());
@@ -133,6 +133,27 @@ impl Schemas<'_> {
             self.adopt(schema, &mut choices)?;
         }
         Ok(choices)
+    }
+
+    /// Every schema of `-s` and of `-r`. A configured registry serves only for want of both.
+    pub fn library(&self, catalog: &Catalog) -> anyhow::Result<Library> {
+        let SchemaFlags { schema, include, registry, topic, .. } = self.values;
+        ensure!(topic.is_none(), "--topic would do nothing in this run: name a subject with -s");
+        ensure!(
+            schema.is_some() || !catalog.is_empty(),
+            "name the schemas to try: a registry with -r, or a file or a folder with -s"
+        );
+        let mut library = Library::default();
+        if let Some(name) = schema {
+            check_includes(name, include)?;
+            let (registry, exclude) = (catalog.first_registry(), Default::default());
+            library.add_path(&Sides { include, registry, exclude }, name)?;
+        }
+        let is_beside = |name: &PathBuf| !registry.is_empty() && (name.exists() || is_in_git(name));
+        if schema.as_ref().is_none_or(is_beside) {
+            library.add_registries(catalog)?;
+        }
+        Ok(library)
     }
 
     /// Makes `schema` the one to use, with the type and the format that the flags choose.
@@ -211,11 +232,16 @@ fn is_subject(name: &Path) -> bool {
     name.to_str().is_some_and(|name| name.contains('@')) && !is_in_git(name) && !name.exists()
 }
 
-fn load(name: &Path, include: &[PathBuf], choices: &Choices) -> anyhow::Result<Schema> {
+fn check_includes(name: &Path, include: &[PathBuf]) -> anyhow::Result<()> {
     // A revision may have folders that the disk no longer has.
     for folder in include.iter().filter(|_| !is_in_git(name)) {
         ensure!(folder.is_dir(), "there is no folder {} to find imports in", folder.display());
     }
+    Ok(())
+}
+
+fn load(name: &Path, include: &[PathBuf], choices: &Choices) -> anyhow::Result<Schema> {
+    check_includes(name, include)?;
     let registry = choices.catalog.first_registry();
     let schema = Sides { include, registry, exclude: Default::default() }.schema(name)?;
     schema.warnings().iter().for_each(diagnostics::warning);

@@ -9,6 +9,8 @@ pub enum Task {
     Show,
     /// Counts records, those without a schema too.
     Count,
+    /// Tries many schemas on each record.
+    Identify,
     /// Changes prefixes, and leaves bodies as they are.
     Convert,
     /// Makes payloads of JSON.

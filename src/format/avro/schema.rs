@@ -1,5 +1,6 @@
 //! A compiled Avro schema: nodes linked by index, each with the place that declares it.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::ops::Index;
 
@@ -170,6 +171,21 @@ impl Schema {
     /// The named types: the file's own in declaration order, then those it uses from others.
     pub fn types(&self) -> Vec<TypeId> {
         self.named.clone()
+    }
+
+    /// What JSON names members after: fields, and the branches of unions.
+    pub fn member_names(&self) -> HashSet<String> {
+        let mut names = HashSet::new();
+        for node in &self.nodes {
+            match &node.kind {
+                Kind::Record(fields) => names.extend(fields.iter().map(|it| it.name.to_string())),
+                Kind::Union(union) => {
+                    names.extend(union.branches.iter().map(|&id| self.type_name(id).to_owned()));
+                }
+                _ => {}
+            }
+        }
+        names
     }
 
     pub fn messages(&self) -> &[Message] {

@@ -1,6 +1,7 @@
 //! Finds an envelope's two members, and reads its payload by its schema.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use serde::Deserialize;
@@ -61,6 +62,13 @@ pub fn read<S: Sink>(
     } else {
         read_payload(given, cursor, sink)
     }
+}
+
+/// The names that an envelope's own schema declares. `None` if `bytes` are no sound envelope.
+pub fn own_member_names(bytes: &[u8]) -> Option<HashSet<String>> {
+    let envelope = Some(without_mark(bytes)).filter(|_| is_envelope(bytes))?;
+    let envelope = serde_json::from_slice::<Envelope<&RawValue, IgnoredAny>>(envelope).ok()?;
+    Some(compiled(envelope.schema.get()).ok()?.map(|it| it.member_names()).unwrap_or_default())
 }
 
 /// The fields of the struct in the payload's `member`, by the schema that [`read`] goes by.

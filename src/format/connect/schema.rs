@@ -1,6 +1,6 @@
 //! A compiled Connect schema, and what its Avro nodes mean to Connect.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -40,6 +40,10 @@ pub(super) fn is_type(keyword: &str) -> bool {
 }
 
 impl Schema {
+    pub fn member_names(&self) -> HashSet<String> {
+        self.avro.member_names()
+    }
+
     /// Takes a schema by itself, or the one in an envelope.
     pub fn compile(source: &Source) -> Result<Self, Diagnostic> {
         let document = Document::parse(source, Dialect::Avro)?;

@@ -75,7 +75,7 @@ impl<S: Sink> Reader<'_, '_, S> {
             Some(b'n') => self.word("null", Value::Null)?,
             _ => return Err(self.unexpected("a value")),
         };
-        self.sink.value(self.cursor.since(start), Coding::Bytes, value);
+        self.sink.value(self.cursor.since(start), Coding::Json, value);
         self.reported = self.cursor.offset();
         Ok(())
     }
@@ -94,12 +94,7 @@ impl<S: Sink> Reader<'_, '_, S> {
             } else {
                 self.sink.enter(Step::Key(Value::Text(&name)));
             }
-            self.sink.token(
-                self.cursor.since(start),
-                Role::Key,
-                Coding::Bytes,
-                format_args!("key"),
-            );
+            self.sink.token(self.cursor.since(start), Role::Key, Coding::Json, format_args!("key"));
             self.reported = self.cursor.offset();
             if let Some(earlier) = names.as_mut().and_then(|names| names.insert(name, start)) {
                 self.sink.mark(

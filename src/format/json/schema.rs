@@ -1,6 +1,6 @@
 //! JSON Schema: compiling it, and holding payloads against it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use jsonschema::error::ValidationErrorKind;
@@ -86,6 +86,28 @@ impl Schema {
 
     pub fn location(&self, place: &Place) -> Location {
         self.library.documents[place.document].location(&place.pointer)
+    }
+
+    /// The names under `properties` and in `required`, in any of its documents.
+    pub fn member_names(&self) -> HashSet<String> {
+        let mut pending: Vec<_> = self.library.documents.iter().map(|it| it.value()).collect();
+        let mut names = HashSet::new();
+        while let Some(value) = pending.pop() {
+            pending.extend(value.as_array().into_iter().flatten());
+            for (keyword, inner) in value.as_object().into_iter().flatten() {
+                match (keyword.as_str(), inner) {
+                    ("properties", Value::Object(members)) => {
+                        names.extend(members.keys().cloned());
+                        pending.extend(members.values());
+                    }
+                    ("required", Value::Array(members)) => {
+                        names.extend(members.iter().filter_map(Value::as_str).map(str::to_owned));
+                    }
+                    _ => pending.push(inner),
+                }
+            }
+        }
+        names
     }
 
     /// The first violation, if there is one.

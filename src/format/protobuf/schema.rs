@@ -43,6 +43,11 @@ impl Schema {
         ids.filter(|&id| !self[id].is_map_entry).collect()
     }
 
+    /// Whether the file itself declares the message.
+    pub fn is_own(&self, id: TypeId) -> bool {
+        self.own().any(|declared| declared.all_messages.contains(&id.0))
+    }
+
     /// The only top-level message of the file, or the only one that no other uses.
     pub fn default_type(&self) -> Option<TypeId> {
         let candidates: Vec<_> = match self.own().any(|file| !file.messages.is_empty()) {

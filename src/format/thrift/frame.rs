@@ -3,7 +3,7 @@
 use super::message;
 use super::protocol::{Compact, Protocol, Spelling};
 use super::scalar;
-use crate::wire::{Check, Coding, Cursor, Fault, Role, Sink, count};
+use crate::wire::{Coding, Cursor, Fault, Role, Sink, count};
 
 const HEADER_MAGIC: [u8; 2] = [0x0f, 0xff];
 const INFO_KEY_VALUE: u64 = 1;
@@ -101,16 +101,19 @@ fn info(cursor: &mut Cursor, sink: &mut impl Sink) -> Result<(), Fault> {
         let text = format_args!("{}", count(pairs, "header"));
         sink.token(cursor.since(start), Role::Frame, Coding::Bytes, text);
         for _ in 0..pairs {
-            let start = cursor.offset();
-            let (_, key) = scalar::sized::<Compact>(cursor, &mut Check)?;
-            let (_, value) = scalar::sized::<Compact>(cursor, &mut Check)?;
-            let text = format_args!("{}: {}", key.escape_ascii(), value.escape_ascii());
-            sink.token(cursor.since(start), Role::Frame, Coding::Bytes, text);
+            for _key_then_value in 0..2 {
+                let (span, text) = scalar::sized::<Compact>(cursor, sink)?;
+                let text = format_args!("\"{}\"", text.escape_ascii());
+                sink.token(span, Role::Value, Coding::Bytes, text);
+            }
         }
     }
-    let rest = cursor.ahead();
-    if !cursor.take_rest().is_empty() {
-        sink.token(rest, Role::Frame, Coding::Bytes, format_args!("padding"));
+    match (cursor.ahead(), cursor.take_rest()) {
+        (_, []) => {}
+        (rest, bytes) if bytes.iter().all(|&byte| byte == 0) => {
+            sink.token(rest, Role::Frame, Coding::Bytes, format_args!("padding"));
+        }
+        (rest, _) => sink.token(rest, Role::Value, Coding::Bytes, format_args!("an unknown block")),
     }
     Ok(())
 }

@@ -111,13 +111,16 @@ pub fn read<P: Spelling, S: Sink>(
     sink: &mut S,
 ) -> Result<(), Fault> {
     sink.begin(Shape::Object);
-    let (kind, name) = header::<P>(cursor, sink)?;
+    let (kind, (name_start, name)) = header::<P>(cursor, sink)?;
     let after_header = cursor.offset() - 1;
     let root = |schema, id| Root::Value(Expected::declared(schema, id));
     let (schema, body) = match application_exception() {
         Some((schema, id)) if kind == MessageType::Exception => (schema, root(schema, id)),
         _ => {
             let functions = functions(schema, service, name);
+            if !functions.is_empty() {
+                sink.selects(name_start);
+            }
             let mut bodies = functions.iter().map(|function| kind.body_type(function));
             let fits = |&id: &TypeId| {
                 functions.len() == 1
@@ -145,7 +148,7 @@ pub fn read<P: Spelling, S: Sink>(
 fn header<'a, P: Spelling>(
     cursor: &mut Cursor<'a>,
     sink: &mut impl Sink,
-) -> Result<(MessageType, &'a str), Fault> {
+) -> Result<(MessageType, (usize, &'a str)), Fault> {
     match P::PROTOCOL {
         Protocol::Compact => {
             magic(&[0x82], 0, "compact protocol", cursor, sink)?;
@@ -201,19 +204,21 @@ fn message_type(
             unlike(cursor, start, "a call, reply, exception or oneway of version 1", byte.into())
         })?;
         sink.value(cursor.since(start), Coding::Bytes, Value::Symbol(&Name::new(kind.into())));
+        sink.selects(start);
         Ok(kind)
     })
 }
 
+/// The name, and where it starts.
 fn method<'a, P: Spelling>(
     cursor: &mut Cursor<'a>,
     sink: &mut impl Sink,
-) -> Result<&'a str, Fault> {
+) -> Result<(usize, &'a str), Fault> {
     member(METHOD, sink, |sink| {
         let (span, bytes) = scalar::sized::<P>(cursor, sink)?;
         let name = utf8(span, bytes)?;
         sink.value(span, Coding::Bytes, Value::Text(name));
-        Ok(name)
+        Ok((span.start, name))
     })
 }
 

@@ -6,7 +6,7 @@ use crate::wire::Coding;
 pub fn split(coding: Coding, index: usize, byte: u8) -> Option<String> {
     let is_only_byte = index == 0 && byte < 0x80;
     let cuts: &[usize] = match (coding, index) {
-        (Coding::Bytes, _) => return None,
+        (Coding::Bytes | Coding::Json, _) => return None,
         (Coding::Nibbles, _) => &[4],
         (Coding::ProtobufTag, 0) if is_only_byte => &[5],
         (Coding::ProtobufTag, 0) => &[5, 1],

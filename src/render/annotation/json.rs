@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::view::View;
-use crate::decode::Heading;
+use crate::decode::{Heading, Loss};
 use crate::detect::Hint;
 use crate::format::{Format, json};
 use crate::wire::{Token, Trace};
@@ -63,6 +63,13 @@ impl<W: Write> View for JsonView<W> {
         head["alternatives"] = heading.alternatives.iter().map(|format| format.name()).collect();
         head["tombstone"] = heading.is_tombstone.into();
         head["place"] = place.into();
+        for (name, value) in &heading.record {
+            head[name] = value.clone();
+        }
+        if let Some(losses) = &heading.losses {
+            let loss = |it: &Loss| json!({"harm": <&str>::from(it.harm), "path": it.path, "message": it.message});
+            head["losses"] = losses.iter().map(loss).collect();
+        }
         let head = json::print(&head);
         write!(self.out, "{},\"spans\":[", head.strip_suffix('}').unwrap_or(&head))
     }

@@ -1,6 +1,7 @@
 //! An annotated payload, as the hexdump view or as JSON.
 
 mod bits;
+mod heading;
 mod json;
 mod lines;
 mod page;

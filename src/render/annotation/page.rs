@@ -8,7 +8,7 @@ use super::lines::{Flow, Line};
 use super::rows::Row;
 use crate::render::palette::{BAD, DOUBT, FAINT, FRAME, LENGTH, PLAIN, STRONG, TAG, VALUE};
 use crate::render::text::printable;
-use crate::wire::{Coding, Mark, Role, Span, Token, Trace, varint};
+use crate::wire::{Coding, Mark, Role, Span, Token, Trace, count, varint};
 
 const BYTES_A_LINE: usize = 8;
 const BYTES_WIDTH: usize = BYTES_A_LINE * 3 - 1;
@@ -42,7 +42,7 @@ fn colour(role: Role) -> Style {
         Role::Tag | Role::End => TAG,
         Role::Length => LENGTH,
         Role::Key | Role::Value => VALUE,
-        Role::Syntax | Role::Unread => FAINT,
+        Role::Syntax | Role::Unread | Role::Folded => FAINT,
         Role::Fault => PLAIN,
     }
 }
@@ -63,6 +63,8 @@ pub struct Page<'t> {
 enum Left {
     Bytes(Span),
     Folded(usize),
+    /// The whole row.
+    OutOfFocus,
 }
 
 impl<'t> Page<'t> {
@@ -85,11 +87,14 @@ impl<'t> Page<'t> {
         let fault = self.trace.fault.as_ref().filter(|_| row.has_fault).map(|found| &found.fault);
         let coding =
             tokens.first().filter(|_| self.options.bits).map_or(Coding::Bytes, |t| t.coding);
-        let step = if coding == Coding::Bytes { BYTES_A_LINE } else { 1 };
+        let step = if matches!(coding, Coding::Bytes | Coding::Json) { BYTES_A_LINE } else { 1 };
         let last_line = row.span.len().saturating_sub(1) / step;
         let line_of = |offset: usize| (offset.saturating_sub(row.span.start) / step).min(last_line);
         let pointed_line = fault.map(|fault| line_of(fault.offset()));
-        let lefts = self.fold(row.span, step, pointed_line);
+        let lefts = match tokens {
+            [Token { role: Role::Folded, .. }] => vec![Left::OutOfFocus],
+            _ => self.fold(row.span, step, pointed_line),
+        };
         let mut meanings = self.meaning(row, tokens).into_iter();
         let mut lines = Vec::new();
         let beside = |mut line: Line, meaning: Option<Line>, lines: &mut Vec<Line>| {
@@ -103,6 +108,12 @@ impl<'t> Page<'t> {
             let line = match left {
                 Left::Bytes(span) => self.bytes(span, row, coding),
                 Left::Folded(bytes) => self.indented(FAINT, &format!("… {bytes} more (--full)")),
+                Left::OutOfFocus => {
+                    let mut line = self.offset(row.span.start);
+                    line.pad_to(self.offset_width + GAP);
+                    line.push(FAINT, &format!("… {}", count(row.span.len(), "byte")));
+                    line
+                }
             };
             beside(line, meanings.next(), &mut lines);
             if let (Left::Bytes(span), Some(fault)) = (left, fault)
@@ -142,12 +153,17 @@ impl<'t> Page<'t> {
         line
     }
 
-    fn bytes(&self, span: Span, row: &Row, coding: Coding) -> Line {
+    fn offset(&self, offset: usize) -> Line {
         let mut line = Line::default();
+        line.push(FAINT, &format!("{:01$x}", self.base + offset as u64, self.offset_width));
+        line
+    }
+
+    fn bytes(&self, span: Span, row: &Row, coding: Coding) -> Line {
         if span.is_empty() && !row.has_fault {
-            return line;
+            return Line::default();
         }
-        line.push(FAINT, &format!("{:01$x}", self.base + span.start as u64, self.offset_width));
+        let mut line = self.offset(span.start);
         let tokens = &self.trace.tokens[row.tokens.clone()];
         let faulty = self.trace.fault.as_ref().map_or(0..0, |found| found.fault.span().range());
         for (column, offset) in span.range().enumerate() {

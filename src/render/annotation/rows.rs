@@ -23,9 +23,12 @@ pub fn gather(trace: &Trace, one_token_each: bool) -> Vec<Row> {
     let mut open_entry = None;
     let read = trace.tokens.iter().take_while(|token| token.role != Role::Unread).count();
     for (index, token) in trace.tokens[..read].iter().enumerate() {
-        let stands_alone =
-            matches!(token.role, Role::Prefix | Role::Frame | Role::End | Role::Compressed);
-        let joins = token.role == Role::Syntax
+        let stands_alone = matches!(
+            token.role,
+            Role::Prefix | Role::Frame | Role::End | Role::Compressed | Role::Folded
+        );
+        let follows_a_fold = trace.tokens[..index].last().is_some_and(|it| it.role == Role::Folded);
+        let joins = (token.role == Role::Syntax && !follows_a_fold)
             || (open_entry == Some(token.entry) && !stands_alone && !one_token_each);
         match tree.rows.last_mut() {
             Some(row) if joins => (row.span.end, row.tokens.end) = (token.span.end, index + 1),

@@ -5,16 +5,19 @@ use std::io::{self, Write};
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
+use super::heading::{Paragraph, paragraphs};
 use super::lines::{Flow, Line};
 use super::page::{Page, TextOptions};
 use super::rows;
 use super::view::View;
-use crate::decode::Heading;
+use crate::decode::{Annotation, Heading};
 use crate::detect::Hint;
-use crate::format::Format;
-use crate::render::palette::{BAD, DOUBT, FAINT, FRAME, PLAIN, STRONG};
+use crate::render::palette::{BAD, DOUBT, FAINT, PLAIN, STRONG};
 use crate::render::text::width;
-use crate::wire::{Trace, count};
+use crate::wire::{Role, Trace};
+
+/// With more rows and lines of heading than this, a fault may not be on the first screen.
+const SCREEN: usize = 18;
 
 pub struct TextView<W> {
     out: W,
@@ -38,6 +41,22 @@ impl<W: Write> TextView<W> {
         flow.finish().iter().try_for_each(|line| writeln!(self.out, "{line}"))
     }
 
+    /// Sets a report apart from the one before, and says where its payload stands.
+    fn begin(&mut self, place: Option<&str>) -> io::Result<()> {
+        if std::mem::replace(&mut self.has_output, true) {
+            writeln!(self.out)?;
+        }
+        place.map_or(Ok(()), |place| self.paragraph("", FAINT, place))
+    }
+
+    fn heading(&mut self, heading: &Heading) -> io::Result<()> {
+        self.is_guess = heading.is_guess;
+        for Paragraph { label, style, text } in paragraphs(heading, self.options.unfolded) {
+            self.paragraph(label, style, &text)?;
+        }
+        if heading.size == Some(0) || heading.is_tombstone { Ok(()) } else { writeln!(self.out) }
+    }
+
     /// `margin` sets the content of compressed data apart.
     fn trace(&mut self, margin: &str, base: u64, trace: &Trace) -> io::Result<()> {
         let rows = rows::gather(trace, self.options.bits);
@@ -58,46 +77,30 @@ impl<W: Write> TextView<W> {
 
 impl<W: Write> View for TextView<W> {
     fn open(&mut self, heading: &Heading, place: Option<&str>) -> io::Result<()> {
-        if std::mem::replace(&mut self.has_output, true) {
-            writeln!(self.out)?;
-        }
-        self.is_guess = heading.is_guess;
-        if let Some(place) = place {
-            self.paragraph("", FAINT, place)?;
-        }
-        self.paragraph("", STRONG, &title(heading))?;
-        for (name, value) in &heading.headers {
-            self.paragraph("header", FRAME, &format!("{name}: {value}"))?;
-        }
-        if let Some(prefix) = heading.prefix
-            && let Some(header) = prefix.header
+        self.begin(place)?;
+        self.heading(heading)
+    }
+
+    /// A long report names its fault at the top as well.
+    fn whole(&mut self, annotation: &Annotation, place: Option<&str>) -> io::Result<()> {
+        let Annotation { heading, trace, hints } = annotation;
+        self.begin(place)?;
+        if let Some(((within, found), place)) = trace.first_fault().zip(fault_place(0, trace))
+            && (within.tokens.iter().any(|token| token.role == Role::Folded)
+                || rows::gather(within, self.options.bits).len()
+                    + paragraphs(heading, self.options.unfolded).len()
+                    > SCREEN)
         {
-            self.paragraph("schema", FRAME, &format!("{prefix}, from the header {header}"))?;
+            self.paragraph("fault:", BAD, &format!("{place}: {}", found.fault.message()))?;
         }
-        if let Some((_, doubt)) = &heading.doubt {
-            self.paragraph("doubt:", DOUBT.bold(), doubt)?;
-        }
-        for other in &heading.alternatives {
-            let text = format!("it also reads as {}: pass -f {}", other.title(), other.name());
-            self.paragraph("", DOUBT, &text)?;
-        }
-        if heading.size == Some(0) || heading.is_tombstone { Ok(()) } else { writeln!(self.out) }
+        self.heading(heading)?;
+        self.part(0, trace)?;
+        self.close(hints)
     }
 
     fn part(&mut self, base: u64, trace: &Trace) -> io::Result<()> {
         self.trace("", base, trace)?;
-        let Some((within, found)) = trace.first_fault() else {
-            return Ok(());
-        };
-        let is_inflated = !std::ptr::eq(within, trace);
-        let offset = found.fault.offset() as u64 + if is_inflated { 0 } else { base };
-        let mut text = format!("at offset {offset} ({offset:#04x})");
-        if is_inflated {
-            text.push_str(" of the decompressed data");
-        }
-        if found.entry != 0 {
-            text = format!("{text}, in {}", trace.fault_path());
-        }
+        let Some(text) = fault_place(base, trace) else { return Ok(()) };
         writeln!(self.out)?;
         self.paragraph("fault:", BAD, &text)?;
         if self.is_guess {
@@ -118,15 +121,16 @@ impl<W: Write> View for TextView<W> {
     }
 }
 
-fn title(heading: &Heading) -> String {
-    if heading.is_tombstone {
-        return "Tombstone: null, not even empty".to_owned();
+fn fault_place(base: u64, trace: &Trace) -> Option<String> {
+    let (within, found) = trace.first_fault()?;
+    let is_inflated = !std::ptr::eq(within, trace);
+    let offset = found.fault.offset() as u64 + if is_inflated { 0 } else { base };
+    let mut text = format!("at offset {offset} ({offset:#04x})");
+    if is_inflated {
+        text.push_str(" of the decompressed data");
     }
-    let format = heading.framing.or(heading.format.map(Format::title));
-    let plain = heading.plain.map(|plain| format!("Plain {plain}"));
-    let format = format.or(plain.as_deref()).unwrap_or("Unknown format");
-    let guess = heading.is_guess.then(|| "no schema, so values are guesses".to_owned());
-    let size = heading.size.map(|size| count(size, "byte").to_string());
-    let parts = [Some(format.to_owned()), heading.type_name.clone(), guess, size];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    if found.entry != 0 {
+        text = format!("{text}, in {}", trace.fault_path());
+    }
+    Some(text)
 }

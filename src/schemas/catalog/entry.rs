@@ -56,7 +56,10 @@ impl<'c> Lookup<'c> {
 /// Why an ID gives no schema. It concerns the records that have the ID, and no others.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Miss {
-    #[error("no registry has the schema ID {0}; check -r, or pass the writer's schema with -s")]
+    #[error(
+        "no registry has the schema ID {0}; check -r, or pass the writer's schema with -s, \
+         which `wirelens identify` can find from a payload"
+    )]
     Absent(SchemaId),
     #[error(
         "the schema ID {0} is one of Apicurio's global IDs, which only its own API looks up; \

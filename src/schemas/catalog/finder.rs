@@ -12,6 +12,7 @@ use super::table::Table;
 use crate::prefix::SchemaId;
 use crate::registry::{Registry, RegistryError, subject};
 use crate::system::diagnostics::warn_once;
+use crate::system::threads;
 
 /// How many fetches may be under way at once.
 const TURNS: usize = 16;
@@ -188,6 +189,24 @@ impl Catalog {
         let addresses: Vec<_> = self.holdings.iter().map(|it| it.registry.address()).collect();
         let (spec, subject) = (spec.to_owned(), name.to_owned());
         Err(NameError::NoSubject { spec, addresses: addresses.join(" or "), subject })
+    }
+
+    /// The live versions of every subject, each subject's newest first. `gaps` gets what a registry
+    /// says its list may lack.
+    pub fn every_version(&self, gaps: &mut Vec<String>) -> Result<Vec<Entry>, RegistryError> {
+        let mut versions = Vec::new();
+        for holdings in &self.holdings {
+            let listing = holdings.registry.listing(false)?;
+            gaps.extend(listing.gaps.into_iter().map(|gap| gap.why));
+            let of_subject = |subject: &String| -> Result<Vec<_>, RegistryError> {
+                let history = holdings.history(subject)?.iter().rev();
+                history.map(|version| holdings.sibling(subject, version).clone()).collect()
+            };
+            let histories = threads::map(TURNS, &listing.names, of_subject)
+                .map_err(|why| RegistryError::failed(holdings.registry.address(), why))??;
+            versions.extend(histories.into_iter().flatten());
+        }
+        Ok(versions)
     }
 
     /// The subjects that hold the entry. They only add to a report, so a failure gives none.

@@ -16,6 +16,15 @@ pub struct Walker<'a, 'w, S> {
     pub sink: &'w mut S,
 }
 
+/// What an `Any` holds.
+#[derive(Clone, Copy)]
+struct Held {
+    url: Span,
+    /// Where the content's tag is.
+    content: usize,
+    id: TypeId,
+}
+
 impl<'a, S: Sink> Walker<'a, '_, S> {
     /// Reads to the end of the window, or of the open `group`.
     pub fn message(&mut self, id: TypeId, group: Option<u32>) -> Result<(), Fault> {
@@ -58,12 +67,15 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
                 self.items(field, tag, span, lengths.entry(field.number).or_default())?;
                 continue;
             }
-            match held.filter(|&(start, _)| start == span.start) {
-                Some((_, id)) => {
-                    let content = Field { kind: Kind::Message(id), ..field.clone() };
+            match held.filter(|held| held.content == span.start) {
+                Some(held) => {
+                    let content = Field { kind: Kind::Message(held.id), ..field.clone() };
                     self.single(&content, tag, span)?;
                 }
                 None => self.single(field, tag, span)?,
+            }
+            if let Some(held) = held.filter(|held| held.url.end == self.scan.cursor.offset()) {
+                self.sink.selects(held.url.start);
             }
             self.sink.leave();
         }
@@ -240,8 +252,8 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
         scalar::key(field, key, self.scan.cursor.bytes(key.body())).ok()
     }
 
-    /// If the message ahead is an `Any` of a known type: where its content's tag is, and that type.
-    fn held_by_any(&mut self, message: &Message) -> Option<(usize, TypeId)> {
+    /// `None` unless the message ahead is an `Any` of a known type.
+    fn held_by_any(&mut self, message: &Message) -> Option<Held> {
         message.well_known.filter(|&known| known == WellKnown::Any)?;
         let (mut url, mut content, mut has_more) = (None, None, false);
         self.scan.peek(self.scan.cursor.ahead(), |raw| match raw.number() {
@@ -249,7 +261,8 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
             2 => content = Some(raw.start()),
             _ => has_more = true,
         });
-        let url = str::from_utf8(self.scan.cursor.bytes(url?)).ok()?;
-        content.zip(self.schema.type_of_url(url)).filter(|_| !has_more)
+        let (url, content) = url.zip(content).filter(|_| !has_more)?;
+        let id = self.schema.type_of_url(str::from_utf8(self.scan.cursor.bytes(url)).ok()?)?;
+        Some(Held { url, content, id })
     }
 }
