@@ -14,6 +14,7 @@ from pathlib import Path
 
 import diff
 import identify
+import topics
 from decoding.trials import prepared
 from measure import ROOT, Bench, Row, build
 
@@ -31,6 +32,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "identify": identify.rows,
     "diff": diff.rows,
     "migrate": migrate.rows,
+    "copy": topics.rows,
 }
 
 
