@@ -157,6 +157,8 @@ impl From<Error> for Cause {
             3 => Self::NotLoggedIn(message),
             4 => Self::Forbidden(message),
             5 | 6 | 13 | 14 => Self::NotReady(message),
+            // After a seek, a busy broker may close the new consumer in place of the old.
+            _ if message == "Consumer not found" => Self::NotReady(message),
             11 => Self::NoTopic(message),
             _ => Self::Refused(message),
         }
