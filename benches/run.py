@@ -15,6 +15,7 @@ from pathlib import Path
 import diff
 import identify
 import topics
+from decoding import finding
 from decoding.trials import prepared
 from measure import ROOT, Bench, Row, build
 
@@ -29,6 +30,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "rewrite": lambda bench: prepared(bench).rewrite(),
     "small": lambda bench: prepared(bench).small(),
     "memory": lambda bench: prepared(bench).memory(),
+    "finding": finding.rows,
     "identify": identify.rows,
     "diff": diff.rows,
     "migrate": migrate.rows,

@@ -195,7 +195,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__annotate)
-            opts="-s -I -t -f -r -F -X -h --record --part --bits --full --path --depth --around-fault --report --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --reader-schema --reader-type --reader-include --color --limit --help"
+            opts="-s -I -t -f -r -F -X -h --record --part --bits --full --path --depth --around-fault --report --key --header --where --max --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --reader-schema --reader-type --reader-include --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -219,6 +219,22 @@ _wirelens() {
                     ;;
                 --report)
                     COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --header)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --hex)
@@ -262,6 +278,14 @@ _wirelens() {
                     return 0
                     ;;
                 --last)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at-group)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -395,7 +419,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__copy)
-            opts="-r -F -X -h --apply --verify --status --follow --groups --unchecked --report --id-map --part --registry --target-registry --keep-partitions --repartition --drop-header --on-error --rejects --create-topics --topic-config --append --allow-loss --group --config --property --token-command --source-config --target-config --target-property --color --limit --help"
+            opts="-s -I -t -r -F -X -h --apply --verify --status --follow --groups --unchecked --report --key --header --where --max --from-group --at-group --schema --include --type --key-schema --key-type --id-map --part --registry --target-registry --keep-partitions --repartition --drop-header --on-error --rejects --create-topics --topic-config --append --allow-loss --group --config --property --token-command --source-config --target-config --target-property --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -407,6 +431,62 @@ _wirelens() {
                     ;;
                 --report)
                     COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --header)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --schema)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --include)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -I)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --type)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-schema)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-type)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --id-map)
@@ -501,7 +581,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__decode)
-            opts="-o -s -I -t -f -r -F -X -h --json --meta --changes --report --placeholder --replica-identity --version-from --select-version --output --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --reader-schema --reader-type --reader-include --color --limit --help"
+            opts="-o -s -I -t -f -r -F -X -h --json --bytes --meta --keep-bad --changes --report --placeholder --replica-identity --version-from --select-version --output --key --header --where --max --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --reader-schema --reader-type --reader-include --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -509,6 +589,10 @@ _wirelens() {
             case "${prev}" in
                 --json)
                     COMPREPLY=($(compgen -W "plain spec" -- "${cur}"))
+                    return 0
+                    ;;
+                --bytes)
+                    COMPREPLY=($(compgen -W "base64 hex" -- "${cur}"))
                     return 0
                     ;;
                 --report)
@@ -536,6 +620,22 @@ _wirelens() {
                     return 0
                     ;;
                 -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --header)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -580,6 +680,14 @@ _wirelens() {
                     return 0
                     ;;
                 --last)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at-group)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -809,7 +917,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__encode)
-            opts="-s -I -t -f -r -F -X -o -h --json --null --id --place --hex --base64 --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --read --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --json --bytes --null --id --place --hex --base64 --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --read --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -817,6 +925,10 @@ _wirelens() {
             case "${prev}" in
                 --json)
                     COMPREPLY=($(compgen -W "plain spec" -- "${cur}"))
+                    return 0
+                    ;;
+                --bytes)
+                    COMPREPLY=($(compgen -W "base64 hex" -- "${cur}"))
                     return 0
                     ;;
                 --null)
@@ -868,6 +980,14 @@ _wirelens() {
                     return 0
                     ;;
                 --last)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at-group)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1285,7 +1405,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__identify)
-            opts="-I -F -X -s -r -t -f -h --part --report --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --include --prefix --topic --config --property --token-command --schema --registry --type --format --color --limit --help"
+            opts="-I -F -X -s -r -t -f -h --part --report --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --include --prefix --topic --config --property --token-command --schema --registry --type --format --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1340,6 +1460,14 @@ _wirelens() {
                     return 0
                     ;;
                 --last)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at-group)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1585,7 +1713,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__prefix__subcmd__add)
-            opts="-s -I -t -f -r -F -X -o -h --id --place --to --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --id --place --to --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1656,6 +1784,14 @@ _wirelens() {
                     return 0
                     ;;
                 --last)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at-group)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1853,7 +1989,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__prefix__subcmd__rewrite)
-            opts="-s -I -t -f -r -F -X -o -h --id --id-map --to --place --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --id --id-map --to --place --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1928,6 +2064,14 @@ _wirelens() {
                     return 0
                     ;;
                 --last)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at-group)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2055,7 +2199,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__prefix__subcmd__strip)
-            opts="-s -I -t -f -r -F -X -o -h --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2114,6 +2258,14 @@ _wirelens() {
                     return 0
                     ;;
                 --last)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at-group)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2241,13 +2393,29 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__redact)
-            opts="-s -I -t -f -r -F -X -o -h --keep --keep-names --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --output --write --codec --group --target-config --target-property --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --keep --keep-names --key --header --where --max --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --output --write --codec --group --target-config --target-property --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --keep)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --header)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2292,6 +2460,14 @@ _wirelens() {
                     return 0
                     ;;
                 --last)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at-group)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2689,7 +2865,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__scan)
-            opts="-s -I -t -f -r -F -X -h --part --version-from --expect-version --report --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --reader-schema --reader-type --reader-include --color --limit --help"
+            opts="-s -I -t -f -r -F -X -h --part --by --list --bytes --version-from --expect-version --report --key --header --where --max --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --reader-schema --reader-type --reader-include --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2697,6 +2873,14 @@ _wirelens() {
             case "${prev}" in
                 --part)
                     COMPREPLY=($(compgen -W "key value" -- "${cur}"))
+                    return 0
+                    ;;
+                --by)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --bytes)
+                    COMPREPLY=($(compgen -W "base64 hex" -- "${cur}"))
                     return 0
                     ;;
                 --version-from)
@@ -2709,6 +2893,22 @@ _wirelens() {
                     ;;
                 --report)
                     COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --header)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --hex)
@@ -2752,6 +2952,14 @@ _wirelens() {
                     return 0
                     ;;
                 --last)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --at-group)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2824,6 +3032,14 @@ _wirelens() {
                     return 0
                     ;;
                 --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-schema)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-type)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

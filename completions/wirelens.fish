@@ -33,7 +33,7 @@ complete -c wirelens -n "__fish_wirelens_needs_command" -s V -l version -d 'Prin
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "decode" -d 'Turn payloads into JSON Lines'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "encode" -d 'Turn JSON into payloads'
-complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "scan" -d 'Count what a dump or a topic holds, and find its bad records'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "identify" -d 'Find the schema that wrote a payload whose ID is lost or unknown'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "redact" -d 'Replace every value, and keep the structure and the fault, so that a payload can be shared'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
@@ -51,6 +51,10 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l path -d '
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l depth -d 'Fold what is nested more than N levels deep, or that far below --path' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l report -d 'How to print the annotation' -r -f -a "text\t''
 json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l key -d 'Only records with this key: its text, its number, or its JSON. Repeat it for any of several' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l header -d 'Only records that have this header, with this value' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l where -d 'Only records for which this jq expression is true of the row that `decode --meta` prints, such as \'.value.customer.id == 1290\'' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l max -d 'Stop after this many records that match' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l base64 -d 'One payload, in base64' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
@@ -83,6 +87,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l to-offset
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l from-group -d 'Start each partition at the offset that this consumer group has committed; it is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l at-group -d 'Read only the record there' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l count -d 'Stop after this many records in all' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
@@ -124,6 +130,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l follow -d
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l json -d 'Which JSON to write' -r -f -a "plain\t'One mapping for every format'
 spec\t'The format\'s own: Avro\'s JSON encoding, or ProtoJSON'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l bytes -d 'How plain JSON spells bytes' -r -f -a "base64\t''
+hex\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l report -d 'How to print --changes' -r -f -a "text\t''
 json\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l placeholder -d 'The connector\'s unavailable.value.placeholder' -r
@@ -132,6 +140,10 @@ full\t'An old row is whole'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l version-from -d 'Where a record\'s version is: a JSON pointer such as /version, or header:NAME' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l select-version -d 'Keep only the records of these versions' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s o -l output -d 'A file, which appears whole or not at all' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l key -d 'Only records with this key: its text, its number, or its JSON. Repeat it for any of several' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l header -d 'Only records that have this header, with this value' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l where -d 'Only records for which this jq expression is true of the row that `decode --meta` prints, such as \'.value.customer.id == 1290\'' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l max -d 'Stop after this many records that match' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l base64 -d 'One payload, in base64' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
@@ -164,6 +176,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l to-offset -
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l from-group -d 'Start each partition at the offset that this consumer group has committed; it is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l at-group -d 'Read only the record there' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l count -d 'Stop after this many records in all' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
@@ -198,12 +212,15 @@ always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l limit -d 'Change a limit on input, such as record-size=1G' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l meta -d 'Wrap each value with its position, headers, key and schema ID'
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l keep-bad -d 'Give a bad record a row too, with its bytes in value_base64 and the fault in error'
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l changes -d 'Show Debezium events as their operation, table, key and the columns that changed'
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l json -d 'Which JSON the input is' -r -f -a "plain\t'One mapping for every format'
 spec\t'The format\'s own: Avro\'s JSON encoding, or ProtoJSON'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l bytes -d 'How plain JSON spells bytes' -r -f -a "base64\t''
+hex\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l null -d 'What a null stands for where the type itself can be null' -r -f -a "value\t'The type\'s null, which has bytes'
 tombstone\t'A record with no value'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l id -d 'The schema ID to write: a number or a UUID. With -r, it also names the schema [default: that of -s SUBJECT@VERSION]' -r
@@ -226,6 +243,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l to-offset -
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l from-group -d 'Start each partition at the offset that this consumer group has committed; it is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l at-group -d 'Read only the record there' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l count -d 'Stop after this many records in all' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
@@ -293,10 +312,17 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l follow -d '
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l part -d 'Which side of each record; the schema flags then describe that side' -r -f -a "key\t''
 value\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l by -d 'Count by what this jq expression makes of the row that `decode --meta` prints' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l bytes -d 'How plain JSON spells bytes' -r -f -a "base64\t''
+hex\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l version-from -d 'Count by version: a JSON pointer such as /version, or header:NAME' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l expect-version -d 'Exit 1 if a record has another version than these, or none' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l report -d 'How to print the census' -r -f -a "text\t''
 json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l key -d 'Only records with this key: its text, its number, or its JSON. Repeat it for any of several' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l header -d 'Only records that have this header, with this value' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l where -d 'Only records for which this jq expression is true of the row that `decode --meta` prints, such as \'.value.customer.id == 1290\'' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l max -d 'Stop after this many records that match' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l base64 -d 'One payload, in base64' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
@@ -329,6 +355,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l to-offset -d 
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l from-group -d 'Start each partition at the offset that this consumer group has committed; it is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l at-group -d 'Read only the record there' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l count -d 'Stop after this many records in all' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
@@ -353,6 +381,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l topic -d 'The
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-include -d 'Where the imports and named types of --reader-schema are found [default: as for -I]' -r -F
@@ -360,6 +390,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l color -d 'Whe
 always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l list -d 'Name every bad record, and not only the first of each partition'
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -399,6 +430,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l to-offset
 complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l from-group -d 'Start each partition at the offset that this consumer group has committed; it is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l at-group -d 'Read only the record there' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l count -d 'Stop after this many records in all' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
@@ -431,6 +464,10 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l uncommitt
 complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l keep -d 'Let this through: a path in the value such as items[].sku, key: or key:PATH, or header:NAME' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l key -d 'Only records with this key: its text, its number, or its JSON. Repeat it for any of several' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l header -d 'Only records that have this header, with this value' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l where -d 'Only records for which this jq expression is true of the row that `decode --meta` prints, such as \'.value.customer.id == 1290\'' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l max -d 'Stop after this many records that match' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l base64 -d 'One payload, in base64' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
@@ -463,6 +500,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l to-offset -
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l from-group -d 'Start each partition at the offset that this consumer group has committed; it is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l at-group -d 'Read only the record there' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l count -d 'Stop after this many records in all' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
@@ -613,6 +652,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l from-group -d 'Start each partition at the offset that this consumer group has committed; it is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l at-group -d 'Read only the record there' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l count -d 'Stop after this many records in all' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
@@ -715,6 +756,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l from-group -d 'Start each partition at the offset that this consumer group has committed; it is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l at-group -d 'Read only the record there' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l count -d 'Stop after this many records in all' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
@@ -818,6 +861,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l since -d 'Start at this time: 2024-01-02T03:04:05Z, a UTC date, milliseconds, or an age such as 15m' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l until -d 'End before this time' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l last -d 'Start this many offsets before the end of each partition' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l from-group -d 'Start each partition at the offset that this consumer group has committed; it is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l at-group -d 'Read only the record there' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l count -d 'Stop after this many records in all' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s s -l schema -d '.avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema; also as git:REV:PATH, or with -r, SUBJECT@VERSION' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
@@ -934,14 +979,25 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -s h -l help 
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l groups -d 'Move these consumer groups to the record at which they stand' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l report -r -f -a "text\t''
 json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l key -d 'Only records with this key: its text, its number, or its JSON. Repeat it for any of several' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l header -d 'Only records that have this header, with this value' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l where -d 'Only records for which this jq expression is true of the row that `decode --meta` prints, such as \'.value.customer.id == 1290\'' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l max -d 'Stop after this many records that match' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l from-group -d 'Start each partition at the offset that this consumer group has committed; it is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l at-group -d 'Read only the record there' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s s -l schema -d 'The values\' schema, for --where, where no registry has it' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s I -l include -d 'Where imports and named types are found, besides the schema\'s own folder' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s t -l type -d 'The root type, in full or by an unambiguous short name' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l id-map -d 'Rewrite schema IDs by the JSON file that `migrate` wrote, or a CSV of old and new IDs' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l part -d 'Whose IDs to rewrite' -r -f -a "key\t''
 value\t''
 both\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s r -l registry -d 'The source\'s registry, which settles what is an ID [default: its schema.registry.url]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s r -l registry -d 'The source\'s registry, which settles what is an ID, and has the schemas for --where and --key [default: its schema.registry.url]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l target-registry -d 'The target\'s. With both, rewritten records are verified by their decoded values' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l drop-header -d 'Leave out these headers' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave a file as it was'
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l on-error -d 'What to do with a record that cannot be judged or converted; with keep or drop the exit is 1' -r -f -a "stop\t'End the run, and leave a file as it was'
 keep\t'Write the record as it is'
 drop\t'Leave the record out'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l rejects -d 'Add what is dropped to this file, in the records form' -r -F
@@ -1034,7 +1090,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand manual" -s h -l help -
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "decode" -d 'Turn payloads into JSON Lines'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "encode" -d 'Turn JSON into payloads'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "scan" -d 'Count what a dump or a topic holds: schemas, versions, tombstones, and bad records by cause'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "scan" -d 'Count what a dump or a topic holds, and find its bad records'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "identify" -d 'Find the schema that wrote a payload whose ID is lost or unknown'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "redact" -d 'Replace every value, and keep the structure and the fault, so that a payload can be shared'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'

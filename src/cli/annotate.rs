@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use anyhow::bail;
 
 use super::flags::{Outcome, Report};
-use super::job::{ConsumerFlags, Given, Job, JobFlags, KeyFlags, Parts, Request};
-use crate::decode::{self, AroundFault, Decoder, Focus, Heading};
+use super::job::{ConsumerFlags, FilterFlags, Given, Job, JobFlags, KeyFlags, Parts, Request};
+use crate::decode::{AroundFault, Decoder, Focus, Heading, Selector};
 use crate::detect::Detector;
 use crate::format::Style;
 use crate::prefix::Part;
-use crate::records::{Batch, Input, map_in_order};
+use crate::records::{Batch, Input};
 use crate::render::annotation::{JsonView, TextOptions, TextView, View};
 use crate::system::{diagnostics, stdout};
 use crate::wire::{PathPattern, Trace, count};
@@ -56,6 +56,9 @@ pub struct Args {
     /// How to print the annotation
     #[arg(long, default_value = "text")]
     report: Report,
+
+    #[command(flatten)]
+    filter: FilterFlags,
 
     #[command(flatten)]
     job: JobFlags,
@@ -110,14 +113,22 @@ impl Screen {
 pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     let mut screen = Screen::new(&args, given);
     let parts = if given.has("part") { args.part.into() } else { Parts::Both };
-    let request = Request { parts, keys: args.keys, consumer: args.consumer, ..Request::default() };
-    let Job { mut input, readers, .. } = request.check(&args.job, given)?;
-    let decoder = readers.decoder(Style::Plain, decode::View::Meta, None);
+    let request = Request {
+        parts,
+        keys: args.keys,
+        consumer: args.consumer,
+        criteria: args.filter.criteria()?,
+        max: args.filter.max,
+        ..Request::default()
+    };
+    let Job { mut input, readers, selector, .. } = request.check(&args.job, given)?;
+    let decoder = readers.decoder(Style::Plain);
     let wants_records = args.part == Part::Key
+        || !selector.is_idle()
         || ["record", "unwrap", "reader-schema", "path"].iter().any(|flag| given.has(flag));
     let outcome = match Heading::of_framing(input.form()).filter(|_| !wants_records) {
         Some(heading) => frames(&mut input, &decoder.values, &heading, &mut screen),
-        None => records(&mut input, &decoder, args.record, &mut screen),
+        None => records(&mut input, &selector, &decoder, args.record, &mut screen),
     }?;
     if let Some(path) = args.path.filter(|_| screen.has_path == Some(false)) {
         bail!("no record has what --path {path} names; --depth 1 shows the first level");
@@ -156,6 +167,7 @@ fn frames(
 
 fn records(
     input: &mut Input,
+    selector: &Selector,
     decoder: &Decoder,
     only: Option<u64>,
     screen: &mut Screen,
@@ -198,7 +210,7 @@ fn records(
         }
         Ok(ControlFlow::Continue(()))
     };
-    map_in_order(input, |_| (), show)?;
+    let search = selector.map_in_order(input, |_| (), show)?;
     match only.filter(|_| !is_found) {
         Some(only) if suspect.is_some() || !is_sound => {
             suspect.iter().for_each(diagnostics::error);
@@ -206,8 +218,8 @@ fn records(
             return Ok(Outcome::Finding);
         }
         Some(only) => bail!("there is no record {only}: the input has {}", count(last, "record")),
-        None if last == 0 => diagnostics::note("the input has no records"),
+        None if last == 0 && selector.is_idle() => diagnostics::note("the input has no records"),
         None => {}
     }
-    Ok(Outcome::fine_if(is_sound))
+    Ok(Outcome::fine_if(is_sound && search.is_whole()))
 }

@@ -5,12 +5,17 @@ use std::io::Write as _;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::flags::{Outcome, Report};
-use super::job::{ConsumerFlags, Given, Job, JobFlags, KeyFlags, Parts, Request, Writes};
-use crate::decode::{Connector, Decoded, ReplicaIdentity, VersionSource, View};
+use super::flags::{BytesFlag, Outcome, Report};
+use super::job::{
+    ConsumerFlags, FilterFlags, Given, Job, JobFlags, KeyFlags, Parts, Request, Writes,
+};
+use crate::decode::{
+    Connector, Criterion, Decoded, Listing, Placeholder, Printer, ReplicaIdentity, Strays, Telling,
+    VersionSource, View,
+};
+use crate::detect::NoPlan;
 use crate::format::avro::DEFAULT_PLACEHOLDER;
 use crate::format::{Style, json};
-use crate::records::map_in_order;
 use crate::render::{changes, palette};
 use crate::system::diagnostics;
 use crate::wire::count;
@@ -22,18 +27,26 @@ Examples:
   wirelens decode events.avro
   wirelens decode -s shop.proto -t Order --read delimited orders.bin
   wirelens decode -r http://localhost:8081 kafka://localhost:9092/orders --meta
+  wirelens decode @prod/orders --where '.value.customer.id == 1290' --max 10
   wirelens decode -r http://localhost:8081 kafka://localhost:9092/db.public.users --changes")]
 pub struct Args {
     /// Which JSON to write
     #[arg(long, value_name = "STYLE", default_value = "plain")]
     json: Style,
 
+    #[command(flatten)]
+    spelling: BytesFlag,
+
     /// Wrap each value with its position, headers, key and schema ID
     #[arg(long)]
     meta: bool,
 
+    /// Give a bad record a row too, with its bytes in value_base64 and the fault in error
+    #[arg(long, requires = "meta")]
+    keep_bad: bool,
+
     /// Show Debezium events as their operation, table, key and the columns that changed
-    #[arg(long, conflicts_with_all = ["meta", "json"])]
+    #[arg(long, conflicts_with_all = ["meta", "json", "bytes"])]
     changes: bool,
 
     /// How to print --changes
@@ -61,6 +74,9 @@ pub struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
+    filter: FilterFlags,
+
+    #[command(flatten)]
     job: JobFlags,
 
     #[command(flatten)]
@@ -71,49 +87,51 @@ pub struct Args {
 }
 
 pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
-    let view = match (args.changes, args.meta) {
-        (true, _) => View::Changes(Connector {
-            placeholder: args.placeholder,
-            replica_identity: args.replica_identity,
-        }),
-        (_, true) => View::Meta,
-        _ => View::Values,
-    };
+    args.spelling.bytes.choose();
+    let mut criteria = args.filter.criteria()?;
+    let versions = args.version_from.map(|source| Criterion::Version(source, args.select_version));
+    criteria.extend(versions);
     let request = Request {
-        parts: if view == View::Values { Parts::Value } else { Parts::Both },
+        parts: Parts::Both,
+        style: args.json,
         keys: args.keys,
         consumer: args.consumer,
+        criteria,
+        max: args.filter.max,
         writes: Writes::Json(args.output.as_deref()),
         ..Request::default()
     };
-    let Job { mut input, readers, outputs } = request.check(&args.job, given)?;
-    let versions = args.version_from.map(|source| (source, args.select_version));
-    let decoder = readers.decoder(args.json, view, versions);
+    let Job { mut input, readers, selector, outputs } = request.check(&args.job, given)?;
+    let decoder = readers.decoder(args.json);
     let mut out = outputs.text()?;
-    let is_coloured = outputs.is_stdout() && palette::is_shown();
-    let (mut bad, mut unselected, mut doubts) = (0, 0, BTreeSet::new());
-    let deliver = |_: &_, decoded: Decoded| -> anyhow::Result<_> {
-        out.write_all(&decoded.json)?;
-        for change in &decoded.changes {
-            match args.report {
-                Report::Text => out.write_all(changes::text(change, is_coloured).as_bytes())?,
-                Report::Json => writeln!(out, "{}", json::print(&changes::json(change)))?,
-            }
+    let view = match (args.changes, args.meta) {
+        (true, _) => {
+            let (placeholder, replica_identity) =
+                (Placeholder::new(&args.placeholder), args.replica_identity);
+            let printer = printer(args.report, outputs.is_stdout() && palette::is_shown());
+            View::Changes(Connector { placeholder, replica_identity }, printer)
         }
+        (_, true) => View::Meta { keeps_bad: args.keep_bad },
+        _ => View::Values,
+    };
+    let (mut bad, mut doubts, mut strays) = (0, BTreeSet::new(), Strays::default());
+    let deliver = |_: &_, decoded: Decoded| -> anyhow::Result<_> {
+        out.write_all(&decoded.lines)?;
         out.flush()?;
         let unsaid = decoded.doubts.iter().filter(|(name, _)| doubts.insert(*name));
         unsaid.for_each(|(_, warning)| diagnostics::warning(warning));
         decoded.problems.iter().for_each(diagnostics::error);
         bad += decoded.problems.len();
-        unselected += decoded.unselected;
+        strays.extend(Listing::FirstOfEachPartition, decoded.strays);
         decoded.error.map_or(Ok(ControlFlow::Continue(())), |error| Err(error.into()))
     };
-    map_in_order(&mut input, |batch| decoder.decode(batch), deliver)?;
+    let decode = |batch: &_| decoder.decode(&view, batch);
+    let search = selector.telling(Telling::ByCommand).map_in_order(&mut input, decode, deliver)?;
     out.finish()?;
-    if unselected > 0 {
+    if search.left_out > 0 && given.has("select-version") && !args.filter.has_criteria() {
         diagnostics::note(format_args!(
             "left out {} of another version, or none",
-            count(unselected, "record")
+            count(search.left_out, "record")
         ));
     }
     if bad > 1 {
@@ -121,5 +139,38 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
             "{bad} records could not be read; `wirelens scan` groups them by cause"
         ));
     }
-    Ok(Outcome::fine_if(bad == 0))
+    let has_strays = report_strays(strays);
+    Ok(Outcome::fine_if(bad == 0 && !has_strays && search.is_whole()))
+}
+
+fn printer(report: Report, is_coloured: bool) -> Printer {
+    Box::new(move |change, out| {
+        // Writing to memory does not fail.
+        let _ = match report {
+            Report::Text => changes::text(change, is_coloured, out),
+            Report::Json => writeln!(out, "{}", json::print(&changes::json(change))),
+        };
+    })
+}
+
+/// Returns whether there are any.
+fn report_strays(strays: Strays) -> bool {
+    let mut are_any = false;
+    for topic in strays.into_topics().filter(|topic| topic.has_ids) {
+        let (Some(tally), Some(first)) = (topic.without_id, topic.suspects.all().first()) else {
+            continue;
+        };
+        let key = first.key.as_ref().map(|key| format!(" with key {key}")).unwrap_or_default();
+        let others = match tally.count - 1 {
+            0 => "It was printed all the same.".to_owned(),
+            more => format!(
+                "It was printed all the same, as {} like it; `wirelens scan --list` names them.",
+                if more == 1 { "was 1 more".to_owned() } else { format!("were {more} more") }
+            ),
+        };
+        let why = NoPlan::lack_of_id(true);
+        diagnostics::error(format_args!("{}{key}: {why}\n{others}", first.position.text));
+        are_any = true;
+    }
+    are_any
 }

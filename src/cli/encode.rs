@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::flags::Outcome;
+use super::flags::{BytesFlag, Outcome};
 use super::job::{Given, Job, JobFlags, NewPrefixFlags, OutputFlags, Request, Task, Writes};
 use crate::format::Style;
 use crate::records::{Batch, map_in_order};
@@ -22,6 +22,9 @@ pub struct Args {
     #[arg(long, value_name = "STYLE", default_value = "plain")]
     json: Style,
 
+    #[command(flatten)]
+    spelling: BytesFlag,
+
     /// What a null stands for where the type itself can be null
     #[arg(long, value_name = "MEANING")]
     null: Option<NullMeans>,
@@ -37,13 +40,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
+    args.spelling.bytes.choose();
     let request = Request {
         task: Task::Encode,
         new_prefix: Some((&args.new_prefix, None)),
         writes: Writes::Records(&args.output),
         ..Request::default()
     };
-    let Job { mut input, readers, outputs } = request.check(&args.job, given)?;
+    let Job { mut input, readers, outputs, .. } = request.check(&args.job, given)?;
     let encoder = readers.encoder(args.json, args.null)?;
     let mut out = outputs.records(&input, readers.container_schema())?;
     let (mut draft, mut is_complete) = (Draft::default(), true);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::system::{Properties, PropertiesError};
+use crate::wire::ByteSpelling;
 
 /// How a command that did its job ended. An error, which exits 2, is one that could not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +25,13 @@ pub enum Report {
     #[default]
     Text,
     Json,
+}
+
+#[derive(clap::Args)]
+pub struct BytesFlag {
+    /// How plain JSON spells bytes
+    #[arg(long, value_name = "SPELLING", default_value = "base64", ignore_case = true)]
+    pub bytes: ByteSpelling,
 }
 
 #[derive(Clone, Default, clap::Args)]

@@ -128,7 +128,7 @@ pub fn run(Args { action }: Args, given: &Given) -> anyhow::Result<Outcome> {
 }
 
 fn convert(job: Job<'_>, conversion: Conversion, common: &Common) -> anyhow::Result<Outcome> {
-    let Job { mut input, readers, outputs } = job;
+    let Job { mut input, readers, outputs, .. } = job;
     if common.part != Parts::Value {
         diagnostics::warning(
             "partitioning and compaction follow a key's bytes: a changed key may hash to another \

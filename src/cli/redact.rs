@@ -7,8 +7,11 @@ use std::ops::ControlFlow;
 use anyhow::bail;
 
 use super::flags::Outcome;
-use super::job::{Given, Job, JobFlags, KeyFlags, OutputFlags, Parts, Request, Writes};
-use crate::records::{Batch, BrokenInput, ByteOutput, Form, Input, Record, map_in_order};
+use super::job::{
+    FilterFlags, Given, Job, JobFlags, KeyFlags, OutputFlags, Parts, Request, Writes,
+};
+use crate::decode::{Selector, Telling};
+use crate::records::{Batch, BrokenInput, ByteOutput, Form, Input, Record};
 use crate::rewrite::{GuardedOutput, Keep, KeepList, Redactor};
 use crate::system::diagnostics;
 
@@ -31,6 +34,9 @@ pub struct Args {
     keep_names: bool,
 
     #[command(flatten)]
+    filter: FilterFlags,
+
+    #[command(flatten)]
     job: JobFlags,
 
     #[command(flatten)]
@@ -42,8 +48,15 @@ pub struct Args {
 
 pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     let writes = Writes::Records(&args.output);
-    let request = Request { parts: Parts::Both, keys: args.keys, writes, ..Request::default() };
-    let Job { mut input, readers, outputs } = request.check(&args.job, given)?;
+    let request = Request {
+        parts: Parts::Both,
+        keys: args.keys,
+        criteria: args.filter.criteria()?,
+        max: args.filter.max,
+        writes,
+        ..Request::default()
+    };
+    let Job { mut input, readers, selector, outputs } = request.check(&args.job, given)?;
     let schema = input.container_schema_text().map(str::to_owned).or(readers.container_schema());
     let [keys, values] = readers.key_and_value();
     let keep = KeepList::new(args.keep, args.keep_names);
@@ -52,7 +65,8 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         Form::Json if !args.output.has_form() => Out::JsonLines(outputs.text()?),
         _ => Out::Records(outputs.records(&input, schema)?),
     };
-    let outcome = redact_all(&mut input, &redactor, &mut out)?;
+    let outcome =
+        redact_all(&mut input, &selector.telling(Telling::PlaceOnly), &redactor, &mut out)?;
     match out {
         Out::Records(out) => out.output.finish()?,
         Out::JsonLines(out) => out.finish()?,
@@ -88,6 +102,7 @@ impl Out {
 
 fn redact_all(
     input: &mut Input,
+    selector: &Selector,
     redactor: &Redactor<'_>,
     out: &mut Out,
 ) -> anyhow::Result<Outcome> {
@@ -96,7 +111,7 @@ fn redact_all(
         batch.iter().flatten().map(|record| redactor.redact(&record)).collect::<Result<Vec<_>, _>>()
     };
     let (mut is_faithful, mut warned) = (true, HashSet::new());
-    map_in_order(input, redact, |batch, redacted| -> anyhow::Result<_> {
+    let search = selector.map_in_order(input, redact, |batch, redacted| -> anyhow::Result<_> {
         for (record, redacted) in batch.iter().flatten().zip(redacted?) {
             for setback in &redacted.setbacks {
                 if setback.is_finding() {
@@ -117,7 +132,7 @@ fn redact_all(
     if let Some(path) = redactor.keep.unmatched() {
         bail!("no record has what --keep {path} names; `wirelens annotate` shows their paths");
     }
-    Ok(Outcome::fine_if(is_faithful))
+    Ok(Outcome::fine_if(is_faithful && search.is_whole()))
 }
 
 /// Its cause may quote it.

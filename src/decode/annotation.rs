@@ -1,9 +1,11 @@
 //! A payload with every byte explained.
 
 use super::consumer::{Consumer, Harm, Loss};
-use super::decoder::{Decoded, Decoder};
+use super::decoder::Decoder;
+use super::key::Key;
+use super::row::Row;
 use crate::detect::{Detector, Hint, Label, NoPlan, PrefixChoice, Query, RunError, check};
-use crate::format::{Format, Plan, Style, json};
+use crate::format::{Format, Plan, Style};
 use crate::prefix::Part;
 use crate::records::{Form, Frame, Header, Input, Meta, Record};
 use crate::wire::{Annotator, Coding, Cursor, Fault, Mark, Sink as _, Trace, Value};
@@ -59,22 +61,24 @@ impl Decoder {
     ) -> Result<Annotation, RunError> {
         let meta = record.meta;
         let mut annotation = match detector.payload(record) {
-            Some(payload) => detector.annotate(meta, payload, self.consumer.as_ref())?,
+            Some(payload) => detector.annotate(meta, payload, self.consumer.as_deref())?,
             None => Annotation {
                 heading: Heading { is_tombstone: true, ..Heading::default() },
                 trace: Trace::of(&[], |_| Ok(())),
                 hints: Vec::new(),
             },
         };
-        let (heading, wrapper) =
-            (&mut annotation.heading, self.wrapper(record, &mut Decoded::default())?);
-        let spell = |key| match wrapper.get("key_base64") {
-            Some(_) => format!("0x{}", hex::encode(key)),
-            None => json::print(&wrapper["key"]),
+        let (mut key, mut row) = (Vec::new(), Vec::new());
+        let (heading, key) = (&mut annotation.heading, self.key(record, &mut key)?);
+        Row { record, key: key.as_ref(), prefix: None, value: Ok(&[]) }
+            .write_without_value(&mut row);
+        let spell = |key: Key<'_>| match key.json {
+            Some(json) => String::from_utf8_lossy(json).into_owned(),
+            None => format!("0x{}", hex::encode(key.bytes)),
         };
-        heading.key = record.key.filter(|_| detector.choices.part == Part::Value).map(spell);
+        heading.key = key.filter(|_| detector.choices.part == Part::Value).map(spell);
         (heading.timestamp, heading.headers) = (meta.timestamp, meta.headers.clone());
-        heading.record = wrapper.as_object().cloned().unwrap_or_default();
+        heading.record = serde_json::from_slice(&row).unwrap_or_default();
         Ok(annotation)
     }
 }

@@ -3,13 +3,15 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::consumer::{Harm, Loss};
-use super::decoder::Decoder;
+use super::consumer::Harm;
 use super::flaws::{Flaw, common_path};
-use crate::detect::{BadRecord, Cause, Detector, Doubt, Label, NoPlan, RunError, Verdict};
+use super::grouping::Groups;
+use super::strays::Strays;
+use super::suspects::{Listing, Suspects};
+use super::tally::Tally;
+use crate::detect::{Cause, Doubt, Label, NoPlan, Verdict};
 use crate::format::{Format, Schema};
-use crate::prefix::Part;
-use crate::records::{Batch, Meta, Place, Position, Record};
+use crate::records::Position;
 use crate::schemas::Miss;
 
 /// A flaw at more paths than this lies in a map's keys, and is told once.
@@ -35,7 +37,8 @@ pub enum Group {
     Altered(Harm, Flaw),
     /// Sound, but its reading is in doubt, for the reason of this name.
     Doubtful(&'static str),
-    Version(Option<String>),
+    /// The expression of `--by` fails on it.
+    Ungrouped,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,108 +53,24 @@ pub enum Status {
     Missing,
 }
 
-#[derive(Clone, Debug)]
-pub struct Tally<P> {
-    pub count: u64,
-    pub first: P,
-    pub last: P,
-    /// A schema's subjects, or the first fault's message and hints.
-    pub details: Vec<String>,
-}
-
 #[derive(Default)]
 pub struct Census {
     pub records: u64,
     pub groups: BTreeMap<Group, Tally<Position>>,
-    /// Sound values that have no ID. They are bad as soon as another has one.
-    without_id: Option<Tally<Position>>,
-    has_registered_id: bool,
+    pub by: Groups<Position>,
+    /// The records that a consumer cannot get past.
+    pub bad: Suspects,
+    /// In each partition the first that may be such a record, for all that is known.
+    pub unchecked: Suspects,
+    pub listing: Listing,
+    pub(super) strays: Strays,
     /// The flaws, without their paths, that are told once.
-    folded: BTreeSet<Group>,
-}
-
-type Spot<'b> = (Place<'b>, &'b Meta);
-
-/// One batch's counts. Places become text only when it is done.
-#[derive(Default)]
-struct Counts<'b> {
-    groups: BTreeMap<Group, Tally<Spot<'b>>>,
-    without_id: Option<Tally<Spot<'b>>>,
-    has_registered_id: bool,
-}
-
-impl<'b> Counts<'b> {
-    fn add(&mut self, group: Group, place: Spot<'b>, details: impl FnOnce() -> Vec<String>) {
-        self.groups.entry(group).or_insert_with(|| Tally::empty(place, details())).add(place);
-    }
-
-    /// A record counts once in a group, however many of its values belong there.
-    fn add_losses(&mut self, losses: Vec<Loss>, place: Spot<'b>) {
-        let mut groups = BTreeMap::new();
-        for Loss { harm, path, message, .. } in losses {
-            let group = match harm {
-                Harm::Refused => Group::Unreadable(Flaw::at(&path, &message)),
-                Harm::Altered | Harm::Dropped => Group::Altered(harm, Flaw::at(&path, "")),
-                Harm::Ignored => continue,
-            };
-            groups.entry(group).or_insert(message);
-        }
-        groups.into_iter().for_each(|(group, message)| self.add(group, place, || vec![message]));
-    }
-
-    fn add_problem(&mut self, group: Group, place: Spot<'b>, problem: BadRecord) {
-        let hints = problem.hints.into_iter().map(|hint| hint.message);
-        self.add(group, place, || [problem.message].into_iter().chain(hints).collect());
-    }
-}
-
-impl<'b> Tally<Spot<'b>> {
-    const fn empty(place: Spot<'b>, details: Vec<String>) -> Self {
-        Self { count: 0, first: place, last: place, details }
-    }
-
-    const fn add(&mut self, place: Spot<'b>) {
-        (self.count, self.last) = (self.count + 1, place);
-    }
-
-    fn placed(self) -> Tally<Position> {
-        let Self { count, first, last, details } = self;
-        Tally { count, first: first.into(), last: last.into(), details }
-    }
-}
-
-impl Tally<Position> {
-    fn merge(&mut self, other: Self) {
-        self.count += other.count;
-        if other.first.record < self.first.record {
-            (self.first, self.details) = (other.first, other.details);
-        }
-        if other.last.record >= self.last.record {
-            self.last = other.last;
-        }
-    }
+    pub(super) folded: BTreeSet<Group>,
 }
 
 impl Census {
-    pub fn of(decoder: &Decoder, batch: &Batch) -> Result<Self, RunError> {
-        let detector = &*decoder.values.prepare(batch);
-        let (mut counts, mut json) = (Counts::default(), Vec::new());
-        for record in batch.iter() {
-            json.clear();
-            match record {
-                Ok(record) => count(decoder, detector, &record, &mut json, &mut counts)?,
-                Err(damage) => {
-                    counts.add_problem(Group::Damaged, (damage.place(), Meta::NONE), damage.into())
-                }
-            }
-        }
-        Ok(Self {
-            records: batch.iter().flatten().count() as u64,
-            groups: counts.groups.into_iter().map(|(group, it)| (group, it.placed())).collect(),
-            without_id: counts.without_id.map(Tally::placed),
-            has_registered_id: counts.has_registered_id,
-            folded: BTreeSet::new(),
-        })
+    pub fn new(listing: Listing) -> Self {
+        Self { listing, ..Self::default() }
     }
 
     /// Adds the counts of the records that follow.
@@ -166,16 +85,36 @@ impl Census {
                 self.add(group, tally)
             }
         }
-        match (&mut self.without_id, later.without_id) {
-            (Some(earlier), Some(later)) => earlier.merge(later),
-            (earlier, later) => *earlier = earlier.take().or(later),
+        for (json, tally) in later.by {
+            match self.by.get_mut(&json) {
+                Some(earlier) => earlier.merge(tally),
+                None => _ = self.by.insert(json, tally),
+            }
         }
-        self.has_registered_id |= later.has_registered_id;
-        if let Some(mut tally) = self.without_id.take_if(|_| self.has_registered_id) {
+        self.bad.extend(self.listing, later.bad);
+        self.unchecked.extend(Listing::FirstOfEachPartition, later.unchecked);
+        self.strays.extend(self.listing, later.strays);
+    }
+
+    pub fn total(&self, is_counted: impl Fn(&Group) -> bool) -> u64 {
+        let groups = self.groups.iter().filter(|(group, _)| is_counted(group));
+        groups.map(|(_, tally)| tally.count).sum()
+    }
+
+    /// Settles what only the whole input shows.
+    pub fn finish(&mut self) {
+        for topic in std::mem::take(&mut self.strays).into_topics() {
+            let Some(mut tally) = topic.without_id.filter(|_| topic.has_ids) else {
+                self.unchecked.mingle(topic.suspects);
+                continue;
+            };
             tally.details = vec![NoPlan::lack_of_id(true)];
             let (gist, path) = Default::default();
             self.add(Group::Bad(Flaw { cause: Cause::Prefix.name(), gist, path }), tally);
+            self.bad.mingle(topic.suspects);
         }
+        // The largest first, and else as they turned up.
+        self.by.sort_by(|_, one, _, other| other.count.cmp(&one.count));
     }
 
     fn add(&mut self, group: Group, tally: Tally<Position>) {
@@ -212,17 +151,17 @@ impl Census {
 }
 
 impl Group {
-    /// Whether records in this group make the scan exit 1. No `expected` versions means any.
-    pub fn is_finding(&self, expected: &[String]) -> bool {
+    /// Whether records in this group make the scan exit 1.
+    pub fn is_finding(&self) -> bool {
         match self {
             Self::Schema { status, .. } => *status == Status::Missing,
             Self::Tombstone => false,
-            Self::Damaged | Self::Bad(_) | Self::Unreadable(_) | Self::Altered(..) => true,
+            Self::Damaged
+            | Self::Bad(_)
+            | Self::Unreadable(_)
+            | Self::Altered(..)
+            | Self::Ungrouped => true,
             Self::Doubtful(name) => *name == Doubt::WrongId.name(),
-            Self::Version(version) => {
-                !expected.is_empty()
-                    && version.as_ref().is_none_or(|found| !expected.contains(found))
-            }
         }
     }
 
@@ -245,7 +184,8 @@ impl Group {
 }
 
 impl Status {
-    fn of(verdict: &Verdict<'_>) -> Self {
+    #[inline]
+    pub(super) fn of(verdict: &Verdict<'_>) -> Self {
         let reading = &verdict.reading;
         match (&reading.plan, &reading.miss) {
             (_, Some(Miss::Absent(_) | Miss::GlobalId(_))) => Self::Missing,
@@ -258,56 +198,4 @@ impl Status {
             }
         }
     }
-}
-
-fn count<'b>(
-    decoder: &Decoder,
-    detector: &Detector,
-    record: &Record<'b>,
-    json: &mut Vec<u8>,
-    counts: &mut Counts<'b>,
-) -> Result<(), RunError> {
-    let place = (record.place, record.meta);
-    let Some(payload) = detector.payload(record) else {
-        counts.add(Group::Tombstone, place, Vec::new);
-        let version = decoder.versions.as_ref().and_then(|(source, _)| source.find(record, None));
-        if version.is_some() {
-            counts.add(Group::Version(version), place, Vec::new);
-        }
-        return Ok(());
-    };
-    let verdict = decoder.value(detector, record, payload, json)?;
-    let (reading, choices) = (&verdict.reading, &detector.choices);
-    let prefix = reading.prefix.map(|prefix| Label::of(prefix, choices.part));
-    let (schema_version, status) = (record.meta.schema_version, Status::of(&verdict));
-    let subjects =
-        || reading.entry.map(|entry| choices.catalog.subjects(entry).to_vec()).unwrap_or_default();
-    counts.add(Group::Schema { prefix, schema_version, status }, place, subjects);
-    counts.has_registered_id |= reading.entry.is_some();
-
-    if let Some((source, _)) = &decoder.versions {
-        let decoded = verdict.fault.is_none().then_some(&json[..]);
-        counts.add(Group::Version(source.find(record, decoded)), place, Vec::new);
-    }
-    if let Some(fault) = &verdict.fault {
-        if !verdict.is_unchecked() {
-            let problem = detector.explain(record, reading, fault);
-            counts.add_problem(Group::Bad(Flaw::of(&problem)), place, problem);
-        }
-        return Ok(());
-    }
-    if let Some(doubt) = verdict.doubt() {
-        counts.add(Group::Doubtful(doubt.name()), place, || vec![doubt.to_string()]);
-    }
-    if prefix.is_none()
-        && reading.entry.is_none()
-        && choices.part == Part::Value
-        && detector.query(record.meta, payload).relies_on_registries()
-    {
-        counts.without_id.get_or_insert_with(|| Tally::empty(place, Vec::new())).add(place);
-    }
-    if let Some(consumer) = &decoder.consumer {
-        counts.add_losses(consumer.losses(reading), place);
-    }
-    Ok(())
 }

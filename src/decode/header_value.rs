@@ -1,10 +1,6 @@
 //! What a header's bytes stand for. Frameworks say in headers where a dead letter came from and
 //! why it failed, each in its own encoding.
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD;
-use serde_json::{Value, json};
-
 use crate::detect::as_text;
 use crate::records::Header;
 
@@ -64,18 +60,4 @@ fn big_endian(bytes: &[u8], sizes: &[usize]) -> Option<i64> {
     }
     let (&first, rest) = bytes.split_first()?;
     Some(rest.iter().fold(first.cast_signed().into(), |n: i64, &byte| n << 8 | i64::from(byte)))
-}
-
-/// `value` or `value_base64` has the bytes as they are. `number` or `lines` may say what they mean.
-pub fn to_json(header: &Header) -> Value {
-    let mut json = match header.value.as_deref().map(|it| as_text(it).ok_or(it)).transpose() {
-        Ok(text) => json!({"key": header.key, "value": text}),
-        Err(bytes) => json!({"key": header.key, "value_base64": STANDARD.encode(bytes)}),
-    };
-    match HeaderValue::of(header) {
-        HeaderValue::Number(n) | HeaderValue::Time(n) => json["number"] = n.into(),
-        HeaderValue::StackTrace(text) => json["lines"] = text.lines().collect(),
-        HeaderValue::Null | HeaderValue::Text(_) | HeaderValue::Bytes(_) => {}
-    }
-    json
 }

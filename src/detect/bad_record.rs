@@ -11,8 +11,13 @@ use crate::wire::Fault;
 
 #[derive(Clone, Debug)]
 pub struct BadRecord {
-    /// The record's place, then the fault's.
-    pub place: String,
+    /// The record's place.
+    pub record: String,
+    /// The record's key, in words.
+    key: Option<String>,
+    /// The fault's place in the record.
+    within: Option<String>,
+    pub offset: Option<usize>,
     pub path: String,
     pub message: String,
     pub hints: Vec<Hint>,
@@ -27,8 +32,8 @@ impl BadRecord {
         hints: Vec<Hint>,
     ) -> Self {
         let part = if part == Part::Key { "key, " } else { "" };
-        let within = if reading.inflated.is_some() { " once decompressed" } else { "" };
-        let place = format!("{place}: {part}offset {}{within}", fault.offset());
+        let inflated = if reading.inflated.is_some() { " once decompressed" } else { "" };
+        let within = Some(format!("{part}offset {}{inflated}", fault.offset()));
         let message = match reading.guessed_format().map(Format::title) {
             Some(guess) => format!(
                 "{} ({guess} is a guess; if it is Avro, pass its schema with -s)",
@@ -36,21 +41,49 @@ impl BadRecord {
             ),
             None => fault.message().to_owned(),
         };
-        Self { place, path, message, hints }
+        Self { within, offset: Some(fault.offset()), path, hints, ..Self::whole(place, message) }
+    }
+
+    /// For what is wrong at no one place in a record.
+    pub fn whole(place: Place<'_>, message: impl Display) -> Self {
+        let (record, message) = (place.to_string(), message.to_string());
+        let (key, within, offset, path, hints) = Default::default();
+        Self { record, key, within, offset, path, message, hints }
+    }
+
+    pub fn with_key(self, key: Option<impl Display>) -> Self {
+        Self { key: key.map(|key| key.to_string()), ..self }
+    }
+
+    /// For a message that has named the record.
+    pub fn without_place(&self) -> impl Display {
+        fmt::from_fn(|f| {
+            self.key.iter().try_for_each(|key| write!(f, "key {key}: "))?;
+            let colon = if self.path.is_empty() { "" } else { ": " };
+            write!(f, "{}{colon}{}", self.path, self.message)
+        })
+    }
+
+    /// The record's place and key, then the fault's place.
+    pub fn place(&self) -> impl Display {
+        fmt::from_fn(|f| {
+            f.write_str(&self.record)?;
+            self.key.iter().try_for_each(|key| write!(f, " with key {key}"))?;
+            self.within.iter().try_for_each(|within| write!(f, ": {within}"))
+        })
     }
 }
 
 impl From<&BrokenInput> for BadRecord {
     fn from(damage: &BrokenInput) -> Self {
-        let (place, message) = (damage.place().to_string(), damage.message().to_string());
-        Self { place, path: String::new(), message, hints: Vec::new() }
+        Self::whole(damage.place(), damage.message())
     }
 }
 
 impl Display for BadRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let comma = if self.path.is_empty() { "" } else { ", " };
-        write!(f, "{}{comma}{}: {}", self.place, self.path, self.message)?;
+        write!(f, "{}{comma}{}: {}", self.place(), self.path, self.message)?;
         let mut hints = self.hints.iter();
         hints.try_for_each(|hint| write!(f, "\nhint ({}): {}", hint.cause.name(), hint.message))
     }

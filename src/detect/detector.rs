@@ -17,7 +17,7 @@ use crate::format::{Format, Plan, Schema, Style};
 use crate::prefix::{Part, Placement, Prefix};
 use crate::records::{Batch, Form, Input, Measure, Meta, Record};
 use crate::system::diagnostics::warn_once;
-use crate::wire::{Fault, Skim, Span, Trace};
+use crate::wire::{Fault, JsonSink, Skim, Span, Trace};
 
 /// How many records are searched for one that reads only one way.
 const LOOK_AHEAD: usize = 64;
@@ -28,11 +28,13 @@ const WHOLE_TRACE_BYTES: usize = 1 << 20;
 pub struct Detector {
     pub choices: Choices,
     setting: Setting,
+    /// The topic that `setting` is of.
+    topic: Option<Arc<str>>,
 }
 
 impl Detector {
     pub fn new(choices: Choices) -> Self {
-        Self { choices, setting: Setting::default() }
+        Self { choices, setting: Setting::default(), topic: None }
     }
 
     /// Reads ahead to the first record that reads only one way, which settles the ties of others.
@@ -46,11 +48,11 @@ impl Detector {
         let (mut left, mut setting) = (LOOK_AHEAD, None);
         input.look_ahead(|batch| {
             let mut records = batch.iter().take(left).flatten();
-            setting = records.find_map(|record| self.setting_of(&record));
+            setting = records.find_map(|it| Some((self.setting_of(&it)?, it.meta.topic.clone())));
             left = left.saturating_sub(batch.iter().len());
             setting.is_none() && left > 0
         });
-        self.setting = setting.unwrap_or(self.setting);
+        (self.setting, self.topic) = setting.unwrap_or((self.setting, None));
     }
 
     /// `None` if the record is empty, or reads in several ways.
@@ -126,9 +128,13 @@ impl Detector {
 
     #[inline]
     pub fn query<'a>(&'a self, meta: &'a Meta, payload: &'a [u8]) -> Query<'a> {
-        let Self { choices, setting } = self;
+        let Self { choices, setting, topic } = self;
+        // That one topic has IDs does not make another's values bad for having none.
+        let is_apart =
+            meta.topic != *topic && choices.schema.is_none() && !choices.catalog.is_empty();
+        let setting = if is_apart { Setting::default() } else { *setting };
         let (prefix, format) = (choices.prefix, choices.format);
-        Query { choices, setting: *setting, prefix, format, map: None, meta, payload }
+        Query { choices, setting, prefix, format, map: None, meta, payload }
     }
 
     /// The verdict on `payload`, with a warning for each flag that it goes against.
@@ -148,6 +154,22 @@ impl Detector {
             self.warn_of_unheeded_flags(&verdict.reading);
         }
         Ok(verdict)
+    }
+
+    /// Also appends the payload's JSON as its writer meant it. After a fault, that is junk.
+    #[inline]
+    pub fn judge_into_json<'a>(
+        &'a self,
+        meta: &'a Meta,
+        payload: &'a [u8],
+        style: Style,
+        out: &mut Vec<u8>,
+    ) -> Result<Verdict<'a>, RunError> {
+        let start = out.len();
+        self.judge(meta, payload, |reading: &Reading<'a>| {
+            out.truncate(start);
+            reading.read(style, &mut JsonSink(out))
+        })
     }
 
     /// A bare payload needs `--type`, unless it is a stray among prefixed ones or names its own.

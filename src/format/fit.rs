@@ -8,6 +8,7 @@ use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use serde_json::{Map, Value};
 
 use super::json::Given;
+use crate::wire::ByteSpelling;
 use crate::wire::decimal::Decimal;
 use crate::wire::temporal::Temporal;
 
@@ -159,8 +160,18 @@ pub fn float<'a, T: FromStr + Into<f64> + Copy>(
     })
 }
 
-/// Base64 in either alphabet, padded or not.
+/// As plain JSON spells them.
 pub fn bytes<'a>(value: impl Into<Given<'a>>) -> Result<Vec<u8>, EncodeError> {
+    let value = value.into();
+    match ByteSpelling::chosen() {
+        ByteSpelling::Base64 => base64(value),
+        ByteSpelling::Hex => (value.text().and_then(|text| hex::decode(text).ok()))
+            .ok_or_else(|| EncodeError::expected("bytes in hex", value)),
+    }
+}
+
+/// In either alphabet, padded or not.
+pub fn base64<'a>(value: impl Into<Given<'a>>) -> Result<Vec<u8>, EncodeError> {
     let value = value.into();
     let decoded = value.text().map(|text| text.trim_end_matches('=')).and_then(|text| {
         STANDARD_NO_PAD.decode(text).or_else(|_| URL_SAFE_NO_PAD.decode(text)).ok()

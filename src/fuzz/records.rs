@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock};
 use strum::VariantArray as _;
 
 use super::{compile, fixture};
-use crate::decode::{Census, Connector, Decoder, Heading, View};
+use crate::decode::{
+    Change, Connector, Counter, Decoder, Grouping, Heading, Listing, Placeholder, View,
+};
 use crate::detect::{Choices, Detector};
 use crate::format::{Schema, Style};
 use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
@@ -14,7 +16,7 @@ use crate::records::{
     Record,
 };
 use crate::render::annotation::{JsonView, TextOptions, TextView, View as _};
-use crate::render::census;
+use crate::render::{census, changes};
 use crate::rewrite::{Conversion, Copier, GuardedOutput, OnError, Rewrite, Triage};
 use crate::schemas::Catalog;
 
@@ -57,12 +59,15 @@ pub fn check(choice: usize, bytes: &[u8]) {
         keys: reader(Part::Key, None),
         style: Style::Plain,
         consumer: None,
-        view: if choice < 128 {
-            View::Meta
-        } else {
-            View::Changes(Connector { placeholder: "?".to_owned(), replica_identity: None })
-        },
-        versions: None,
+    };
+    let connector = Connector { placeholder: Placeholder::new("?"), replica_identity: None };
+    let print = |change: &Change<'_>, out: &mut Vec<u8>| {
+        changes::text(change, false, &mut Vec::new()).unwrap();
+        out.extend(format!("{}\n", changes::json(change)).bytes());
+    };
+    let view = match choice {
+        ..128 => View::Meta { keeps_bad: true },
+        _ => View::Changes(connector, Box::new(print)),
     };
     let read = |step| open(form, &decoder.values, bytes, step);
     let whole = batches(read(usize::MAX));
@@ -74,7 +79,7 @@ pub fn check(choice: usize, bytes: &[u8]) {
         .iter()
         .filter(|batch| batch.iter().len() < 100)
         .take(2)
-        .for_each(|batch| inspect(&decoder, batch));
+        .for_each(|batch| inspect(&decoder, &view, batch));
     if let (Some(heading), Some(mut input)) = (Heading::of_framing(form), read(usize::MAX)) {
         let (mut view, mut end) =
             (TextView::new(std::io::sink(), TextOptions { bits: false, unfolded: true }), 0);
@@ -97,13 +102,15 @@ fn contents(batches: &[Batch]) -> Vec<String> {
     batches.iter().flat_map(Batch::iter).map(describe).collect()
 }
 
-fn inspect(decoder: &Decoder, batch: &Batch) {
-    let decoded = decoder.decode(batch);
-    for line in str::from_utf8(&decoded.json).unwrap().lines() {
+fn inspect(decoder: &Decoder, view: &View, batch: &Batch) {
+    let decoded = decoder.decode(view, batch);
+    for line in str::from_utf8(&decoded.lines).unwrap().lines() {
         assert!(serde_json::from_str::<serde::de::IgnoredAny>(line).is_ok(), "not JSON: {line}");
     }
-    if let Ok(found) = Census::of(decoder, batch) {
-        census::text(&mut std::io::sink(), &found, &[]).unwrap();
+    let grouping = Some(Grouping::Version("/a/0".parse().unwrap()));
+    let counter = Counter { decoder: decoder.clone(), grouping, listing: Listing::All };
+    if let Ok(found) = counter.count(batch) {
+        census::text(&mut std::io::sink(), &census::Findings::of(&found)).unwrap();
     }
     reframe(&decoder.values, batch);
     let reader = decoder.values.prepare(batch);

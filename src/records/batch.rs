@@ -83,6 +83,12 @@ impl Batch {
         })
     }
 
+    /// Keeps what stands at these places of [`Self::iter`].
+    pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        let mut places = 0..;
+        self.slots.retain(|_| places.next().is_some_and(&is_kept));
+    }
+
     /// The writer's schema, if these records are from a container.
     pub const fn container_schema(&self) -> Option<&Arc<avro::Schema>> {
         self.container_schema.as_ref()

@@ -9,7 +9,7 @@ use super::files::{FileOptions, Files};
 use super::form::Form;
 use super::forms::container::Embedded;
 use super::frame::{Frame, Payload};
-use super::kafka::selection::Selection;
+use super::kafka::selection::{Lag, Selection};
 use super::kafka::{Topic, TopicReader};
 use super::pulsar;
 use super::source::{Source, Watcher};
@@ -79,6 +79,11 @@ impl Input {
 
     pub const fn source_topic(&self) -> Option<&Topic> {
         self.topic.as_ref()
+    }
+
+    /// Where the group stands at whose offsets the topic is read, if it is.
+    pub fn lags(&self) -> &[Lag] {
+        self.topic.as_ref().map_or(&[], Topic::lags)
     }
 
     /// The first input's, if that is a container. Each batch knows that of its own.

@@ -34,7 +34,7 @@ pub use forms::container::{Codec, ContainerValue};
 pub use frame::Frame;
 pub use input::Input;
 pub use kafka::address::Address;
-pub use kafka::selection::{Selection, parse_time};
+pub use kafka::selection::{GroupStart, Lag, Selection, parse_time};
 #[cfg(feature = "kafka")]
 pub use kafka::{
     Batching, Cluster, Commit, Commits, Group, Member, NewTopic, Offsets, Partition, Ranges, Reach,
@@ -44,7 +44,7 @@ pub use kafka::{
 pub use opening::Clues;
 pub use origin::Origin;
 pub use output::Output;
-pub use parallel::map_in_order;
+pub use parallel::{edit_in_order, map_in_order};
 pub use position::Position;
 pub use record::{BrokenInput, Header, Meta, Place, Record};
 pub use rejects::{Keeping, Rejects};

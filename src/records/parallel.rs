@@ -28,8 +28,17 @@ pub fn map_in_order<T: Send, E: From<InputError>>(
     work: impl Fn(&Batch) -> T + Sync,
     mut deliver: impl FnMut(&Batch, T) -> Result<ControlFlow<()>, E>,
 ) -> Result<(), E> {
+    edit_in_order(input, |batch| work(batch), |batch, value| deliver(batch, value))
+}
+
+/// Like [`map_in_order`], where both steps may take records out of the batch.
+pub fn edit_in_order<T: Send, E: From<InputError>>(
+    input: &mut Input,
+    work: impl Fn(&mut Batch) -> T + Sync,
+    mut deliver: impl FnMut(&mut Batch, T) -> Result<ControlFlow<()>, E>,
+) -> Result<(), E> {
     let Some(mut reader) = input.take_reader() else { return Ok(()) };
-    let mut deliver = |batch: &Batch, value: T| -> Result<_, E> {
+    let mut deliver = |batch: &mut Batch, value: T| -> Result<_, E> {
         let flow = deliver(batch, value)?;
         Ok(if stdout::is_closed() { ControlFlow::Break(()) } else { flow })
     };
@@ -42,11 +51,13 @@ pub fn map_in_order<T: Send, E: From<InputError>>(
             return Ok(());
         }
         batch.finish_unpacking();
-        if deliver(&batch, work(&batch))?.is_break() {
+        if !stays_here {
+            seen += batch.iter().flatten().map(|it| it.value.map_or(1, <[u8]>::len)).sum::<usize>();
+        }
+        let value = work(&mut batch);
+        if deliver(&mut batch, value)?.is_break() {
             return Ok(());
         }
-        let sizes = batch.iter().flatten().map(|record| record.value.map_or(1, <[u8]>::len));
-        seen += if stays_here { 0 } else { sizes.sum() };
     }
     across_cores(reader, workers, work, deliver)
 }
@@ -54,8 +65,8 @@ pub fn map_in_order<T: Send, E: From<InputError>>(
 fn across_cores<T: Send, E: From<InputError>>(
     reader: Batches,
     workers: usize,
-    work: impl Fn(&Batch) -> T + Sync,
-    mut deliver: impl FnMut(&Batch, T) -> Result<ControlFlow<()>, E>,
+    work: impl Fn(&mut Batch) -> T + Sync,
+    mut deliver: impl FnMut(&mut Batch, T) -> Result<ControlFlow<()>, E>,
 ) -> Result<(), E> {
     // A fixed set of batches goes round: reader, worker, delivery. That bounds every queue.
     let (spare, spares) = mpsc::channel();
@@ -85,8 +96,8 @@ fn across_cores<T: Send, E: From<InputError>>(
             let (turn, outcome) = outcome.unwrap_or_else(|bug| panic::resume_unwind(bug));
             early.insert(turn, outcome);
             while let Some(outcome) = early.remove(&due) {
-                let Some((batch, value)) = outcome? else { return Ok(()) };
-                if deliver(&batch, value)?.is_break() {
+                let Some((mut batch, value)) = outcome? else { return Ok(()) };
+                if deliver(&mut batch, value)?.is_break() {
                     return Ok(());
                 }
                 let _ = spare.send(batch);
@@ -133,13 +144,13 @@ impl Drop for Dismissal {
 
 fn serve<T>(
     jobs: &Mutex<Fuse<Jobs>>,
-    work: impl Fn(&Batch) -> T,
+    work: impl Fn(&mut Batch) -> T,
     result: &Sender<Message<(Batch, T)>>,
 ) {
     let next = || jobs.lock().ok()?.next();
     let finish = |mut batch: Batch| {
         batch.finish_unpacking();
-        let value = work(&batch);
+        let value = work(&mut batch);
         (batch, value)
     };
     while let Some(message) = next() {

@@ -1,82 +1,88 @@
 //! `decode --changes`: a change event as a heading and a line for each column.
 
-use std::fmt::Write as _;
+use std::io::{self, Write as _};
 
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::palette::{BAD, DOUBT, FAINT, GOOD, STRONG};
+use super::palette::{BAD, DOUBT, FAINT, GOOD, PLAIN, STRONG};
 use super::text::printable;
 use crate::decode::{Cell, Change, Operation};
+use crate::format::json::parse_keeping_last;
 
 const PARTIAL: &str = "the old row is partial or missing, so its other values are unknown";
 const DOUBTFUL: &str = "a value with (?) may be Debezium's filler for one that was not sent; \
                         --replica-identity settles it";
 
-pub fn text(change: &Change, is_coloured: bool) -> String {
+pub fn text(change: &Change<'_>, is_coloured: bool, out: &mut Vec<u8>) -> io::Result<()> {
     let style = match change.operation {
         Operation::Insert | Operation::Snapshot => GOOD.bold(),
         Operation::Update => DOUBT.bold(),
         Operation::Delete | Operation::Truncate => BAD,
         Operation::Message | Operation::Tombstone | Operation::Other => STRONG,
     };
-    let mut out = format!("{style}{}{style:#}", change.operation);
-    for part in change.table.iter().chain(&key(change)) {
-        let _ = write!(out, "  {}", printable(part));
-    }
-    let _ = writeln!(out, "  {FAINT}({}){FAINT:#}", printable(&change.place));
-    let width = change.columns.iter().map(|it| printable(&it.name).width()).max().unwrap_or(0);
-    for column in &change.columns {
-        let cells = match column.after {
-            Cell::Unavailable => "(unchanged, not sent)".to_owned(),
-            _ => {
-                let cells = [&column.before, &column.after].into_iter().filter_map(cell);
-                cells.collect::<Vec<_>>().join(" → ")
+    let (style, faint) = if is_coloured { (style, FAINT) } else { (PLAIN, PLAIN) };
+    write!(out, "{style}{}{style:#}", change.operation)?;
+    change.table.iter().chain(&key(change)).for_each(|part| put(["  ", &printable(part)], out));
+    writeln!(out, "  {faint}({}){faint:#}", printable(&change.place.to_string()))?;
+    let names: Vec<_> = change.columns.iter().map(|it| printable(&it.name)).collect();
+    let width = names.iter().map(|name| name.width()).max().unwrap_or(0);
+    for (column, name) in change.columns.iter().zip(&names) {
+        put(["  ", name], out);
+        out.resize(out.len() + width - name.width() + 2, b' ');
+        if column.after == Cell::Unavailable {
+            put(["(unchanged, not sent)"], out);
+        } else {
+            let cells = [column.before, column.after].into_iter().filter_map(cell);
+            for ([opening, value, closing], arrow) in cells.zip(["", " → "]) {
+                put([arrow, opening, &printable(value), closing], out);
             }
-        };
-        let name = printable(&column.name);
-        let _ = writeln!(out, "  {name}{:1$}  {2}", "", width - name.width(), printable(&cells));
+        }
+        out.push(b'\n');
     }
-    if let Some(other) = &change.other {
-        let _ = writeln!(out, "  {}", printable(&other.to_string()));
-    }
+    change.other.iter().for_each(|other| put(["  ", &printable(other), "\n"], out));
     let doubt = change.doubtful().next().map(|_| DOUBTFUL);
-    if let Some(note) = change.is_partial.then_some(PARTIAL).or(doubt) {
-        let _ = writeln!(out, "  {FAINT}{note}{FAINT:#}");
-    }
-    if is_coloured { out } else { anstream::adapter::strip_str(&out).to_string() }
+    let note = change.is_partial.then_some(PARTIAL).or(doubt);
+    note.map_or(Ok(()), |note| writeln!(out, "  {faint}{note}{faint:#}"))
 }
 
-fn key(change: &Change) -> Option<String> {
-    let column = |(name, value): (&String, _)| {
+fn put<const N: usize>(pieces: [&str; N], out: &mut Vec<u8>) {
+    pieces.iter().for_each(|piece| out.extend_from_slice(piece.as_bytes()));
+}
+
+fn key(change: &Change<'_>) -> Option<String> {
+    if !change.key.is_object() {
+        let bytes = change.key_bytes.map(|key| format!("key in base64: {}", STANDARD.encode(key)));
+        return bytes.or_else(|| (!change.key.is_null()).then(|| change.key.json().to_owned()));
+    }
+    let columns = change.key.members().map(|(name, value)| {
         let doubt = if change.doubtful().any(|it| it == name) { " (?)" } else { "" };
-        format!("{name}={value}{doubt}")
-    };
-    match &change.key {
-        Value::Null => change.key_base64.as_ref().map(|key| format!("key in base64: {key}")),
-        Value::Object(columns) => Some(columns.iter().map(column).collect::<Vec<_>>().join(" ")),
-        other => Some(other.to_string()),
-    }
+        [&name, "=", value.json(), doubt].concat()
+    });
+    columns.reduce(|all, next| all + " " + &next)
 }
 
-fn cell(cell: &Cell) -> Option<String> {
+/// What stands before its value, that, and what stands behind.
+fn cell(cell: Cell<'_>) -> Option<[&str; 3]> {
     match cell {
-        Cell::Value(value) => Some(value.to_string()),
-        Cell::Doubtful(value) => Some(format!("{value} (?)")),
-        Cell::MaybeUnavailable(value) => Some(format!("({value}, or unchanged and not sent)")),
+        Cell::Value(value) => Some(["", value.json(), ""]),
+        Cell::Doubtful(value) => Some(["", value.json(), " (?)"]),
+        Cell::MaybeUnavailable(value) => Some(["(", value.json(), ", or unchanged and not sent)"]),
         Cell::Absent => None,
-        Cell::Removed => Some("(removed)".to_owned()),
-        Cell::Unknown | Cell::Unavailable => Some("?".to_owned()),
+        Cell::Removed => Some(["(", "removed", ")"]),
+        Cell::Unknown | Cell::Unavailable => Some(["", "?", ""]),
     }
 }
 
 /// A column has `before` and `after` only where there is a value to tell.
-pub fn json(change: &Change) -> Value {
-    let named = |after: Cell| -> Vec<_> {
+pub fn json(change: &Change<'_>) -> Value {
+    let named = |after: Cell<'_>| -> Vec<_> {
         change.columns.iter().filter(|it| it.after == after).map(|it| &it.name).collect()
     };
-    let known = |(side, cell): (&'static str, &Cell)| match cell {
-        Cell::Value(value) | Cell::Doubtful(value) => Some((side, value.clone())),
+    let known = |(side, cell): (&'static str, &Cell<'_>)| match cell {
+        Cell::Value(value) | Cell::Doubtful(value) => Some((side, value.to_value())),
         Cell::Absent
         | Cell::Removed
         | Cell::Unknown
@@ -85,17 +91,18 @@ pub fn json(change: &Change) -> Value {
     };
     let columns = change.columns.iter().filter(|it| it.after != Cell::Unavailable).map(|column| {
         let sides = [("before", &column.before), ("after", &column.after)];
-        (&column.name, sides.into_iter().filter_map(known).collect::<Value>())
+        (&*column.name, sides.into_iter().filter_map(known).collect::<Value>())
     });
     let unsure = change.columns.iter().filter(|it| matches!(it.after, Cell::MaybeUnavailable(_)));
     let unsure: Vec<_> = unsure.map(|it| &it.name).collect();
     let doubtful: Vec<_> = change.doubtful().collect();
     json!({
-        "place": change.place, "operation": change.operation.to_string(), "table": change.table,
-        "key": change.key, "key_base64": change.key_base64, "columns": columns.collect::<Value>(),
+        "place": change.place.to_string(), "operation": change.operation.to_string(), "table": change.table,
+        "key": change.key.to_value(), "key_base64": change.key_bytes.map(|it| STANDARD.encode(it)),
+        "columns": columns.collect::<Value>(),
         "unavailable": named(Cell::Unavailable), "maybe_unavailable": unsure,
         "removed": named(Cell::Removed),
         "partial": doubtful.is_empty().then_some(change.is_partial), "doubtful": doubtful,
-        "value": change.other,
+        "value": change.other.as_ref().and_then(|it| parse_keeping_last(it.as_bytes()).ok()),
     })
 }

@@ -36,6 +36,10 @@ pub enum Fate {
     Unmapped(String),
     /// It has no prefix that can be made out, or for `add`, no body.
     Unframed(String),
+    /// A copy's flags leave it out.
+    Unselected,
+    /// They cannot tell whether to.
+    Unjudged(String),
 }
 
 impl Fate {
@@ -43,8 +47,8 @@ impl Fate {
     #[inline]
     pub fn failure(&self) -> Option<&str> {
         match self {
-            Self::Unmapped(why) | Self::Unframed(why) => Some(why),
-            Self::Tombstone | Self::Empty | Self::Converted => None,
+            Self::Unmapped(why) | Self::Unframed(why) | Self::Unjudged(why) => Some(why),
+            Self::Tombstone | Self::Empty | Self::Converted | Self::Unselected => None,
         }
     }
 }

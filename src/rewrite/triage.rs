@@ -43,6 +43,7 @@ pub struct Summary {
     empty: u64,
     unmapped: u64,
     unframed: u64,
+    unjudged: u64,
     damaged: u64,
     is_stopped: bool,
 }
@@ -71,7 +72,7 @@ impl Triage {
             Some(Conversion::Add(_)) => "prefixed",
             Some(Conversion::Rewrite(_)) => "rewritten",
         };
-        let [converted, tombstones, empty, unmapped, unframed, damaged] = [0; 6];
+        let [converted, tombstones, empty, unmapped, unframed, unjudged, damaged] = [0; 7];
         let summary = Summary {
             verb,
             on_error,
@@ -80,6 +81,7 @@ impl Triage {
             empty,
             unmapped,
             unframed,
+            unjudged,
             damaged,
             is_stopped: false,
         };
@@ -94,6 +96,8 @@ impl Triage {
             Fate::Empty => &mut self.summary.empty,
             Fate::Unmapped(_) => &mut self.summary.unmapped,
             Fate::Unframed(_) => &mut self.summary.unframed,
+            Fate::Unjudged(_) => &mut self.summary.unjudged,
+            Fate::Unselected => return Ok(Step::Skip),
         } += 1;
         fate.failure().map_or(Ok(Step::Write), |why| self.failure(record, why))
     }
@@ -154,7 +158,7 @@ impl Triage {
 
 impl Summary {
     const fn failures(&self) -> u64 {
-        self.unmapped + self.unframed + self.damaged
+        self.unmapped + self.unframed + self.unjudged + self.damaged
     }
 
     pub const fn is_stopped(&self) -> bool {
@@ -182,7 +186,7 @@ impl Display for Summary {
                 count(sound + self.failures() - 1, "record")
             );
         }
-        let records = count(sound + self.unmapped + self.unframed, "record");
+        let records = count(sound + self.unmapped + self.unframed + self.unjudged, "record");
         write!(f, "{records}: {} {}", self.converted, self.verb)?;
         let fate = self.on_error.fate().unwrap_or_default();
         let others = [
@@ -190,6 +194,7 @@ impl Display for Summary {
             (self.empty, format!("{} empty", self.empty)),
             (self.unmapped, format!("{} unmapped and {fate}", self.unmapped)),
             (self.unframed, format!("{} unframed and {fate}", self.unframed)),
+            (self.unjudged, format!("{} not judged and {fate}", self.unjudged)),
         ];
         others.iter().filter(|(n, _)| *n > 0).try_for_each(|(_, text)| write!(f, ", {text}"))?;
         // One place may be a batch of any number of records, and its own count cannot be trusted.

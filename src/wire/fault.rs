@@ -81,6 +81,14 @@ pub fn count<N: Display + PartialEq + From<u8>>(n: N, noun: &str) -> impl Displa
     fmt::from_fn(move |f| write!(f, "{n} {noun}{}", if n == N::from(1) { "" } else { "s" }))
 }
 
+/// The first `limit` characters, and a sign if there are more.
+pub fn abridged(text: &str, limit: usize) -> impl Display {
+    fmt::from_fn(move |f| match text.char_indices().nth(limit) {
+        Some((end, _)) => write!(f, "{}…", &text[..end]),
+        None => f.write_str(text),
+    })
+}
+
 /// Without this hint the compiler takes each `?` behind a call for a likely exit, and soon deems
 /// the rest of a reader's loop too cold to optimise.
 #[inline(always)]

@@ -6,6 +6,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::fault::{Fault, seldom_fails};
 use super::sink::{Coding, Shape, Sink, Step, utf8};
 use super::span::Span;
+use super::spelling::ByteSpelling;
 use super::value::Value;
 use super::{decimal, escape, number};
 
@@ -90,7 +91,7 @@ impl JsonSink<'_> {
             Value::Double(x) => number::double(x, self.0),
             Value::Text(text) => self.string(text),
             Value::Symbol(name) => name.write_json_string(self.0),
-            Value::Bytes(bytes) => self.base64(bytes),
+            Value::Bytes(bytes) => self.bytes(bytes),
             Value::Latin1(bytes) => self.latin1(bytes),
             Value::Decimal { unscaled, scale } => {
                 self.quoted(|out| decimal::write(unscaled, scale, out))
@@ -125,7 +126,14 @@ impl JsonSink<'_> {
         self.0.push(b'"');
     }
 
-    fn base64(&mut self, bytes: &[u8]) {
+    fn bytes(&mut self, bytes: &[u8]) {
+        match ByteSpelling::chosen() {
+            ByteSpelling::Base64 => self.base64(bytes),
+            hex @ ByteSpelling::Hex => escape::quote_plain(hex.spell(bytes).as_bytes(), self.0),
+        }
+    }
+
+    pub fn base64(&mut self, bytes: &[u8]) {
         self.0.push(b'"');
         let start = self.0.len();
         self.0.resize(start + bytes.len().div_ceil(3) * 4, 0);

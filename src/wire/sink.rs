@@ -205,7 +205,17 @@ pub fn utf8(span: Span, bytes: &[u8]) -> Result<&str, Fault> {
 /// Keeps nothing: it answers whether the payload reads.
 pub struct Check;
 
-impl Sink for Check {}
+impl Sink for Check {
+    #[inline]
+    fn text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
+        if bytes.is_ascii() { Ok(()) } else { utf8(span, bytes).map(drop) }
+    }
+
+    #[inline]
+    fn enter_text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
+        self.text(span, bytes)
+    }
+}
 
 /// Keeps nothing and checks no text: it finds where a value ends.
 pub struct Skim;

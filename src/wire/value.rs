@@ -64,7 +64,7 @@ pub enum Value<'a> {
     Double(f64),
     Text(&'a str),
     Symbol(&'a Name),
-    /// Base64 in JSON.
+    /// In JSON, base64 or hex.
     Bytes(&'a [u8]),
     /// Bytes as Avro's JSON encoding writes them: one character each.
     Latin1(&'a [u8]),

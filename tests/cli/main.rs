@@ -22,6 +22,7 @@ mod redact;
 mod registry;
 mod registry_fake;
 mod scan;
+mod select;
 mod support;
 mod understand;
 mod verdict;

@@ -6,7 +6,7 @@ use anyhow::Context as _;
 use clap::ArgGroup;
 
 use crate::cli::flags::{ClientFlags, Report};
-use crate::cli::job::Parts;
+use crate::cli::job::{FilterFlags, GroupFlags, KeyFlags, Parts, SchemaFileFlags};
 use crate::rewrite::OnError;
 use crate::rewrite::copy::{Keys, Loss, Names, Terms};
 
@@ -43,7 +43,7 @@ pub struct Args {
     pub(super) status: bool,
 
     /// With --apply, go on copying new records, until Ctrl-C
-    #[arg(long, conflicts_with_all = ["verify", "status", "groups"])]
+    #[arg(long, conflicts_with_all = ["verify", "status", "groups", "max"])]
     pub(super) follow: bool,
 
     /// Move these consumer groups to the record at which they stand
@@ -56,6 +56,18 @@ pub struct Args {
 
     #[arg(long, default_value = "text")]
     pub(super) report: Report,
+
+    #[command(flatten)]
+    pub(super) filter: FilterFlags,
+
+    #[command(flatten)]
+    pub(super) start: GroupFlags,
+
+    #[command(flatten)]
+    pub(super) schema: SchemaFileFlags,
+
+    #[command(flatten)]
+    pub(super) keys: KeyFlags,
 
     #[command(flatten)]
     pub(super) edits: EditFlags,
@@ -90,8 +102,9 @@ pub struct EditFlags {
     #[arg(long, default_value = "both", requires = "id_map")]
     pub(super) part: Parts,
 
-    /// The source's registry, which settles what is an ID [default: its schema.registry.url]
-    #[arg(short, long, value_name = "ADDRESS", requires = "id_map")]
+    /// The source's registry, which settles what is an ID, and has the schemas for --where and --key
+    /// [default: its schema.registry.url]
+    #[arg(short, long, value_name = "ADDRESS")]
     pub(super) registry: Option<String>,
 
     /// The target's. With both, rewritten records are verified by their decoded values
@@ -110,7 +123,7 @@ pub struct EditFlags {
     #[arg(long, value_name = "GLOB")]
     pub(super) drop_header: Vec<String>,
 
-    /// What to do with a record that cannot be converted; with keep or drop the exit is 1
+    /// What to do with a record that cannot be judged or converted; with keep or drop the exit is 1
     #[arg(long, value_name = "ACTION", default_value = "stop")]
     pub(super) on_error: OnError,
 

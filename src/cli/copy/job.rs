@@ -1,5 +1,6 @@
 //! From the flags of `wirelens copy` to one checked job.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,12 +10,13 @@ use super::flags::Args;
 use super::sides::{self, Named};
 use crate::cli::job::{Given, Parts};
 use crate::cli::watcher::Stderr;
+use crate::decode::{Criterion, Selector};
 use crate::detect::{Choices, Detector};
 use crate::prefix::{IdMap, Part};
 use crate::records::Watcher;
 use crate::registry::check_ends;
 use crate::rewrite::OnError;
-use crate::rewrite::copy::{CopyJob, Editor, Names};
+use crate::rewrite::copy::{CopyJob, Editor, Names, Scope};
 use crate::schemas::Catalog;
 use crate::system::paths::{Access, Paths};
 
@@ -36,9 +38,31 @@ pub fn check(args: &Args, given: &Given) -> anyhow::Result<(CopyJob, Option<Arc<
         new_schemas = target.has_registry().then_some(new);
     }
     check_paths(args, &source, &target)?;
-    let editor = Editor::new(map, detectors, Names::new(&edits.drop_header)?, edits.on_error);
+    let editor = Editor::new(map, detectors, Names::new(&edits.drop_header)?, edits.on_error)
+        .within(scope(args, &source)?);
     let (source, target) = (source.open_source()?, target.open_target()?);
-    Ok((CopyJob::new(source, target, editor, args.terms()?, watch)?, new_schemas))
+    let mut job = CopyJob::new(source, target, editor, args.terms()?, watch)?;
+    job.narrow()?;
+    Ok((job, new_schemas))
+}
+
+fn scope(args: &Args, source: &Named) -> anyhow::Result<Scope> {
+    let (filter, start) = (&args.filter, args.start.start());
+    let criteria = filter.criteria()?;
+    let is_unsteady = |it: &Criterion| matches!(it, Criterion::Where(it) if it.names("record"));
+    ensure!(
+        !criteria.iter().any(is_unsteady),
+        "a copy reads in several passes, each with its own .record; use .partition and .offset"
+    );
+    let selector = (filter.has_criteria() || filter.max.is_some()).then(|| {
+        let decoder = args.schema.decoder(&args.keys, source.registry(), source.properties())?;
+        anyhow::Ok(Selector::new(decoder, criteria, filter.max))
+    });
+    let group =
+        start.iter().map(|it| (if it.takes_one { "at-group" } else { "from-group" }, &it.name));
+    let flags: BTreeSet<_> = filter.spelt().chain(group).collect();
+    let name = flags.iter().map(|(flag, text)| format!("\0{flag}\0{text}")).collect();
+    Ok(Scope::new(selector.transpose()?, start, name))
 }
 
 pub fn watch(stage: &'static str) -> Arc<dyn Watcher> {
@@ -57,10 +81,18 @@ fn refuse_idle_flags(
         "neither side is kafka://HOST:PORT; from file to file, use `wirelens prefix`"
     );
     let maps = args.edits.id_map.is_some();
-    let [source_connects, target_connects] = [reads_topics || maps, writes_topics || maps];
+    let decodes = given.has("where") || given.has("key");
+    let [source_connects, target_connects] =
+        [reads_topics || maps || decodes, writes_topics || maps];
     let target_shares = !given.has("target-config") && !given.has("target-property");
     let shares = source_connects && !given.has("source-config") || target_connects && target_shares;
-    let needs: [(&[&str], _, _); 7] = [
+    let needs: [(&[&str], _, _); 13] = [
+        (&["from-group", "at-group"], reads_topics, "the source is a file"),
+        (&["registry"], maps || decodes, "it is for --id-map, --where and --key"),
+        (&["schema"], given.has("where") || given.has("key-type"), "it is for --where"),
+        (&["key-schema", "key-type"], decodes, "it is for --where and --key"),
+        (&["type"], given.has("schema"), "it names a type in the schema of -s"),
+        (&["include"], given.has("schema") || given.has("key-schema"), "it is for a schema file"),
         (&["follow", "groups"], reads_topics && writes_topics, "one side is a file"),
         (
             &["create-topics", "group", "repartition", "keep-partitions", "allow-loss"],

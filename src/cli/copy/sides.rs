@@ -64,6 +64,14 @@ impl Named {
         self.registry.is_some()
     }
 
+    pub fn registry(&self) -> Option<&str> {
+        self.registry.as_deref()
+    }
+
+    pub const fn properties(&self) -> &Properties {
+        &self.properties
+    }
+
     /// Empty without a registry.
     pub fn catalog(&self) -> anyhow::Result<Arc<Catalog>> {
         let registries = self.registry.iter().map(|it| registry::open(it, &self.properties));

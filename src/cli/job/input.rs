@@ -10,7 +10,8 @@ use strum::{EnumMessage as _, VariantArray as _};
 
 use crate::cli::watcher::Stderr;
 use crate::records::{
-    Address, Clues, FileOptions, Form, Input, Origin, Selection, TopicAddress, Wrapper, parse_time,
+    Address, Clues, FileOptions, Form, GroupStart, Input, Origin, Selection, TopicAddress, Wrapper,
+    parse_time,
 };
 use crate::system::Properties;
 use crate::system::paths::{Access, Paths};
@@ -81,6 +82,9 @@ struct SelectionFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..))]
     last: Option<i64>,
 
+    #[command(flatten)]
+    group: GroupFlags,
+
     /// Stop after this many records in all
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     count: Option<u64>,
@@ -88,6 +92,25 @@ struct SelectionFlags {
     /// Wait for new records, until Ctrl-C
     #[arg(long)]
     follow: bool,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(multiple = false)]
+pub struct GroupFlags {
+    /// Start each partition at the offset that this consumer group has committed; it is only read
+    #[arg(long, value_name = "NAME")]
+    from_group: Option<String>,
+
+    /// Read only the record there
+    #[arg(long, value_name = "NAME", conflicts_with = "follow")]
+    at_group: Option<String>,
+}
+
+impl GroupFlags {
+    pub fn start(&self) -> Option<GroupStart> {
+        let name = self.from_group.clone().or(self.at_group.clone())?;
+        Some(GroupStart { name, takes_one: self.at_group.is_some() })
+    }
 }
 
 /// An input that is not yet open.
@@ -132,6 +155,7 @@ impl SelectionFlags {
             until,
             last,
             count,
+            group: self.group.start(),
             follow,
             ..Selection::default()
         }
@@ -152,6 +176,10 @@ impl Source {
 
     pub const fn is_topic(&self) -> bool {
         matches!(self, Self::Topic { .. })
+    }
+
+    pub fn is_glob(&self) -> bool {
+        matches!(self, Self::Topic { address: TopicAddress::Kafka(it), .. } if it.only_topic().is_none())
     }
 
     pub const fn is_pulsar(&self) -> bool {
@@ -214,7 +242,8 @@ fn topic(name: &Path) -> Option<anyhow::Result<TopicAddress>> {
 /// A topic to write to.
 pub fn address(name: &Path) -> Option<anyhow::Result<Address>> {
     topic(name).map(|topic| match topic? {
-        TopicAddress::Kafka(address) => Ok(address),
+        TopicAddress::Kafka(address) if address.only_topic().is_some() => Ok(address),
+        TopicAddress::Kafka(_) => bail!("only an input takes a glob; name one topic to write to"),
         TopicAddress::Pulsar(_) => {
             bail!("Pulsar topics are only read; write to a file or to Kafka")
         }

@@ -3,6 +3,7 @@
 //! A command says what it wants in a [`Request`]. The [`Job`] that it gets has no flag that would
 //! do nothing, no output that is another of its files, and no output that its readers cannot read.
 
+mod filter;
 mod given;
 mod input;
 mod needs;
@@ -14,6 +15,7 @@ mod sample;
 mod schemas;
 mod task;
 
+pub use filter::FilterFlags;
 pub use given::Given;
 pub use input::{Source, forms};
 pub use new_prefix::NewPrefixFlags;
@@ -21,3 +23,5 @@ pub use output::{OutputFlags, Writes};
 pub use request::{Job, JobFlags, Request};
 pub use schemas::{ConsumerFlags, KeyFlags};
 pub use task::{Parts, Task};
+#[cfg(feature = "kafka")]
+pub use {input::GroupFlags, schemas::SchemaFileFlags};

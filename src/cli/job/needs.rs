@@ -55,13 +55,24 @@ const NEEDS: &[Need] = &[
             "until",
             "last",
             "count",
+            "from-group",
+            "at-group",
             "follow",
         ],
         is_met: |run| run.reads_topic,
         why: "it needs a kafka:// input",
     },
     Need {
-        flags: &["offset", "from-offset", "to-offset", "last", "uncommitted", "group"],
+        flags: &[
+            "offset",
+            "from-offset",
+            "to-offset",
+            "last",
+            "uncommitted",
+            "group",
+            "from-group",
+            "at-group",
+        ],
         is_met: |run| !run.reads_pulsar,
         why: "Pulsar has no offsets, groups or isolation levels; choose messages with --since, \
               --until and --count, or with an ID behind the topic",
@@ -86,10 +97,56 @@ const NEEDS: &[Need] = &[
             "until",
             "last",
             "count",
+            "from-group",
+            "at-group",
             "unwrap",
         ],
         is_met: |run| !run.given.has("group"),
         why: "a group decides by itself which records to read, so --group takes only --follow",
+    },
+    Need {
+        flags: &["offset", "from-offset", "last"],
+        is_met: |run| !run.given.has("from-group") && !run.given.has("at-group"),
+        why: "the group's offsets say where each partition starts",
+    },
+    Need {
+        flags: &["to-offset", "since", "until"],
+        is_met: |run| !run.given.has("at-group"),
+        why: "--at-group names one record of each partition",
+    },
+    Need {
+        flags: &["key"],
+        is_met: |run| run.reads.keeps_metadata(),
+        why: "the input's form has no keys; use the records form or a topic",
+    },
+    Need {
+        flags: &["header"],
+        is_met: |run| run.reads.keeps_metadata() || run.given.has("unwrap"),
+        why: "the input's form has no headers; use the records form or a topic",
+    },
+    Need {
+        flags: &["key", "header", "where", "max"],
+        is_met: |run| !run.given.has("record"),
+        why: "--record names one record already",
+    },
+    Need {
+        flags: &["part"],
+        is_met: |run| run.parts != Parts::Key || !run.given.has("by"),
+        why: "--by sees both sides of a record; give the keys' schema with --key-schema",
+    },
+    Need {
+        flags: &["bytes"],
+        is_met: |run| run.given.value("json") != "spec",
+        why: "the format's own JSON says how bytes are spelt",
+    },
+    Need {
+        flags: &["bytes"],
+        is_met: |run| {
+            let sees_json =
+                ["by", "where", "key", "version-from"].iter().any(|it| run.given.has(it));
+            run.task != Task::Count || sees_json
+        },
+        why: "it is for the JSON that --by and --where see",
     },
     Need {
         flags: &["uncommitted"],
@@ -207,7 +264,7 @@ const NEEDS: &[Need] = &[
     Need {
         flags: &["key-schema", "key-type"],
         is_met: |run| run.parts == Parts::Both,
-        why: "keys are shown only with --meta or --changes",
+        why: "with --part, -s and -t describe that side, and no other is read",
     },
     Need {
         flags: &["key-schema", "key-type"],
@@ -263,8 +320,11 @@ mod tests {
     const NEED_NOTHING: &[&str] = &[
         "around-fault",
         "base64",
+        "by",
         "changes",
         "depth",
+        "keep-bad",
+        "list",
         "expect-version",
         "hex",
         "id",

@@ -7,10 +7,10 @@ use anyhow::{Context as _, bail, ensure};
 use super::new_prefix::NewPrefixFlags;
 use super::schemas::Schemas;
 use super::task::{Parts, Task};
-use crate::decode::{Consumer, Decoder, VersionSource, View};
-use crate::detect::{Detector, PrefixChoice};
+use crate::decode::{Consumer, Decoder};
+use crate::detect::{Choices, Detector, PrefixChoice};
 use crate::format::{Format, Plan, Schema, Style};
-use crate::prefix::{Kind, Placement};
+use crate::prefix::{Kind, Part, Placement};
 use crate::records::{Clues, Form, Input};
 use crate::rewrite::{Encoder, NewPrefix, NullMeans};
 use crate::schemas::Library;
@@ -23,7 +23,7 @@ pub struct Readers {
     main: Detector,
     /// For keys beside values.
     keys: Detector,
-    consumer: Option<Consumer>,
+    consumer: Option<Arc<Consumer>>,
     /// For [`Task::Identify`].
     library: Library,
     new_prefix: Option<NewPrefix>,
@@ -40,7 +40,7 @@ impl Readers {
         properties: &Properties,
     ) -> anyhow::Result<Self> {
         let mut main = schemas.choices(task, parts.main(), properties)?;
-        let consumer = schemas.consumer(&mut main)?;
+        let consumer = schemas.consumer(&mut main)?.map(Arc::new);
         let prefix_is_asked_for = main.prefix.kind().is_some()
             || new_prefix.is_some_and(|(flags, _)| task != Task::Encode || flags.is_given());
         let new_prefix = new_prefix.map(|(flags, to)| flags.resolve(to, schemas, &mut main));
@@ -122,14 +122,20 @@ impl Readers {
         keys.into_iter().chain([self.main]).collect()
     }
 
-    pub fn decoder(
-        self,
-        style: Style,
-        view: View,
-        versions: Option<(VersionSource, Vec<String>)>,
-    ) -> Decoder {
-        let Self { main: values, keys, consumer, .. } = self;
-        Decoder { values, keys, style, consumer, view, versions }
+    /// Its `values` read the side that the schema flags describe.
+    pub fn decoder(&self, style: Style) -> Decoder {
+        let (values, keys) = (self.main.clone(), self.keys.clone());
+        Decoder { values, keys, style, consumer: self.consumer.clone() }
+    }
+
+    /// For both sides of a record as they are, whichever the job is about.
+    pub(super) fn of_rows(&self, style: Style) -> Decoder {
+        let decoder = self.decoder(style);
+        if self.parts != Parts::Key {
+            return decoder;
+        }
+        let values = Detector::new(Choices::new(Part::Value, self.main.choices.catalog.clone()));
+        Decoder { values, keys: decoder.values, style, consumer: None }
     }
 
     pub fn encoder(&self, style: Style, null: Option<NullMeans>) -> anyhow::Result<Encoder<'_>> {

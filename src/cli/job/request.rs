@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Context as _;
+use anyhow::{Context as _, ensure};
 
 use super::given::Given;
 use super::input::{InputFlags, Source};
@@ -13,6 +13,8 @@ use super::readers::Readers;
 use super::schemas::{ConsumerFlags, KeyFlags, SchemaFlags, Schemas};
 use super::task::{Parts, Task};
 use crate::cli::flags::ClientFlags;
+use crate::decode::{Criterion, Selector};
+use crate::format::Style;
 use crate::prefix::Kind;
 use crate::records::{ByteOutput, Form, Input, Keeping, OutputOptions, Rejects};
 use crate::rewrite::GuardedOutput;
@@ -46,6 +48,10 @@ pub struct Request<'a> {
     pub parts: Parts,
     pub keys: KeyFlags,
     pub consumer: ConsumerFlags,
+    /// Which JSON values are shown as, and selected by.
+    pub style: Style,
+    pub criteria: Vec<Criterion>,
+    pub max: Option<u64>,
     /// With the kind that `--to` names.
     pub new_prefix: Option<(&'a NewPrefixFlags, Option<Kind>)>,
     pub writes: Writes<'a>,
@@ -55,6 +61,7 @@ pub struct Request<'a> {
 pub struct Job<'a> {
     pub input: Input,
     pub readers: Readers,
+    pub selector: Selector,
     pub outputs: Outputs<'a>,
 }
 
@@ -76,6 +83,11 @@ impl<'a> Request<'a> {
         let usual_form = (task == Task::Encode).then_some(Form::Json);
         let source = flags.input.source(usual_form)?;
         let destination = writes.destination()?;
+
+        ensure!(
+            !source.is_glob() || !destination.is_topic(),
+            "several topics cannot go into one; `wirelens copy` takes a glob"
+        );
 
         let registries = schemas.registries(&properties);
         let mut run = Run {
@@ -113,8 +125,14 @@ impl<'a> Request<'a> {
         run.writes.map_or(Ok(()), |form| readers.check_output(form))?;
         readers.survey(&mut input);
 
+        let selector = Selector::new(readers.of_rows(self.style), self.criteria, self.max);
         let records = writes.flags().zip(run.writes);
-        Ok(Job { input, readers, outputs: Outputs { destination, records, rejects, properties } })
+        Ok(Job {
+            input,
+            readers,
+            selector,
+            outputs: Outputs { destination, records, rejects, properties },
+        })
     }
 
     /// `None` if no records are written, or if their form follows an input's that is not known.

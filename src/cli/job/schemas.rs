@@ -16,7 +16,7 @@ use crate::registry;
 use crate::schemas::{Catalog, Library, Sides};
 use crate::system::{Properties, diagnostics};
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Schema")]
 pub struct SchemaFlags {
     /// .avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema;
@@ -48,6 +48,43 @@ pub struct SchemaFlags {
     /// The topic of records that do not name their own, for finding their schemas in a registry
     #[arg(long, value_name = "NAME")]
     topic: Option<String>,
+}
+
+/// For `copy`, which needs a schema only to select by.
+#[cfg(feature = "kafka")]
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Schema")]
+pub struct SchemaFileFlags {
+    /// The values' schema, for --where, where no registry has it
+    #[arg(short, long, value_name = "FILE")]
+    schema: Option<PathBuf>,
+
+    /// Where imports and named types are found, besides the schema's own folder
+    #[arg(short = 'I', long, value_name = "DIR")]
+    include: Vec<PathBuf>,
+
+    /// The root type, in full or by an unambiguous short name
+    #[arg(short = 't', long = "type", value_name = "NAME")]
+    type_name: Option<String>,
+}
+
+#[cfg(feature = "kafka")]
+impl SchemaFileFlags {
+    pub fn decoder(
+        &self,
+        keys: &KeyFlags,
+        registry: Option<&str>,
+        properties: &Properties,
+    ) -> anyhow::Result<crate::decode::Decoder> {
+        let Self { schema, include, type_name } = self.clone();
+        let registry = registry.map(str::to_owned).into_iter().collect();
+        let values = &SchemaFlags { schema, include, type_name, registry, ..Default::default() };
+        let schemas = Schemas { values, keys, consumer: &ConsumerFlags::default() };
+        let values = schemas.choices(Task::Show, Part::Value, properties)?;
+        let keys = schemas.key_choices(Task::Show, Parts::Both, &values)?;
+        let [values, keys] = [values, keys].map(crate::detect::Detector::new);
+        Ok(crate::decode::Decoder { values, keys, style: Default::default(), consumer: None })
+    }
 }
 
 /// For the commands that read keys too.

@@ -1,34 +1,44 @@
 //! One event, as its operation, table, key and the columns that changed.
 
-use serde_json::{Value, json};
+use std::borrow::Cow;
 
-use super::old_row::{Fillers, OldRow, ReplicaIdentity, Row};
-use super::placeholder::{is_placeholder, may_stand_in};
+use super::old_row::{Fillers, OldRow, ReplicaIdentity};
+use super::placeholder::{Placeholder, may_stand_in};
+use super::row::Row;
+use crate::decode::key::Key;
+use crate::decode::skim::{Snippet, compact};
 use crate::detect::Reading;
-use crate::format::{Column, json};
-use crate::records::Record;
+use crate::format::{Column, Format, Schema};
+use crate::records::{Place, Record};
 
 /// What the user knows of where the events come from.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Connector {
-    pub placeholder: String,
+    pub placeholder: Placeholder,
     pub replica_identity: Option<ReplicaIdentity>,
 }
 
-#[derive(Debug, PartialEq)]
-pub struct Change {
-    pub place: String,
+/// Makes changes of the events of one batch.
+pub struct Changes<'b> {
+    connector: &'b Connector,
+    /// The columns that the last schema declared, if it was one that settles them.
+    schema: Option<&'b Schema>,
+    declared: Option<Vec<Column>>,
+}
+
+/// It borrows from the event's JSON.
+pub struct Change<'e> {
+    pub place: Place<'e>,
     pub operation: Operation,
     pub table: Option<String>,
-    pub key: Value,
+    pub key: Snippet<'e>,
     /// In place of a key that cannot be read.
-    pub key_base64: Option<String>,
+    pub key_bytes: Option<&'e [u8]>,
     /// Those that changed, or may have.
-    pub columns: Vec<ColumnChange>,
+    pub columns: Vec<ColumnChange<'e>>,
     /// The old row is missing, or seems to hold only the key.
     pub is_partial: bool,
-    /// What the event holds that is no column.
-    pub other: Option<Value>,
+    /// The JSON of what the event holds that is no column.
+    pub other: Option<Cow<'e, str>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -44,18 +54,17 @@ pub enum Operation {
     Other,
 }
 
-#[derive(Debug, PartialEq)]
-pub struct ColumnChange {
-    pub name: String,
-    pub before: Cell,
-    pub after: Cell,
+pub struct ColumnChange<'e> {
+    pub name: Cow<'e, str>,
+    pub before: Cell<'e>,
+    pub after: Cell<'e>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
-    Value(Value),
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cell<'e> {
+    Value(Snippet<'e>),
     /// The old value, or a filler for one that the database did not send.
-    Doubtful(Value),
+    Doubtful(Snippet<'e>),
     /// There is no such row, as before an insert, or no such field yet in a document.
     Absent,
     /// The field was taken out of a document.
@@ -65,19 +74,25 @@ pub enum Cell {
     /// The placeholder: unchanged and not sent.
     Unavailable,
     /// This null or default is the new value, or stands for one that is unchanged and not sent.
-    MaybeUnavailable(Value),
+    MaybeUnavailable(Snippet<'e>),
 }
 
-impl Change {
-    /// `wrapper` has the key as `--meta` gives it. `value` is the JSON of the `written` reading.
-    pub fn of(
+impl<'b> Changes<'b> {
+    pub const fn new(connector: &'b Connector) -> Self {
+        Self { connector, schema: None, declared: None }
+    }
+
+    /// Shows `then` the change in `json`, which the `written` reading gave.
+    pub fn read(
+        &mut self,
         record: &Record<'_>,
-        wrapper: &Value,
-        value: &Value,
-        written: Option<&Reading<'_>>,
-        connector: &Connector,
-    ) -> Self {
-        let operation = match value["op"].as_str() {
+        key: Option<&Key<'_>>,
+        (json, written): (&[u8], Option<&Reading<'b>>),
+        then: impl FnOnce(&Change<'_>),
+    ) {
+        let value = Snippet::new(json);
+        let members = Row::of(value).unwrap_or_default();
+        let operation = match members.member("op").as_str().as_deref() {
             _ if record.value.is_none() => Operation::Tombstone,
             Some("c") => Operation::Insert,
             Some("r") => Operation::Snapshot,
@@ -87,110 +102,125 @@ impl Change {
             Some("m") => Operation::Message,
             _ => Operation::Other,
         };
-        let (before, after) = (row(&value["before"]), row(&value["after"]));
-        let event = Event { operation, value, before: before.as_ref(), after: after.as_ref() };
+        let description = Row::of(members.member("updateDescription"));
+        let updated = description.as_ref().map_or(Snippet::NULL, |it| it.member("updatedFields"));
+        let texts = [members.member("before"), members.member("after"), updated].map(document);
+        let [before, after, updated] = texts.each_ref().map(|json| Row::of(Snippet::new(json)));
+        let event = Event {
+            operation,
+            value,
+            members: &members,
+            source: Row::of(members.member("source")).unwrap_or_default(),
+            before: before.as_ref(),
+            after: after.as_ref(),
+            description: description.as_ref(),
+        };
         // An update of the key comes as a delete and an insert, which has this header.
         let is_new_key = record.meta.headers.iter().any(|it| it.key == "__debezium.oldkey");
-        let declared = written
-            .filter(|_| event.has_old_row() || is_new_key)
-            .and_then(|it| it.plan.as_ref().ok()?.columns(it.body().rest(), "before"));
-        let fillers =
-            event.fillers(&wrapper["key"], declared.as_deref(), connector.replica_identity);
-        let mut columns = match value["updateDescription"].as_object() {
-            Some(description) => event.described_columns(description),
-            None => event.columns(&fillers, &connector.placeholder),
+        let Connector { placeholder, replica_identity } = self.connector;
+        let written = written.filter(|_| event.has_old_row() || is_new_key);
+        let declared = written.and_then(|written| self.declared(written));
+        let key_json = key.and_then(|key| key.json).map_or(Snippet::NULL, Snippet::new);
+        let key_columns = Row::of(key_json);
+        let fillers = event.fillers(key_columns.as_ref(), declared, *replica_identity);
+        let mut columns = match &description {
+            Some(description) => event.described_columns(description, updated.as_ref()),
+            None => event.columns(&fillers, placeholder),
         };
         if event.is_from_postgres() {
-            let is_moved_row =
-                is_new_key && connector.replica_identity != Some(ReplicaIdentity::Full);
-            columns.iter_mut().for_each(|it| it.doubt_new_value(is_moved_row, declared.as_deref()));
+            let is_moved_row = is_new_key && *replica_identity != Some(ReplicaIdentity::Full);
+            columns.iter_mut().for_each(|it| it.doubt_new_value(is_moved_row, declared));
         }
         let is_filled = matches!(fillers, Fillers::Likely(names) if !names.is_empty());
-        Self {
-            place: record.place.to_string(),
+        then(&Change {
+            place: record.place,
             operation,
-            table: table(&value["source"]),
-            key: wrapper["key"].clone(),
-            key_base64: wrapper["key_base64"].as_str().map(str::to_owned),
+            table: event.table(),
+            key: key_json,
+            key_bytes: key.filter(|key| key.json.is_none()).map(|key| key.bytes),
             columns,
             is_partial: event.has_old_row() && (before.is_none() || is_filled),
             other: event.other(),
-        }
+        });
     }
 
+    fn declared(&mut self, written: &Reading<'b>) -> Option<&[Column]> {
+        let plan = written.plan.as_ref().ok()?;
+        // JSON may bring another schema with each event.
+        let schema = written.schema.filter(|_| plan.format() != Some(Format::Json));
+        if !schema.zip(self.schema).is_some_and(|(new, last)| std::ptr::eq(new, last)) {
+            (self.schema, self.declared) = (schema, plan.columns(written.body().rest(), "before"));
+        }
+        self.declared.as_deref()
+    }
+}
+
+impl Change<'_> {
     /// The columns whose old value may be a filler.
     pub fn doubtful(&self) -> impl Iterator<Item = &str> {
         let columns = self.columns.iter().filter(|it| matches!(it.before, Cell::Doubtful(_)));
-        columns.map(|column| column.name.as_str())
+        columns.map(|column| &*column.name)
     }
 }
 
-impl ColumnChange {
+impl ColumnChange<'_> {
     /// Where Debezium has the old value, it puts that in the place of one that was not sent.
     fn doubt_new_value(&mut self, is_moved_row: bool, declared: Option<&[Column]>) {
         let column = || declared?.iter().find(|it| it.name == self.name);
-        if let Cell::Value(value) = &self.after
+        if let Cell::Value(value) = self.after
             && (self.before == Cell::Unknown || is_moved_row)
             && may_stand_in(value, column())
         {
-            self.after = Cell::MaybeUnavailable(value.clone());
+            self.after = Cell::MaybeUnavailable(value);
         }
     }
 }
 
-struct Event<'e> {
+struct Event<'e, 'j> {
     operation: Operation,
-    value: &'e Value,
-    before: Option<&'e Row>,
-    after: Option<&'e Row>,
+    value: Snippet<'j>,
+    members: &'e Row<'j>,
+    source: Row<'j>,
+    before: Option<&'e Row<'j>>,
+    after: Option<&'e Row<'j>>,
+    description: Option<&'e Row<'j>>,
 }
 
-impl<'e> Event<'e> {
+impl<'e, 'j> Event<'e, 'j> {
     fn has_old_row(&self) -> bool {
         matches!(self.operation, Operation::Update | Operation::Delete)
     }
 
     /// MongoDB's rows are documents, in which fields come and go.
     fn holds_documents(&self) -> bool {
-        self.value["before"].is_string() || self.value["after"].is_string()
+        ["before", "after"].iter().any(|side| self.members.member(side).is_string())
     }
 
     fn is_from_postgres(&self) -> bool {
-        let connector = self.value["source"]["connector"].as_str();
-        connector.is_none_or(|name| name == "postgresql")
+        self.source.member("connector").as_str().is_none_or(|name| name == "postgresql")
             && !self.holds_documents()
-            && !self.value["updateDescription"].is_object()
+            && self.description.is_none()
     }
 
     fn fillers(
         &self,
-        key: &'e Value,
+        key: Option<&'e Row<'j>>,
         columns: Option<&[Column]>,
         stated: Option<ReplicaIdentity>,
     ) -> Fillers<'e> {
-        let source = &self.value["source"];
         // The other connectors send a whole row or none.
         let Some(before) = self.before.filter(|_| self.is_from_postgres()) else {
             return Fillers::None;
         };
-        let major = source["version"].as_str().and_then(|it| it.split('.').next()?.parse().ok());
-        let old_row = OldRow {
-            before,
-            after: self.after,
-            key: key.as_object(),
-            columns,
-            is_from_debezium_2_or_later: major >= Some(2_u32),
-        };
-        old_row.fillers(stated)
+        let version = self.source.member("version").as_str();
+        let major = version.and_then(|it| it.split('.').next()?.parse().ok());
+        let is_from_debezium_2_or_later = major >= Some(2_u32);
+        OldRow { before, after: self.after, key, columns, is_from_debezium_2_or_later }
+            .fillers(stated)
     }
 
-    fn columns(&self, fillers: &Fillers<'_>, placeholder: &str) -> Vec<ColumnChange> {
-        let cell = |row: Option<&Row>, name: &str| {
-            Some(match row?.get(name)? {
-                value if is_placeholder(value, placeholder) => Cell::Unavailable,
-                value => Cell::Value(value.clone()),
-            })
-        };
+    fn columns(&self, fillers: &Fillers<'_>, placeholder: &Placeholder) -> Vec<ColumnChange<'e>> {
+        let cell = |it| if placeholder.is(it) { Cell::Unavailable } else { Cell::Value(it) };
         let are_documents = self.holds_documents() && self.before.and(self.after).is_some();
         let (no_before, no_after) = match self.operation {
             Operation::Update if are_documents => (Cell::Absent, Cell::Removed),
@@ -198,82 +228,93 @@ impl<'e> Event<'e> {
             Operation::Delete => (Cell::Unknown, Cell::Absent),
             _ => (Cell::Absent, Cell::Absent),
         };
-        let change = |name: &String| {
-            let after = cell(self.after, name).unwrap_or(no_after.clone());
-            let before = match (cell(self.before, name), fillers) {
-                (Some(_), Fillers::Likely(names)) if names.contains(&&**name) => Cell::Unknown,
+        let change = |(name, old, new): (&'e str, Option<Snippet<'j>>, Option<Snippet<'j>>)| {
+            let is_filler = matches!(fillers, Fillers::Likely(names) if names.contains(&name));
+            if old == new && !is_filler {
+                return None;
+            }
+            let after = new.map_or(no_after, cell);
+            let before = match (old.map(cell), fillers) {
+                (Some(_), _) if is_filler => Cell::Unknown,
                 (Some(before), _) if before == after => return None,
-                (Some(Cell::Value(value)), Fillers::Possible(names))
-                    if names.contains(&&**name) =>
-                {
+                (Some(Cell::Value(value)), Fillers::Possible(names)) if names.contains(&name) => {
                     Cell::Doubtful(value)
                 }
-                (before, _) => before.unwrap_or(no_before.clone()),
+                (before, _) => before.unwrap_or(no_before),
             };
             let says_nothing = before == Cell::Unknown && after == Cell::Absent;
-            (!says_nothing).then(|| ColumnChange { name: name.clone(), before, after })
+            (!says_nothing).then(|| ColumnChange { name: name.into(), before, after })
         };
-        let is_gone = |name: &&String| self.after.is_none_or(|row| !row.contains_key(*name));
-        let gone = self.before.into_iter().flat_map(Row::keys).filter(is_gone);
-        self.after.into_iter().flat_map(Row::keys).chain(gone).filter_map(change).collect()
+        let [old, new] = [self.before, self.after].map(|row| row.into_iter().flat_map(Row::iter));
+        let new = new.map(|(name, new)| (name, self.before.and_then(|it| it.get(name)), Some(new)));
+        let gone = old.filter(|(name, _)| self.after.is_none_or(|row| row.get(name).is_none()));
+        new.chain(gone.map(|(name, old)| (name, Some(old), None))).filter_map(change).collect()
     }
 
     /// MongoDB says just what an update did. Its `after` is looked up later, and may hold more.
-    fn described_columns(&self, description: &Row) -> Vec<ColumnChange> {
-        let updated = description.get("updatedFields").and_then(row).unwrap_or_default();
-        let removed = description.get("removedFields").and_then(Value::as_array);
-        let removed = removed.into_iter().flatten().filter_map(Value::as_str);
-        let change = |(name, after): (String, Cell)| {
+    fn described_columns(
+        &self,
+        description: &Row<'j>,
+        updated: Option<&'e Row<'j>>,
+    ) -> Vec<ColumnChange<'e>> {
+        let removed = description.member("removedFields").items().filter_map(Snippet::as_str);
+        let change = |(name, after): (Cow<'e, str>, Cell<'e>)| {
             let before = self.before.map_or(Cell::Unknown, |document| {
-                at_path(document, &name).cloned().map_or(Cell::Absent, Cell::Value)
+                at_path(document, &name).map_or(Cell::Absent, Cell::Value)
             });
             ColumnChange { name, before, after }
         };
-        (updated.into_iter().map(|(name, value)| (name, Cell::Value(value))))
-            .chain(removed.map(|name| (name.to_owned(), Cell::Removed)))
+        (updated.into_iter().flat_map(Row::iter))
+            .map(|(name, value)| (name.into(), Cell::Value(value)))
+            .chain(removed.map(|name| (name, Cell::Removed)))
             .map(change)
             .collect()
     }
 
-    fn other(&self) -> Option<Value> {
-        let (value, description) = (self.value, &self.value["updateDescription"]);
-        let truncated = &description["truncatedArrays"];
+    fn other(&self) -> Option<Cow<'j, str>> {
+        let whole = self.value.json().into();
         match self.operation {
-            Operation::Other => Some(value.clone()),
-            Operation::Message => value.get("message").cloned(),
-            Operation::Update if description.is_object() => {
-                truncated.get(0).map(|_| json!({"truncatedArrays": truncated}))
+            Operation::Other => Some(whole),
+            Operation::Message => self.members.get("message").map(|it| it.json().into()),
+            Operation::Update if let Some(description) = self.description => {
+                let truncated = description.member("truncatedArrays");
+                let json = |_| format!("{{\"truncatedArrays\":{}}}", truncated.json()).into();
+                truncated.items().next().map(json)
             }
             Operation::Insert | Operation::Snapshot | Operation::Update => {
-                self.after.is_none().then(|| value.clone())
+                self.after.is_none().then_some(whole)
             }
             // A flattened event has its columns beside `op`.
             Operation::Delete => {
-                (self.before.is_none() && value["source"].is_null()).then(|| value.clone())
+                (self.before.is_none() && self.members.member("source").is_null()).then_some(whole)
             }
             Operation::Truncate | Operation::Tombstone => None,
         }
     }
-}
 
-fn table(source: &Value) -> Option<String> {
-    let [schema, table] = [["schema", "db"], ["table", "collection"]].map(|members| {
-        members.iter().find_map(|&member| source[member].as_str().filter(|name| !name.is_empty()))
-    });
-    Some(schema.into_iter().chain([table?]).collect::<Vec<_>>().join("."))
-}
-
-/// MongoDB's rows are JSON in a string.
-fn row(value: &Value) -> Option<Row> {
-    match value {
-        Value::String(text) => json::parse_keeping_last(text.as_bytes()).ok()?.as_object().cloned(),
-        _ => value.as_object().cloned(),
+    fn table(&self) -> Option<String> {
+        let name = |member: &&str| self.source.member(member).as_str().filter(|it| !it.is_empty());
+        let [schema, table] = [["schema", "db"], ["table", "collection"]]
+            .map(|members| members.iter().find_map(name));
+        Some(match (schema, table?) {
+            (Some(schema), table) => [&schema, ".", &table].concat(),
+            (None, table) => table.into_owned(),
+        })
     }
 }
 
+/// The JSON of a row, which MongoDB's connector puts in a string.
+fn document(value: Snippet<'_>) -> Cow<'_, [u8]> {
+    let inner = value.as_str().and_then(|text| compact(text.as_bytes()));
+    inner.map_or(value.json().as_bytes().into(), Cow::Owned)
+}
+
 /// What a path such as `items.2.sku` leads to.
-fn at_path<'d>(document: &'d Row, path: &str) -> Option<&'d Value> {
+fn at_path<'j>(document: &Row<'j>, path: &str) -> Option<Snippet<'j>> {
     let mut steps = path.split('.');
     let first = document.get(steps.next()?)?;
-    steps.try_fold(first, |it, step| it.get(step).or_else(|| it.get(step.parse::<usize>().ok()?)))
+    steps.try_fold(first, |it, step| {
+        let member = it.members().filter(|(name, _)| name == step).last();
+        member.map(|(_, value)| value).or_else(|| it.items().nth(step.parse().ok()?))
+    })
 }

@@ -3,6 +3,8 @@
 mod event;
 mod old_row;
 mod placeholder;
+mod row;
 
-pub use event::{Cell, Change, Connector, Operation};
+pub use event::{Cell, Change, Changes, Connector, Operation};
 pub use old_row::ReplicaIdentity;
+pub use placeholder::Placeholder;

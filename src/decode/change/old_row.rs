@@ -4,13 +4,11 @@
 //! columns, or all. Debezium fills the others with null, the column's default or its type's zero,
 //! and the event does not say which those are.
 
-use std::collections::HashMap;
+use serde_json::Value;
 
-use serde_json::{Map, Value};
-
+use super::row::Row;
+use crate::decode::skim::Snippet;
 use crate::format::Column;
-
-pub type Row = Map<String, Value>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReplicaIdentity {
@@ -21,10 +19,10 @@ pub enum ReplicaIdentity {
 }
 
 pub struct OldRow<'e, 'c> {
-    pub before: &'e Row,
+    pub before: &'e Row<'e>,
     /// `None` for a delete.
-    pub after: Option<&'e Row>,
-    pub key: Option<&'e Row>,
+    pub after: Option<&'e Row<'e>>,
+    pub key: Option<&'e Row<'e>>,
     /// `None` where events come without their schema.
     pub columns: Option<&'c [Column]>,
     /// Debezium 1 could send an update's old key alone.
@@ -42,12 +40,21 @@ pub enum Fillers<'e> {
 
 impl<'e> OldRow<'e, '_> {
     pub fn fillers(&self, stated: Option<ReplicaIdentity>) -> Fillers<'e> {
-        let declared = self.columns.unwrap_or_default().iter();
-        let declared: HashMap<_, _> = declared.map(|it| (it.name.as_str(), it)).collect();
-        let names = || self.before.keys().map(String::as_str);
-        let is_key = |name: &&str| self.key.is_some_and(|key| key.contains_key(*name));
-        let (filler_like, real): (Vec<_>, Vec<_>) =
-            names().partition(|name| may_be_filler(&self.before[*name], declared.get(name)));
+        let names = || self.before.iter().map(|(name, _)| name);
+        let is_key = |name: &&str| self.key.is_some_and(|key| key.get(name).is_some());
+        // No replica identity but FULL has a column that may be null.
+        let (mut filler_like, mut real, mut is_surely_whole) = (Vec::new(), Vec::new(), false);
+        for (index, (name, value)) in self.before.iter().enumerate() {
+            let declared = self.columns.unwrap_or_default();
+            let column = declared.get(index).filter(|it| it.name == name);
+            let column = column.or_else(|| declared.iter().find(|it| it.name == name));
+            if may_be_filler(value, column) {
+                filler_like.push(name);
+            } else {
+                is_surely_whole |= column.is_some_and(|it| it.is_optional) && !is_key(&name);
+                real.push(name);
+            }
+        }
         let beside_key = |names: &[&'e str]| -> Vec<_> {
             names.iter().copied().filter(|name| !is_key(name)).collect()
         };
@@ -57,9 +64,7 @@ impl<'e> OldRow<'e, '_> {
             Some(_) => real.iter().all(is_key),
             None => real.len() <= 1 && filler_like.len() > 1 && self.after.is_none(),
         };
-        // No replica identity but FULL has a column that may be null.
-        let is_optional = |name: &&str| declared.get(name).is_some_and(|it| it.is_optional);
-        let is_kept = |after: &Row, name: &str| after.get(name) == self.before.get(name);
+        let is_kept = |after: &Row<'_>, name: &str| after.get(name) == self.before.get(name);
         match (stated, self.after) {
             (Some(ReplicaIdentity::Full), _) => Fillers::None,
             (Some(ReplicaIdentity::Default), _) if self.key.is_some() => {
@@ -67,7 +72,7 @@ impl<'e> OldRow<'e, '_> {
             }
             (Some(ReplicaIdentity::Default), _) if real.len() <= 1 => Fillers::Likely(filler_like),
             (Some(ReplicaIdentity::Default), _) => Fillers::Possible(names().collect()),
-            _ if real.iter().any(|name| is_optional(name) && !is_key(name)) => Fillers::None,
+            _ if is_surely_whole => Fillers::None,
             (_, Some(_)) if shows_only_the_key && self.is_from_debezium_2_or_later => {
                 Fillers::Possible(beside_key(&filler_like))
             }
@@ -84,7 +89,7 @@ impl<'e> OldRow<'e, '_> {
     }
 }
 
-fn may_be_filler(value: &Value, column: Option<&&Column>) -> bool {
+fn may_be_filler(value: Snippet<'_>, column: Option<&Column>) -> bool {
     match column {
         // Converters write a default in place of a null too.
         Some(Column { default: Some(default), .. }) if is_same(default, value) => true,
@@ -93,22 +98,25 @@ fn may_be_filler(value: &Value, column: Option<&&Column>) -> bool {
     }
 }
 
-fn is_same(default: &Value, value: &Value) -> bool {
-    default == value || default.is_f64() && default.as_f64() == value.as_f64()
+fn is_same(default: &Value, value: Snippet<'_>) -> bool {
+    match default {
+        Value::Null => value.is_null(),
+        Value::String(text) => value.is(text),
+        _ if default.is_f64() => default.as_f64() == value.json().parse().ok(),
+        _ => *default == value.to_value(),
+    }
 }
 
 /// Null, or a type's zero: with its schema, and as its bare bytes in base64.
-fn is_zero(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::Bool(flag) => !flag,
-        Value::Number(number) => number.as_f64() == Some(0.0),
-        Value::Array(items) => items.is_empty(),
+fn is_zero(value: Snippet<'_>) -> bool {
+    if let Some(text) = value.as_str() {
+        return ["{}", "AA=="].contains(&&*text)
+            || text.trim_start_matches("1970-01-01").chars().all(|c| "0.:TZ".contains(c));
+    }
+    match value.json() {
+        "null" | "false" | "[]" => true,
         // A point's coordinates are repeated in its `wkb`.
-        Value::Object(members) => members.iter().all(|(name, it)| name == "wkb" || is_zero(it)),
-        Value::String(text) => {
-            ["{}", "AA=="].contains(&text.as_str())
-                || text.trim_start_matches("1970-01-01").chars().all(|c| "0.:TZ".contains(c))
-        }
+        _ if value.is_object() => value.members().all(|(name, it)| name == "wkb" || is_zero(it)),
+        number => number.starts_with(['0', '-']) && number.parse() == Ok(0.0),
     }
 }

@@ -174,6 +174,6 @@ impl Seen {
     }
 }
 
-fn describe(BadRecord { place, message, .. }: BadRecord) -> String {
-    format!("{place}: {message}")
+fn describe(problem: BadRecord) -> String {
+    format!("{}: {}", problem.place(), problem.message)
 }

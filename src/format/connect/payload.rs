@@ -183,7 +183,7 @@ impl<'a, S: Sink> Typed<'a, S> {
             (Some(node), Some(Container::Decimal { scale, digits, .. })) => {
                 match node.kind {
                     Kind::Int => *scale = Some(fit::integer(&owned(value)).map_err(misfit)?),
-                    _ => *digits = Some((span, fit::bytes(&owned(value)).map_err(misfit)?)),
+                    _ => *digits = Some((span, fit::base64(&owned(value)).map_err(misfit)?)),
                 }
                 if S::ANNOTATES {
                     self.sink.value(span, Coding::Bytes, value);

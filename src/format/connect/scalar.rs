@@ -39,7 +39,7 @@ pub fn by_meaning<S: Sink>(
         }
         (Kind::Bytes, ..) if node.lacks_scale() => return Err(Fault::invalid(span, NO_SCALE)),
         (Kind::Bytes, logical, _) => {
-            let bytes = fit::bytes(&owned(value)).map_err(fault)?;
+            let bytes = fit::base64(&owned(value)).map_err(fault)?;
             match logical {
                 Some(logical) => meaning::show(logical, span, &bytes, sink)?,
                 None => push(Value::Bytes(&bytes)),

@@ -191,7 +191,7 @@ fn avro_default(schema: &Json, value: &Value) -> Value {
 /// Base64, or under `decimal.format=NUMERIC` a decimal's number.
 fn default_bytes(schema: &Json, value: &Value) -> Option<Vec<u8>> {
     if !value.is_number() {
-        return fit::bytes(value).ok();
+        return fit::base64(value).ok();
     }
     let scale = schema.get("parameters")?.text_of("scale")?.parse().ok()?;
     Some(fit::decimal(value).ok()?.at_scale(scale).ok()?.to_signed_bytes_be())

@@ -182,7 +182,7 @@ impl Writer<'_> {
                 if field.utf8 == Utf8::Waived
                     && json.tagged(
                         |tag| (tag == NOT_TEXT).then_some(()),
-                        |json, ()| self.put_bytes(field, &fit::bytes(json.scalar()?)?),
+                        |json, ()| self.put_bytes(field, &fit::base64(json.scalar()?)?),
                     )? =>
             {
                 Ok(())

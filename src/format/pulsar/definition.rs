@@ -104,7 +104,7 @@ fn refuse_other_charsets(properties: &Part) -> Result<Definition, Diagnostic> {
 
 fn protobuf(body: &Part) -> Result<Definition, Diagnostic> {
     let set = body.member("fileDescriptorSet");
-    let bytes = fit::bytes(set.value())
+    let bytes = fit::base64(set.value())
         .map_err(|_| set.error("expected fileDescriptorSet, a descriptor set in base64"))?;
     let root = body.member("rootMessageTypeName").text("rootMessageTypeName")?.to_owned();
     Ok(Definition::Protobuf { descriptors: Source::new(body.document.name(), bytes), root })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::address::Address;
 use super::error::{Cause, KafkaError};
-use super::selection::Selection;
+use super::selection::{Lag, Selection};
 use crate::records::batch::Batch;
 use crate::records::error::InputError;
 use crate::records::record::Record;
@@ -16,6 +16,12 @@ pub enum Topic {}
 pub enum TopicReader {}
 
 pub enum TopicWriter {}
+
+impl Topic {
+    pub fn lags(&self) -> &[Lag] {
+        match *self {}
+    }
+}
 
 impl TopicReader {
     pub fn open(

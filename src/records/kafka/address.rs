@@ -23,11 +23,14 @@ pub struct Position {
 
 impl Address {
     /// `None` if `text` is not meant as a topic. Errors do not repeat it: it may hold a password.
+    /// The topic may be a glob.
     pub fn parse(text: &str) -> Option<Result<Self, KafkaError>> {
-        Some(split(text)?.and_then(|(brokers, path)| Self::new(brokers, path)))
+        let has_topic =
+            |it: Self| if it.topic.is_empty() { Err(KafkaError::Address) } else { Ok(it) };
+        Some(Self::parse_cluster(text)?.and_then(has_topic))
     }
 
-    /// Like [`Self::parse`], but the topic may be a glob, or left out.
+    /// Like [`Self::parse`], but the topic may be left out.
     pub fn parse_cluster(text: &str) -> Option<Result<Self, KafkaError>> {
         Some(split(text)?.and_then(|(brokers, path)| match path.trim_end_matches('/') {
             path if path.is_empty() || is_glob(path) && !path.contains(['@', '/']) => {

@@ -71,6 +71,13 @@ pub enum Cause {
     ForeignBroker { broker: String },
     #[error("there is no such topic; check its name, or create it first")]
     NoTopic,
+    #[error("there is no such topic: none matches this glob")]
+    NoMatch,
+    #[error(
+        "the group {group} has committed no offset here; check its name, \
+         as with kafka-consumer-groups --list"
+    )]
+    NoCommits { group: String },
     #[error("this user may not {action} the topic; check its name and its ACLs")]
     Forbidden { action: &'static str },
     #[error("there is no partition {missing}; the topic has {}, from 0", count(*has, "partition"))]

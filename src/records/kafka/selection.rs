@@ -1,6 +1,7 @@
 //! Which records of a topic to read.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp, civil, tz::TimeZone};
 
@@ -23,8 +24,27 @@ pub struct Selection {
     pub last: Option<i64>,
     /// How many records in all.
     pub count: Option<u64>,
+    pub group: Option<GroupStart>,
     pub follow: bool,
     pub uncommitted: bool,
+}
+
+/// Each partition starts at the offset that this consumer group has committed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GroupStart {
+    pub name: String,
+    /// And ends with the first record there.
+    pub takes_one: bool,
+}
+
+/// Where that group stands in one partition.
+#[derive(Clone, Debug)]
+pub struct Lag {
+    pub topic: Arc<str>,
+    pub partition: i32,
+    pub committed: Option<i64>,
+    /// In offsets. Without a commit, all that the partition holds.
+    pub lag: i64,
 }
 
 impl Selection {
@@ -32,7 +52,7 @@ impl Selection {
     pub fn at(&self, position: Option<Position>) -> Result<Self, Cause> {
         let Some(Position { partition, offset }) = position else { return Ok(self.clone()) };
         let bounds = [self.from_offset, self.to_offset, self.since, self.until, self.last];
-        let has_bounds = bounds.iter().any(Option::is_some);
+        let has_bounds = bounds.iter().any(Option::is_some) || self.group.is_some();
         if !self.partitions.is_empty() || offset.is_some() && has_bounds {
             return Err(Cause::PositionAndFlags);
         }
@@ -50,11 +70,11 @@ impl Selection {
         self.from_offset.filter(|_| self.from_offset == self.to_offset)
     }
 
-    /// The offsets to fetch of a partition that holds `held`. `by_time` is the offset of `since`.
-    /// They start before `held` if offsets that were asked for by number are deleted.
-    pub fn within(&self, held: &Range<i64>, by_time: Option<i64>) -> Range<i64> {
+    /// The offsets to fetch of a partition that holds `held`. `looked_up` is the offset of `since`
+    /// or of `group`. They start before `held` if offsets that were asked for are deleted.
+    pub fn within(&self, held: &Range<i64>, looked_up: Option<i64>) -> Range<i64> {
         let from_end = self.last.map(|last| held.end.saturating_sub(last).max(held.start));
-        let start = [self.from_offset, by_time, from_end].into_iter().flatten().max();
+        let start = [self.from_offset, looked_up, from_end].into_iter().flatten().max();
         let end = if self.follow { i64::MAX } else { held.end };
         let end = self.to_offset.map_or(end, |last| end.min(last.saturating_add(1)));
         start.unwrap_or(held.start).min(held.end)..end

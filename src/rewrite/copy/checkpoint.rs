@@ -17,7 +17,7 @@ const VERSION: u8 = 1;
 pub struct Checkpoint {
     #[serde(rename = "wirelens")]
     version: u8,
-    /// A checksum of the source's cluster and topic.
+    /// A checksum of the source's cluster and topic, and of the scope.
     source: u32,
     /// Over how many partitions records are spread by key, if they are.
     pub spread: Option<i32>,
@@ -56,7 +56,9 @@ impl Checkpoint {
         let topic = job.source.as_cluster().map_or("", |_| &route.source);
         Self {
             version: VERSION,
-            source: crc32c::crc32c(format!("{}/{topic}", job.source.identity()).as_bytes()),
+            source: crc32c::crc32c(
+                format!("{}/{topic}{}", job.source.identity(), job.editor.scope.name).as_bytes(),
+            ),
             spread: route.scatters.then_some(route.target_partitions),
             written: start..start,
             shared: false,

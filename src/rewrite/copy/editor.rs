@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use super::names::Names;
+use super::scope::Scope;
+use crate::decode::Choice;
 use crate::detect::{Detector, Doubt, Query, RunError, check, header};
 use crate::prefix::{IdMap, Prefix};
 use crate::records::Record;
@@ -18,6 +20,7 @@ pub struct Editor {
     takes_any_payload: bool,
     dropped_headers: Names,
     pub(super) on_error: OnError,
+    pub(super) scope: Scope,
 }
 
 pub(super) struct Edit {
@@ -43,19 +46,32 @@ impl Editor {
             |map| Conversion::Rewrite(Rewrite { map: Some(map), to: None, placement: None });
         let (conversion, detectors) = (map.map(rewrite), detectors.into_iter().map(Cow::Owned));
         let detectors = detectors.collect();
-        Self { conversion, detectors, takes_any_payload: true, dropped_headers, on_error }
+        let scope = Scope::default();
+        Self { conversion, detectors, takes_any_payload: true, dropped_headers, on_error, scope }
+    }
+
+    pub fn within(self, scope: Scope) -> Self {
+        Self { scope, ..self }
     }
 
     /// Decides whether `record` is copied, and leaves in `draft` what is then to be written.
     #[inline]
     pub(super) fn edit(&self, record: &Record<'_>, draft: &mut Draft) -> Result<Edit, RunError> {
         draft.reset();
+        let unjudged = match self.scope.choose(record)? {
+            Choice::Kept => None,
+            Choice::Left | Choice::Valueless => {
+                return Ok(Edit { fate: Fate::Unselected, is_kept: false });
+            }
+            Choice::Bad(why) | Choice::Unjudged(why) => Some(why),
+        };
         let fate = match (&self.conversion, self.concerned(record)?) {
             (Some(conversion), detectors @ [_, ..]) => {
                 conversion.apply(detectors, record, draft)?
             }
             (None, _) | (_, []) => Fate::Converted,
         };
+        let fate = unjudged.map_or(fate, |why| Fate::Unjudged(why.without_place().to_string()));
         let is_dropped = |name: &str| self.dropped_headers.matches(name);
         if record.meta.headers.iter().any(|header| is_dropped(&header.key)) {
             draft.headers(record.meta).retain(|header| !is_dropped(&header.key));

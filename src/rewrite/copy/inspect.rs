@@ -12,6 +12,7 @@ use super::route::Route;
 use super::side::Item;
 use crate::records::{Ranges, Reach, Record, TopicConfig};
 use crate::rewrite::framer::Draft;
+use crate::rewrite::reframer::Fate;
 use crate::rewrite::triage::OnError;
 
 /// A batch's header, and a record's own lengths and deltas.
@@ -63,7 +64,10 @@ pub fn inspect(
         let Some((limits, found)) = topics.get_mut(&at.topic) else { return Ok(()) };
         let edit = job.editor.edit(record, &mut draft)?;
         if let Some(why) = edit.fate.failure() {
-            found.add(Misfit::Unconvertible, || format!("{} ({why})", record.place));
+            let is_unjudged = matches!(edit.fate, Fate::Unjudged(_));
+            found.add(if is_unjudged { Misfit::Unjudged } else { Misfit::Unconvertible }, || {
+                format!("{} ({why})", record.place)
+            });
         }
         if !edit.is_kept {
             return Ok(());
@@ -91,7 +95,7 @@ impl Findings {
 
     pub fn obstacles(&self, job: &CopyJob, route: &Route) -> Vec<Obstacle> {
         let is_accepted = |misfit| match misfit {
-            Misfit::Unconvertible => job.editor.on_error != OnError::Stop,
+            Misfit::Unjudged | Misfit::Unconvertible => job.editor.on_error != OnError::Stop,
             Misfit::Expired => job.allows(Loss::Retention),
             Misfit::TooLarge | Misfit::Keyless | Misfit::Untimely => false,
         };

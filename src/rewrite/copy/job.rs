@@ -61,6 +61,8 @@ pub struct CopyJob {
     /// The group on the target that holds the progress.
     pub(super) group: String,
     pub(super) watch: Watch,
+    /// Where only some of a partition's offsets are in the scope.
+    pub(super) window: Ranges,
 }
 
 impl CopyJob {
@@ -123,10 +125,34 @@ impl CopyJob {
         // Topics that keep their names share a group, so a glob goes on where one name has ended.
         let renamed =
             routes.values().find(|it| it.source != it.target && source.as_cluster().is_some());
-        let suffix = renamed.map(|route| format!(".{}", route.source)).unwrap_or_default();
+        let mut suffix = renamed.map(|route| format!(".{}", route.source)).unwrap_or_default();
+        if !editor.scope.name.is_empty() {
+            suffix += &format!(".only-{:08x}", crc32c::crc32c(editor.scope.name.as_bytes()));
+        }
         let group = terms.group.clone();
         let group = group.unwrap_or_else(|| format!("{GROUP_PREFIX}{}{suffix}", source.identity()));
-        Ok(Self { source, target, editor, terms, routes, origins, group, watch })
+        Ok(Self {
+            source,
+            target,
+            editor,
+            terms,
+            routes,
+            origins,
+            group,
+            watch,
+            window: Ranges::new(),
+        })
+    }
+
+    /// What the source holds of these partitions, as far as that is in the scope.
+    pub(super) fn source_held(&self, partitions: &[Partition]) -> Result<Ranges> {
+        let mut held = self.source.held(partitions)?;
+        for (at, held) in &mut held {
+            let Some(window) = self.window.get(at) else { continue };
+            let end = held.end.min(window.end);
+            *held = held.start.max(window.start).min(end)..end;
+        }
+        Ok(held)
     }
 
     /// `source` is one of this job's.
@@ -160,12 +186,10 @@ impl CopyJob {
 }
 
 fn chosen_topics(source: &Side) -> Result<BTreeMap<Arc<str>, i32>> {
-    let mut topics = source.topics();
-    if let Some(address) = source.as_cluster().map(|cluster| cluster.address()) {
-        let names = Names::new(std::slice::from_ref(&address.topic))?;
-        // Such as __consumer_offsets and _schemas, which belong to their cluster.
-        let is_hidden = |name: &str| name.starts_with('_') && !address.topic.starts_with('_');
-        topics.retain(|name, _| names.matches(name) && !is_hidden(name));
-    }
+    let topics = match source.as_cluster() {
+        Some(cluster) if !cluster.address().topic.is_empty() => cluster.chosen_topics()?,
+        Some(_) => BTreeMap::new(),
+        None => source.topics(),
+    };
     if topics.is_empty() { Err(CopyError::NoTopics(source.name())) } else { Ok(topics) }
 }

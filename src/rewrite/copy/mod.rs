@@ -15,9 +15,11 @@ mod obstacle;
 mod plan;
 mod route;
 mod run;
+mod scope;
 mod side;
 mod standing;
 mod verify;
+mod window;
 
 pub use editor::Editor;
 pub use groups::GroupMove;
@@ -25,5 +27,6 @@ pub use job::{CopyJob, Keys, Loss, Terms};
 pub use names::Names;
 pub use plan::{Guarantee, Plan, TopicPlan};
 pub use run::Applied;
+pub use scope::Scope;
 pub use side::Side;
 pub use verify::Verification;

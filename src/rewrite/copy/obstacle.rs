@@ -101,6 +101,7 @@ impl Obstacle {
 /// Why a record cannot be copied as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Misfit {
+    Unjudged,
     Unconvertible,
     TooLarge,
     Keyless,
@@ -112,6 +113,10 @@ impl Misfit {
     /// What is wrong, and the way on.
     const fn says(self) -> (&'static str, &'static str) {
         match self {
+            Self::Unjudged => (
+                "cannot be judged by --where or --key",
+                "Pass their schema with -r or -s, or leave them out with --on-error drop.",
+            ),
             Self::Unconvertible => (
                 "cannot be converted",
                 "Complete the ID map, leave keys alone with --part value, \

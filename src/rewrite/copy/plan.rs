@@ -134,7 +134,7 @@ impl Plan {
             standing
                 .checkpoints
                 .extend(stored.clone().into_iter().filter(|it| before.get(&it.0) != Some(&it.1)));
-            standing.source_held = job.source.held(&job.sources())?;
+            standing.source_held = job.source_held(&job.sources())?;
             standing.target_held = job.target.held(&slots)?;
         }
         if let Side::File(file) = &job.target {
@@ -272,16 +272,21 @@ impl Plan {
                     "{records} of {name} without a timestamp will get the time of writing"
                 ));
             }
-            if let Some((records, first)) = found.misfits.get(&Misfit::Unconvertible)
-                && let Some(fate) = job.editor.on_error.fate()
+            for (misfit, verb) in
+                [(Misfit::Unjudged, "judged"), (Misfit::Unconvertible, "converted")]
             {
-                let records = count(*records, "record");
-                self.warnings.push(format!(
-                    "{records} cannot be converted and will be {fate}, the first being {first}"
-                ));
+                if let Some(((records, first), fate)) =
+                    found.misfits.get(&misfit).zip(job.editor.on_error.fate())
+                {
+                    let records = count(*records, "record");
+                    self.warnings.push(format!(
+                        "{records} cannot be {verb} and will be {fate}, the first being {first}"
+                    ));
+                }
             }
         }
-        Ok(())
+        let has_results = self.topics.iter().any(|it| it.copied > 0 || it.records > Some(0));
+        Ok(job.editor.scope.selector.iter().try_for_each(|it| it.check_paths(has_results))?)
     }
 }
 

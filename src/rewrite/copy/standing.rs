@@ -8,7 +8,7 @@ use super::compare::{Pairing, compare};
 use super::error::{CopyError, Result};
 use super::job::CopyJob;
 use super::obstacle::Obstacle;
-use super::side::{Item, Pace, fingerprint};
+use super::side::{Item, Pace, Side, fingerprint};
 use crate::records::{Cause, Offsets, Partition, Ranges, Reach};
 use crate::rewrite::framer::Draft;
 
@@ -26,7 +26,7 @@ impl Standing {
     /// resumes where there are no transactions, and after its progress has expired.
     pub fn find(job: &CopyJob, slots: &[Partition], stored: &Checkpoints) -> Result<Self> {
         let mut standing = Self::as_stored(job, slots, stored)?;
-        standing.foreign = first_records(job, standing.tails(|_| true))?;
+        standing.foreign = first_records(&job.target, standing.tails(|_| true))?;
         standing.recognise(job)?;
         for slot in standing.foreign.keys() {
             let Some(checkpoint) = standing.checkpoints.get_mut(slot) else { continue };
@@ -42,7 +42,7 @@ impl Standing {
     pub fn as_stored(job: &CopyJob, slots: &[Partition], stored: &Checkpoints) -> Result<Self> {
         let sources: Vec<_> = slots.iter().flat_map(|it| job.route_to(it).sources_of(it)).collect();
         // The target first, so that all it has from the source is within the source's ends.
-        let (target_held, source_held) = (job.target.held(slots)?, job.source.held(&sources)?);
+        let (target_held, source_held) = (job.target.held(slots)?, job.source_held(&sources)?);
         let checkpoint = |slot: &Partition| {
             let route = job.route_to(slot);
             let new = || Checkpoint::new(job, route, target_held[slot].start);
@@ -137,9 +137,9 @@ impl Standing {
 }
 
 /// Offsets may hold only markers and aborted records. To a user who may not read, all are records.
-fn first_records(job: &CopyJob, mut ranges: Ranges) -> Result<Offsets> {
+pub fn first_records(side: &Side, mut ranges: Ranges) -> Result<Offsets> {
     ranges.retain(|_, range| !range.is_empty());
-    let (mut feed, mut firsts) = (job.target.read(ranges.clone(), Reach::Stable)?, Offsets::new());
+    let (mut feed, mut firsts) = (side.read(ranges.clone(), Reach::Stable)?, Offsets::new());
     loop {
         let pace = feed.poll(|item| {
             let (at, offset, _) = item?;

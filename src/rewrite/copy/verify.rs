@@ -62,8 +62,10 @@ impl Verification {
         applied: Option<&Applied>,
         registry: Option<Arc<Catalog>>,
     ) -> Result<Self> {
+        // A file does not say which of the source's records its earlier runs were to select.
+        let applied = applied.filter(|_| job.target.as_cluster().is_some());
         let (source_held, target_held) =
-            (job.source.held(&job.sources())?, job.target.held(&job.targets())?);
+            (job.source_held(&job.sources())?, job.target.held(&job.targets())?);
         let (mut ours, mut theirs) = (source_held.clone(), target_held.clone());
         let narrow =
             |range: &mut Range<i64>, to: Range<i64>| *range = to.start.max(range.start)..to.end;

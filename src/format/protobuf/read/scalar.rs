@@ -141,7 +141,8 @@ fn unchecked_text<S: Sink>(span: Span, bytes: &[u8], sink: &mut S) {
         Err(_) => {
             sink.begin(Shape::Object);
             sink.enter(Step::Key(Value::Text(NOT_TEXT)));
-            sink.value(span, Coding::Bytes, Value::Bytes(bytes));
+            let text = crate::wire::ByteSpelling::Base64.spell(bytes);
+            sink.value(span, Coding::Bytes, Value::Text(&text));
             sink.leave();
             sink.end(Shape::Object);
         }

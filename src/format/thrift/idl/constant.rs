@@ -1,13 +1,12 @@
 //! Evaluates default values to plain JSON.
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD;
 use serde_json::{Map, Value};
 
 use super::files::{File, Scopes};
 use super::syntax::Literal;
 use crate::format::thrift::schema::{Enum, Schema, Struct, Type};
 use crate::format::{Diagnostic, TypeId};
+use crate::wire::ByteSpelling;
 use crate::wire::{Limit, OverLimit};
 
 /// Roughly the bytes that constants may expand to in one schema. A constant that names another
@@ -170,7 +169,7 @@ fn scalar(literal: &Literal, kind: &Type) -> Option<Value> {
         (&Literal::Integer(n), Type::Enum(values)) => enum_value(values, n.try_into().ok()?),
         (&Literal::Double(x), Type::Double) if x.is_finite() => x.into(),
         (Literal::Text(text), Type::String) => text.as_str().into(),
-        (Literal::Text(text), Type::Binary) => STANDARD.encode(text).into(),
+        (Literal::Text(text), Type::Binary) => ByteSpelling::chosen().spell(text.as_bytes()).into(),
         (Literal::Text(text), Type::Uuid) => uuid::Uuid::try_parse(text).ok()?.to_string().into(),
         _ => return None,
     })

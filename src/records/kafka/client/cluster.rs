@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use globset::Glob;
 use rdkafka::Offset;
 use rdkafka::consumer::Consumer as _;
 use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
@@ -14,7 +15,7 @@ use super::link::{Consumer, Link};
 use super::offsets::{self, Offsets, Partition, Ranges};
 use crate::records::kafka::address::Address;
 use crate::records::kafka::error::{Cause, KafkaError};
-use crate::records::kafka::selection::Selection;
+use crate::records::kafka::selection::{Lag, Selection};
 use crate::system::Properties;
 
 #[derive(Clone)]
@@ -37,11 +38,18 @@ struct Shape {
     online: Vec<i32>,
 }
 
-/// A topic that is being read.
+/// A topic that is being read, or those of a glob.
 pub struct Topic {
     pub cluster: Cluster,
     pub name: Arc<str>,
     pub selection: Selection,
+    pub(super) lags: Vec<Lag>,
+}
+
+impl Topic {
+    pub fn lags(&self) -> &[Lag] {
+        &self.lags
+    }
 }
 
 impl Cluster {
@@ -108,6 +116,21 @@ impl Cluster {
     /// Each with its number of partitions.
     pub fn topics(&self) -> BTreeMap<Arc<str>, i32> {
         self.topics.iter().map(|(name, shape)| (name.clone(), shape.partitions)).collect()
+    }
+
+    /// The topic that its address names, or those that match there. There is at least one.
+    pub fn chosen_topics(&self) -> Result<BTreeMap<Arc<str>, i32>, KafkaError> {
+        let address = self.address();
+        if let Some(name) = address.only_topic() {
+            return Ok([(name.into(), self.partitions(name)?)].into());
+        }
+        let glob =
+            Glob::new(&address.topic).map_err(|why| address.error(Cause::Settings(why.into())));
+        let (glob, mut topics) = (glob?.compile_matcher(), self.topics());
+        // Such as __consumer_offsets and _schemas, which belong to their cluster.
+        let is_hidden = |name: &str| name.starts_with('_') && !address.topic.starts_with('_');
+        topics.retain(|name, _| glob.is_match(&**name) && !is_hidden(name));
+        if topics.is_empty() { Err(address.error(Cause::NoMatch)) } else { Ok(topics) }
     }
 
     pub fn partitions(&self, topic: &str) -> Result<i32, KafkaError> {

@@ -43,8 +43,9 @@ impl Cursors {
             return Step { is_wanted: false, ends_partition: self.is_behind(partition, offset) };
         };
         range.start = offset + 1;
-        let is_last = range.is_empty();
         let is_wanted = self.selection.wants(offset, timestamp.to_millis());
+        let is_last =
+            range.is_empty() || self.selection.group.as_ref().is_some_and(|it| it.takes_one);
         self.records += u64::from(is_wanted);
         Step { is_wanted, ends_partition: is_last || self.is_time_up(partition, offset, timestamp) }
     }

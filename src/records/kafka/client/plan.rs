@@ -1,13 +1,15 @@
 //! Making the reading consumer, and settling which offsets it is to read.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::cluster::Topic;
+use super::cluster::Cluster;
+use super::group::Group;
 use super::link::{Consumer, Link};
-use super::offsets::{Partition, Ranges};
+use super::offsets::{Offsets, Partition, Ranges};
 use crate::records::kafka::error::{Cause, Holding, KafkaError};
-use crate::records::kafka::selection::Selection;
-use crate::system::diagnostics::warn_once;
+use crate::records::kafka::selection::{Lag, Selection};
+use crate::system::diagnostics::{self, warn_once};
 
 const DEFAULTS: [(&str, &str); 5] = [
     ("check.crcs", "true"),
@@ -40,33 +42,85 @@ pub struct Plan {
     pub ranges: Ranges,
     /// What each partition held at the start.
     pub held: Ranges,
+    /// If it starts at a group's offsets.
+    pub lags: Vec<Lag>,
 }
 
 impl Plan {
-    pub fn of(topic: &Topic) -> Result<Self, KafkaError> {
-        let Topic { cluster, name, selection } = topic;
-        let refuse = |cause| cluster.error(name, cause);
-        let partitions = partitions(topic, cluster.partitions(name)?).map_err(refuse)?;
-        let held = cluster.held(&partitions)?;
-        check_offset(selection, &held).map_err(refuse)?;
+    pub fn of(cluster: &Cluster, selection: &Selection) -> Result<Self, KafkaError> {
+        let mut partitions = partitions(cluster, selection)?;
+        // Before the ends, which then lie behind any commit.
+        let commits =
+            selection.group.as_ref().map(|it| cluster.starts_of(&it.name, &mut partitions));
+        let (commits, held) = (commits.transpose()?, cluster.held(&partitions)?);
+        check_offset(selection, &held).map_err(|cause| cluster.address().error(cause))?;
         let by_time =
             selection.since.map(|time| cluster.first_since(&partitions, time)).transpose()?;
+        let committed = |partition: &Partition| commits.as_ref()?.get(partition).copied();
         let range = |(partition, held): (&Partition, &Range<i64>)| {
             let since =
                 by_time.as_ref().map(|found| found.get(partition).copied().unwrap_or(held.end));
-            (partition.clone(), selection.within(held, since))
+            (partition.clone(), selection.within(held, since.max(committed(partition))))
         };
-        Ok(Self { ranges: held.iter().map(range).collect(), held })
+        let lag = |(at, held): (&Partition, &Range<i64>)| {
+            let (topic, committed) = (at.topic.clone(), committed(at));
+            if committed > Some(held.end) {
+                diagnostics::warning(format_args!(
+                    "{at}: the group's offset lies behind the end, {}; the topic was truncated or \
+                     made anew, and its consumers follow their auto.offset.reset",
+                    held.end
+                ));
+            }
+            Lag {
+                topic,
+                partition: at.number,
+                committed,
+                lag: held.end - committed.unwrap_or(held.start),
+            }
+        };
+        let lags = held.iter().filter(|_| commits.is_some()).map(lag).collect();
+        Ok(Self { ranges: held.iter().map(range).collect(), lags, held })
     }
 }
 
-fn partitions(topic: &Topic, has: i32) -> Result<Vec<Partition>, Cause> {
-    let chosen = &topic.selection.partitions;
-    if let Some(&missing) = chosen.iter().find(|partition| !(0..has).contains(partition)) {
-        return Err(Cause::NoPartition { missing, has });
+impl Cluster {
+    /// The offsets that a group has committed. `partitions` loses the topics that it has none in.
+    pub fn starts_of(
+        &self,
+        group: &str,
+        partitions: &mut Vec<Partition>,
+    ) -> Result<Offsets, KafkaError> {
+        let topics: BTreeSet<_> = partitions.iter().map(|at| &at.topic).collect();
+        let whole = |topic| Partition::all(topic, self.partitions(topic).unwrap_or_default());
+        let all: Vec<_> = topics.into_iter().flat_map(whole).collect();
+        let commits = Group::open(self, group)?.committed(&all)?;
+        let read: BTreeSet<_> = commits.keys().map(|at| &at.topic).collect();
+        partitions.retain(|at| read.contains(&at.topic));
+        if partitions.is_empty() {
+            return Err(self.address().error(Cause::NoCommits { group: group.to_owned() }));
+        }
+        let mut unread = partitions.iter().filter(|at| !commits.contains_key(at));
+        if let Some(first) = unread.next() {
+            let others = Some(unread.count()).filter(|&n| n > 0).map(|n| format!(" and {n} more"));
+            diagnostics::note(format_args!(
+                "{group} has committed nothing in {first}{}, so the first offset stands in",
+                others.unwrap_or_default()
+            ));
+        }
+        Ok(commits.into_iter().map(|(at, commit)| (at, commit.offset)).collect())
     }
-    let all = Partition::all(&topic.name, has);
-    Ok(all.filter(|partition| chosen.is_empty() || chosen.contains(&partition.number)).collect())
+}
+
+fn partitions(cluster: &Cluster, selection: &Selection) -> Result<Vec<Partition>, KafkaError> {
+    let (chosen, mut partitions) = (&selection.partitions, Vec::new());
+    for (topic, has) in cluster.chosen_topics()? {
+        if let Some(&missing) = chosen.iter().find(|partition| !(0..has).contains(partition)) {
+            return Err(cluster.error(&topic, Cause::NoPartition { missing, has }));
+        }
+        let all = Partition::all(&topic, has);
+        partitions.extend(all.filter(|it| chosen.is_empty() || chosen.contains(&it.number)));
+    }
+    Ok(partitions)
 }
 
 /// An offset that was asked for by number and is not there should not look like an empty topic.

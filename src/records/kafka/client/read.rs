@@ -64,9 +64,9 @@ impl TopicReader {
         watcher: Arc<dyn Watcher>,
     ) -> Result<(Self, Topic), KafkaError> {
         let selection = selection.at(address.position).map_err(|cause| address.error(cause))?;
-        let (cluster, name) = (Cluster::connect(address, properties)?, &*address.topic);
-        let topic = Topic { cluster, name: name.into(), selection };
-        let Plan { ranges, held } = Plan::of(&topic)?;
+        let cluster = Cluster::connect(address, properties)?;
+        let Plan { ranges, held, lags } = Plan::of(&cluster, &selection)?;
+        let topic = Topic { cluster, name: address.topic.as_str().into(), selection, lags };
         let cursors = Cursors::new(topic.selection.clone(), ranges, held);
         let reader = Self::new(&topic.cluster, cursors, Reach::End)?;
         Ok((Self { watcher: Some(watcher), ..reader }, topic))

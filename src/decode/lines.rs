@@ -1,0 +1,151 @@
+//! `decode`: a batch of records as lines of JSON, or of changes.
+
+use super::change::{Change, Changes, Connector};
+use super::decoder::{Decoder, Scratch, Value};
+use super::key::Key;
+use super::row::Wanted;
+use super::strays::{Sightings, Strays};
+use super::suspects::Listing;
+use crate::detect::{BadRecord, Certainty, Detector, RunError, Verdict};
+use crate::records::{Batch, Record};
+use crate::system::diagnostics::warn_once;
+
+/// Appends a change's lines.
+pub type Printer = Box<dyn Fn(&Change<'_>, &mut Vec<u8>) + Sync>;
+
+pub enum View {
+    Values,
+    /// Each value with its position, headers, key and schema ID.
+    Meta {
+        keeps_bad: bool,
+    },
+    /// Debezium's change events.
+    Changes(Connector, Printer),
+}
+
+/// What came of one batch.
+#[derive(Default)]
+pub struct Decoded {
+    pub lines: Vec<u8>,
+    pub problems: Vec<BadRecord>,
+    /// The first record in each kind of doubt: the doubt's name, and a warning.
+    pub doubts: Vec<(&'static str, String)>,
+    pub strays: Strays,
+    /// What stopped the batch, behind all the above.
+    pub error: Option<RunError>,
+}
+
+/// The work on one batch.
+struct Lines<'b> {
+    decoder: &'b Decoder,
+    values: &'b Detector,
+    sightings: Sightings<'b>,
+    changes: Option<Changes<'b>>,
+    out: Decoded,
+}
+
+impl Decoder {
+    pub fn decode(&self, view: &View, batch: &Batch) -> Decoded {
+        let values = &*self.values.prepare(batch);
+        let size: usize =
+            batch.iter().flatten().filter_map(|record| record.value).map(<[u8]>::len).sum();
+        let room = match view {
+            View::Values | View::Changes(..) => 3 * size,
+            View::Meta { .. } => 3 * size + 256 * batch.iter().len(),
+        };
+        let out = Decoded { lines: Vec::with_capacity(room), ..Decoded::default() };
+        let sightings = Sightings::new(Listing::FirstOfEachPartition);
+        let (mut lines, mut scratch) =
+            (Lines { decoder: self, values, sightings, changes: None, out }, Scratch::default());
+        let error = batch.iter().find_map(|record| match (record, view) {
+            (Ok(record), View::Values) => lines.value(&record).err(),
+            (Ok(record), View::Meta { .. } | View::Changes(..)) => {
+                lines.with_key(view, &record, &mut scratch).err()
+            }
+            (Err(damage), _) => {
+                lines.out.problems.push(damage.into());
+                None
+            }
+        });
+        Decoded { strays: lines.sightings.finish(), error, ..lines.out }
+    }
+}
+
+impl<'b> Lines<'b> {
+    #[inline]
+    fn value(&mut self, record: &Record<'b>) -> Result<(), RunError> {
+        let start = self.out.lines.len();
+        let value = self.decoder.value(self.values, record, &mut self.out.lines);
+        match value {
+            Ok(Value { problem: None, .. }) => self.out.lines.push(b'\n'),
+            Ok(_) | Err(_) => self.out.lines.truncate(start),
+        }
+        self.take_in(record, value?);
+        Ok(())
+    }
+
+    fn with_key(
+        &mut self,
+        view: &'b View,
+        record: &Record<'b>,
+        scratch: &mut Scratch,
+    ) -> Result<(), RunError> {
+        scratch.value.clear();
+        let value = self.decoder.value(self.values, record, &mut scratch.value)?;
+        if value.problem.is_none() || matches!(view, View::Meta { keeps_bad: true }) {
+            let key = self.decoder.key(record, &mut scratch.key)?;
+            if let View::Changes(connector, print) = view {
+                let written = value.verdict.as_ref().map(|verdict| &verdict.reading);
+                let changes = self.changes.get_or_insert_with(|| Changes::new(connector));
+                let print = |change: &Change<'_>| print(change, &mut self.out.lines);
+                changes.read(record, key.as_ref(), (&scratch.value, written), print);
+            } else {
+                value
+                    .row(record, key.as_ref(), &scratch.value)
+                    .write(Wanted::ALL, &mut self.out.lines);
+                self.out.lines.push(b'\n');
+            }
+            key.iter().for_each(|key| self.take_in_key(record, key));
+        }
+        self.take_in(record, value);
+        Ok(())
+    }
+
+    /// Keeps what is to be said of a value.
+    #[inline]
+    fn take_in(&mut self, record: &Record<'b>, value: Value<'_>) {
+        if let Some(verdict) = &value.verdict {
+            self.sightings.add(self.values, record, verdict, || self.decoder.shown_key(record));
+            if verdict.certainty != Certainty::Certain && verdict.fault.is_none() {
+                self.keep_doubt(record, "", verdict);
+                if let Some(format) = verdict.reading.guessed_format() {
+                    warn_once!(
+                        "with no schema, {} and its values are guesses; Avro always needs -s or -r",
+                        format.title()
+                    );
+                }
+            }
+        }
+        if let Some(problem) = value.problem {
+            self.out.problems.push(*problem);
+        }
+    }
+
+    fn take_in_key(&mut self, record: &Record<'_>, key: &Key<'_>) {
+        if key.is_decoded() {
+            self.keep_doubt(record, "key: ", &key.verdict);
+        } else {
+            self.out.problems.extend(key.problem(&self.decoder.keys, record));
+        }
+    }
+
+    /// JSON, unlike an annotation, has no way to look like a doubt.
+    fn keep_doubt(&mut self, record: &Record<'_>, part: &str, verdict: &Verdict<'_>) {
+        let doubts = &mut self.out.doubts;
+        if let Some(doubt) = verdict.doubt()
+            && doubts.iter().all(|(name, _)| *name != doubt.name())
+        {
+            doubts.push((doubt.name(), format!("{}: {part}{doubt}", record.place)));
+        }
+    }
+}

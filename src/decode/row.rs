@@ -1,0 +1,229 @@
+//! The object that `decode --meta` prints for a record, and that jq expressions see.
+
+use super::header_value::HeaderValue;
+use super::key::Key;
+use crate::detect::{BadRecord, as_text};
+use crate::prefix::{Prefix, SchemaId};
+use crate::records::{Header, Record};
+use crate::wire::{ByteSpelling, JsonSink, Shape, Sink as _, Value};
+
+/// All that a row may have. An expression that names another is mistyped.
+pub const MEMBERS: &[&str] = &[
+    "input",
+    "record",
+    "topic",
+    "partition",
+    "offset",
+    "timestamp",
+    "message_id",
+    "schema_version",
+    "headers",
+    "key",
+    "key_base64",
+    "key_schema_id",
+    "window",
+    "prefix",
+    "schema_id",
+    "tombstone",
+    "bytes",
+    "value",
+    "value_base64",
+    "error",
+];
+
+/// The parts of a row that are worth the work.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted {
+    pub key: bool,
+    pub value: bool,
+    rest: bool,
+}
+
+pub struct Row<'r, 'a> {
+    pub record: &'r Record<'a>,
+    pub key: Option<&'r Key<'a>>,
+    /// The value's.
+    pub prefix: Option<Prefix<'a>>,
+    /// Its JSON, which is `null` for a tombstone.
+    pub value: Result<&'r [u8], &'r BadRecord>,
+}
+
+impl Wanted {
+    pub const ALL: Self = Self { key: true, value: true, rest: true };
+
+    pub fn members<'n>(names: impl Iterator<Item = &'n str>) -> Self {
+        let part = |name: &str| {
+            let (key, value) = (name.starts_with("key") || name == "window", name == "value");
+            Self { key, value, rest: !key && !value }
+        };
+        names.map(part).fold(Self::default(), Self::and)
+    }
+
+    pub const fn and(self, other: Self) -> Self {
+        let (key, value) = (self.key || other.key, self.value || other.value);
+        Self { key, value, rest: self.rest || other.rest }
+    }
+}
+
+impl Row<'_, '_> {
+    #[inline]
+    pub fn write(&self, wanted: Wanted, out: &mut Vec<u8>) {
+        let mut row = Object::open(out);
+        if wanted.rest {
+            self.write_origin(&mut row);
+        }
+        if wanted.key {
+            self.write_key(&mut row);
+        }
+        if wanted.rest {
+            let kind = self.prefix.map(|prefix| Value::Text(prefix.kind().name()));
+            row.scalar("prefix", kind.unwrap_or(Value::Null));
+            row.id("schema_id", self.prefix.map(|prefix| prefix.id));
+            row.scalar("tombstone", Value::Bool(self.record.value.is_none()));
+            if ByteSpelling::chosen() == ByteSpelling::Hex {
+                row.scalar("bytes", Value::Text("hex"));
+            }
+        }
+        match self.value {
+            Ok(json) if wanted.value => row.json("value", json),
+            Ok(_) => {}
+            Err(problem) => self.write_problem(problem, &mut row),
+        }
+        row.close();
+    }
+
+    /// The members that are about neither the value nor its prefix.
+    pub fn write_without_value(&self, out: &mut Vec<u8>) {
+        let mut row = Object::open(out);
+        self.write_origin(&mut row);
+        self.write_key(&mut row);
+        row.close();
+    }
+
+    fn write_origin(&self, row: &mut Object<'_>) {
+        let Record { place, meta, .. } = self.record;
+        let number = |number: Option<i64>| number.map_or(Value::Null, Value::Int);
+        row.scalar("input", Value::Text(place.input));
+        row.scalar("record", Value::Uint(place.number));
+        row.scalar("topic", meta.topic.as_deref().map_or(Value::Null, Value::Text));
+        row.scalar("partition", number(meta.partition.map(i64::from)));
+        row.scalar("offset", number(meta.offset));
+        row.scalar("timestamp", number(meta.timestamp));
+        if let Some(id) = meta.message_id {
+            row.scalar("message_id", Value::Text(&id.to_string()));
+        }
+        if let Some(version) = meta.schema_version {
+            row.scalar("schema_version", Value::Int(version));
+        }
+        row.list("headers", &meta.headers, write_header);
+    }
+
+    fn write_key(&self, row: &mut Object<'_>) {
+        row.json("key", self.key.and_then(|key| key.json).unwrap_or(b"null"));
+        let Some(key) = self.key else { return };
+        if key.json.is_none() {
+            row.base64("key_base64", key.bytes);
+        }
+        if let Some(prefix) = key.prefix() {
+            row.id("key_schema_id", Some(prefix.id));
+        }
+        if let Some(window) = key.window() {
+            row.json("window", window.to_json().to_string().as_bytes());
+        }
+    }
+
+    #[cold]
+    fn write_problem(&self, problem: &BadRecord, row: &mut Object<'_>) {
+        row.base64("value_base64", self.record.value.unwrap_or_default());
+        row.member("error", |out| {
+            let mut error = Object::open(out);
+            error.scalar("message", Value::Text(&problem.message));
+            error.scalar("path", Value::Text(&problem.path));
+            error.scalar("offset", problem.offset.map_or(Value::Null, |at| Value::Uint(at as u64)));
+            error.close();
+        });
+    }
+}
+
+/// `value` or `value_base64` has the bytes as they are. `number` or `lines` may say what they mean.
+fn write_header(header: &Header, out: &mut Vec<u8>) {
+    let mut object = Object::open(out);
+    object.scalar("key", Value::Text(&header.key));
+    match header.value.as_deref().map(|bytes| as_text(bytes).ok_or(bytes)).transpose() {
+        Ok(text) => object.scalar("value", text.map_or(Value::Null, Value::Text)),
+        Err(bytes) => object.base64("value_base64", bytes),
+    }
+    match HeaderValue::of(header) {
+        HeaderValue::Number(n) | HeaderValue::Time(n) => object.scalar("number", Value::Int(n)),
+        HeaderValue::StackTrace(text) => {
+            object.list("lines", text.lines(), |line, out| JsonSink(out).scalar(Value::Text(line)));
+        }
+        HeaderValue::Null | HeaderValue::Text(_) | HeaderValue::Bytes(_) => {}
+    }
+    object.close();
+}
+
+/// Members whose names need no escapes, straight into a buffer.
+struct Object<'o>(&'o mut Vec<u8>);
+
+impl<'o> Object<'o> {
+    #[inline(always)]
+    fn open(out: &'o mut Vec<u8>) -> Self {
+        JsonSink(out).begin(Shape::Object);
+        Self(out)
+    }
+
+    #[inline(always)]
+    fn close(self) {
+        JsonSink(self.0).end(Shape::Object);
+    }
+
+    #[inline(always)]
+    fn member(&mut self, name: &'static str, write: impl FnOnce(&mut Vec<u8>)) {
+        self.0.push(b'"');
+        self.0.extend_from_slice(name.as_bytes());
+        self.0.extend_from_slice(b"\":");
+        write(self.0);
+        JsonSink(self.0).leave();
+    }
+
+    #[inline(always)]
+    fn scalar(&mut self, name: &'static str, value: Value<'_>) {
+        self.member(name, |out| JsonSink(out).scalar(value));
+    }
+
+    #[inline(always)]
+    fn json(&mut self, name: &'static str, json: &[u8]) {
+        self.member(name, |out| out.extend_from_slice(json));
+    }
+
+    fn base64(&mut self, name: &'static str, bytes: &[u8]) {
+        self.member(name, |out| JsonSink(out).base64(bytes));
+    }
+
+    #[inline(always)]
+    fn id(&mut self, name: &'static str, id: Option<SchemaId>) {
+        match id {
+            None => self.scalar(name, Value::Null),
+            Some(SchemaId::Number(n)) => self.scalar(name, Value::Int(n)),
+            Some(id) => self.json(name, id.to_json().to_string().as_bytes()),
+        }
+    }
+
+    #[inline(always)]
+    fn list<T>(
+        &mut self,
+        name: &'static str,
+        items: impl IntoIterator<Item = T>,
+        write: impl Fn(T, &mut Vec<u8>),
+    ) {
+        self.member(name, |out| {
+            JsonSink(out).begin(Shape::List);
+            for item in items {
+                write(item, out);
+                JsonSink(out).leave();
+            }
+            JsonSink(out).end(Shape::List);
+        });
+    }
+}

@@ -1,0 +1,8 @@
+//! Which records a command works on. Every command that selects asks here.
+
+mod criterion;
+mod search;
+mod selector;
+
+pub use criterion::{Criterion, HeaderPattern, KeyPattern};
+pub use selector::{Choice, Selector, Telling};
