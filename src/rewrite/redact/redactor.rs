@@ -118,7 +118,7 @@ impl Redactor<'_> {
             let payload = framed(reading, content)?;
             Ok(Symptom::of(&detector.query(&out.meta, &payload).judge(check)?.reading))
         };
-        let (content, is_alike) = search::fill(&stencil, Symptom::of(reading).as_ref(), &read)?;
+        let (content, is_alike) = search::fill(&stencil, Symptom::of(reading).as_ref(), read)?;
         if !is_alike {
             let found = read(&content)?;
             out.setbacks.push(Setback::ReadsOtherwise(part, found));

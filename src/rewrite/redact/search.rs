@@ -54,7 +54,7 @@ enum Likeness {
 pub fn fill(
     stencil: &Stencil,
     wanted: Option<&Symptom>,
-    read: &dyn Fn(&[u8]) -> Result<Option<Symptom>, RunError>,
+    read: impl Fn(&[u8]) -> Result<Option<Symptom>, RunError>,
 ) -> Result<(Vec<u8>, bool), RunError> {
     let passes = [Likeness::PlaceAndCause, Likeness::Place];
     for likeness in passes.into_iter().take(if wanted.is_some() { 2 } else { 1 }) {

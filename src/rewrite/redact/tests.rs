@@ -164,6 +164,8 @@ impl Case {
     }
 }
 
+type Damage<'a> = &'a dyn Fn(&mut Vec<u8>);
+
 fn holds_for_twins(cases: &[Case]) {
     for (index, case) in cases.iter().enumerate() {
         let (mut lost, mut compared) = (0, 0);
@@ -171,7 +173,7 @@ fn holds_for_twins(cases: &[Case]) {
             let twins = [1, 2].map(|twin| case.write(seed, 1_000 * twin + seed));
             let mut random = Rng::with_seed(seed);
             let (at, byte) = (random.usize(..twins[0].0.len()), random.u8(..));
-            let damages: [&dyn Fn(&mut Vec<u8>); 4] =
+            let damages: [Damage<'_>; 4] =
                 [&|_| {}, &|it| it.truncate(at), &|it| it.push(byte), &|it| it[at] = byte];
             for (kind, damage) in damages.into_iter().enumerate() {
                 let [(one, of_one), (other, of_other)] =
