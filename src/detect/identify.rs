@@ -48,8 +48,8 @@ pub struct Evidence {
     pub unknown_fields: u64,
     /// What is legal, but not what this type's writer would write.
     pub oddities: u64,
-    /// How many fewer fields it explains than the best type of its format. It takes for bytes
-    /// what that one reads as a message.
+    /// How many fewer fields it explains than the best type of its format with as many
+    /// oddities. It takes for bytes what that one reads as a message.
     pub shortfall: u64,
     /// The fields that both the bytes and the type name.
     named_fields: u64,
@@ -60,7 +60,7 @@ pub struct Evidence {
 impl Evidence {
     /// Less is likelier.
     const fn objections(&self) -> (u64, u64) {
-        (self.shortfall, self.oddities)
+        (self.oddities, self.shortfall)
     }
 }
 
@@ -113,11 +113,11 @@ fn narrowed(schema: &Schema, choices: &Choices) -> Option<Schema> {
 fn ranked(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     let mut most = HashMap::new();
     for Candidate { format, evidence, .. } in &candidates {
-        let most = most.entry(*format).or_insert(0);
+        let most = most.entry((*format, evidence.oddities)).or_insert(0);
         *most = evidence.named_fields.max(*most);
     }
     for Candidate { format, evidence, .. } in &mut candidates {
-        evidence.shortfall = most[format] - evidence.named_fields;
+        evidence.shortfall = most[&(*format, evidence.oddities)] - evidence.named_fields;
     }
     candidates.sort_by_key(|it| (it.evidence.objections(), Reverse(it.evidence.naturalness)));
     let least = candidates.first().map(|first| first.evidence.objections());

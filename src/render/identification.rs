@@ -43,10 +43,10 @@ fn fit(Candidate { evidence: it, is_tied, .. }: &Candidate, payloads: usize) -> 
         format!("only {} of {payloads} records", it.payloads)
     } else if *is_tied {
         "tied".to_owned()
-    } else if it.shortfall > 0 {
-        format!("explains {} less", count(it.shortfall, "field"))
     } else if it.oddities > 0 {
         count(it.oddities, "odd value").to_string()
+    } else if it.shortfall > 0 {
+        format!("explains {} less", count(it.shortfall, "field"))
     } else {
         "best".to_owned()
     }

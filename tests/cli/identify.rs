@@ -68,7 +68,7 @@ fn a_type_that_explains_less_or_would_not_write_so_is_not_tied() {
     let rank = |payload| ranking(identify(&scratch, &["-s", "a.proto"], payload), "type");
     assert_eq!(
         rank("0a0208011005"),
-        json!([["Writer", false], ["Narrow", false], ["Opaque", false]])
+        json!([["Writer", false], ["Opaque", false], ["Narrow", false]])
     );
     assert_eq!(rank("0a0208011001")[1][1], true);
     // The message index says which.
