@@ -22,6 +22,15 @@ const DEFAULTS: [(&str, &str); 5] = [
 /// An answer is unpacked whole, into some ten times its size. A larger batch still comes.
 const FETCH_BYTES: &str = "2097152";
 
+/// For a read that runs beside another, or beside a writer: it fetches less ahead.
+pub fn frugal(link: Link) -> Link {
+    let link = link.with_default("queued.max.messages.kbytes", "2048");
+    match link.get("message.max.bytes") {
+        None => link.with_default("fetch.max.bytes", "1048576"),
+        Some(_) => link,
+    }
+}
+
 pub fn consumer(link: &Link, uncommitted: bool) -> Result<Consumer<()>, KafkaError> {
     if !uncommitted && link.differs("isolation.level", &["read_committed"]) {
         warn_once!(

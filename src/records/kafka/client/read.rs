@@ -84,7 +84,9 @@ impl TopicReader {
         }
         let held = cluster.held(&ranges.keys().cloned().collect::<Vec<_>>())?;
         let selection = Selection { follow, uncommitted, ..Selection::default() };
-        Self::new(cluster, Cursors::new(selection, ranges, held), reach)
+        let mut cluster = cluster.clone();
+        cluster.link = plan::frugal(cluster.link);
+        Self::new(&cluster, Cursors::new(selection, ranges, held), reach)
     }
 
     fn new(cluster: &Cluster, cursors: Cursors, reach: Reach) -> Result<Self, KafkaError> {
