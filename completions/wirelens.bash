@@ -49,6 +49,9 @@ _wirelens() {
             wirelens,prefix)
                 cmd="wirelens__subcmd__prefix"
                 ;;
+            wirelens,profiles)
+                cmd="wirelens__subcmd__profiles"
+                ;;
             wirelens,redact)
                 cmd="wirelens__subcmd__redact"
                 ;;
@@ -57,6 +60,12 @@ _wirelens() {
                 ;;
             wirelens,scan)
                 cmd="wirelens__subcmd__scan"
+                ;;
+            wirelens,skip)
+                cmd="wirelens__subcmd__skip"
+                ;;
+            wirelens,topics)
+                cmd="wirelens__subcmd__topics"
                 ;;
             wirelens__subcmd__help,annotate)
                 cmd="wirelens__subcmd__help__subcmd__annotate"
@@ -91,6 +100,9 @@ _wirelens() {
             wirelens__subcmd__help,prefix)
                 cmd="wirelens__subcmd__help__subcmd__prefix"
                 ;;
+            wirelens__subcmd__help,profiles)
+                cmd="wirelens__subcmd__help__subcmd__profiles"
+                ;;
             wirelens__subcmd__help,redact)
                 cmd="wirelens__subcmd__help__subcmd__redact"
                 ;;
@@ -99,6 +111,12 @@ _wirelens() {
                 ;;
             wirelens__subcmd__help,scan)
                 cmd="wirelens__subcmd__help__subcmd__scan"
+                ;;
+            wirelens__subcmd__help,skip)
+                cmd="wirelens__subcmd__help__subcmd__skip"
+                ;;
+            wirelens__subcmd__help,topics)
+                cmd="wirelens__subcmd__help__subcmd__topics"
                 ;;
             wirelens__subcmd__help__subcmd__prefix,add)
                 cmd="wirelens__subcmd__help__subcmd__prefix__subcmd__add"
@@ -173,7 +191,7 @@ _wirelens() {
 
     case "${cmd}" in
         wirelens)
-            opts="-h -V --color --limit --help --version annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help"
+            opts="-h -V --color --limit --help --version annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -917,7 +935,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__encode)
-            opts="-s -I -t -f -r -F -X -o -h --json --bytes --null --id --place --hex --base64 --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --read --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --json --bytes --null --meta --keep-partitions --dry-run --id --place --hex --base64 --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --read --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1095,6 +1113,14 @@ _wirelens() {
                     COMPREPLY=($(compgen -W "raw hex base64 hexdump len32 delimited grpc concat json container records kcat lambda segment pulsar" -- "${cur}"))
                     return 0
                     ;;
+                --key-schema)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key-type)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -1111,7 +1137,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__help)
-            opts="annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help"
+            opts="annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1320,6 +1346,20 @@ _wirelens() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        wirelens__subcmd__help__subcmd__profiles)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         wirelens__subcmd__help__subcmd__redact)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1391,6 +1431,34 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__help__subcmd__scan)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wirelens__subcmd__help__subcmd__skip)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wirelens__subcmd__help__subcmd__topics)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -2392,6 +2460,32 @@ _wirelens() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        wirelens__subcmd__profiles)
+            opts="-h --names --report --color --limit --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --report)
+                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         wirelens__subcmd__redact)
             opts="-s -I -t -f -r -F -X -o -h --keep --keep-names --key --header --where --max --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --output --write --codec --group --target-config --target-property --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -3070,6 +3164,114 @@ _wirelens() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        wirelens__subcmd__skip)
+            opts="-F -X -h --group --apply --report --config --property --token-command --color --limit --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --report)
+                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -F)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --property)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        wirelens__subcmd__topics)
+            opts="-r -F -X -h --group --registry --report --config --property --token-command --color --limit --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --registry)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -r)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --report)
+                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -F)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --property)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token-command)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
     esac
 }
 
@@ -3078,3 +3280,18 @@ if [[ "${BASH_VERSINFO[0]}" -eq 4 && "${BASH_VERSINFO[1]}" -ge 4 || "${BASH_VERS
 else
     complete -F _wirelens -o bashdefault -o default wirelens
 fi
+
+# A word that starts with @ is a profile.
+_wirelens_profiles() {
+    local word="${COMP_LINE:0:COMP_POINT}"
+    word="${word##*[[:space:]=]}"
+    if [[ $word != @* ]]; then
+        _wirelens "$@"
+        return
+    fi
+    COMPREPLY=($(compgen -W "$("$1" profiles --names 2>/dev/null)" -- "$word"))
+    # A topic may follow.
+    compopt -o nospace +o default +o bashdefault 2>/dev/null
+    return 0
+}
+complete -F _wirelens_profiles -o bashdefault -o default wirelens

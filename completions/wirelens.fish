@@ -32,7 +32,7 @@ complete -c wirelens -n "__fish_wirelens_needs_command" -s h -l help -d 'Print h
 complete -c wirelens -n "__fish_wirelens_needs_command" -s V -l version -d 'Print version'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "decode" -d 'Turn payloads into JSON Lines'
-complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "encode" -d 'Turn JSON into payloads'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "encode" -d 'Turn JSON into payloads, or the rows of `decode --meta` into records'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "scan" -d 'Count what a dump or a topic holds, and find its bad records'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "identify" -d 'Find the schema that wrote a payload whose ID is lost or unknown'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "redact" -d 'Replace every value, and keep the structure and the fault, so that a payload can be shared'
@@ -41,6 +41,9 @@ complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "prefix" -d 'Strip
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "copy" -d 'Copy topics and their consumer groups exactly once, and prove that nothing was lost'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "registry" -d 'Look into a registry, or register a folder\'s schemas'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "topics" -d 'List a cluster\'s topics with their sizes and subjects, or a consumer group\'s lag'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "skip" -d 'Move a stopped consumer group past the one record that it is stuck on'
+complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "profiles" -d 'List the profiles: the clusters and registries that @NAME stands for'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "manual" -d 'Write a manual page for each command'
 complete -c wirelens -n "__fish_wirelens_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -98,7 +101,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: the topic\'s profile\'s, schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -187,7 +190,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: the topic\'s profile\'s, schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -254,7 +257,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: the topic\'s profile\'s, schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -269,7 +272,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l topic -d 'T
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s o -l output -d 'A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
@@ -303,10 +306,15 @@ kcat\t'The output of kcat -J'
 lambda\t'AWS Lambda\'s Kafka events'
 segment\t'A Kafka log segment'
 pulsar\t'Pulsar message frames'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l meta -d 'Take the rows of `decode --meta`, and write their keys, headers, schema IDs and tombstones'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l keep-partitions -d 'Write each row to its own partition, and not to the one that Java\'s producer has for its key'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l dry-run -d 'Check everything, and write nothing'
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l uncommitted -d 'From a topic or a segment, also read transactions that aborted or are still open'
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -366,7 +374,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: the topic\'s profile\'s, schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -511,7 +519,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: the topic\'s profile\'s, schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -528,7 +536,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s X -l proper
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s o -l output -d 'A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
@@ -663,7 +671,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: the topic\'s profile\'s, schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -678,7 +686,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s o -l output -d 'A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
@@ -767,7 +775,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: the topic\'s profile\'s, schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -782,7 +790,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s o -l output -d 'A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
@@ -872,7 +880,7 @@ protobuf\t''
 thrift-binary\t''
 thrift-compact\t''
 json\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s r -l registry -d 'A registry that has the writers\' schemas; repeat it for a topic that mixes prefixes [default: the topic\'s profile\'s, schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l prefix -d 'The kind of schema-ID prefix' -r -f -a "auto\t''
 none\t''
 confluent\t''
@@ -887,7 +895,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s o -l output -d 'A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s o -l output -d 'A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
@@ -1034,7 +1042,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fi
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -f -a "push" -d 'Register a folder\'s schemas, each after those that it refers to'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and not __fish_seen_subcommand_from list show push help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s r -l registry -d 'http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY, pulsar+http(s)://HOST/TENANT/NAMESPACE, or a folder [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s r -l registry -d 'http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY, pulsar+http(s)://HOST/TENANT/NAMESPACE, a folder, or @PROFILE [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -l report -r -f -a "text\t''
 json\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
@@ -1047,7 +1055,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_s
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -l deleted -d 'Include what is soft-deleted'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l id -d 'The schema with this ID or GUID' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s r -l registry -d 'http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY, pulsar+http(s)://HOST/TENANT/NAMESPACE, or a folder [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s r -l registry -d 'http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY, pulsar+http(s)://HOST/TENANT/NAMESPACE, a folder, or @PROFILE [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -l report -r -f -a "text\t''
 json\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
@@ -1061,7 +1069,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_s
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -s I -l include -d 'Where imports and named types are found, besides the folder' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -l exclude -d 'Leave out these files, by their path within the folder' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -s r -l registry -d 'http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY, pulsar+http(s)://HOST/TENANT/NAMESPACE, or a folder [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -s r -l registry -d 'http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY, pulsar+http(s)://HOST/TENANT/NAMESPACE, a folder, or @PROFILE [default: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -l report -r -f -a "text\t''
 json\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from push" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
@@ -1077,6 +1085,38 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_s
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from help" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from help" -f -a "push" -d 'Register a folder\'s schemas, each after those that it refers to'
 complete -c wirelens -n "__fish_wirelens_using_subcommand registry; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand topics" -l group -d 'Show this consumer group\'s committed offsets and lag; the group is only read' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand topics" -s r -l registry -d 'The registry that has the topics\' subjects [default: the profile\'s, schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand topics" -l report -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand topics" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand topics" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand topics" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand topics" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand topics" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand topics" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand skip" -l group -d 'The consumer group, whose next record it must be' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand skip" -l report -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand skip" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand skip" -s X -l property -d 'One client property; it wins over the file, and that over the environment' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand skip" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand skip" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand skip" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand skip" -l apply -d 'Commit the offset behind the record'
+complete -c wirelens -n "__fish_wirelens_using_subcommand skip" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c wirelens -n "__fish_wirelens_using_subcommand profiles" -l report -r -f -a "text\t''
+json\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand profiles" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand profiles" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand profiles" -l names -d 'Print only each @NAME, as shell completion needs them'
+complete -c wirelens -n "__fish_wirelens_using_subcommand profiles" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand completions" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1087,23 +1127,31 @@ always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand manual" -l limit -d 'Change a limit on input, such as record-size=1G' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand manual" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "decode" -d 'Turn payloads into JSON Lines'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "encode" -d 'Turn JSON into payloads'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "scan" -d 'Count what a dump or a topic holds, and find its bad records'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "identify" -d 'Find the schema that wrote a payload whose ID is lost or unknown'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "redact" -d 'Replace every value, and keep the structure and the fault, so that a payload can be shared'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "copy" -d 'Copy topics and their consumer groups exactly once, and prove that nothing was lost'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "registry" -d 'Look into a registry, or register a folder\'s schemas'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "manual" -d 'Write a manual page for each command'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry completions manual help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "annotate" -d 'Show what every byte of a payload means, and why a broken one is broken'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "decode" -d 'Turn payloads into JSON Lines'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "encode" -d 'Turn JSON into payloads, or the rows of `decode --meta` into records'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "scan" -d 'Count what a dump or a topic holds, and find its bad records'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "identify" -d 'Find the schema that wrote a payload whose ID is lost or unknown'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "redact" -d 'Replace every value, and keep the structure and the fault, so that a payload can be shared'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "diff" -d 'Check that a new schema is compatible with older ones, and prove each break'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "prefix" -d 'Strip, add or rewrite schema-ID prefixes, leaving the bodies as they are'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "migrate" -d 'Move subjects from one registry to another, and prove that nothing was lost'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "copy" -d 'Copy topics and their consumer groups exactly once, and prove that nothing was lost'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "registry" -d 'Look into a registry, or register a folder\'s schemas'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "topics" -d 'List a cluster\'s topics with their sizes and subjects, or a consumer group\'s lag'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "skip" -d 'Move a stopped consumer group past the one record that it is stuck on'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "profiles" -d 'List the profiles: the clusters and registries that @NAME stands for'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "manual" -d 'Write a manual page for each command'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "strip" -d 'Remove the prefix, or the ID\'s header. It needs the format: pass -f, -s or -r'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "add" -d 'Put a prefix before bare payloads'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "list" -d 'List the subjects, or the versions of one'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "push" -d 'Register a folder\'s schemas, each after those that it refers to'
+
+# A word that starts with @ is a profile, also as the value of a flag.
+set -l profiles -n 'string match -q -- "@*" (commandline -ct)' -a '(wirelens profiles --names 2>/dev/null)'
+complete -c wirelens -f $profiles
+complete -c wirelens -x -s r -s o -l registry -l target-registry -l output -l sample $profiles

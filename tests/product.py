@@ -23,6 +23,10 @@ os.environ.update(
     AWS_ENDPOINT_URL="http://127.0.0.1:1",
 )
 
+# Nor may one see the profiles or the logins of whoever runs it.
+os.environ["WIRELENS_CONFIG"] = os.devnull
+os.environ.pop("KCAT_CONFIG", None)
+
 
 @pytest.fixture
 def wirelens(tmp_path):

@@ -139,7 +139,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let sample = sample.as_ref().map(|name| Source::sample(name, *read, *most)).transpose()?;
     args.check_paths(sample.as_ref())?;
     let mut waivers = args.waivers(&asked)?;
-    let properties = args.client.load()?;
+    let topic = sample.as_ref().and_then(Source::kafka);
+    let properties = args.client.load()?.at(topic.map_or("", |topic| &topic.brokers))?;
     let address = args.registry.clone().or_else(|| registry::configured_address(&properties));
     let address = address.filter(|address| !address.is_empty());
     let registry = address.map(|address| registry::open(&address, &properties)).transpose()?;

@@ -13,10 +13,15 @@ mod job;
 mod migrate;
 mod parse;
 mod prefix;
+mod profiles;
 mod push;
 mod redact;
 mod registry;
 mod scan;
+#[cfg(feature = "kafka")]
+mod skip;
+#[cfg(feature = "kafka")]
+mod topics;
 mod watcher;
 
 use std::process::ExitCode;
@@ -75,6 +80,11 @@ enum Command {
     #[cfg(feature = "kafka")]
     Copy(Box<copy::Args>),
     Registry(registry::Args),
+    #[cfg(feature = "kafka")]
+    Topics(topics::Args),
+    #[cfg(feature = "kafka")]
+    Skip(skip::Args),
+    Profiles(profiles::Args),
     Completions(generate::Completions),
     Manual(generate::Manual),
 }
@@ -116,6 +126,11 @@ fn on_a_deep_stack(command: Command, given: Given) -> anyhow::Result<Outcome> {
         #[cfg(feature = "kafka")]
         Command::Copy(args) => copy::run(&args, &given),
         Command::Registry(args) => registry::run(args, &given),
+        #[cfg(feature = "kafka")]
+        Command::Topics(args) => topics::run(&args),
+        #[cfg(feature = "kafka")]
+        Command::Skip(args) => skip::run(&args),
+        Command::Profiles(args) => profiles::run(&args),
         Command::Completions(args) => generate::completions(args, Cli::command()),
         Command::Manual(args) => generate::manual(args, Cli::command()),
     };

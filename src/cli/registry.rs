@@ -69,7 +69,7 @@ enum Action {
 #[derive(clap::Args)]
 struct Common {
     /// http(s)://…, apicurio+http(s)://…, glue://REGION/REGISTRY,
-    /// pulsar+http(s)://HOST/TENANT/NAMESPACE, or a folder
+    /// pulsar+http(s)://HOST/TENANT/NAMESPACE, a folder, or @PROFILE
     /// [default: schema.registry.url, or SCHEMA_REGISTRY_URL]
     #[arg(short, long, value_name = "ADDRESS")]
     registry: Option<String>,

@@ -70,8 +70,15 @@ impl Decoder {
         };
         let (mut key, mut row) = (Vec::new(), Vec::new());
         let (heading, key) = (&mut annotation.heading, self.key(record, &mut key)?);
-        Row { record, key: key.as_ref(), prefix: None, value: Ok(&[]) }
-            .write_without_value(&mut row);
+        Row {
+            record,
+            key: key.as_ref(),
+            style: Style::Plain,
+            prefix: None,
+            recipe: None,
+            value: Ok(&[]),
+        }
+        .write_without_value(&mut row);
         let spell = |key: Key<'_>| match key.json {
             Some(json) => String::from_utf8_lossy(json).into_owned(),
             None => format!("0x{}", hex::encode(key.bytes)),

@@ -7,6 +7,7 @@ use super::consumer::{Harm, Loss};
 use super::decoder::{Decoder, Scratch};
 use super::flaws::Flaw;
 use super::grouping::{Grouping, Groups};
+use super::recipe::Recipe;
 use super::row::{Row, Wanted};
 use super::strays::Sightings;
 use super::suspects::{Listing, Suspect, Suspects};
@@ -72,14 +73,15 @@ impl<'b> Counts<'b> {
         let (detector, decoder) = (self.detector, &self.counter.decoder);
         self.records += 1;
         scratch.value.clear();
-        let (mut prefix, mut problem) = (None, None);
+        let (mut reading, mut problem) = (None, None);
         if let Some(payload) = detector.payload(record) {
             let verdict = if self.wanted.value {
                 detector.judge_into_json(record.meta, payload, decoder.style, &mut scratch.value)?
             } else {
                 detector.judge(record.meta, payload, check)?
             };
-            (prefix, problem) = (verdict.reading.prefix, self.payload(record, &verdict));
+            problem = self.payload(record, &verdict);
+            reading = self.counter.grouping.is_some().then_some(verdict.reading);
         } else {
             scratch.value.extend_from_slice(b"null");
             self.add(Group::Tombstone, spot(record), Vec::new);
@@ -87,7 +89,9 @@ impl<'b> Counts<'b> {
         let Some(grouping) = &self.counter.grouping else { return Ok(()) };
         let key = if self.wanted.key { decoder.key(record, &mut scratch.key)? } else { None };
         let value = problem.as_deref().map_or(Ok(&scratch.value[..]), Err);
-        let row = Row { record, key: key.as_ref(), prefix, value };
+        let prefix = reading.as_ref().and_then(|reading| reading.prefix);
+        let recipe = reading.as_ref().map(|reading| Recipe { reading, is_resolved: false });
+        let row = Row { record, key: key.as_ref(), style: decoder.style, prefix, recipe, value };
         let counted =
             grouping.count((&row, self.wanted), spot(record), &mut self.by, &mut scratch.row);
         if let Err(failure) = counted {

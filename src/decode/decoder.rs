@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::consumer::Consumer;
 use super::key::{Key, ShownKey};
+use super::recipe::Recipe;
 use super::row::Row;
 use crate::detect::{BadRecord, Detector, Reading, RunError, Verdict};
 use crate::format::Style;
@@ -30,12 +31,22 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn row<'r>(
         &'r self,
+        decoder: &Decoder,
         record: &'r Record<'a>,
         key: Option<&'r Key<'a>>,
         json: &'r [u8],
     ) -> Row<'r, 'a> {
         let prefix = self.verdict.as_ref().and_then(|verdict| verdict.reading.prefix);
-        Row { record, key, prefix, value: self.problem.as_deref().map_or(Ok(json), Err) }
+        let (style, is_resolved) = (decoder.style, decoder.consumer.is_some());
+        let recipe = self.verdict.as_ref().map(|it| Recipe { reading: &it.reading, is_resolved });
+        Row {
+            record,
+            key,
+            style,
+            prefix,
+            recipe,
+            value: self.problem.as_deref().map_or(Ok(json), Err),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::Value as Json;
 
 use crate::detect::{BadRecord, Detector, RunError, Verdict, Window, as_text};
-use crate::format::{Style, json};
+use crate::format::{Plan, Style, json};
 use crate::prefix::Prefix;
 use crate::records::Record;
 use crate::wire::{JsonSink, Value, abridged};
@@ -53,6 +53,14 @@ impl<'a> Key<'a> {
 
     pub fn is_decoded(&self) -> bool {
         is_decoded(&self.verdict)
+    }
+
+    /// Whether its JSON is a string of just its bytes.
+    #[inline]
+    pub fn is_its_text(&self) -> bool {
+        let reading = &self.verdict.reading;
+        let is_text = matches!(reading.plan, Ok(Plan::Text)) && reading.window == 0;
+        (is_text || !self.is_decoded()) && self.prefix().is_none()
     }
 
     pub fn window(&self) -> Option<Window> {

@@ -101,7 +101,7 @@ impl<'b> Lines<'b> {
                 changes.read(record, key.as_ref(), (&scratch.value, written), print);
             } else {
                 value
-                    .row(record, key.as_ref(), &scratch.value)
+                    .row(self.decoder, record, key.as_ref(), &scratch.value)
                     .write(Wanted::ALL, &mut self.out.lines);
                 self.out.lines.push(b'\n');
             }

@@ -2,7 +2,9 @@
 
 use super::header_value::HeaderValue;
 use super::key::Key;
+use super::recipe::{PRECISION_CHECK, Recipe, may_have_wide_number};
 use crate::detect::{BadRecord, as_text};
+use crate::format::Style;
 use crate::prefix::{Prefix, SchemaId};
 use crate::records::{Header, Record};
 use crate::wire::{ByteSpelling, JsonSink, Shape, Sink as _, Value};
@@ -20,11 +22,17 @@ pub const MEMBERS: &[&str] = &[
     "headers",
     "key",
     "key_base64",
+    "key_raw",
     "key_schema_id",
     "window",
     "prefix",
     "schema_id",
     "tombstone",
+    "format",
+    "type",
+    "json",
+    "inexact",
+    "precision_check",
     "bytes",
     "value",
     "value_base64",
@@ -42,8 +50,10 @@ pub struct Wanted {
 pub struct Row<'r, 'a> {
     pub record: &'r Record<'a>,
     pub key: Option<&'r Key<'a>>,
+    pub style: Style,
     /// The value's.
     pub prefix: Option<Prefix<'a>>,
+    pub recipe: Option<Recipe<'r, 'a>>,
     /// Its JSON, which is `null` for a tombstone.
     pub value: Result<&'r [u8], &'r BadRecord>,
 }
@@ -80,6 +90,7 @@ impl Row<'_, '_> {
             row.scalar("prefix", kind.unwrap_or(Value::Null));
             row.id("schema_id", self.prefix.map(|prefix| prefix.id));
             row.scalar("tombstone", Value::Bool(self.record.value.is_none()));
+            self.write_recipe(&mut row);
             if ByteSpelling::chosen() == ByteSpelling::Hex {
                 row.scalar("bytes", Value::Text("hex"));
             }
@@ -123,12 +134,35 @@ impl Row<'_, '_> {
         let Some(key) = self.key else { return };
         if key.json.is_none() {
             row.base64("key_base64", key.bytes);
+        } else if !key.is_its_text() {
+            row.base64("key_raw", key.bytes);
         }
         if let Some(prefix) = key.prefix() {
             row.id("key_schema_id", Some(prefix.id));
         }
         if let Some(window) = key.window() {
             row.json("window", window.to_json().to_string().as_bytes());
+        }
+    }
+
+    #[inline]
+    fn write_recipe(&self, row: &mut Object<'_>) {
+        let sound = self.recipe.filter(|_| self.value.is_ok());
+        if let Some(recipe) = sound {
+            row.scalar("format", Value::Text(recipe.format()));
+        }
+        if let Some(name) = self.recipe.and_then(|recipe| recipe.reading.named_type()) {
+            row.scalar("type", Value::Text(name));
+        }
+        if self.style == Style::Spec {
+            row.scalar("json", Value::Text("spec"));
+        }
+        if let Some(why) = sound.and_then(|recipe| recipe.inexact(self.style)) {
+            row.scalar("inexact", Value::Text(why));
+        }
+        let parts = [self.key.and_then(|key| key.json), self.value.ok()];
+        if parts.into_iter().flatten().any(may_have_wide_number) {
+            row.scalar("precision_check", Value::Uint(PRECISION_CHECK));
         }
     }
 

@@ -87,6 +87,14 @@ impl<'a> Reading<'a> {
         self.entry.zip(self.schema).is_some_and(|(entry, used)| std::ptr::eq(&*entry.schema, used))
     }
 
+    /// The type that its prefix has chosen among the schema's, in so many words.
+    #[inline]
+    pub fn named_type(&self) -> Option<&'a str> {
+        let (selector, length) = self.selector.as_ref()?;
+        let is_written = *length > 0 || matches!(selector, Selector::Path { .. });
+        self.plan.as_ref().ok().filter(|_| is_written)?.type_name()
+    }
+
     /// Whether the body is still compressed.
     #[inline]
     pub(super) fn is_deflated(&self) -> bool {

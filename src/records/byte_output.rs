@@ -15,6 +15,8 @@ pub struct ByteOutput {
     name: String,
     /// `None` is standard output.
     file: Option<WholeFile>,
+    /// For a dry run.
+    discards: bool,
     pub(super) buffer: Vec<u8>,
 }
 
@@ -23,14 +25,18 @@ impl ByteOutput {
     pub fn create(path: Option<&Path>) -> io::Result<Self> {
         let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
         let file = path.map(WholeFile::create).transpose().map_err(|why| named(&name, &why))?;
-        Ok(Self { name, file, buffer: Vec::new() })
+        Ok(Self { name, file, discards: false, buffer: Vec::new() })
+    }
+
+    pub(super) const fn nowhere() -> Self {
+        Self { name: String::new(), file: None, discards: true, buffer: Vec::new() }
     }
 
     /// The end of a file that grows from run to run.
     pub(super) fn append(path: &Path) -> io::Result<Self> {
         let name = path.display().to_string();
         let file = WholeFile::append(path).map_err(|why| named(&name, &why))?;
-        Ok(Self { name, file: Some(file), buffer: Vec::new() })
+        Ok(Self { name, file: Some(file), discards: false, buffer: Vec::new() })
     }
 
     /// Returns once all that was written to a file is on the disk.
@@ -45,7 +51,7 @@ impl ByteOutput {
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.file.is_none() && io::stdout().is_terminal()
+        self.file.is_none() && !self.discards && io::stdout().is_terminal()
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -70,6 +76,7 @@ impl ByteOutput {
     fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
         let sent = match &mut self.file {
             Some(file) => file.write_all(bytes),
+            None if self.discards => Ok(()),
             None => stdout::bytes().write_all(bytes).and_then(|()| stdout::bytes().flush()),
         };
         sent.map_err(|why| named(&self.name, &why))

@@ -18,6 +18,7 @@ use super::stream::{Framing, Stream};
 use crate::system::diagnostics;
 use crate::wire::count;
 
+#[derive(Clone)]
 pub struct FileOptions {
     pub origins: Vec<Origin>,
     /// Without one, an input is a container if it starts like one, and else raw.

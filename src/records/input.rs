@@ -12,6 +12,7 @@ use super::frame::{Frame, Payload};
 use super::kafka::selection::{Lag, Selection};
 use super::kafka::{Topic, TopicReader};
 use super::pulsar;
+use super::rewind::Rewind;
 use super::source::{Source, Watcher};
 use super::topic_address::TopicAddress;
 use super::wrapper::Wrapper;
@@ -22,6 +23,8 @@ pub struct Input {
     embedded: Option<Arc<Embedded>>,
     topic: Option<Topic>,
     reader: Option<Batches>,
+    /// With the layers that come off each value.
+    rewind: Option<(Rewind, Vec<Wrapper>)>,
     /// Lets Ctrl-C end `--follow` as its natural end.
     _deferral: Option<interrupt::Deferral>,
 }
@@ -37,10 +40,11 @@ pub(super) struct Batches {
 
 impl Input {
     pub fn files(options: FileOptions) -> Result<Self, InputError> {
+        let rewind = Rewind::mark(&options).map(|rewind| (rewind, Vec::new()));
         let files = Files::open(options)?;
         let form = files.current.as_ref().map_or(Form::Raw, |first| first.form);
         let embedded = files.current.as_ref().and_then(|first| first.embedded.clone());
-        Ok(Self { embedded, ..Self::of(form, files) })
+        Ok(Self { embedded, rewind, ..Self::of(form, files) })
     }
 
     pub fn topic(
@@ -69,7 +73,7 @@ impl Input {
     fn of(form: Form, source: impl Source + 'static) -> Self {
         let (wrappers, ahead) = Default::default();
         let reader = Some(Batches { source: Box::new(source), next_number: 1, wrappers, ahead });
-        Self { form, embedded: None, topic: None, reader, _deferral: None }
+        Self { form, embedded: None, topic: None, reader, rewind: None, _deferral: None }
     }
 
     /// The form of the first input. A topic counts as `Records`.
@@ -94,6 +98,20 @@ impl Input {
     /// Has `wrappers` taken off each value, outermost first.
     pub fn unwrap_values(&mut self, wrappers: &[Wrapper]) {
         self.reader.iter_mut().for_each(|reader| reader.wrappers = wrappers.into());
+        self.rewind.iter_mut().for_each(|(_, own)| *own = wrappers.into());
+    }
+
+    /// Whether it is files, which [`Self::rewind`] can read again.
+    pub const fn can_rewind(&self) -> bool {
+        self.rewind.is_some()
+    }
+
+    /// Call once all has been read. Where it cannot rewind, nothing is left to read.
+    pub fn rewind(&mut self) -> Result<(), InputError> {
+        let Some((rewind, wrappers)) = self.rewind.take() else { return Ok(()) };
+        *self = Self::files(rewind.into_start()?)?;
+        self.unwrap_values(&wrappers);
+        Ok(())
     }
 
     /// Shows the first batches to `wants_more` for as long as it does. They still come in their

@@ -18,6 +18,7 @@ mod position;
 mod pulsar;
 mod record;
 mod rejects;
+mod rewind;
 mod source;
 mod stream;
 mod topic_address;
@@ -33,13 +34,14 @@ pub use forms::concat::Measure;
 pub use forms::container::{Codec, ContainerValue};
 pub use frame::Frame;
 pub use input::Input;
+pub use kafka::Intake;
 pub use kafka::address::Address;
 pub use kafka::selection::{GroupStart, Lag, Selection, parse_time};
 #[cfg(feature = "kafka")]
 pub use kafka::{
-    Batching, Cluster, Commit, Commits, Group, Member, NewTopic, Offsets, Partition, Ranges, Reach,
-    Share, Topic, TopicConfig, TopicReader, TopicWriter, Transactions, address::is_glob,
-    error::Cause, error::KafkaError, partitioner::partition_of_key,
+    Batching, Cluster, Commit, Commits, Group, Member, NewTopic, Offsets, Partition,
+    PartitionState, Ranges, Reach, Share, Topic, TopicConfig, TopicReader, TopicState, TopicWriter,
+    Transactions, address::is_glob, error::Cause, error::KafkaError, partitioner::partition_of_key,
 };
 pub use opening::Clues;
 pub use origin::Origin;

@@ -1,5 +1,6 @@
 //! Where a command's records go: a file, standard output or a topic.
 
+use super::byte_output::ByteOutput;
 use super::error::OutputError;
 use super::form::Form;
 use super::kafka::address::Address;
@@ -19,6 +20,14 @@ enum Writer {
 impl Output {
     pub fn create(options: OutputOptions) -> Result<Self, OutputError> {
         Ok(Self(Writer::Bytes(FormWriter::create(options)?.into())))
+    }
+
+    /// Refuses what a file would, and writes nothing.
+    pub fn discarding(options: OutputOptions) -> Result<Self, OutputError> {
+        let container = options.schema.map(|schema| (schema, options.codec));
+        Ok(Self(Writer::Bytes(
+            FormWriter::onto(ByteOutput::nowhere(), options.form, container)?.into(),
+        )))
     }
 
     /// `source` is the topic that the records come from, if they do.
@@ -72,6 +81,17 @@ impl Output {
         match self.0 {
             Writer::Bytes(mut writer) => writer.flush(),
             Writer::Topic(writer) => Ok(writer.wait_for_all()?),
+        }
+    }
+
+    /// Like [`Self::finish`], with how many records a topic has acknowledged.
+    pub fn settle(self) -> (u64, Result<(), OutputError>) {
+        match self.0 {
+            Writer::Bytes(writer) => (0, writer.finish()),
+            Writer::Topic(writer) => {
+                let settled = writer.wait_for_all().map_err(Into::into);
+                (writer.acknowledged(), settled)
+            }
         }
     }
 

@@ -11,10 +11,12 @@ use super::error::{RegistryError, Result};
 use super::folder::Folder;
 use super::glue::Glue;
 use super::pulsar::Pulsar;
-use crate::system::{Endpoint, Properties, members};
+use super::read_only::ReadOnly;
+use crate::system::profiles::{ProfileError, Profiles, Service};
+use crate::system::{Endpoint, Location, Properties, host, members};
 
 const FORMS: &str = "http(s)://HOST:PORT, apicurio+http(s)://HOST:PORT, glue://REGION/REGISTRY, \
-                     pulsar+http(s)://HOST:PORT/TENANT/NAMESPACE, or a folder";
+                     pulsar+http(s)://HOST:PORT/TENANT/NAMESPACE, a folder, or @PROFILE";
 
 /// The address to use where no flag gives one.
 pub fn configured_address(properties: &Properties) -> Option<String> {
@@ -31,12 +33,52 @@ pub fn open_target(address: &str, properties: &Properties) -> Result<Box<dyn Reg
     open_with(address, properties, Folder::open_or_empty)
 }
 
+/// Every registry is opened here, and so none is written to that a profile calls read-only.
 fn open_with(
+    named: &str,
+    properties: &Properties,
+    folder: fn(&Path) -> Result<Folder>,
+) -> Result<Box<dyn Registry>> {
+    let named = named.trim();
+    let setup = |error: ProfileError| RegistryError::Setup(error.to_string());
+    let address = Profiles::resolve(named, Service::Registry).map_err(setup)?;
+    let registry = connect(address.trim(), &properties.at(named).map_err(setup)?, folder)?;
+    let own = places(&address);
+    let is_there = |other: &str| places(other).iter().any(|place| own.contains(place));
+    Ok(match Profiles::permit_write(named, Service::Registry, is_there) {
+        Ok(()) => registry,
+        Err(why) => {
+            let refusal = RegistryError::failed(registry.address(), why);
+            Box::new(ReadOnly { registry, refusal })
+        }
+    })
+}
+
+/// Where an address leads. One server may show a registry under several paths, schemes and APIs,
+/// so those do not count.
+fn places(address: &str) -> Vec<String> {
+    let address = address.trim();
+    match address.split_once("://") {
+        None => match Location::of(Path::new(address)) {
+            Ok(Location::File(folder)) => vec![folder.display().to_string()],
+            Ok(Location::Stream(_)) | Err(_) => vec![address.to_owned()],
+        },
+        Some((scheme, rest)) if scheme.eq_ignore_ascii_case("glue") => {
+            let glue = Glue::new(rest, &Properties::default());
+            glue.iter().map(|glue| glue.address().to_owned()).collect()
+        }
+        Some(_) => {
+            let urls = members(address).filter_map(|member| parse(member).ok());
+            urls.map(|url| format!("{}:{}", host(&url), url.port().unwrap_or_default())).collect()
+        }
+    }
+}
+
+fn connect(
     address: &str,
     properties: &Properties,
     folder: fn(&Path) -> Result<Folder>,
 ) -> Result<Box<dyn Registry>> {
-    let address = address.trim();
     let unknown = |why: &str| RegistryError::Setup(format!("{why}; an address is {FORMS}"));
     let Some((scheme, rest)) = address.split_once("://") else {
         if address.is_empty() || (names_a_server(address) && !Path::new(address).is_dir()) {

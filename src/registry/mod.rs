@@ -16,6 +16,7 @@ mod listing;
 mod model;
 mod provenance;
 mod pulsar;
+mod read_only;
 mod resolved;
 pub mod subject;
 

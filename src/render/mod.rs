@@ -16,3 +16,5 @@ pub mod registry;
 pub mod report;
 pub mod table;
 pub mod text;
+#[cfg(feature = "kafka")]
+pub mod topics;

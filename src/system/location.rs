@@ -43,7 +43,7 @@ impl Location {
 
     /// A second handle on a standard stream, which shares the stream's position.
     #[cfg(unix)]
-    pub(super) fn standard_stream(&self) -> Option<io::Result<fs::File>> {
+    pub fn standard_stream(&self) -> Option<io::Result<fs::File>> {
         use std::os::fd::AsFd as _;
 
         let handle = match self {
@@ -56,7 +56,7 @@ impl Location {
     }
 
     #[cfg(not(unix))]
-    pub(super) fn standard_stream(&self) -> Option<io::Result<fs::File>> {
+    pub fn standard_stream(&self) -> Option<io::Result<fs::File>> {
         None
     }
 }

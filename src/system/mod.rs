@@ -7,6 +7,7 @@ mod location;
 mod lock;
 mod pager;
 pub mod paths;
+pub mod profiles;
 mod properties;
 mod properties_file;
 pub mod secret;
@@ -17,5 +18,7 @@ mod whole_file;
 pub use endpoint::{Endpoint, Setting};
 pub use location::Location;
 pub use lock::Lock;
-pub use properties::{Properties, PropertiesError, members};
+#[cfg(feature = "kafka")]
+pub use properties::share_a_broker;
+pub use properties::{Properties, PropertiesError, host, members};
 pub use whole_file::WholeFile;

@@ -1,5 +1,6 @@
-//! Client properties, and whose they are. Each source of them (`-X`, `-F`, the environment) has
-//! credentials for one registry and one cluster: those that it names, or else the first that asks.
+//! Client properties, and whose they are. Each source of them (`-X`, `-F`, a profile, the
+//! environment) has credentials for one registry and one cluster: those that it names, or else the
+//! first that asks.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -7,24 +8,39 @@ use std::sync::{Arc, OnceLock};
 use url::Url;
 
 use super::endpoint::{Endpoint, Pairs};
-use super::properties_file::{self, FileError};
+use super::profiles::{self, ProfileError, Profiles, Service};
+use super::properties_file::{self, BROKERS, FileError, REGISTRY_URL};
 use super::{paths, secret};
 
-const REGISTRY_URL: &str = "schema.registry.url";
-const BROKERS: [&str; 3] = ["bootstrap.servers", "metadata.broker.list", "brokerserviceurl"];
 const PULSAR_LOGIN: &str = "authparams";
 
 /// Values may be secrets, so there is no `Debug`. Clones agree on whose credentials are whose.
 #[derive(Clone, Default)]
 pub struct Properties {
-    /// The first wins.
-    sources: Vec<Arc<Source>>,
+    /// Those that flags name. The first wins.
+    given: Vec<Arc<Source>>,
+    /// For its own servers, it takes the place of the environment.
+    profile: Option<Arc<Chosen>>,
+    environment: Vec<Arc<Source>>,
+    /// Why `KCAT_CONFIG` is not among those, which matters only once a cluster is asked for.
+    unread: Option<Arc<FileError>>,
+}
+
+/// A profile in use.
+struct Chosen {
+    brokers: Option<String>,
+    registry: Option<String>,
+    source: Source,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum PropertiesError {
     #[error(transparent)]
     File(#[from] FileError),
+    #[error("KCAT_CONFIG: {0}")]
+    Kcat(Arc<FileError>),
+    #[error(transparent)]
+    Profile(#[from] ProfileError),
     #[error("-X takes KEY=VALUE, such as -X security.protocol=SSL")]
     Flag,
 }
@@ -50,7 +66,7 @@ enum Credential {
 struct Servers(Vec<String>);
 
 impl Properties {
-    /// `flags`, then `file`, then the environment.
+    /// `flags`, then `file`, then the environment, which without a file has kcat's.
     pub fn load(file: Option<&Path>, flags: &[String]) -> Result<Self, PropertiesError> {
         let variables = std::env::vars_os().filter_map(|(name, value)| {
             let name = name.to_str()?.strip_prefix("SCHEMA_REGISTRY_")?;
@@ -58,7 +74,15 @@ impl Properties {
             Some((key, value.into_string().ok().filter(|value| !value.is_empty())?))
         });
         let mut properties = Self::of_one_side(file, flags)?;
-        properties.sources.push(Source::new("the environment", variables.collect()));
+        properties.environment.push(Source::new("the environment", variables.collect()).into());
+        let kcats = std::env::var_os("KCAT_CONFIG").filter(|it| file.is_none() && !it.is_empty());
+        match kcats.map(|path| properties_file::read(Path::new(&path))) {
+            Some(Ok(pairs)) => {
+                properties.environment.push(Source::new("KCAT_CONFIG", pairs).into())
+            }
+            Some(Err(error)) => properties.unread = Some(error.into()),
+            None => {}
+        }
         Ok(properties)
     }
 
@@ -73,12 +97,54 @@ impl Properties {
         if let Some(path) = file {
             sources.push(Source::new(&path.to_string_lossy(), properties_file::read(path)?));
         }
-        Ok(Self { sources })
+        Ok(Self { given: sources.into_iter().map(Arc::new).collect(), ..Self::default() })
+    }
+
+    /// With those of the profile that `address` names, if it names one, in place of any other's.
+    pub fn at(&self, address: &str) -> Result<Self, ProfileError> {
+        let Some(name) = profiles::name_in(address) else { return Ok(self.clone()) };
+        let profile = Profiles::of_user()?.get(name)?;
+        let file = profile.properties.as_deref().unwrap_or(Path::new(name));
+        let chosen = Chosen {
+            brokers: profile.address(Service::Cluster)?,
+            registry: profile.address(Service::Registry)?,
+            source: Source::new(&file.to_string_lossy(), profile.pairs()?),
+        };
+        Ok(Self { profile: Some(chosen.into()), ..self.clone() })
+    }
+
+    /// Those that have a say at a profile's own servers, or else at any others. The first wins.
+    fn sources(&self, is_at_profile: bool) -> Vec<&Source> {
+        let rest: Vec<&Source> = match &self.profile {
+            Some(profile) if is_at_profile => vec![&profile.source],
+            _ => self.environment.iter().map(Arc::as_ref).collect(),
+        };
+        self.given.iter().map(Arc::as_ref).chain(rest).collect()
+    }
+
+    fn sources_for(&self, servers: &Servers, credential: Credential) -> Vec<&Source> {
+        let own = self.profile.as_ref().and_then(|profile| match credential {
+            Credential::Cluster => profile.brokers.as_deref(),
+            Credential::RegistryLogin
+            | Credential::RegistryCertificate
+            | Credential::PulsarAdmin => profile.registry.as_deref(),
+        });
+        self.sources(own.is_some_and(|own| Servers::of(members(own), credential).include(servers)))
     }
 
     /// The registry to use where no flag gives one.
     pub fn registry_address(&self) -> Option<&str> {
-        self.sources.iter().find_map(|source| source.get(&[REGISTRY_URL]))
+        fn first(sources: &[Arc<Source>]) -> Option<&str> {
+            sources.iter().find_map(|source| source.get(&[REGISTRY_URL]))
+        }
+        first(&self.given).or_else(|| match &self.profile {
+            Some(profile) => profile.registry.as_deref(),
+            None => first(&self.environment),
+        })
+    }
+
+    pub fn has_profile_registry(&self) -> bool {
+        self.profile.as_ref().is_some_and(|profile| profile.registry.is_some())
     }
 
     /// The registry at `urls`. Timeouts, CAs and the like hold for any registry.
@@ -96,8 +162,9 @@ impl Properties {
         let servers = Servers::of(address.iter().map(String::as_str), Credential::RegistryLogin);
         let has_login =
             urls.iter().all(|url| !url.username().is_empty() || url.password().is_some());
-        let mut endpoint = self.without_credentials(address);
-        for (source, layer) in self.sources.iter().zip(&mut endpoint.layers) {
+        let sources = self.sources_for(&servers, Credential::RegistryLogin);
+        let mut endpoint = without_credentials(&sources, address);
+        for (source, layer) in sources.iter().zip(&mut endpoint.layers) {
             let login = (!has_login).then_some(Credential::RegistryLogin);
             let credentials = [login, own_login, Some(Credential::RegistryCertificate)];
             for credential in credentials.into_iter().flatten() {
@@ -115,23 +182,26 @@ impl Properties {
 
     /// For a registry that finds its credentials elsewhere, as Glue does.
     pub fn without_credentials(&self, address: Vec<String>) -> Endpoint {
-        let layer = |source: &Arc<Source>| {
-            let mut pairs = source.pairs.clone();
-            pairs.retain(|key, _| !Credential::OF_REGISTRIES.iter().any(|it| it.includes(key)));
-            pairs
-        };
-        Endpoint { address, layers: self.sources.iter().map(layer).collect(), withheld: Vec::new() }
+        without_credentials(&self.sources(true), address)
+    }
+
+    /// Like [`Self::cluster`], but `brokers` may name a profile.
+    pub fn kafka(&self, brokers: &str) -> Result<Endpoint, PropertiesError> {
+        if let Some(error) = self.unread.clone().filter(|_| profiles::name_in(brokers).is_none()) {
+            return Err(PropertiesError::Kcat(error));
+        }
+        Ok(self.at(brokers)?.cluster(&Profiles::resolve(brokers, Service::Cluster)?))
     }
 
     /// The cluster at `brokers`, or if that is empty at `bootstrap.servers`. A source holds for it
     /// whole or not at all, since its protocol is of no use without its login.
     pub fn cluster(&self, brokers: &str) -> Endpoint {
-        let configured = || self.sources.iter().find_map(|source| source.get(&BROKERS));
+        let configured = || self.sources(false).into_iter().find_map(|it| it.get(&BROKERS));
         let brokers = Some(brokers).filter(|brokers| !brokers.is_empty()).or_else(configured);
         let address: Vec<_> = members(brokers.unwrap_or_default()).map(str::to_owned).collect();
         let servers = Servers::of(address.iter().map(String::as_str), Credential::Cluster);
         let mut endpoint = Endpoint { address, layers: Vec::new(), withheld: Vec::new() };
-        for source in &self.sources {
+        for source in self.sources_for(&servers, Credential::Cluster) {
             match source.withholds(Credential::Cluster, &servers) {
                 None => endpoint.layers.push(source.pairs.clone()),
                 Some(why) if source.has(Credential::Cluster) => endpoint.withheld.push(why),
@@ -142,14 +212,29 @@ impl Properties {
     }
 }
 
+fn without_credentials(sources: &[&Source], address: Vec<String>) -> Endpoint {
+    let layer = |source: &&Source| {
+        let mut pairs = source.pairs.clone();
+        pairs.retain(|key, _| !Credential::OF_REGISTRIES.iter().any(|it| it.includes(key)));
+        pairs
+    };
+    Endpoint { address, layers: sources.iter().map(layer).collect(), withheld: Vec::new() }
+}
+
+/// Whether two lists of brokers have one in common, however each spells it.
+pub fn share_a_broker(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|list| Servers::of(members(list), Credential::Cluster));
+    one.0.iter().any(|broker| other.0.contains(broker))
+}
+
 impl Source {
-    fn new(name: &str, pairs: Pairs) -> Arc<Self> {
+    fn new(name: &str, pairs: Pairs) -> Self {
         let names_file =
             |key: &str| [".location", ".keytab", ".file"].iter().any(|end| key.ends_with(end));
         for (_, path) in pairs.iter().filter(|(key, _)| names_file(key)) {
             paths::keep(Path::new(path), "a certificate or a key");
         }
-        Arc::new(Self { name: name.to_owned(), pairs, first: Default::default() })
+        Self { name: name.to_owned(), pairs, first: Default::default() }
     }
 
     fn get(&self, spellings: &[&str]) -> Option<&str> {
@@ -239,17 +324,21 @@ impl Servers {
             let Ok(url) = Url::parse(&format!("{scheme}://{rest}")) else {
                 return secret::hide_user_info(&member, &member);
             };
-            let host = match url.host_str().unwrap_or_default() {
-                "localhost" => "127.0.0.1",
-                host => host,
-            };
-            format!("{scheme}://{host}:{}", url.port_or_known_default().unwrap_or(9092))
+            format!("{scheme}://{}:{}", host(&url), url.port_or_known_default().unwrap_or(9092))
         };
         Self(members.map(server).collect())
     }
 
     fn include(&self, others: &Self) -> bool {
         others.0.iter().all(|server| self.0.contains(server))
+    }
+}
+
+/// In one spelling.
+pub fn host(url: &Url) -> &str {
+    match url.host_str().unwrap_or_default().trim_end_matches('.') {
+        "localhost" => "127.0.0.1",
+        host => host,
     }
 }
 

@@ -9,6 +9,9 @@ use java_properties::{LineContent, PropertiesIter};
 use super::endpoint::Pairs;
 use super::paths;
 
+pub const REGISTRY_URL: &str = "schema.registry.url";
+pub const BROKERS: [&str; 3] = ["bootstrap.servers", "metadata.broker.list", "brokerserviceurl"];
+
 /// Parts of the keys that only a Java client has.
 const JAVA_KEYS: [&str; 8] = [
     "sasl.jaas.config",

@@ -24,10 +24,10 @@ Examples:
   wirelens copy 'kafka://old:9092/shop.*' kafka://new:9092 --create-topics --groups 'billing*' --apply
   wirelens copy kafka://old:9092/orders orders.jsonl --apply")]
 pub struct Args {
-    /// kafka://HOST:PORT/TOPIC, where the topic may be a glob, or a file in the records form
+    /// kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC, where the topic may be a glob, or a file in the records form
     pub(super) source: String,
 
-    /// kafka://HOST:PORT, with /TOPIC to rename one, or a file in the records form
+    /// kafka://HOST:PORT or @PROFILE, with /TOPIC to rename one, or a file in the records form
     pub(super) target: String,
 
     /// Carry out the plan, then verify what was copied. Run it again to resume or to catch up

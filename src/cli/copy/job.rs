@@ -13,7 +13,7 @@ use crate::cli::watcher::Stderr;
 use crate::decode::{Criterion, Selector};
 use crate::detect::{Choices, Detector};
 use crate::prefix::{IdMap, Part};
-use crate::records::Watcher;
+use crate::records::{Cluster, Watcher};
 use crate::registry::check_ends;
 use crate::rewrite::OnError;
 use crate::rewrite::copy::{CopyJob, Editor, Names, Scope};
@@ -41,6 +41,7 @@ pub fn check(args: &Args, given: &Given) -> anyhow::Result<(CopyJob, Option<Arc<
     let editor = Editor::new(map, detectors, Names::new(&edits.drop_header)?, edits.on_error)
         .within(scope(args, &source)?);
     let (source, target) = (source.open_source()?, target.open_target()?);
+    target.as_cluster().filter(|_| args.apply).map_or(Ok(()), Cluster::permit_write)?;
     let mut job = CopyJob::new(source, target, editor, args.terms()?, watch)?;
     job.narrow()?;
     Ok((job, new_schemas))
@@ -55,7 +56,12 @@ fn scope(args: &Args, source: &Named) -> anyhow::Result<Scope> {
         "a copy reads in several passes, each with its own .record; use .partition and .offset"
     );
     let selector = (filter.has_criteria() || filter.max.is_some()).then(|| {
-        let decoder = args.schema.decoder(&args.keys, source.registry(), source.properties())?;
+        let decoder = args.schema.decoder(
+            &args.keys,
+            source.address(),
+            source.registry(),
+            source.properties(),
+        )?;
         anyhow::Ok(Selector::new(decoder, criteria, filter.max))
     });
     let group =

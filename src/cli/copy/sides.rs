@@ -37,9 +37,12 @@ pub fn resolve(args: &Args) -> anyhow::Result<[Named; 2]> {
         true => Properties::of_one_side(args.target_config.as_deref(), &args.target_property)?,
         false => shared,
     };
+    let source = source.at(&args.source)?;
     let old = args.edits.registry.clone().or(registry::configured_address(&source));
     // Properties that both sides share name only the source's.
-    let new = registry::configured_address(&target).filter(|_| has_own);
+    let own = if has_own { target.clone() } else { Properties::default() };
+    let new = registry::configured_address(&own.at(&args.target)?);
+    let target = target.at(&args.target)?;
     let new = args.edits.target_registry.clone().or(new);
     Ok([
         Named { place: from, properties: source, registry: old },
@@ -58,6 +61,10 @@ impl Named {
 
     pub const fn file(&self) -> Option<&PathBuf> {
         if let Place::File(path) = &self.place { Some(path) } else { None }
+    }
+
+    pub const fn address(&self) -> Option<&Address> {
+        if let Place::Topics(address) = &self.place { Some(address) } else { None }
     }
 
     pub const fn has_registry(&self) -> bool {
@@ -112,9 +119,9 @@ impl Place {
         }
         // Such as `new:9092`, which must not become a file's name. `C:` is a drive.
         let head = text.split(['/', '\\']).next().unwrap_or_default();
-        if head.starts_with('@') || head.len() > 2 && head.contains(':') {
+        if head.len() > 2 && head.contains(':') {
             bail!(
-                "a side of a copy is kafka://HOST:PORT/TOPIC, or a file; \
+                "a side of a copy is kafka://HOST:PORT/TOPIC, @PROFILE/TOPIC, or a file; \
                  write ./ before a file's name that looks like an address"
             );
         }

@@ -21,7 +21,7 @@ pub const TOPICS: &str = "Kafka topics";
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputFlags {
-    /// A file, - for standard input (the default), kafka://HOST:PORT/TOPIC or
+    /// A file, - for standard input (the default), kafka://HOST:PORT/TOPIC, @PROFILE/TOPIC or
     /// pulsar://HOST:PORT/TENANT/NAMESPACE/TOPIC
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
@@ -180,6 +180,13 @@ impl Source {
 
     pub fn is_glob(&self) -> bool {
         matches!(self, Self::Topic { address: TopicAddress::Kafka(it), .. } if it.only_topic().is_none())
+    }
+
+    pub const fn kafka(&self) -> Option<&Address> {
+        match self {
+            Self::Topic { address: TopicAddress::Kafka(address), .. } => Some(address),
+            Self::Topic { .. } | Self::Files { .. } => None,
+        }
     }
 
     pub const fn is_pulsar(&self) -> bool {

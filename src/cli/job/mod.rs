@@ -14,13 +14,14 @@ mod request;
 mod sample;
 mod schemas;
 mod task;
+mod topic_schema;
 
 pub use filter::FilterFlags;
 pub use given::Given;
 pub use input::{Source, forms};
 pub use new_prefix::NewPrefixFlags;
 pub use output::{OutputFlags, Writes};
-pub use request::{Job, JobFlags, Request};
+pub use request::{Job, JobFlags, Outputs, Request};
 pub use schemas::{ConsumerFlags, KeyFlags};
 pub use task::{Parts, Task};
 #[cfg(feature = "kafka")]

@@ -193,7 +193,7 @@ const NEEDS: &[Need] = &[
     },
     Need {
         flags: &["type"],
-        is_met: |run| run.given.has("schema") || run.has_registry,
+        is_met: |run| run.given.has("schema") || run.has_schema_file || run.has_registry,
         why: "it names a type in a schema; pass the schema with -s",
     },
     Need {
@@ -205,7 +205,7 @@ const NEEDS: &[Need] = &[
         flags: &["registry"],
         is_met: |run| {
             let has_id = run.given.has("id") || run.given.value("prefix") == "single-object";
-            run.task != Task::Encode || has_id || run.has_subject
+            run.task != Task::Encode || run.restores_rows() || has_id || run.has_subject
         },
         why: "the records would get no schema ID; pass --id, or -s SUBJECT@VERSION",
     },
@@ -268,7 +268,7 @@ const NEEDS: &[Need] = &[
     },
     Need {
         flags: &["key-schema", "key-type"],
-        is_met: |run| run.reads.keeps_metadata(),
+        is_met: |run| run.reads.keeps_metadata() || run.restores_rows(),
         why: "the input's form has no keys; use the records form or a topic",
     },
     Need {
@@ -282,6 +282,23 @@ const NEEDS: &[Need] = &[
         flags: &["bits", "full"],
         is_met: |run| run.given.value("report") != "json",
         why: "it lays out the text report, and the JSON report holds everything anyway",
+    },
+    Need {
+        flags: &["meta"],
+        is_met: |run| !run.restores_rows() || run.writes.is_none_or(Form::keeps_metadata),
+        why: "the output's form has no keys or headers; use the records form or a topic",
+    },
+    Need {
+        flags: &["prefix"],
+        is_met: |run| {
+            !run.restores_rows() || run.names_a_prefix() && (run.given.has("id") || run.has_subject)
+        },
+        why: "each row names its own prefix, unless --id replaces that",
+    },
+    Need {
+        flags: &["keep-partitions"],
+        is_met: |run| run.writes_topic,
+        why: "it needs -o kafka://…",
     },
     Need {
         flags: &["rejects"],
@@ -303,6 +320,10 @@ impl Run<'_> {
         self.reads_containers && matches!(self.task, Task::Show | Task::Count)
     }
 
+    fn restores_rows(&self) -> bool {
+        (self.task, self.parts) == (Task::Encode, Parts::Both)
+    }
+
     fn names_a_prefix(&self) -> bool {
         !matches!(self.given.value("prefix"), "" | "auto" | "none")
     }
@@ -322,6 +343,7 @@ mod tests {
         "base64",
         "by",
         "changes",
+        "dry-run",
         "depth",
         "keep-bad",
         "list",
@@ -332,7 +354,6 @@ mod tests {
         "json",
         "keep",
         "keep-names",
-        "meta",
         "null",
         "on-error",
         "output",

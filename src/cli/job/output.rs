@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure};
 
 use super::input::{TOPICS, address, forms};
-use crate::records::{Address, Codec, Form, Input, Output, OutputOptions};
+use crate::records::{Address, Codec, Form, Input, Intake, Output, OutputOptions};
 use crate::system::paths::{Access, Paths};
 use crate::system::{Location, Properties};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
-    /// A file, which appears whole or not at all, or kafka://HOST:PORT/TOPIC
+    /// A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC
     #[arg(short, long, value_name = "OUTPUT")]
     output: Option<PathBuf>,
 
@@ -114,6 +114,18 @@ impl OutputFlags {
 impl Destination {
     pub const fn is_topic(&self) -> bool {
         matches!(self, Self::Topic(..))
+    }
+
+    pub const fn kafka(&self) -> Option<&Address> {
+        match self {
+            Self::Topic(address, _) => Some(address),
+            Self::Stdout | Self::File(_) => None,
+        }
+    }
+
+    pub fn intake(&self, shared: &Properties) -> anyhow::Result<Option<Intake>> {
+        let Self::Topic(address, own) = self else { return Ok(None) };
+        Ok(Some(Intake::of(address, own.as_ref().unwrap_or(shared))?))
     }
 
     pub fn path(&self) -> Option<&Path> {

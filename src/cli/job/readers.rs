@@ -12,7 +12,7 @@ use crate::detect::{Choices, Detector, PrefixChoice};
 use crate::format::{Format, Plan, Schema, Style};
 use crate::prefix::{Kind, Part, Placement};
 use crate::records::{Clues, Form, Input};
-use crate::rewrite::{Encoder, NewPrefix, NullMeans};
+use crate::rewrite::{Encoder, NewPrefix, NullMeans, Restorer};
 use crate::schemas::Library;
 use crate::system::Properties;
 
@@ -136,6 +136,11 @@ impl Readers {
         }
         let values = Detector::new(Choices::new(Part::Value, self.main.choices.catalog.clone()));
         Decoder { values, keys: decoder.values, style, consumer: None }
+    }
+
+    pub fn restorer(&self, style: Style) -> Restorer {
+        let (values, keys) = (self.main.choices.clone(), self.keys.clone());
+        Restorer { values, keys, style, target: self.new_prefix }
     }
 
     pub fn encoder(&self, style: Style, null: Option<NullMeans>) -> anyhow::Result<Encoder<'_>> {

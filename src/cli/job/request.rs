@@ -16,7 +16,7 @@ use crate::cli::flags::ClientFlags;
 use crate::decode::{Criterion, Selector};
 use crate::format::Style;
 use crate::prefix::Kind;
-use crate::records::{ByteOutput, Form, Input, Keeping, OutputOptions, Rejects};
+use crate::records::{ByteOutput, Form, Input, Intake, Keeping, Output, OutputOptions, Rejects};
 use crate::rewrite::GuardedOutput;
 use crate::system::Properties;
 use crate::system::paths::{Access, Paths};
@@ -77,12 +77,15 @@ pub struct Outputs<'a> {
 impl<'a> Request<'a> {
     pub fn check(self, flags: &JobFlags, given: &Given) -> anyhow::Result<Job<'a>> {
         let Self { task, parts, writes, rejects, .. } = self;
-        let schemas =
-            Schemas { values: &flags.schemas, keys: &self.keys, consumer: &self.consumer };
-        let properties = flags.client.load()?;
         let usual_form = (task == Task::Encode).then_some(Form::Json);
         let source = flags.input.source(usual_form)?;
         let destination = writes.destination()?;
+        // New IDs, and the schemas to write with, are the output's.
+        let written = destination.kafka().filter(|_| self.new_prefix.is_some());
+        let topic = written.or(source.kafka().filter(|_| task != Task::Encode));
+        let properties = flags.client.load()?.at(topic.map_or("", |topic| &topic.brokers))?;
+        let (values, keys) = flags.schemas.over(&self.keys, topic, parts, &properties)?;
+        let schemas = Schemas { values: &values, keys: &keys, consumer: &self.consumer };
 
         ensure!(
             !source.is_glob() || !destination.is_topic(),
@@ -138,6 +141,7 @@ impl<'a> Request<'a> {
     /// `None` if no records are written, or if their form follows an input's that is not known.
     fn form_written(&self, read: Option<Form>, destination: &Destination) -> Option<Form> {
         let follow = |read: Form| match (self.task, read) == (Task::Encode, Form::Json) {
+            true if self.parts == Parts::Both => Form::Records,
             true => Form::Raw,
             false => read.default_output(),
         };
@@ -175,6 +179,18 @@ impl Outputs<'_> {
 
     pub fn text(&self) -> anyhow::Result<ByteOutput> {
         Ok(ByteOutput::create(self.destination.path())?)
+    }
+
+    /// What the output takes, if it is a topic.
+    pub fn intake(&self) -> anyhow::Result<Option<Intake>> {
+        self.destination.intake(&self.properties)
+    }
+
+    /// Like [`Self::records`] for a file, in a run that writes nothing.
+    pub fn discarding(&self, schema: Option<String>) -> anyhow::Result<GuardedOutput> {
+        let (flags, form) = self.records.context("this command writes no records")?;
+        let options = OutputOptions { path: None, form, schema, codec: flags.codec() };
+        Ok(GuardedOutput::new(Output::discarding(options)?))
     }
 
     /// `schema` is the Avro JSON for a container's header.

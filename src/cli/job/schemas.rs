@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context as _, bail, ensure};
+use anyhow::{Context as _, anyhow, bail, ensure};
 use clap::ValueEnum as _;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::task::{Parts, Task};
+use super::topic_schema;
 use crate::decode::Consumer;
 use crate::detect::{Choices, PrefixChoice};
 use crate::format::{Format, Model, Schema};
 use crate::prefix::{Kind, Part};
+use crate::records::Address;
 use crate::registry;
 use crate::schemas::{Catalog, Library, Sides};
 use crate::system::{Properties, diagnostics};
@@ -37,7 +39,7 @@ pub struct SchemaFlags {
     format: Option<Format>,
 
     /// A registry that has the writers' schemas; repeat it for a topic that mixes prefixes
-    /// [default: schema.registry.url, or SCHEMA_REGISTRY_URL]
+    /// [default: the topic's profile's, schema.registry.url, or SCHEMA_REGISTRY_URL]
     #[arg(short, long, value_name = "ADDRESS")]
     registry: Vec<String>,
 
@@ -73,12 +75,14 @@ impl SchemaFileFlags {
     pub fn decoder(
         &self,
         keys: &KeyFlags,
+        topic: Option<&Address>,
         registry: Option<&str>,
         properties: &Properties,
     ) -> anyhow::Result<crate::decode::Decoder> {
         let Self { schema, include, type_name } = self.clone();
         let registry = registry.map(str::to_owned).into_iter().collect();
         let values = &SchemaFlags { schema, include, type_name, registry, ..Default::default() };
+        let (values, keys) = &values.over(keys, topic, Parts::Both, properties)?;
         let schemas = Schemas { values, keys, consumer: &ConsumerFlags::default() };
         let values = schemas.choices(Task::Show, Part::Value, properties)?;
         let keys = schemas.key_choices(Task::Show, Parts::Both, &values)?;
@@ -124,6 +128,40 @@ pub struct Schemas<'a> {
     pub consumer: &'a ConsumerFlags,
 }
 
+impl SchemaFlags {
+    /// These and `keys`, with what the profile of `topic` has for what they leave open.
+    pub(super) fn over(
+        &self,
+        keys: &KeyFlags,
+        topic: Option<&Address>,
+        parts: Parts,
+        properties: &Properties,
+    ) -> anyhow::Result<(Self, KeyFlags)> {
+        let (mut main, mut keys) = (self.clone(), keys.clone());
+        let topic = topic.filter(|_| self.schema.is_none());
+        let entry = topic.map(|it| topic_schema::of(it, properties)).transpose()?.flatten();
+        let Some(entry) = entry else { return Ok((main, keys)) };
+        main.include.extend_from_slice(&entry.include);
+        if parts == Parts::Key {
+            let shared = entry.key_type.as_ref().and(entry.schema.clone());
+            main.schema = entry.key_schema.clone().or(shared);
+            main.type_name = main.type_name.or(entry.key_type.clone());
+            return Ok((main, keys));
+        }
+        let format = entry.format.as_deref().map(|name| {
+            Format::from_str(name, true).map_err(|why| anyhow!("the profile's format: {why}"))
+        });
+        main.schema.clone_from(&entry.schema);
+        main.type_name = main.type_name.or(entry.type_name.clone());
+        main.format = main.format.or(format.transpose()?);
+        if parts == Parts::Both && keys.key_schema.is_none() {
+            keys.key_schema.clone_from(&entry.key_schema);
+            keys.key_type = keys.key_type.or(entry.key_type.clone());
+        }
+        Ok((main, keys))
+    }
+}
+
 impl Schemas<'_> {
     /// Those of `-r`, or else the one that is configured.
     pub fn registries(&self, properties: &Properties) -> Vec<String> {
@@ -160,7 +198,8 @@ impl Schemas<'_> {
         (choices.format, choices.prefix) = (flags.format, flags.prefix);
         choices.type_name.clone_from(&flags.type_name);
         // Where a registry is in use, a value without an ID is what its consumers fail on.
-        let is_in_use = task == Task::Count || !flags.registry.is_empty();
+        let is_in_use =
+            task == Task::Count || !flags.registry.is_empty() || properties.has_profile_registry();
         choices.expects_ids = is_in_use && part == Part::Value;
         if let Some(name) = flags.schema.as_ref().filter(|_| task != Task::Identify) {
             let spec = name.to_str().filter(|_| is_subject(name) && !choices.catalog.is_empty());

@@ -159,7 +159,9 @@ impl Selector {
             return Ok(unjudged);
         }
         scratch.row.clear();
-        value.row(record, key.as_ref(), &scratch.value).write(self.wanted, &mut scratch.row);
+        value
+            .row(&self.decoder, record, key.as_ref(), &scratch.value)
+            .write(self.wanted, &mut scratch.row);
         let choose = |criterion: &Criterion| match criterion {
             Criterion::Version(source, versions) => {
                 by_version(source, versions, record, Some(&scratch.value))

@@ -11,7 +11,7 @@ mod schema;
 mod translate;
 mod write;
 
-pub use envelope::{columns, own_member_names, read};
+pub use envelope::{columns, is_envelope, own_member_names, read};
 pub use schema::{Schema, recognises};
 pub use write::write;
 

@@ -34,6 +34,11 @@ pub fn protocol_by_magic(bytes: &[u8]) -> Option<Protocol> {
     message::protocol_of(bytes).or_else(|| frame::protocol_of(bytes))
 }
 
+#[inline]
+pub fn is_framed(bytes: &[u8]) -> bool {
+    bytes.first() == Some(&0) && message::protocol_of(bytes).is_none() && frame::is_ahead(bytes)
+}
+
 /// Whether `bytes` may be a payload. Only a frame and an empty struct start with a zero.
 #[inline]
 pub fn may_open(bytes: &[u8]) -> bool {
@@ -84,11 +89,7 @@ struct Payload<'s> {
 
 impl<'s> Payload<'s> {
     fn read<P: Spelling, S: Sink>(self, cursor: &mut Cursor, sink: &mut S) -> Result<(), Fault> {
-        let bytes = cursor.rest();
-        let is_framed = bytes.first() == Some(&0)
-            && message::protocol_of(bytes).is_none()
-            && frame::is_ahead(bytes);
-        if is_framed {
+        if is_framed(cursor.rest()) {
             frame::read::<P, S>(cursor, sink, |cursor, sink| self.unframed::<P, S>(cursor, sink))
         } else {
             self.unframed::<P, S>(cursor, sink)

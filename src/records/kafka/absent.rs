@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::address::Address;
-use super::error::{Cause, KafkaError};
+use super::error::{Cause, KafkaError, Unwelcome};
 use super::selection::{Lag, Selection};
 use crate::records::batch::Batch;
 use crate::records::error::InputError;
@@ -16,6 +16,30 @@ pub enum Topic {}
 pub enum TopicReader {}
 
 pub enum TopicWriter {}
+
+pub enum Intake {}
+
+impl Intake {
+    pub fn of(address: &Address, _: &Properties) -> Result<Self, KafkaError> {
+        Err(address.error(Cause::NotBuilt))
+    }
+
+    pub fn permit_write(&self) -> Result<(), KafkaError> {
+        match *self {}
+    }
+
+    pub fn topic(&self) -> &str {
+        match *self {}
+    }
+
+    pub fn partition_for(&self, _: Option<&[u8]>, _: Option<i32>) -> Option<i32> {
+        match *self {}
+    }
+
+    pub fn admit(&self, _: &Record<'_>) -> Result<(), Unwelcome> {
+        match *self {}
+    }
+}
 
 impl Topic {
     pub fn lags(&self) -> &[Lag] {
@@ -50,6 +74,10 @@ impl TopicWriter {
     }
 
     pub fn finds_records(&self) -> Result<bool, KafkaError> {
+        match *self {}
+    }
+
+    pub fn acknowledged(&self) -> u64 {
         match *self {}
     }
 

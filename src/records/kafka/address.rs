@@ -1,14 +1,16 @@
-//! `kafka://HOST:PORT/TOPIC`, which may go on as a record's position does: `/PARTITION@OFFSET`.
+//! `kafka://HOST:PORT/TOPIC` or `@PROFILE/TOPIC`, which may go on as a record's position does:
+//! `/PARTITION@OFFSET`.
 
 use std::fmt::{self, Display};
 
 use super::error::{Cause, KafkaError};
+use crate::system::profiles;
 
 const SCHEME: &str = "kafka://";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
-    /// Parted by commas. If empty, `bootstrap.servers` names them.
+    /// Parted by commas, or `@PROFILE`. If empty, `bootstrap.servers` names them.
     pub brokers: String,
     pub topic: String,
     pub position: Option<Position>,
@@ -75,6 +77,9 @@ pub fn is_glob(text: &str) -> bool {
 
 /// The brokers and the path.
 fn split(text: &str) -> Option<Result<(&str, &str), KafkaError>> {
+    if profiles::name_in(text).is_some() {
+        return Some(Ok(text.split_once('/').unwrap_or((text, ""))));
+    }
     let (scheme, rest) = text.split_at_checked(SCHEME.len())?;
     let (brokers, path) = rest.split_once('/').unwrap_or((rest, ""));
     let parts =
@@ -98,6 +103,7 @@ impl Position {
 impl Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let slash = if self.topic.is_empty() { "" } else { "/" };
-        write!(f, "{SCHEME}{}{slash}{}", self.brokers, self.topic)
+        let scheme = if profiles::name_in(&self.brokers).is_some() { "" } else { SCHEME };
+        write!(f, "{scheme}{}{slash}{}", self.brokers, self.topic)
     }
 }

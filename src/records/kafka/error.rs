@@ -9,8 +9,9 @@ use crate::wire::count;
 #[derive(Debug, thiserror::Error)]
 pub enum KafkaError {
     #[error(
-        "a topic is written kafka://HOST:PORT/TOPIC, its name in letters, digits, ., _ and -; \
-         one record is …/TOPIC/PARTITION@OFFSET"
+        "a topic is written kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC, its name in letters, digits, \
+         ., _ and -; one record is …/TOPIC/PARTITION@OFFSET. Write ./ before a file's name that \
+         starts with @"
     )]
     Address,
     #[error(
@@ -132,6 +133,20 @@ pub enum Cause {
         advice.unwrap_or("Records before and behind it may have been written.")
     )]
     NotAcknowledged { record: String, why: String, advice: Option<&'static str> },
+}
+
+/// Why a topic would refuse a record.
+#[derive(Debug, thiserror::Error)]
+pub enum Unwelcome {
+    #[error("it is of partition {partition}, but the topic has {}", count(*has, "partition"))]
+    Partition { partition: i32, has: i32 },
+    #[error("it has no key, which a compacted topic needs")]
+    NoKey,
+    #[error(
+        "it takes {size} bytes, and the topic's max.message.bytes is {limit}; raise that, \
+         or set compression.type with --target-property"
+    )]
+    TooLarge { size: usize, limit: usize },
 }
 
 /// Offsets that were asked for and could not be read, while the others could.

@@ -11,9 +11,10 @@ pub mod partitioner;
 pub mod selection;
 
 #[cfg(not(feature = "kafka"))]
-pub use absent::{Topic, TopicReader, TopicWriter};
+pub use absent::{Intake, Topic, TopicReader, TopicWriter};
 #[cfg(feature = "kafka")]
 pub use client::{
-    Batching, Cluster, Commit, Commits, Group, Member, NewTopic, Offsets, Partition, Ranges, Reach,
-    Share, Topic, TopicConfig, TopicReader, TopicWriter, Transactions,
+    Batching, Cluster, Commit, Commits, Group, Intake, Member, NewTopic, Offsets, Partition,
+    PartitionState, Ranges, Reach, Share, Topic, TopicConfig, TopicReader, TopicState, TopicWriter,
+    Transactions,
 };

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::records::Partition;
+use crate::records::{KafkaError, Partition};
 use crate::wire::count;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Obstacle {
+    #[error(transparent)]
+    ReadOnly(KafkaError),
     #[error("the target has no such topic as {0}; create it first, or pass `copy` --create-topics")]
     NoTopic(Arc<str>),
     #[error("the target would not create {topic}: {why}\n--topic-config KEY=VALUE sets a config.")]

@@ -202,12 +202,17 @@ impl Plan {
     fn ask_target(&mut self, job: &CopyJob, target: &Cluster) -> Result<()> {
         job.routes.values().for_each(|route| self.judge_topic(job, route));
         let missing = new_topics::missing(job.routes.values());
-        if job.terms.creates_topics && !missing.is_empty() {
+        // Even to try whether it could be written to takes a client that writes.
+        let refusal = target.permit_write().err();
+        let may_try = refusal.is_none();
+        self.obstacles.splice(..0, refusal.map(Obstacle::ReadOnly));
+        if may_try && job.terms.creates_topics && !missing.is_empty() {
             let refusals = target.create_topics(&missing, true)?.into_iter();
             self.obstacles
                 .extend(refusals.map(|(topic, why)| Obstacle::NotCreatable { topic, why }));
         }
-        if self.progress_group.is_some()
+        if may_try
+            && self.progress_group.is_some()
             && let Transactions::Lacking(why) =
                 target.transactions(&format!("{}.plan", job.group))?
         {

@@ -9,7 +9,11 @@ mod group;
 #[cfg(feature = "kafka")]
 mod logins;
 #[cfg(feature = "kafka")]
+mod profiles;
+#[cfg(feature = "kafka")]
 mod read;
+#[cfg(feature = "kafka")]
+mod replay;
 #[cfg(feature = "kafka")]
 mod write;
 

@@ -11,7 +11,7 @@ use rdkafka::admin::{
 use rdkafka::error::{KafkaResult, RDKafkaErrorCode as Code};
 
 use super::cluster::Cluster;
-use super::link::Context;
+use super::link::{Context, Orders, Role};
 use crate::records::kafka::error::{Cause, KafkaError};
 
 const DESCRIBE_PATIENCE: Duration = Duration::from_secs(10);
@@ -67,7 +67,7 @@ impl Cluster {
         // Any broker knows, and librdkafka would otherwise wait for a controller.
         let options = options.broker_id(self.some_broker);
         let resources: Vec<_> = topics.iter().map(|name| ResourceSpecifier::Topic(name)).collect();
-        let answer = self.administer("describe topics", async |admin| {
+        let answer = self.administer((), "describe topics", async |admin| {
             admin.describe_configs(&resources, &options).await
         });
         answer.into_iter().flatten().flatten().filter_map(TopicConfig::of).collect()
@@ -89,7 +89,7 @@ impl Cluster {
             .collect();
         let options = AdminOptions::new().request_timeout(Some(CREATE_PATIENCE));
         let options = options.operation_timeout(Some(CREATE_PATIENCE / 2)).validate_only(dry_run);
-        let answers = self.administer("create topics", async |admin| {
+        let answers = self.administer(Orders, "create topics", async |admin| {
             admin.create_topics(&topics, &options).await
         })?;
         // Another copier may have been first.
@@ -98,10 +98,11 @@ impl Cluster {
         Ok(refusals.map(|(name, code)| (name, code.to_string())).collect())
     }
 
-    fn administer<T>(
+    fn administer<R: Role, T>(
         &self,
+        role: R,
         doing: &'static str,
-        request: impl AsyncFnOnce(&AdminClient<Context<()>>) -> KafkaResult<T>,
+        request: impl AsyncFnOnce(&AdminClient<Context<R>>) -> KafkaResult<T>,
     ) -> Result<T, KafkaError> {
         let failed = |why: String| self.address().error(Cause::Failed { doing, why });
         // rdkafka's admin client serves no callback, so it would wait for its token in vain.
@@ -112,7 +113,7 @@ impl Cluster {
                     .to_owned(),
             ));
         }
-        let admin: AdminClient<Context<()>> = self.link.create(())?;
+        let admin: AdminClient<Context<R>> = self.link.create(role)?;
         let runtime = tokio::runtime::Builder::new_current_thread().build();
         let runtime = runtime.map_err(|error| failed(error.to_string()))?;
         runtime.block_on(request(&admin)).map_err(|error| self.link.failed(doing, &error))

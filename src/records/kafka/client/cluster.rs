@@ -101,11 +101,17 @@ impl Cluster {
         let topics = Arc::new(topics.map(|it| (it.name().into(), Shape::of(it))).collect());
         let id = client.client().fetch_cluster_id(Duration::ZERO);
         let some_broker = metadata.brokers().first().map(|broker| broker.id());
+        let link = Link { advertised: brokers.clone(), ..link };
         Ok(Self { link, id, brokers, some_broker, topics, client })
     }
 
     pub const fn address(&self) -> &Address {
         &self.link.address
+    }
+
+    /// For a plan to tell beforehand what a write would be told.
+    pub fn permit_write(&self) -> Result<(), KafkaError> {
+        self.link.permit_write()
     }
 
     /// What tells it from other clusters, by whichever broker it is reached.

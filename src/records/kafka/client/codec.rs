@@ -32,6 +32,8 @@ type Codecs = BTreeMap<Arc<str>, &'static str>;
 struct Seen(Mutex<Codecs>);
 
 impl Role for Seen {
+    const WRITES: bool = false;
+
     fn overhear(&self, line: &str) {
         lock(&self.0).extend(fetched(line));
     }

@@ -11,7 +11,7 @@ use rdkafka::{Offset, TopicPartitionList};
 
 use super::ask::{self, OFFSETS};
 use super::cluster::Cluster;
-use super::link::{Consumer, Context, Role, lock};
+use super::link::{Consumer, Context, Orders, Role, lock};
 use super::offsets::{self, Partition};
 use crate::records::kafka::error::{Cause, KafkaError};
 
@@ -97,7 +97,11 @@ impl Group {
     /// The broker refuses this while the group has members.
     pub fn commit(&self, commits: &Commits) -> Result<(), KafkaError> {
         let link = &self.consumer.context().link;
-        commit(&self.consumer, commits).map_err(|error| match error.rdkafka_error_code() {
+        let consumer: Consumer<Orders> = link.create(Orders)?;
+        // This finds the group's coordinator, with the patience that a commit lacks.
+        let partitions: Vec<_> = commits.keys().cloned().collect();
+        OFFSETS.ask(&consumer, |wait| committed(&consumer, &partitions, wait))?;
+        commit(&consumer, commits).map_err(|error| match error.rdkafka_error_code() {
             Some(
                 Code::UnknownMemberId
                 | Code::IllegalGeneration
@@ -172,7 +176,9 @@ impl Member {
     }
 }
 
-impl Role for Assignment {}
+impl Role for Assignment {
+    const WRITES: bool = true;
+}
 
 impl ConsumerContext for Context<Assignment> {
     /// Notes the partitions, and has the consumer take none.
@@ -226,10 +232,11 @@ where
     Ok(commits)
 }
 
-fn commit<R>(consumer: &Consumer<R>, commits: &Commits) -> KafkaResult<()>
+fn commit<R: Role>(consumer: &Consumer<R>, commits: &Commits) -> KafkaResult<()>
 where
     Context<R>: ConsumerContext,
 {
+    const { assert!(R::WRITES) };
     consumer.commit(&list(commits)?, CommitMode::Sync)
 }
 

@@ -12,7 +12,8 @@ use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
 use super::config::Settings;
 use crate::records::kafka::address::Address;
 use crate::records::kafka::error::{Cause, KafkaError};
-use crate::system::{Properties, diagnostics};
+use crate::system::profiles::{Profiles, Service};
+use crate::system::{Properties, diagnostics, share_a_broker};
 
 /// No client acts for an application, whatever its file says, and none skips offsets by itself.
 const FIXED: [(&str, &str); 7] = [
@@ -36,13 +37,26 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub struct Link {
     pub address: Address,
     pub settings: Settings,
+    /// The brokers as they call themselves, once the cluster has told.
+    pub advertised: Vec<String>,
 }
 
 impl Link {
     pub fn new(address: &Address, properties: &Properties) -> Result<Self, KafkaError> {
-        let settings = Settings::new(&properties.cluster(&address.brokers), &FIXED)
+        let endpoint = properties.kafka(&address.brokers);
+        let endpoint = endpoint.map_err(|why| address.error(Cause::Settings(why.into())))?;
+        let settings = Settings::new(&endpoint, &FIXED)
             .map_err(|why| address.error(Cause::Settings(why.into())))?;
-        Ok(Self { address: address.clone(), settings })
+        Ok(Self { address: address.clone(), settings, advertised: Vec::new() })
+    }
+
+    /// Fails if a read-only profile has a broker of this cluster.
+    pub fn permit_write(&self) -> Result<(), KafkaError> {
+        let mut brokers = self.advertised.iter().map(String::as_str).collect::<Vec<_>>();
+        brokers.extend(self.get("bootstrap.servers"));
+        let is_there = |others: &str| share_a_broker(&brokers.join(","), others);
+        Profiles::permit_write(&self.address.brokers, Service::Cluster, is_there)
+            .map_err(|why| self.address.error(Cause::Settings(why.into())))
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
@@ -69,10 +83,14 @@ impl Link {
         self
     }
 
+    /// Every client is made here, and so none writes where a profile forbids it.
     pub fn create<R: Role, T: FromClientConfigAndContext<Context<R>>>(
         &self,
         role: R,
     ) -> Result<T, KafkaError> {
+        if R::WRITES {
+            self.permit_write()?;
+        }
         let (trouble, outages, has_met_two_clusters) = Default::default();
         let context = Context { link: self.clone(), role, trouble, outages, has_met_two_clusters };
         self.settings.config.create_with_context(context).map_err(|error| {
@@ -113,14 +131,28 @@ impl Link {
 
 /// What one kind of client keeps for its callbacks.
 pub trait Role: Send + Sync + 'static {
+    /// Whether it changes anything: records, a group or its offsets, or topics.
+    const WRITES: bool;
+
     /// A line of librdkafka's log.
     fn overhear(&self, _line: &str) {}
 }
 
 /// A client that only asks questions.
-impl Role for () {}
+impl Role for () {
+    const WRITES: bool = false;
+}
+
+/// A client that gives orders: to commit offsets, or to create topics.
+pub struct Orders;
+
+impl Role for Orders {
+    const WRITES: bool = true;
+}
 
 impl ConsumerContext for Context<()> {}
+
+impl ConsumerContext for Context<Orders> {}
 
 pub type Consumer<R> = BaseConsumer<Context<R>>;
 

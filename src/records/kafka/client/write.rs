@@ -1,6 +1,6 @@
 //! Writing to topics, and knowing that every record arrived.
 
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -43,6 +43,7 @@ pub struct TopicWriter {
 #[derive(Default)]
 pub struct Ledger {
     unacknowledged: AtomicUsize,
+    acknowledged: AtomicU64,
     ends: Mutex<Offsets>,
     refusal: Mutex<Option<Refusal>>,
 }
@@ -204,6 +205,11 @@ impl TopicWriter {
         Ok(())
     }
 
+    /// How many records are known to have arrived.
+    pub fn acknowledged(&self) -> u64 {
+        self.ledger().acknowledged.load(SeqCst)
+    }
+
     /// The offsets behind the records that were acknowledged since the last call.
     pub fn take_ends(&self) -> Offsets {
         std::mem::take(&mut lock(&self.ledger().ends))
@@ -338,7 +344,9 @@ impl Ledger {
     }
 }
 
-impl Role for Ledger {}
+impl Role for Ledger {
+    const WRITES: bool = true;
+}
 
 impl ProducerContext for Context<Ledger> {
     type DeliveryOpaque = Box<Sent>;
@@ -347,6 +355,7 @@ impl ProducerContext for Context<Ledger> {
         self.role.unacknowledged.fetch_sub(sent.weight, SeqCst);
         match result {
             Ok(message) => {
+                self.role.acknowledged.fetch_add(1, SeqCst);
                 if sent.had_timestamp && matches!(message.timestamp(), Timestamp::LogAppendTime(_))
                 {
                     warn_once!(

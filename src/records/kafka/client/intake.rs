@@ -1,0 +1,83 @@
+//! What a topic would refuse, told before anything is sent to it.
+
+use std::sync::Arc;
+
+use super::cluster::Cluster;
+use crate::records::kafka::address::Address;
+use crate::records::kafka::error::{Cause, KafkaError, Unwelcome};
+use crate::records::kafka::partitioner::partition_of_key;
+use crate::records::record::Record;
+use crate::system::Properties;
+
+const BATCH_HEADER: usize = 61;
+
+/// A rule that the cluster does not tell is not checked.
+pub struct Intake {
+    cluster: Cluster,
+    partitions: i32,
+    /// `None` too where compression may make a record fit.
+    limit: Option<usize>,
+    is_compacted: bool,
+}
+
+impl Intake {
+    pub fn of(address: &Address, properties: &Properties) -> Result<Self, KafkaError> {
+        if address.position.is_some() {
+            return Err(address.error(Cause::PositionInTarget));
+        }
+        let cluster = Cluster::connect(address, properties)?;
+        let partitions = cluster.partitions(&address.topic)?;
+        let configs = cluster.configs(&[Arc::from(&*address.topic)]);
+        let config = configs.into_values().next().unwrap_or_default();
+        let is_plain = cluster.chosen_codec().is_none_or(|codec| codec == "none");
+        let limit = config.number("max.message.bytes").filter(|_| is_plain).map(|it| it as usize);
+        Ok(Self {
+            partitions,
+            limit,
+            is_compacted: config.has("cleanup.policy", "compact"),
+            cluster,
+        })
+    }
+
+    pub fn permit_write(&self) -> Result<(), KafkaError> {
+        self.cluster.permit_write()
+    }
+
+    pub fn topic(&self) -> &str {
+        &self.cluster.address().topic
+    }
+
+    /// Where Java's producer puts `key`. Without one, a record keeps its order by staying in the
+    /// partition that it `had`, if the topic has that.
+    pub fn partition_for(&self, key: Option<&[u8]>, had: Option<i32>) -> Option<i32> {
+        let own = had.filter(|had| (0..self.partitions).contains(had));
+        key.map(|key| partition_of_key(key, self.partitions)).or(own)
+    }
+
+    pub fn admit(&self, record: &Record<'_>) -> Result<(), Unwelcome> {
+        let has = self.partitions;
+        if let Some(partition) = record.meta.partition.filter(|at| !(0..has).contains(at)) {
+            return Err(Unwelcome::Partition { partition, has });
+        }
+        if self.is_compacted && record.key.is_none() {
+            return Err(Unwelcome::NoKey);
+        }
+        match (size_in_a_batch(record), self.limit) {
+            (size, Some(limit)) if size > limit => Err(Unwelcome::TooLarge { size, limit }),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Of a batch that has only this record, uncompressed.
+fn size_in_a_batch(record: &Record<'_>) -> usize {
+    let varint = |n: usize| (2 * n).max(1).ilog2() as usize / 7 + 1;
+    let field = |bytes: Option<&[u8]>| bytes.map_or(1, |it| varint(it.len()) + it.len());
+    let headers = &record.meta.headers;
+    let pairs =
+        headers.iter().map(|it| field(Some(it.key.as_bytes())) + field(it.value.as_deref()));
+    // Its attributes, and its timestamp and offset within the batch, take a byte each.
+    let size =
+        3 + field(record.key) + field(record.value) + varint(headers.len()) + pairs.sum::<usize>();
+    BATCH_HEADER + varint(size) + size
+}
