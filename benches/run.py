@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import diff
+import encoding
 import identify
 import topics
 from decoding import finding
@@ -32,6 +33,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "memory": lambda bench: prepared(bench).memory(),
     "finding": finding.rows,
     "identify": identify.rows,
+    "encode": encoding.rows,
     "diff": diff.rows,
     "migrate": migrate.rows,
     "copy": topics.rows,

@@ -22,14 +22,15 @@ pub enum RuleSet {
 
 impl RuleSet {
     /// Those that have rules for a language.
-    pub const fn for_language(language: Language) -> &'static [Self] {
-        match language {
-            Language::Protobuf => &[Self::Data, Self::Registry, Self::Json],
-            Language::Avro | Language::JsonSchema | Language::Connect | Language::Pulsar => {
-                &[Self::Data, Self::Registry]
-            }
-            Language::Thrift => &[Self::Data],
-        }
+    pub fn for_language(language: Language) -> &'static [Self] {
+        use Language::{Avro, Connect, JsonSchema, Protobuf, Pulsar, Thrift};
+        use RuleSet::{Data, Json, Registry};
+        const SETS: [(&[Language], &[RuleSet]); 3] = [
+            (&[Protobuf], &[Data, Registry, Json]),
+            (&[Avro, JsonSchema, Connect, Pulsar], &[Data, Registry]),
+            (&[Thrift], &[Data]),
+        ];
+        SETS.iter().find(|(languages, _)| languages.contains(&language)).map_or(&[], |row| row.1)
     }
 
     pub fn name(self) -> &'static str {

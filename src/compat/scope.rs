@@ -103,53 +103,46 @@ pub fn declarations<'s>(
 ) -> Vec<Declaration<'s>> {
     let plain =
         |name, location, origin| Declaration { name, key: name, location, aliases: &[], origin };
-    let mut all: Vec<_> = match &schema.model {
-        Model::Avro(schema) => {
-            let declaration = |id: TypeId| {
-                let location = &schema[id].location;
-                let origin =
-                    if location.file == file.file { Origin::Own } else { Origin::Exported };
-                Declaration {
-                    aliases: &schema[id].aliases,
-                    ..plain(schema.type_name(id), location, origin)
-                }
-            };
-            schema.types().into_iter().map(declaration).collect()
-        }
-        Model::Protobuf(schema) => {
-            let mut all = Vec::new();
-            for (origin, file) in schema.declarations().filter(|&(it, _)| is_wanted(it)) {
-                let messages =
-                    file.messages.iter().map(|&id| (&schema[id].full_name, &schema[id].location));
-                let enums =
-                    file.enums.iter().map(|&id| (&schema[id].full_name, &schema[id].location));
-                let services = file
-                    .services
-                    .iter()
-                    .filter_map(|it| Some((&it.full_name, &it.methods.first()?.location)));
-                all.extend(
-                    messages
-                        .chain(enums)
-                        .chain(services)
-                        .map(|(name, location)| plain(name.as_str(), location, origin)),
-                );
+    let mut all: Vec<_> = if let Model::Avro(schema) = &schema.model {
+        let declaration = |id: TypeId| {
+            let location = &schema[id].location;
+            let origin = if location.file == file.file { Origin::Own } else { Origin::Exported };
+            Declaration {
+                aliases: &schema[id].aliases,
+                ..plain(schema.type_name(id), location, origin)
             }
-            all
+        };
+        schema.types().into_iter().map(declaration).collect()
+    } else if let Model::Protobuf(schema) = &schema.model {
+        let mut all = Vec::new();
+        for (origin, file) in schema.declarations().filter(|&(it, _)| is_wanted(it)) {
+            let messages =
+                file.messages.iter().map(|&id| (&schema[id].full_name, &schema[id].location));
+            let enums = file.enums.iter().map(|&id| (&schema[id].full_name, &schema[id].location));
+            let services = file
+                .services
+                .iter()
+                .filter_map(|it| Some((&it.full_name, &it.methods.first()?.location)));
+            all.extend(
+                messages
+                    .chain(enums)
+                    .chain(services)
+                    .map(|(name, location)| plain(name.as_str(), location, origin)),
+            );
         }
-        Model::Thrift(schema) => {
-            let declaration = |(at, &id): (usize, &TypeId)| {
-                let name = schema.type_name(id);
-                let origin = if at < schema.own().len() { Origin::Own } else { Origin::Imported };
-                let key = name.rsplit('.').next().unwrap_or(name);
-                Declaration { key, ..plain(name, schema.location(id), origin) }
-            };
-            let is_no_alias =
-                |(_, id): &(usize, &TypeId)| !matches!(schema.get(**id), thrift::Type::Typedef(_));
-            schema.declared().iter().enumerate().filter(is_no_alias).map(declaration).collect()
-        }
-        Model::Json(_) | Model::Connect(_) | Model::Primitive(_) | Model::KeyValue { .. } => {
-            Vec::new()
-        }
+        all
+    } else if let Model::Thrift(schema) = &schema.model {
+        let declaration = |(at, &id): (usize, &TypeId)| {
+            let name = schema.type_name(id);
+            let origin = if at < schema.own().len() { Origin::Own } else { Origin::Imported };
+            let key = name.rsplit('.').next().unwrap_or(name);
+            Declaration { key, ..plain(name, schema.location(id), origin) }
+        };
+        let is_no_alias =
+            |(_, id): &(usize, &TypeId)| !matches!(schema.get(**id), thrift::Type::Typedef(_));
+        schema.declared().iter().enumerate().filter(is_no_alias).map(declaration).collect()
+    } else {
+        Vec::new()
     };
     all.retain(|it| is_wanted(it.origin));
     all

@@ -31,13 +31,17 @@ pub fn check(reading: &Reading<'_>) -> Result<(), Fault> {
 impl<'a> Query<'a> {
     #[inline]
     pub fn judge(self, mut attempt: impl Attempt<'a>) -> Result<Verdict<'a>, RunError> {
-        let verdict = Contest::new(self, &mut attempt).run()?;
+        let mut verdict = Contest::new(self, &mut attempt).run()?;
         if self.choices.part == Part::Key
             && (verdict.fault.is_some() || verdict.reading.schema.is_none())
-            && let Some(mut windowed) = self.judge_as_windowed()?
         {
-            windowed.fault = attempt(&windowed.reading).err();
-            return Ok(windowed);
+            if let Some(mut windowed) = self.judge_as_windowed()? {
+                windowed.fault = attempt(&windowed.reading).err();
+                return Ok(windowed);
+            }
+            if let Some(prefix) = verdict.reading.prefix.filter(|&it| self.overlaps_a_window(it)) {
+                verdict.certainty = Certainty::Doubtful(Doubt::ChancePrefix(prefix.kind()));
+            }
         }
         Ok(verdict)
     }

@@ -4,7 +4,8 @@
 use super::choices::PrefixChoice;
 use super::error::RunError;
 use super::query::Query;
-use crate::prefix::Part;
+use super::window::Window;
+use crate::prefix::{Part, Prefix};
 
 impl Query<'_> {
     /// Whether this is a key of a long's size, of which the user has said nothing.
@@ -14,6 +15,15 @@ impl Query<'_> {
             && self.payload.len() == size_of::<i64>()
             && self.choices.schema.is_none()
             && self.prefix == PrefixChoice::Auto
+    }
+
+    /// Whether `prefix` would reach into a window, as it does behind a key of Kafka's integers.
+    #[inline]
+    pub(super) fn overlaps_a_window(&self, prefix: Prefix<'_>) -> bool {
+        self.choices.part == Part::Key
+            && self.prefix == PrefixChoice::Auto
+            && Window::splits(self.payload)
+                .any(|(key, _, window)| key.len() < prefix.len() && window.is_recent())
     }
 
     /// Whether such a key starts like a number, and has no ID that could be this topic's keys'.

@@ -56,7 +56,9 @@ impl<'a> Query<'a> {
             self.choices.part == Part::Key && matches!(self.payload.len(), 8 | 16 | 20 | 24);
         let is_evident = match self.strength(prefix) {
             Strength::Unmistakable => true,
-            Strength::Strong => !Plan::any_may_open(self.payload) && !may_be_long,
+            Strength::Strong => {
+                !Plan::any_may_open(self.payload) && !may_be_long && !self.overlaps_a_window(prefix)
+            }
             Strength::Weak => false,
         };
         is_evident.then_some(prefix)

@@ -1,38 +1,25 @@
 //! Telling schema languages apart.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::diagnostic::Diagnostic;
-use super::source::Source;
+use super::schema::{EXTENSIONS, Language, Schema};
+use super::source::{Folders, Imports, Source};
 use super::{connect, json, pulsar};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    /// JSON or IDL.
-    Avro,
-    /// Source or descriptors.
-    Protobuf,
-    Thrift,
-    JsonSchema,
-    Connect,
-    Pulsar,
-}
+impl Schema {
+    /// Compiles the file at `path`; imports are sought in `include` and beside it.
+    pub fn load(path: &Path, include: &[PathBuf]) -> Result<Self, Diagnostic> {
+        Self::compile(&Source::read(path)?, &Folders::for_schema(path, include))
+    }
 
-/// The extensions of schema files. Only the content tells the language of a `.json` file.
-const EXTENSIONS: [(&str, Option<Language>); 10] = [
-    ("avsc", Some(Language::Avro)),
-    ("avpr", Some(Language::Avro)),
-    ("avdl", Some(Language::Avro)),
-    ("proto", Some(Language::Protobuf)),
-    ("desc", Some(Language::Protobuf)),
-    ("protoset", Some(Language::Protobuf)),
-    ("binpb", Some(Language::Protobuf)),
-    ("pb", Some(Language::Protobuf)),
-    ("thrift", Some(Language::Thrift)),
-    ("json", None),
-];
+    /// Compiles a source in whichever language its name or its content shows.
+    pub fn compile(source: &Source, imports: &dyn Imports) -> Result<Self, Diagnostic> {
+        Self::compile_as(Language::of(source)?, source, imports)
+    }
+}
 
 impl Language {
     /// By the name's extension, or else by the content.
@@ -48,18 +35,6 @@ impl Language {
     pub fn of_extension(path: &Path) -> Option<Option<Self>> {
         let extension = path.extension()?;
         EXTENSIONS.iter().find(|(it, _)| extension.eq_ignore_ascii_case(it)).map(|row| row.1)
-    }
-
-    /// As a sentence spells it.
-    pub const fn title(self) -> &'static str {
-        match self {
-            Self::Avro => "Avro",
-            Self::Protobuf => "Protobuf",
-            Self::Thrift => "Thrift",
-            Self::JsonSchema => "JSON Schema",
-            Self::Connect => "Kafka Connect",
-            Self::Pulsar => "Pulsar",
-        }
     }
 
     pub fn is_protocol(document: &Value) -> bool {

@@ -15,15 +15,11 @@ pub struct MemberNames(HashSet<String>);
 impl Schema {
     /// At any depth. There are none where the schema cannot describe JSON.
     pub fn member_names(&self) -> MemberNames {
-        MemberNames(match &self.model {
-            Model::Avro(schema) => schema.member_names(),
-            Model::Json(schema) => schema.member_names(),
-            Model::Connect(schema) => schema.member_names(),
-            Model::KeyValue { sides, .. } => {
-                sides.iter().flat_map(|side| side.member_names().0).collect()
-            }
-            Model::Protobuf(_) | Model::Thrift(_) | Model::Primitive(_) => HashSet::new(),
-        })
+        let mut names = self.model.parts().compiled.member_names();
+        if let Model::KeyValue { sides, .. } = &self.model {
+            names.extend(sides.iter().flat_map(|side| side.member_names().0));
+        }
+        MemberNames(names)
     }
 }
 

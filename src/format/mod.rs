@@ -3,7 +3,9 @@
 
 pub mod avro;
 mod cache;
+mod choice;
 mod column;
+mod compiled;
 pub mod connect;
 mod declaration;
 mod diagnostic;
@@ -24,16 +26,17 @@ mod source;
 pub mod thrift;
 
 pub use cache::Cache;
+pub use choice::ChoiceError;
 pub use column::Column;
+pub use compiled::Compiled;
 pub use declaration::Declaration;
 pub use diagnostic::{Diagnostic, Location};
 pub use fit::EncodeError;
-pub use kind::{Format, Style, TypeId};
-pub use language::Language;
+pub use kind::{Style, TypeId};
 pub use member_names::MemberNames;
 pub use needs::{Need, Needs};
 pub use plan::Plan;
 pub use reader_schema::ReaderSchema;
 pub use recognition::Blob;
-pub use schema::{ChoiceError, Model, Schema};
+pub use schema::{Format, Language, Model, Schema};
 pub use source::{Bundle, Cached, Folders, Imports, Origin, Source};

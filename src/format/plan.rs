@@ -2,9 +2,11 @@
 
 use serde_json::Value as Json;
 
+use super::choice::ChoiceError;
+use super::column::Column;
 use super::fit::EncodeError;
-use super::kind::{Format, Style, TypeId};
-use super::schema::{ChoiceError, Model, Schema};
+use super::kind::{Style, TypeId};
+use super::schema::{Format, Model, Schema};
 use super::thrift::Protocol;
 use super::{avro, connect, json, protobuf, pulsar, thrift};
 use crate::wire::{Coding, Cursor, Fault, Sink, Value};
@@ -107,7 +109,61 @@ impl<'s> Plan<'s> {
             Self::Thrift(Some((schema, Some(root))), _) => Some(schema.type_name(root)),
             Self::Primitive(primitive) => Some(primitive.name()),
             Self::KeyValue(_) => Some("KEY_VALUE"),
-            _ => None,
+            Self::Resolved(_)
+            | Self::Protobuf(None)
+            | Self::Thrift(..)
+            | Self::Json(_)
+            | Self::Connect(_)
+            | Self::PulsarJson(..)
+            | Self::Text
+            | Self::Long => None,
+        }
+    }
+
+    /// Whether a schema decides what each value is. JSON Schema only accepts or refuses.
+    pub const fn gives_types(self) -> bool {
+        !self.is_guess() && !matches!(self, Self::Json(_) | Self::PulsarJson(..))
+    }
+
+    /// The full names of the types that declare each of `names` in turn, as far as any does.
+    /// They are fields from the root on, and the last may be an enum's value.
+    pub fn owners(self, names: &[&str]) -> Vec<&'s str> {
+        match self {
+            Self::Avro(schema, root) | Self::PulsarJson(schema, root) => schema.owners(root, names),
+            Self::Resolved(resolution) => {
+                let (schema, root) = resolution.reader();
+                schema.owners(root, names)
+            }
+            Self::Protobuf(Some((schema, root))) => schema.owners(root, names),
+            Self::Thrift(Some((schema, Some(root))), _) => schema.owners(root, names),
+            Self::Connect(schema) => schema.owners(names),
+            Self::Protobuf(None)
+            | Self::Thrift(..)
+            | Self::Json(_)
+            | Self::WithoutLength { .. }
+            | Self::Text
+            | Self::Long
+            | Self::Primitive(_)
+            | Self::KeyValue(_) => Vec::new(),
+        }
+    }
+
+    /// The fields of the record in the `member` of this `body`, if the schema has their defaults.
+    pub fn columns(self, body: &[u8], member: &str) -> Option<Vec<Column>> {
+        match self {
+            Self::Avro(schema, root) => schema.columns(root, member),
+            Self::Json(None) => connect::columns(None, body, member),
+            Self::Connect(schema) => connect::columns(Some(schema), body, member),
+            Self::Resolved(_)
+            | Self::Protobuf(_)
+            | Self::Thrift(..)
+            | Self::Json(Some(_))
+            | Self::PulsarJson(..)
+            | Self::WithoutLength { .. }
+            | Self::Text
+            | Self::Long
+            | Self::Primitive(_)
+            | Self::KeyValue(_) => None,
         }
     }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::kind::{Format, TypeId};
+use super::kind::TypeId;
 use super::plan::Plan;
-use super::schema::{Model, Schema};
+use super::schema::{Format, Model, Schema};
 use super::thrift::Protocol;
 use super::{avro, json, thrift};
 
@@ -126,24 +126,14 @@ impl Schema {
 
     /// Whether a bare `payload` cannot be read until the user names its type.
     pub fn needs_type_for(&self, payload: &[u8]) -> bool {
-        self.root.is_none()
-            && match self.model {
-                Model::Avro(_) | Model::Protobuf(_) => true,
-                Model::Thrift(_) => thrift::protocol_by_magic(payload).is_none(),
-                _ => false,
-            }
+        let names_its_type =
+            matches!(self.model, Model::Thrift(_)) && thrift::protocol_by_magic(payload).is_some();
+        self.root.is_none() && !names_its_type && !self.types().is_empty()
     }
 
     /// Each type that a payload may have, the root first. `None` is a schema's only, nameless one.
     pub fn roots(&self, with_imported: bool) -> Vec<Option<TypeId>> {
-        let is_own = |&id: &TypeId| match &self.model {
-            Model::Protobuf(schema) => schema.is_own(id),
-            Model::Thrift(schema) => schema.own().contains(&id),
-            Model::Avro(_) => true,
-            Model::Json(_) | Model::Connect(_) | Model::Primitive(_) | Model::KeyValue { .. } => {
-                false
-            }
-        };
+        let is_own = |&id: &TypeId| self.model.parts().compiled.declares(id);
         let others = self.types().into_iter().map(|(id, _)| id);
         let others = others.filter(|id| Some(*id) != self.root && (with_imported || is_own(id)));
         let root = Plan::of(self).is_ok().then_some(self.root);

@@ -1,17 +1,91 @@
-//! A compiled schema in any language, with the type and the format that it is used with.
+//! Every format and schema language there is, and a compiled schema of any of them.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::compiled::Compiled;
 use super::diagnostic::Diagnostic;
-use super::kind::{Format, TypeId};
-use super::language::Language;
-use super::source::{Folders, Imports, Source};
+use super::kind::TypeId;
+use super::source::{Imports, Source};
 use super::{avro, connect, json, protobuf, pulsar, thrift};
 
-/// How many names an error lists before it says how many more there are.
-const LISTED_TYPES: usize = 40;
+/// How a payload is encoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub enum Format {
+    Avro,
+    Protobuf,
+    ThriftBinary,
+    ThriftCompact,
+    Json,
+}
 
+impl Format {
+    /// The binary formats that can be read without a schema, the hardest to match by chance first.
+    pub const GUESSED: [Self; 3] = [Self::ThriftBinary, Self::ThriftCompact, Self::Protobuf];
+
+    /// As `--format` spells it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Avro => "avro",
+            Self::Protobuf => "protobuf",
+            Self::ThriftBinary => "thrift-binary",
+            Self::ThriftCompact => "thrift-compact",
+            Self::Json => "json",
+        }
+    }
+
+    /// As a sentence spells it.
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::Avro => "Avro",
+            Self::Protobuf => "Protobuf",
+            Self::ThriftBinary => "Thrift binary",
+            Self::ThriftCompact => "Thrift compact",
+            Self::Json => "JSON",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    /// JSON or IDL.
+    Avro,
+    /// Source or descriptors.
+    Protobuf,
+    Thrift,
+    JsonSchema,
+    Connect,
+    Pulsar,
+}
+
+/// The extensions of schema files. Only the content tells the language of a `.json` file.
+pub(super) const EXTENSIONS: [(&str, Option<Language>); 10] = [
+    ("avsc", Some(Language::Avro)),
+    ("avpr", Some(Language::Avro)),
+    ("avdl", Some(Language::Avro)),
+    ("proto", Some(Language::Protobuf)),
+    ("desc", Some(Language::Protobuf)),
+    ("protoset", Some(Language::Protobuf)),
+    ("binpb", Some(Language::Protobuf)),
+    ("pb", Some(Language::Protobuf)),
+    ("thrift", Some(Language::Thrift)),
+    ("json", None),
+];
+
+impl Language {
+    /// As a sentence spells it.
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::Avro => "Avro",
+            Self::Protobuf => "Protobuf",
+            Self::Thrift => "Thrift",
+            Self::JsonSchema => "JSON Schema",
+            Self::Connect => "Kafka Connect",
+            Self::Pulsar => "Pulsar",
+        }
+    }
+}
+
+/// With the type and the format that it is used with.
 #[derive(Clone)]
 pub struct Schema {
     pub model: Model,
@@ -39,41 +113,36 @@ pub enum Model {
     },
 }
 
-/// `--type` or `--format` does not suit the schema.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum ChoiceError {
-    #[error("the schema has no type {0:?}; its types are: {1}")]
-    NoSuchType(String, String),
-    #[error("{0:?} could be any of: {1}; give --type the full name")]
-    AmbiguousType(String, String),
-    #[error("say with --type which type the payload is: {0}")]
-    NeedsType(String),
-    #[error(
-        "the {0} schema cannot describe {1} payloads; leave out --format, or pass another schema"
-    )]
-    Format(&'static str, &'static str),
-    #[error("say which protocol to write: -f thrift-binary or -f thrift-compact")]
-    NeedsProtocol,
-    #[error("the reader's {0} schema cannot read this {1} payload")]
-    Reader(&'static str, &'static str),
-    #[error(
-        "the value is a whole Avro container, which a consumer of single values cannot read; \
-         to resolve its rows, save it as a file and pass that"
-    )]
-    Container,
+/// A model, as far as all have the same.
+pub(super) struct Parts<'m> {
+    pub language: Language,
+    /// Those that its payloads may have.
+    pub formats: &'static [Format],
+    /// The one that they have unless the user chooses.
+    pub usual: Option<Format>,
+    pub compiled: &'m dyn Compiled,
+}
+
+/// Pulsar's own encodings declare nothing.
+impl Compiled for () {}
+
+impl Model {
+    #[inline]
+    pub(super) fn parts(&self) -> Parts<'_> {
+        use Format::{Avro, Json, Protobuf, ThriftBinary, ThriftCompact};
+        let (language, formats, usual, compiled): (_, &[_], _, &dyn Compiled) = match self {
+            Self::Avro(it) => (Language::Avro, &[Avro, Json], Some(Avro), &**it),
+            Self::Protobuf(it) => (Language::Protobuf, &[Protobuf], Some(Protobuf), &**it),
+            Self::Thrift(it) => (Language::Thrift, &[ThriftBinary, ThriftCompact], None, &**it),
+            Self::Json(it) => (Language::JsonSchema, &[Json], Some(Json), &**it),
+            Self::Connect(it) => (Language::Connect, &[Json], Some(Json), &**it),
+            Self::Primitive(_) | Self::KeyValue { .. } => (Language::Pulsar, &[], None, &()),
+        };
+        Parts { language, formats, usual, compiled }
+    }
 }
 
 impl Schema {
-    /// Compiles the file at `path`; imports are sought in `include` and beside it.
-    pub fn load(path: &Path, include: &[PathBuf]) -> Result<Self, Diagnostic> {
-        Self::compile(&Source::read(path)?, &Folders::for_schema(path, include))
-    }
-
-    /// Compiles a source in whichever language its name or its content shows.
-    pub fn compile(source: &Source, imports: &dyn Imports) -> Result<Self, Diagnostic> {
-        Self::compile_as(Language::of(source)?, source, imports)
-    }
-
     pub fn compile_as(
         language: Language,
         source: &Source,
@@ -120,85 +189,22 @@ impl Schema {
     }
 
     pub fn of(model: Model) -> Self {
-        let root = match &model {
-            Model::Avro(schema) => schema.default_type(),
-            Model::Protobuf(schema) => schema.default_type(),
-            Model::Thrift(schema) => schema.default_type(),
-            _ => None,
-        };
-        Self { model, root, format: None, is_pulsar_json: false }
+        Self { root: model.parts().compiled.root(), model, format: None, is_pulsar_json: false }
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
-        match &self.model {
-            Model::Avro(schema) => schema.warnings(),
-            Model::Protobuf(schema) => schema.warnings(),
-            Model::Thrift(schema) => schema.warnings(),
-            Model::Json(schema) => schema.warnings(),
-            _ => &[],
-        }
+        self.model.parts().compiled.warnings()
     }
 
     /// What `--type` may name, with each one's full name.
     pub fn types(&self) -> Vec<(TypeId, &str)> {
-        fn named<'s>(ids: Vec<TypeId>, name: impl Fn(TypeId) -> &'s str) -> Vec<(TypeId, &'s str)> {
-            ids.into_iter().map(|id| (id, name(id))).collect()
-        }
-        match &self.model {
-            Model::Avro(schema) => named(schema.types(), |id| schema.type_name(id)),
-            Model::Protobuf(schema) => named(schema.types(), |id| schema.type_name(id)),
-            Model::Thrift(schema) => named(schema.types(), |id| schema.type_name(id)),
-            _ => Vec::new(),
-        }
-    }
-
-    /// Chooses the root by its full name, or by an end of it that only one type has.
-    pub fn with_type(self, name: &str) -> Result<Self, ChoiceError> {
-        let types = self.types();
-        let is_root = match (&self.model, self.root) {
-            (Model::Avro(schema), Some(root)) => schema.type_name(root) == name,
-            // These have one type, whatever it is called.
-            (model, _) => matches!(model, Model::Json(_) | Model::Connect(_)),
-        };
-        if is_root {
-            return Ok(self);
-        }
-        let wanted = name.trim_start_matches('.');
-        let suffix = format!(".{wanted}");
-        let mut matches: Vec<_> = types.iter().copied().filter(|t| t.1 == wanted).collect();
-        if matches.is_empty() {
-            matches.extend(types.iter().filter(|t| t.1.ends_with(&suffix)));
-        }
-        let root = match matches[..] {
-            [(root, _)] => Some(root),
-            [] => return Err(ChoiceError::NoSuchType(name.to_owned(), listed(&types))),
-            _ => return Err(ChoiceError::AmbiguousType(name.to_owned(), listed(&matches))),
-        };
-        Ok(Self { root, ..self })
-    }
-
-    /// Chooses a Thrift protocol, JSON text in place of Avro's binary, or Avro for Connect.
-    pub fn with_format(self, format: Format) -> Result<Self, ChoiceError> {
-        match (&self.model, format) {
-            (Model::Connect(schema), Format::Avro) => Ok(Self::of(Model::Avro(schema.to_avro()))),
-            (Model::Avro(_), Format::Avro | Format::Json)
-            | (Model::Protobuf(_), Format::Protobuf)
-            | (Model::Thrift(_), Format::ThriftBinary | Format::ThriftCompact)
-            | (Model::Json(_) | Model::Connect(_), Format::Json) => {
-                Ok(Self { format: Some(format), ..self })
-            }
-            _ => Err(ChoiceError::Format(self.title(), format.title())),
-        }
+        self.model.parts().compiled.named_types()
     }
 
     /// The format of its payloads; `None` for Pulsar's own, or Thrift with no protocol chosen.
+    #[inline]
     pub fn format(&self) -> Option<Format> {
-        self.format.or(match self.model {
-            Model::Avro(_) => Some(Format::Avro),
-            Model::Protobuf(_) => Some(Format::Protobuf),
-            Model::Json(_) | Model::Connect(_) => Some(Format::Json),
-            _ => None,
-        })
+        self.format.or(self.model.parts().usual)
     }
 
     /// Avro's hash of all that decides how the root's values are laid out.
@@ -207,29 +213,8 @@ impl Schema {
         Some(schema.fingerprint(self.root?))
     }
 
-    /// The error for a payload whose type nothing has settled.
-    pub fn needs_type(&self) -> ChoiceError {
-        ChoiceError::NeedsType(listed(&self.types()))
-    }
-
     /// The schema's language, as a sentence spells it.
-    pub const fn title(&self) -> &'static str {
-        match self.model {
-            Model::Avro(_) => "Avro",
-            Model::Protobuf(_) => "Protobuf",
-            Model::Thrift(_) => "Thrift",
-            Model::Json(_) => "JSON Schema",
-            Model::Connect(_) => "Kafka Connect",
-            Model::Primitive(_) | Model::KeyValue { .. } => "Pulsar",
-        }
-    }
-}
-
-fn listed(types: &[(TypeId, &str)]) -> String {
-    let names: Vec<_> = types.iter().take(LISTED_TYPES).map(|&(_, name)| name).collect();
-    match types.len() - names.len() {
-        _ if names.is_empty() => "(it names none)".to_owned(),
-        0 => names.join(", "),
-        more => format!("{} and {more} more", names.join(", ")),
+    pub fn title(&self) -> &'static str {
+        self.model.parts().language.title()
     }
 }

@@ -1,7 +1,7 @@
 //! What `redact` must know of each format, so that it need name none.
 
-use super::kind::Format;
 use super::plan::Plan;
+use super::schema::Format;
 use crate::wire::varint;
 
 const PROTOBUF_LENGTH_AND_BYTES: u64 = 2;
@@ -19,15 +19,12 @@ impl Plan<'_> {
     /// `None` if there is none so small, or in a format whose tags cannot be text.
     pub fn padding(self, number: i64, size: usize) -> Option<Vec<u8>> {
         let mut head = Vec::new();
-        match self.format()? {
-            Format::Protobuf => {
-                varint::write(number.cast_unsigned() << 3 | PROTOBUF_LENGTH_AND_BYTES, &mut head);
-            }
-            Format::ThriftCompact => {
-                head.push(COMPACT_STRING);
-                varint::write_zigzag(number, &mut head);
-            }
-            Format::Avro | Format::ThriftBinary | Format::Json => return None,
+        if self.format()? == Format::Protobuf {
+            varint::write(number.cast_unsigned() << 3 | PROTOBUF_LENGTH_AND_BYTES, &mut head);
+        } else {
+            self.format().filter(|&format| format == Format::ThriftCompact)?;
+            head.push(COMPACT_STRING);
+            varint::write_zigzag(number, &mut head);
         }
         let room = size.checked_sub(head.len())?;
         let width = (1..=room.min(5)).find(|width| (room - width) >> (7 * width) == 0)?;

@@ -87,18 +87,10 @@ fn inline(
     let refusal = |why: &str| Unfit::Uninlined(why.to_owned());
     ambiguity.map_or(Ok(()), |why| Err(refusal(why)))?;
     let schema = resolved.compile().map_err(|error| refusal(&error.message))?;
-    match &schema.model {
-        Model::Avro(avro) => {
-            let root = schema.root.ok_or_else(|| refusal("it has no single root type"))?;
-            Ok(avro.standalone_json(root))
-        }
-        Model::Json(json) => json.standalone_json().map_err(refusal),
-        Model::Protobuf(_)
-        | Model::Thrift(_)
-        | Model::Connect(_)
-        | Model::Primitive(_)
-        | Model::KeyValue { .. } => Err(refusal("its language has no inline form")),
+    if let Model::Json(json) = &schema.model {
+        return json.standalone_json().map_err(refusal);
     }
+    schema.for_container().ok_or_else(|| refusal("it has no single root type"))
 }
 
 /// Points the references of a schema that moves from the subject `old` at the renamed subjects.

@@ -14,7 +14,7 @@ use super::plan::Plan;
 use super::planner::Planner;
 use super::pool::Pool;
 use super::survey::{Holding, Snapshot};
-use crate::format::{Diagnostic, Language, Model};
+use crate::format::{Diagnostic, Language};
 use crate::prefix::SchemaId;
 use crate::registry::{Definition, Reference, Registry, SchemaType, Version, subject};
 use crate::schemas::{Subject, Uncompiled};
@@ -143,28 +143,22 @@ fn definition(file: &Uncompiled, references: Vec<Reference>) -> Result<Definitio
     let (source, schema) = (file.source(), file.compile()?.schema);
     let refuse = |why: &str| Err(Diagnostic::in_file(file.name(), why).into());
     let extension = Path::new(file.name()).extension().unwrap_or_default().to_ascii_lowercase();
-    let schema_type = match Language::of(source)? {
-        // A registry reads only Avro's JSON, with one type at its top.
-        Language::Avro if extension == "avdl" || extension == "avpr" => {
-            let (Model::Avro(avro), Some(root)) = (&schema.model, schema.root) else {
-                return refuse(
-                    "a subject holds one Avro type, and this has no main one; give it an .avsc file",
-                );
-            };
-            return Ok(Definition::new(SchemaType::Avro, avro.standalone_json(root)));
-        }
-        Language::Avro => SchemaType::Avro,
-        Language::Protobuf if extension == "proto" => SchemaType::Protobuf,
-        Language::Protobuf => {
-            return refuse("a registry takes a .proto file, and no descriptor set");
-        }
-        Language::JsonSchema => SchemaType::Json,
-        language @ (Language::Thrift | Language::Connect | Language::Pulsar) => {
-            let title = language.title();
-            return refuse(&format!(
-                "push registers Avro, Protobuf and JSON Schema, and this is {title}"
-            ));
-        }
+    let language = Language::of(source)?;
+    let pushed = [SchemaType::Avro, SchemaType::Protobuf, SchemaType::Json];
+    let Some(schema_type) = pushed.into_iter().find(|it| it.language() == language) else {
+        let title = language.title();
+        return refuse(&format!(
+            "push registers Avro, Protobuf and JSON Schema, and this is {title}"
+        ));
     };
+    // A registry reads only Avro's JSON, with one type at its top.
+    if schema_type == SchemaType::Avro && (extension == "avdl" || extension == "avpr") {
+        let why = "a subject holds one Avro type, and this has no main one; give it an .avsc file";
+        let definition = |text| Ok(Definition::new(schema_type, text));
+        return schema.for_container().map_or_else(|| refuse(why), definition);
+    }
+    if schema_type == SchemaType::Protobuf && extension != "proto" {
+        return refuse("a registry takes a .proto file, and no descriptor set");
+    }
     Ok(Definition { schema_type, text: source.text()?.into(), references })
 }

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::level::Level;
 use super::subject;
-use crate::format::Format;
+use crate::format::{Format, Language};
 use crate::prefix::SchemaId;
 
 #[derive(
@@ -30,6 +30,15 @@ impl SchemaType {
     /// As Confluent's and Glue's APIs spell it.
     pub fn name(self) -> &'static str {
         self.into()
+    }
+
+    pub const fn language(self) -> Language {
+        match self {
+            Self::Avro => Language::Avro,
+            Self::Protobuf => Language::Protobuf,
+            Self::Json => Language::JsonSchema,
+            Self::Pulsar => Language::Pulsar,
+        }
     }
 
     /// How payloads are encoded, where the type alone tells.

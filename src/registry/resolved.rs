@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::error::{RegistryError, Result};
 use super::model::{Definition, SchemaType};
-use crate::format::{Bundle, Cache, Cached, Diagnostic, Language, Schema, Source};
+use crate::format::{Bundle, Cache, Cached, Diagnostic, Schema, Source};
 use crate::wire::Limit;
 
 /// A schema with all that it takes to compile it.
@@ -27,12 +27,7 @@ impl Resolved {
     }
 
     pub fn compile_with(&self, cache: &Cache) -> std::result::Result<Schema, Diagnostic> {
-        let language = match self.schema_type {
-            SchemaType::Avro => Language::Avro,
-            SchemaType::Protobuf => Language::Protobuf,
-            SchemaType::Json => Language::JsonSchema,
-            SchemaType::Pulsar => Language::Pulsar,
-        };
+        let language = self.schema_type.language();
         Schema::compile_as(language, &self.source, &Cached(&self.imports, cache))
     }
 

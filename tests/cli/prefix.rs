@@ -321,3 +321,14 @@ fn a_key_that_is_left_with_a_mapped_id_gets_a_warning() {
         assert_eq!(run.stderr.contains("keys are left as they are"), warns, "{flags}");
     }
 }
+
+/// The key 7 of Kafka's `IntegerSerializer`, and a window: its first five bytes look like a prefix.
+#[test]
+fn a_windowed_integer_key_is_not_taken_for_a_prefix() {
+    let record = r#"{"key":"AAAABwAAAYvP5WgA","value":null}"#;
+    for action in [&["strip", "-f", "avro"][..], &["rewrite", "--id", "1792=1"]] {
+        let args = [&["prefix"], action, &["--part", "key", "--read", "records"]].concat();
+        let run = Scratch::new().pipe(&args, record).exits(1).says("only by chance");
+        assert_eq!(run.text(), "");
+    }
+}

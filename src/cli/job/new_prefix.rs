@@ -1,5 +1,7 @@
 //! The flags that say which prefix to write, for `encode` and `prefix add`.
 
+use std::sync::Arc;
+
 use anyhow::{Context as _, bail, ensure};
 
 use super::schemas::Schemas;
@@ -40,7 +42,8 @@ impl NewPrefixFlags {
             return Ok(None);
         };
         let id_as_read = Layout::choose(kind, self.place, id, None)?.adopt(id);
-        match choices.named.as_ref().filter(|version| version.id == id) {
+        let is_its_own = |version: &&Arc<Registered>| version.id == id || self.id.is_none();
+        match choices.named.as_ref().filter(is_its_own) {
             Some(version) => refuse_encrypted(version)?,
             None => take_schema_of(id_as_read, schemas, choices)?,
         }

@@ -4,6 +4,7 @@ use super::case::Case;
 use crate::detect::hint::{Cause, Hint};
 use crate::detect::text::as_text;
 use crate::format::{Format, Plan, json};
+use crate::prefix::SchemaId;
 use crate::records::ContainerValue;
 use crate::wire::compress::Compression;
 
@@ -77,6 +78,11 @@ pub fn other_type(case: &Case<'_>) -> Option<Hint> {
     let reading = case.reading;
     let schema = reading.schema.filter(|_| !reading.body().is_at_end())?;
     let taken = reading.plan.as_ref().ok().copied();
+    // A fingerprint names the type, whatever --type says.
+    if taken.is_none() && reading.prefix.is_some_and(|it| matches!(it.id, SchemaId::Fingerprint(_)))
+    {
+        return None;
+    }
     let explained = taken.map_or(0, |plan| reading.fit(plan).score() - 1).max(0);
     let types = schema.types().into_iter().take(MAX_TRIED);
     let mut fitting: Vec<_> = types

@@ -6,7 +6,7 @@ use std::ops::Index;
 
 use serde_json::{Map, Value};
 
-use crate::format::{Diagnostic, Location, TypeId};
+use crate::format::{Compiled, Diagnostic, Location, TypeId};
 use crate::wire::Name;
 use crate::wire::temporal::{Temporal, Unit};
 
@@ -173,21 +173,6 @@ impl Schema {
         self.named.clone()
     }
 
-    /// What JSON names members after: fields, and the branches of unions.
-    pub fn member_names(&self) -> HashSet<String> {
-        let mut names = HashSet::new();
-        for node in &self.nodes {
-            match &node.kind {
-                Kind::Record(fields) => names.extend(fields.iter().map(|it| it.name.to_string())),
-                Kind::Union(union) => {
-                    names.extend(union.branches.iter().map(|&id| self.type_name(id).to_owned()));
-                }
-                _ => {}
-            }
-        }
-        names
-    }
-
     pub fn messages(&self) -> &[Message] {
         &self.messages
     }
@@ -303,4 +288,32 @@ impl Display for Logical {
 /// The namespace, which may be empty, and the short name.
 pub(super) fn split_name(full: &str) -> (&str, &str) {
     full.rsplit_once('.').unwrap_or(("", full))
+}
+
+impl Compiled for Schema {
+    fn warnings(&self) -> &[Diagnostic] {
+        self.warnings()
+    }
+
+    fn named_types(&self) -> Vec<(TypeId, &str)> {
+        self.types().into_iter().map(|id| (id, self.type_name(id))).collect()
+    }
+
+    fn root(&self) -> Option<TypeId> {
+        self.default_type()
+    }
+
+    fn member_names(&self) -> HashSet<String> {
+        let mut names = HashSet::new();
+        for node in &self.nodes {
+            match &node.kind {
+                Kind::Record(fields) => names.extend(fields.iter().map(|it| it.name.to_string())),
+                Kind::Union(union) => {
+                    names.extend(union.branches.iter().map(|&id| self.type_name(id).to_owned()));
+                }
+                _ => {}
+            }
+        }
+        names
+    }
 }

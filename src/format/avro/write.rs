@@ -244,7 +244,8 @@ impl<'a> Writer<'a> {
         let has_form = |index| Form::usual(node(index)) == value.form();
         let mut order: Vec<_> = (0..union.branches.len()).collect();
         if self.dialect == Dialect::Plain {
-            order.sort_by_key(|&index| (!has_form(index), reluctance(node(index))));
+            let loses_its_sign = |index| is_negative_zero(value) && reluctance(node(index)) == 0;
+            order.sort_by_key(|&it| (!has_form(it), loses_its_sign(it), reluctance(node(it))));
         }
         let (start, mut closest) = (self.out.len(), None::<EncodeError>);
         let takes_values = |index| !matches!(node(index).kind, Kind::Null);
@@ -300,6 +301,10 @@ fn reluctance(node: &Node) -> u8 {
         Kind::Float => 2,
         _ => 0,
     }
+}
+
+fn is_negative_zero(value: Given<'_>) -> bool {
+    fit::float::<f64>(value).is_ok_and(|number| number == 0.0 && number.is_sign_negative())
 }
 
 /// Whether `value` is written as an integer, and this type holds only one near it.

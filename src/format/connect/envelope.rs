@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::payload;
 use super::schema::{Schema, is_type};
 use crate::format::column::Column;
-use crate::format::{Diagnostic, Source, json};
+use crate::format::{Compiled as _, Diagnostic, Source, json};
 use crate::system::diagnostics::warn_once;
 use crate::wire::{Coding, Cursor, Fault, Name, Role, Sink, Span, Step};
 

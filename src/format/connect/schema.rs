@@ -10,7 +10,7 @@ use super::translate::{self, ENTRY_MARK, TYPES};
 use crate::format::avro::{self, Field, Form, Kind, Node};
 use crate::format::json::document::Place;
 use crate::format::json::{Dialect, Document};
-use crate::format::{Bundle, Diagnostic, EncodeError, Source, TypeId, fit};
+use crate::format::{Bundle, Compiled, Diagnostic, EncodeError, Source, TypeId, fit};
 
 #[derive(Debug)]
 pub struct Schema {
@@ -40,10 +40,6 @@ pub(super) fn is_type(keyword: &str) -> bool {
 }
 
 impl Schema {
-    pub fn member_names(&self) -> HashSet<String> {
-        self.avro.member_names()
-    }
-
     /// Takes a schema by itself, or the one in an envelope.
     pub fn compile(source: &Source) -> Result<Self, Diagnostic> {
         let document = Document::parse(source, Dialect::Avro)?;
@@ -106,5 +102,11 @@ pub(super) fn integer(node: &Node, value: &Value) -> Result<i64, EncodeError> {
         (_, Some("int16")) => fit::integer::<i16>(value).map(i64::from),
         (Kind::Int, _) => fit::integer::<i32>(value).map(i64::from),
         _ => fit::integer(value),
+    }
+}
+
+impl Compiled for Schema {
+    fn member_names(&self) -> HashSet<String> {
+        self.avro.member_names()
     }
 }

@@ -16,7 +16,7 @@ use super::pruning::drop_unused_definitions;
 use super::read::{read, read_up_to};
 use super::references::{Library, Place, Reference};
 use super::tree::Tree;
-use crate::format::{Diagnostic, EncodeError, Imports, Location, Source};
+use crate::format::{Compiled, Diagnostic, EncodeError, Imports, Location, Source};
 use crate::wire::{Cursor, Fault, Sink, Span};
 
 /// Longer values are not quoted in a violation's message.
@@ -86,28 +86,6 @@ impl Schema {
 
     pub fn location(&self, place: &Place) -> Location {
         self.library.documents[place.document].location(&place.pointer)
-    }
-
-    /// The names under `properties` and in `required`, in any of its documents.
-    pub fn member_names(&self) -> HashSet<String> {
-        let mut pending: Vec<_> = self.library.documents.iter().map(|it| it.value()).collect();
-        let mut names = HashSet::new();
-        while let Some(value) = pending.pop() {
-            pending.extend(value.as_array().into_iter().flatten());
-            for (keyword, inner) in value.as_object().into_iter().flatten() {
-                match (keyword.as_str(), inner) {
-                    ("properties", Value::Object(members)) => {
-                        names.extend(members.keys().cloned());
-                        pending.extend(members.values());
-                    }
-                    ("required", Value::Array(members)) => {
-                        names.extend(members.iter().filter_map(Value::as_str).map(str::to_owned));
-                    }
-                    _ => pending.push(inner),
-                }
-            }
-        }
-        names
     }
 
     /// The first violation, if there is one.
@@ -256,5 +234,32 @@ impl Retrieve for LoadedDocuments {
         let document =
             self.by_uri.get(&Url::parse(uri.as_str())?).ok_or("no such file was found")?;
         Ok(self.documents[*document].clone())
+    }
+}
+
+impl Compiled for Schema {
+    fn warnings(&self) -> &[Diagnostic] {
+        self.warnings()
+    }
+
+    fn member_names(&self) -> HashSet<String> {
+        let mut pending: Vec<_> = self.library.documents.iter().map(|it| it.value()).collect();
+        let mut names = HashSet::new();
+        while let Some(value) = pending.pop() {
+            pending.extend(value.as_array().into_iter().flatten());
+            for (keyword, inner) in value.as_object().into_iter().flatten() {
+                match (keyword.as_str(), inner) {
+                    ("properties", Value::Object(members)) => {
+                        names.extend(members.keys().cloned());
+                        pending.extend(members.values());
+                    }
+                    ("required", Value::Array(members)) => {
+                        names.extend(members.iter().filter_map(Value::as_str).map(str::to_owned));
+                    }
+                    _ => pending.push(inner),
+                }
+            }
+        }
+        names
     }
 }

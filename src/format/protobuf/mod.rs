@@ -2,7 +2,6 @@
 
 mod compile;
 mod indexes;
-mod layout;
 mod members;
 mod model;
 mod read;

@@ -4,12 +4,11 @@ use std::collections::HashSet;
 use std::ops::Index;
 use std::sync::OnceLock;
 
-use prost_reflect::{DescriptorError, FileDescriptor};
+use prost_reflect::FileDescriptor;
 
 use super::compile::{self, Blocks, Declared, Files, Unit};
-use super::layout::Layouts;
 use super::model::{Enum, EnumId, Kind, Message, Syntax};
-use crate::format::{Diagnostic, Imports, Location, Origin, Source, TypeId};
+use crate::format::{Compiled, Diagnostic, Imports, Location, Origin, Source, TypeId};
 
 /// Index it with a [`TypeId`] for a message, or an [`EnumId`] for an enum.
 #[derive(Debug)]
@@ -17,8 +16,6 @@ pub struct Schema {
     files: Files,
     blocks: Blocks,
     warnings: OnceLock<Vec<Diagnostic>>,
-    /// Built when the first value is written.
-    pub(super) layouts: OnceLock<Result<Layouts, DescriptorError>>,
 }
 
 impl Schema {
@@ -28,7 +25,7 @@ impl Schema {
         let files = Files::load(source, imports, &cache)?;
         let units: Vec<&Unit> = files.0.iter().map(|file| &*file.unit).collect();
         let blocks = Blocks::new(&units, &cache.part())?;
-        Ok(Self { files, blocks, warnings: OnceLock::new(), layouts: OnceLock::new() })
+        Ok(Self { files, blocks, warnings: OnceLock::new() })
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -41,11 +38,6 @@ impl Schema {
         let declared = self.own().chain(imported.map(|file| &file.unit.declared));
         let ids = declared.flat_map(|declared| declared.all_messages.clone()).map(TypeId);
         ids.filter(|&id| !self[id].is_map_entry).collect()
-    }
-
-    /// Whether the file itself declares the message.
-    pub fn is_own(&self, id: TypeId) -> bool {
-        self.own().any(|declared| declared.all_messages.contains(&id.0))
     }
 
     /// The only top-level message of the file, or the only one that no other uses.
@@ -173,5 +165,23 @@ impl Index<EnumId> for Schema {
     #[inline]
     fn index(&self, id: EnumId) -> &Enum {
         self.blocks.enumeration(id)
+    }
+}
+
+impl Compiled for Schema {
+    fn warnings(&self) -> &[Diagnostic] {
+        self.warnings()
+    }
+
+    fn named_types(&self) -> Vec<(TypeId, &str)> {
+        self.types().into_iter().map(|id| (id, self.type_name(id))).collect()
+    }
+
+    fn root(&self) -> Option<TypeId> {
+        self.default_type()
+    }
+
+    fn declares(&self, id: TypeId) -> bool {
+        self.own().any(|declared| declared.all_messages.contains(&id.0))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::format::{Diagnostic, Location, TypeId};
+use crate::format::{Compiled, Diagnostic, Location, TypeId};
 use crate::wire::Name;
 
 /// Types refer to each other by [`TypeId`], and no reference leads to a typedef: each is replaced
@@ -268,5 +268,23 @@ impl Field {
     #[inline]
     pub fn is_required(&self) -> bool {
         self.requiredness == Requiredness::Required
+    }
+}
+
+impl Compiled for Schema {
+    fn warnings(&self) -> &[Diagnostic] {
+        self.warnings()
+    }
+
+    fn named_types(&self) -> Vec<(TypeId, &str)> {
+        self.types().into_iter().map(|id| (id, self.type_name(id))).collect()
+    }
+
+    fn root(&self) -> Option<TypeId> {
+        self.default_type()
+    }
+
+    fn declares(&self, id: TypeId) -> bool {
+        self.own().contains(&id)
     }
 }

@@ -35,6 +35,9 @@ impl Framing for Json {
 
 /// `None` if the end has yet to come. Broken text is a record too, for its reader to explain.
 fn end_of_value(text: &[u8]) -> Option<usize> {
+    if let Some(end) = json::end_of_line_value(text) {
+        return Some(end);
+    }
     let mut cursor = Cursor::new(text);
     match json::read(&mut cursor, &mut Skim).map_err(|fault| fault.kind()) {
         Ok(()) if !text[cursor.offset() - 1].is_ascii_alphanumeric() => Some(cursor.offset()),

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
 use reqwest::Method;
 use url::{Position, Url};
 
@@ -116,13 +118,16 @@ impl Http {
             };
             let own = request.headers.iter().map(|(name, value)| (*name, value.as_str()));
             let proof = proof.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-            let headers = header_map(own.chain(proof))?;
+            let headers = header_map(own.chain(proof.clone()))?;
             let mut reply =
                 self.transport.exchange(&request.method, &url, headers, &request.body)?;
             match next_hop(request, &url, &reply) {
                 Some(next) => url = next,
                 None => {
                     reply.advice = self.advice(node, &reply, at_home);
+                    if matches!(reply.status, 400..=403) {
+                        reply.secrets = proof.flat_map(secrets_in).collect();
+                    }
                     return Ok(reply);
                 }
             }
@@ -148,6 +153,16 @@ impl Http {
     }
 }
 
+/// A token, or a login both encoded and as its password.
+fn secrets_in((name, value): (&str, &str)) -> impl Iterator<Item = String> {
+    let is_proof = name.eq_ignore_ascii_case("authorization");
+    let token = value.split_once(' ').filter(|_| is_proof).map(|(_, token)| token.to_owned());
+    let login = value.strip_prefix("Basic ").and_then(|encoded| STANDARD.decode(encoded).ok());
+    let login = login.and_then(|bytes| String::from_utf8(bytes).ok());
+    let password = login.and_then(|login| Some(login.split_once(':')?.1.to_owned()));
+    token.into_iter().chain(password).filter(|secret| !secret.is_empty())
+}
+
 /// Only 307 and 308 promise that a write may be sent on as it is.
 fn next_hop(request: &Request, from: &Url, reply: &Reply) -> Option<Url> {
     let follows = matches!(reply.status, 307 | 308)
@@ -156,4 +171,23 @@ fn next_hop(request: &Request, from: &Url, reply: &Reply) -> Option<Url> {
     next.set_password(None).and_then(|()| next.set_username("")).ok()?;
     let is_downgrade = from.scheme() == "https" && next.scheme() != "https";
     (!is_downgrade).then_some(next)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_does_not_repeat_the_login() {
+        let reply = Reply {
+            request: "GET /".to_owned(),
+            status: 401,
+            body: br#"{"message":"no YW5uOnNlc2FtZQ==, which is ann:sesame"}"#.into(),
+            retry_after: None,
+            location: None,
+            advice: None,
+            secrets: secrets_in(("Authorization", "Basic YW5uOnNlc2FtZQ==")).collect(),
+        };
+        assert!(reply.refusal().to_string().contains("no ***, which is ann:***"));
+    }
 }

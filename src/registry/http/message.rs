@@ -62,6 +62,8 @@ pub struct Reply {
     pub(super) location: Option<String>,
     /// What to do about this status, where the client knows.
     pub(super) advice: Option<String>,
+    /// What the request held in proof, which a gateway's refusal may repeat.
+    pub(super) secrets: Vec<String>,
 }
 
 impl Reply {
@@ -117,8 +119,9 @@ impl Reply {
         let explanation = members.iter().find_map(|name| self.member(name)).or_else(standard);
         // After its first line, AWS's refusal of a signature repeats the session token.
         let first_line = explanation.as_deref().and_then(|text| text.lines().next());
-        let mut message: String =
-            first_line.unwrap_or_default().chars().take(EXPLANATION_LENGTH).collect();
+        let hide = |line: String, secret: &String| line.replace(secret, "***");
+        let first_line = self.secrets.iter().fold(first_line.unwrap_or_default().to_owned(), hide);
+        let mut message: String = first_line.chars().take(EXPLANATION_LENGTH).collect();
         if let Some(advice) = &self.advice {
             message = format!("{}; {advice}", message.trim_end_matches('.'));
         }

@@ -139,7 +139,7 @@ fn read(request: String, response: Response) -> std::result::Result<Reply, Failu
     )?;
     within_limit(body.len() as u64)?;
     let retry_after = retry_after.as_deref().and_then(parse_retry_after);
-    Ok(Reply { request, status, body, retry_after, location, advice: None })
+    Ok(Reply { request, status, body, retry_after, location, advice: None, secrets: Vec::new() })
 }
 
 /// Seconds, or a date.

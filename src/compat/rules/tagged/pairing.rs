@@ -18,6 +18,10 @@ pub enum Pair<'a, T> {
 pub fn pair<'a, T: AsRef<Member>>(old: &'a [T], new: &'a [T]) -> Vec<Pair<'a, T>> {
     let name = |it: &'a T| it.as_ref().name.as_str();
     let number = |it: &T| it.as_ref().number;
+    let is_kept = |(before, after)| name(before) == name(after) && number(before) == number(after);
+    if old.len() == new.len() && old.iter().zip(new).all(is_kept) {
+        return old.iter().zip(new).map(|(before, after)| Pair::Kept(before, after)).collect();
+    }
     let old_names: HashSet<_> = old.iter().map(name).collect();
     let new_names: HashMap<_, _> = new.iter().map(|it| (name(it), it)).collect();
     let fresh: Vec<_> = new.iter().filter(|it| !old_names.contains(name(it))).collect();

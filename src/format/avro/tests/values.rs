@@ -169,6 +169,7 @@ fn no_union_rounds_an_integer_that_is_too_wide_for_its_int() {
     let bare = |number| encode(&schema, Plain, number);
     assert_eq!(bare("9007199254740992").unwrap(), "020000000000004043");
     assert!(bare("9007199254740993").is_err());
+    assert_eq!(bare("-0.0").unwrap(), "020000000000000080");
     assert!(bare(r#"{"double":9007199254740993}"#).is_ok());
 }
 

@@ -36,8 +36,8 @@ pub fn files(source: &Source) -> Result<Option<Vec<File>>, Diagnostic> {
         });
     let bytes = in_base64.as_deref().unwrap_or(&source.bytes);
     // Both forms open with a tag that is also a line feed, but text has no other such tags.
-    let has_tags = bytes.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
-    if !has_tags || (in_base64.is_none() && !bytes.starts_with(b"\n")) {
+    let is_tag = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    if (in_base64.is_none() && !bytes.starts_with(b"\n")) || !bytes.iter().any(is_tag) {
         return Ok(None);
     }
     let encoded = match Set::decode(bytes) {

@@ -1,5 +1,6 @@
 //! Builds the model of one file: its declarations as they are written, linked by name.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -177,13 +178,13 @@ impl Linker<'_> {
     ) -> Result<(Vec<Field>, Vec<Oneof>), Diagnostic> {
         let (mut fields, mut oneofs, mut places) = (Vec::new(), Vec::new(), HashMap::new());
         for ((field, json_name), at) in proto.field.iter().zip(json_names(&proto.field)).zip(0..) {
-            let mut around = scope.clone();
+            let mut around = Cow::Borrowed(scope);
             let mut oneof = None;
             if let Some(index) = field.oneof_index.filter(|_| !field.proto3_optional())
                 && let Some(declared) = proto.oneof_decl.get(index as usize)
             {
                 let group = scope.child([tag::MESSAGE_ONEOF, index], "", options!(declared))?;
-                around.features = group.features;
+                around.to_mut().features = group.features;
                 oneof = Some(*places.entry(index).or_insert_with(|| {
                     let name = declared.name().to_owned();
                     oneofs.push(Oneof { name, location: group.location() });

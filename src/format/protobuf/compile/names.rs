@@ -1,6 +1,6 @@
 //! What a type's name means in a file: protoc's search from the innermost scope outwards.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use prost_types::{DescriptorProto, EnumDescriptorProto, FieldDescriptorProto};
@@ -32,7 +32,7 @@ pub enum NameError {
 }
 
 pub fn join(scope: &str, name: &str) -> String {
-    if scope.is_empty() { name.to_owned() } else { format!("{scope}.{name}") }
+    if scope.is_empty() { name.to_owned() } else { [scope, ".", name].concat() }
 }
 
 impl<'a> Names<'a> {
@@ -125,11 +125,14 @@ pub fn json_names(fields: &[FieldDescriptorProto]) -> Vec<String> {
     let wanted = |field: &FieldDescriptorProto| {
         field.json_name.clone().unwrap_or_else(|| camel_case(field.name()))
     };
-    let mut seen = HashSet::new();
-    let shared: HashSet<_> =
-        fields.iter().map(wanted).filter(|name| !seen.insert(name.clone())).collect();
-    let name = |field| Some(wanted(field)).filter(|name| !shared.contains(name));
-    fields.iter().map(|field| name(field).unwrap_or_else(|| field.name().to_owned())).collect()
+    let mut names: Vec<_> = fields.iter().map(wanted).collect();
+    let mut order: Vec<_> = (0..names.len()).collect();
+    order.sort_unstable_by_key(|&at| &names[at]);
+    let shared = order.chunk_by(|&a, &b| names[a] == names[b]).filter(|group| group.len() > 1);
+    for at in shared.flatten().copied().collect::<Vec<_>>() {
+        fields[at].name().clone_into(&mut names[at]);
+    }
+    names
 }
 
 fn camel_case(name: &str) -> String {
