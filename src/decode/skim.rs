@@ -85,7 +85,7 @@ impl<'j> Snippet<'j> {
     #[inline]
     pub fn as_str(self) -> Option<Cow<'j, str>> {
         let text = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        if text.as_bytes().iter().any(|&byte| byte == b'\\') {
+        if text.as_bytes().contains(&b'\\') {
             return serde_json::from_str(self.0).ok().map(Cow::Owned);
         }
         Some(text.into())

@@ -116,7 +116,7 @@ impl GroupFlags {
 /// An input that is not yet open.
 pub enum Source {
     Files { origins: Vec<Origin>, form: Option<Form>, uncommitted: bool },
-    Topic { address: TopicAddress, selection: Selection },
+    Topic { address: TopicAddress, selection: Box<Selection> },
 }
 
 impl InputFlags {
@@ -132,7 +132,7 @@ impl InputFlags {
         if let Some((from, to)) = selection.from_offset.zip(selection.to_offset) {
             ensure!(from <= to, "--from-offset {from} lies behind --to-offset {to}");
         }
-        Ok(Source::Topic { address, selection })
+        Ok(Source::Topic { address, selection: selection.into() })
     }
 
     fn origins(&self) -> Vec<Origin> {
@@ -171,7 +171,7 @@ impl Source {
         };
         let is_fit = form.is_none_or(|form| form == Form::Records);
         ensure!(is_fit, "--read is for files; leave it out for a topic");
-        Ok(Self::Topic { address, selection: Selection { count, ..Selection::default() } })
+        Ok(Self::Topic { address, selection: Selection { count, ..Selection::default() }.into() })
     }
 
     pub const fn is_topic(&self) -> bool {

@@ -5,4 +5,6 @@ mod search;
 mod selector;
 
 pub use criterion::{Criterion, HeaderPattern, KeyPattern};
-pub use selector::{Choice, Selector, Telling};
+#[cfg(feature = "kafka")]
+pub use selector::Choice;
+pub use selector::{Selector, Telling};
