@@ -90,7 +90,11 @@ impl<'b> Counts<'b> {
         let key = if self.wanted.key { decoder.key(record, &mut scratch.key)? } else { None };
         let value = problem.as_deref().map_or(Ok(&scratch.value[..]), Err);
         let prefix = reading.as_ref().and_then(|reading| reading.prefix);
-        let recipe = reading.as_ref().map(|reading| Recipe { reading, is_resolved: false });
+        let recipe = reading.as_ref().map(|reading| Recipe {
+            reading,
+            is_resolved: false,
+            is_unwrapped: decoder.is_unwrapped,
+        });
         let row = Row { record, key: key.as_ref(), style: decoder.style, prefix, recipe, value };
         let counted =
             grouping.count((&row, self.wanted), spot(record), &mut self.by, &mut scratch.row);

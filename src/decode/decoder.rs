@@ -17,6 +17,8 @@ pub struct Decoder {
     pub keys: Detector,
     pub style: Style,
     pub consumer: Option<Arc<Consumer>>,
+    /// Layers were taken off the values before they were read.
+    pub is_unwrapped: bool,
 }
 
 /// What came of reading a value.
@@ -37,8 +39,13 @@ impl<'a> Value<'a> {
         json: &'r [u8],
     ) -> Row<'r, 'a> {
         let prefix = self.verdict.as_ref().and_then(|verdict| verdict.reading.prefix);
-        let (style, is_resolved) = (decoder.style, decoder.consumer.is_some());
-        let recipe = self.verdict.as_ref().map(|it| Recipe { reading: &it.reading, is_resolved });
+        let Decoder { style, is_unwrapped, .. } = *decoder;
+        let is_resolved = decoder.consumer.is_some();
+        let recipe = self.verdict.as_ref().map(|it| Recipe {
+            reading: &it.reading,
+            is_resolved,
+            is_unwrapped,
+        });
         Row {
             record,
             key,

@@ -12,6 +12,7 @@ pub struct Recipe<'r, 'a> {
     pub reading: &'r Reading<'a>,
     /// The JSON is what a consumer with another schema sees.
     pub is_resolved: bool,
+    pub is_unwrapped: bool,
 }
 
 impl Recipe<'_, '_> {
@@ -20,10 +21,16 @@ impl Recipe<'_, '_> {
         self.reading.plan.as_ref().map_or("container", |plan| plan.format_name())
     }
 
-    /// What the row lacks to stand for the payload.
+    /// What the row lacks to stand for the payload. A bad one's row has its bytes.
     #[inline]
-    pub fn inexact(self, style: Style) -> Option<&'static str> {
+    pub fn inexact(self, style: Style, is_bad: bool) -> Option<&'static str> {
         let reading = self.reading;
+        if self.is_unwrapped {
+            return Some("it lacks the layers that --unwrap took off");
+        }
+        if is_bad {
+            return None;
+        }
         if self.is_resolved {
             return Some("it has only what --reader-schema shows");
         }

@@ -147,8 +147,8 @@ impl Row<'_, '_> {
 
     #[inline]
     fn write_recipe(&self, row: &mut Object<'_>) {
-        let sound = self.recipe.filter(|_| self.value.is_ok());
-        if let Some(recipe) = sound {
+        let is_bad = self.value.is_err();
+        if let Some(recipe) = self.recipe.filter(|_| !is_bad) {
             row.scalar("format", Value::Text(recipe.format()));
         }
         if let Some(name) = self.recipe.and_then(|recipe| recipe.reading.named_type()) {
@@ -157,7 +157,7 @@ impl Row<'_, '_> {
         if self.style == Style::Spec {
             row.scalar("json", Value::Text("spec"));
         }
-        if let Some(why) = sound.and_then(|recipe| recipe.inexact(self.style)) {
+        if let Some(why) = self.recipe.and_then(|recipe| recipe.inexact(self.style, is_bad)) {
             row.scalar("inexact", Value::Text(why));
         }
         let parts = [self.key.and_then(|key| key.json), self.value.ok()];

@@ -59,6 +59,7 @@ pub fn check(choice: usize, bytes: &[u8]) {
         keys: reader(Part::Key, None),
         style: Style::Plain,
         consumer: None,
+        is_unwrapped: false,
     };
     let connector = Connector { placeholder: Placeholder::new("?"), replica_identity: None };
     let print = |change: &Change<'_>, out: &mut Vec<u8>| {

@@ -215,6 +215,7 @@ fn what_would_be_lost_is_refused() {
         (&["--json", "spec"], &unknown_field, "unknown fields"),
         (&["--reader-schema", "t-value@1"], &[0, 0, 0, 0, 1, 2, 0], "--reader-schema"),
         (&["--bytes", "hex"], &[0, 0, 0, 0, 5, 1, 2], "--bytes hex"),
+        (&["--unwrap", "base64"], b"e30=", "--unwrap"),
         (&[], envelope, "--json spec"),
     ] {
         let rows = decode(&[&flags, view].concat(), dump(b"k", value)).exits(0);

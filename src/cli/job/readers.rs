@@ -27,6 +27,8 @@ pub struct Readers {
     /// For [`Task::Identify`].
     library: Library,
     new_prefix: Option<NewPrefix>,
+    /// Whether `--unwrap` stands before them.
+    pub(super) is_unwrapped: bool,
     /// Whether a flag asks for that prefix, and not only a subject's version in `-s`.
     prefix_is_asked_for: bool,
 }
@@ -51,7 +53,17 @@ impl Readers {
         let keys = Detector::new(schemas.key_choices(task, parts, &main)?);
         let library = (task == Task::Identify).then(|| schemas.library(&main.catalog));
         let (main, library) = (Detector::new(main), library.transpose()?.unwrap_or_default());
-        Ok(Self { task, parts, main, keys, consumer, library, new_prefix, prefix_is_asked_for })
+        Ok(Self {
+            task,
+            parts,
+            main,
+            keys,
+            consumer,
+            library,
+            new_prefix,
+            prefix_is_asked_for,
+            is_unwrapped: false,
+        })
     }
 
     /// `None` where the input is JSON, which the schemas do not describe.
@@ -125,7 +137,13 @@ impl Readers {
     /// Its `values` read the side that the schema flags describe.
     pub fn decoder(&self, style: Style) -> Decoder {
         let (values, keys) = (self.main.clone(), self.keys.clone());
-        Decoder { values, keys, style, consumer: self.consumer.clone() }
+        Decoder {
+            values,
+            keys,
+            style,
+            consumer: self.consumer.clone(),
+            is_unwrapped: self.is_unwrapped,
+        }
     }
 
     /// For both sides of a record as they are, whichever the job is about.
@@ -135,7 +153,7 @@ impl Readers {
             return decoder;
         }
         let values = Detector::new(Choices::new(Part::Value, self.main.choices.catalog.clone()));
-        Decoder { values, keys: decoder.values, style, consumer: None }
+        Decoder { values, keys: decoder.values, consumer: None, ..decoder }
     }
 
     pub fn restorer(&self, style: Style) -> Restorer {

@@ -120,6 +120,7 @@ impl<'a> Request<'a> {
         let has_one_form = source.has_one_form();
         let mut input = source.open(&properties, readers.clues(), is_silent)?;
         input.unwrap_values(&flags.input.unwrap);
+        readers.is_unwrapped = !flags.input.unwrap.is_empty();
         // Without --read, only now is a container told from a raw payload.
         run.reads_containers = has_one_form && input.form() == Form::Container;
         run.writes = self.form_written(Some(input.form()), &destination);

@@ -87,7 +87,13 @@ impl SchemaFileFlags {
         let values = schemas.choices(Task::Show, Part::Value, properties)?;
         let keys = schemas.key_choices(Task::Show, Parts::Both, &values)?;
         let [values, keys] = [values, keys].map(crate::detect::Detector::new);
-        Ok(crate::decode::Decoder { values, keys, style: Default::default(), consumer: None })
+        Ok(crate::decode::Decoder {
+            values,
+            keys,
+            style: Default::default(),
+            consumer: None,
+            is_unwrapped: false,
+        })
     }
 }
 

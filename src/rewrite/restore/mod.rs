@@ -64,6 +64,9 @@ impl Restorer {
         style: Style,
         meta: &mut Meta,
     ) -> Result<Option<Vec<u8>>, Unrestored> {
+        if let Some(why) = row.inexact.take() {
+            return Err(Unrestored::Inexact(why));
+        }
         let is_null = row.value.is_some_and(|value| value.get() == "null");
         let value = match (row.tombstone, row.value, row.value_base64.take()) {
             (Some(true), value, None) if is_null || value.is_none() => return Ok(None),
@@ -82,9 +85,6 @@ impl Restorer {
             }
             (_, Some(value), None) => value,
         };
-        if let Some(why) = row.inexact.take() {
-            return Err(Unrestored::Inexact(why));
-        }
         let (format, type_name) = (row.format.as_deref(), row.type_name.as_deref());
         let (kind, id) = (row.prefix, row.schema_id.map(|id| id.0));
         let framing = Framing { kind, id, replacement: self.target, format, type_name };

@@ -102,6 +102,32 @@ fn a_file_of_profiles_that_cannot_be_read_stops_writes_only() {
 }
 
 #[test]
+fn a_profiles_properties_reach_its_own_cluster_only() {
+    let (prod, other) = (Cluster::with(1, &events(0..1, 1, 1)), Cluster::new(1));
+    let scratch = user_of(&prod, "properties = '~/prod.properties'");
+    // Each client that gets this says that it ignores it.
+    scratch.write("prod.properties", "only.for.prod=1");
+    let strip = ["prefix", "strip", "@prod/events/0@0", "-f", "json", "-o", &other.address];
+    let run = scratch.run(&strip).exits(0);
+    assert_eq!(run.stderr.matches("only.for.prod").count(), 1, "{}", run.stderr);
+    assert_eq!(other.contents().len(), 1);
+    assert_eq!(scratch.run(&["decode", &prod.address]).exits(0).stderr, "");
+}
+
+#[test]
+fn topics_of_a_glob_need_one_schema() {
+    let cluster = Cluster::with(1, &with_value(&[8, 7]));
+    cluster.mock.create_topic("audit", 1, 1).unwrap();
+    let scratch = user_of(&cluster, "[profiles.prod.topics.events]\nschema = '~/a.proto'");
+    scratch.write("a.proto", "syntax='proto3'; message A {int32 a=1;}");
+    assert_eq!(scratch.run(&["decode", "@prod/ev*"]).exits(0).json(), json!({"a": 7}));
+    scratch.run(&["decode", "@prod/*"]).exits(2).says("audit and events different schemas");
+    let copy = ["copy", "@prod/events", "a.jsonl", "--where", ".value.a == 7", "--apply"];
+    scratch.run(&copy).exits(0);
+    assert!(!scratch.read("a.jsonl").is_empty());
+}
+
+#[test]
 fn kcats_file_is_read_when_nothing_else_is_given() {
     let cluster = Cluster::with(1, &events(0..1, 1, 1));
     let (scratch, brokers) = (user_of(&cluster, ""), cluster.mock.bootstrap_servers());
