@@ -100,7 +100,7 @@ pub fn run(Args { action }: Args, given: &Given) -> anyhow::Result<Outcome> {
         Action::Rewrite { id, id_map, to, place, .. } => {
             let maps = id_map.is_some() || !id.is_empty();
             let map = maps.then(|| load_map(id_map.as_deref(), id)).transpose()?;
-            (Some(Conversion::Rewrite(Rewrite { map, to: *to, placement: *place })), None)
+            (Some(Conversion::Rewrite(Rewrite::new(map, *to, *place))), None)
         }
     };
     ensure!(
@@ -123,7 +123,7 @@ pub fn run(Args { action }: Args, given: &Given) -> anyhow::Result<Outcome> {
         ..Request::default()
     };
     let job = request.check(&common.job, given)?;
-    let conversion = conversion.or(job.readers.new_prefix().map(Conversion::Add));
+    let conversion = conversion.or(job.readers.new_prefix().map(Conversion::add));
     convert(job, conversion.context("say which ID to add with --id")?, common)
 }
 

@@ -24,6 +24,8 @@ const MAX_FLAWS: usize = 200;
 pub enum Group {
     Schema {
         prefix: Option<Label>,
+        /// One ID means another schema in each context.
+        context: Option<String>,
         schema_version: Option<i64>,
         status: Status,
     },

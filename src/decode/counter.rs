@@ -112,7 +112,8 @@ impl<'b> Counts<'b> {
         let prefix = reading.prefix.map(|prefix| Label::of(prefix, choices.part));
         let (schema_version, status) = (record.meta.schema_version, Status::of(verdict));
         let subjects = || reading.entry.map(|it| choices.catalog.subjects(it).to_vec());
-        let group = Group::Schema { prefix, schema_version, status };
+        let context = reading.entry.and_then(|entry| entry.context()).map(str::to_owned);
+        let group = Group::Schema { prefix, context, schema_version, status };
         self.add(group, spot(record), || subjects().unwrap_or_default());
         self.sightings.add(self.detector, record, verdict, || decoder.shown_key(record));
         if let (Status::Missing, Some(miss)) = (status, &reading.miss) {

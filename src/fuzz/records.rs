@@ -132,7 +132,7 @@ fn reframe(reader: &Detector, batch: &Batch) {
     let rewrite = |to, placement| {
         let mut map = IdMap::default();
         map.insert(SchemaId::Number(1), SchemaId::Number(2), None).unwrap();
-        Conversion::Rewrite(Rewrite { map: Some(map), to: Some(to), placement })
+        Conversion::Rewrite(Rewrite::new(Some(map), Some(to), placement))
     };
     let jobs = [
         Conversion::Strip,

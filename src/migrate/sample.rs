@@ -36,9 +36,8 @@ impl Sample {
         catalogs: [Arc<Catalog>; 2],
     ) -> Result<Self> {
         let is_rewritten = !plan.terms().keeps_ids || plan.id_file.is_some();
-        let job = is_rewritten.then(|| {
-            Conversion::Rewrite(Rewrite { map: Some(plan.id_map().0), to: None, placement: None })
-        });
+        let job = is_rewritten
+            .then(|| Conversion::Rewrite(Rewrite::new(Some(plan.id_map().0), None, None)));
         let sides = [Part::Key, Part::Value].map(|part| {
             let [old, new] = catalogs.clone().map(|it| Detector::new(Choices::new(part, it)));
             (

@@ -1,7 +1,8 @@
 //! JSON values to payloads.
 
 use super::framer::{Draft, NewPrefix};
-use crate::detect::{Reading, RunError, header};
+use super::meaning::NewIdMeaning;
+use crate::detect::{Choices, PrefixChoice, Reading, RunError, header};
 use crate::format::{EncodeError, Plan, Style};
 use crate::prefix::Part;
 use crate::records::{Batch, BrokenInput, Place, Record};
@@ -21,6 +22,8 @@ pub struct Encoder<'s> {
     pub style: Style,
     pub null: Option<NullMeans>,
     pub target: Option<NewPrefix>,
+    choices: &'s Choices,
+    meaning: NewIdMeaning,
 }
 
 /// Why a record has no payload.
@@ -42,7 +45,16 @@ pub struct Bodies {
     made: Vec<Result<Span, EncodeError>>,
 }
 
-impl Encoder<'_> {
+impl<'s> Encoder<'s> {
+    pub fn new(
+        (plan, choices): (Plan<'s>, &'s Choices),
+        style: Style,
+        null: Option<NullMeans>,
+        target: Option<NewPrefix>,
+    ) -> Self {
+        Self { plan, style, null, target, choices, meaning: NewIdMeaning::default() }
+    }
+
     /// The costly part, for any core to do.
     pub fn bodies(&self, batch: &Batch) -> Bodies {
         let mut bodies = Bodies::default();
@@ -91,8 +103,19 @@ impl Encoder<'_> {
             (_, _, Ok(body)) => body,
         };
         draft.reset();
-        // A new ID replaces one in a header, which readers would take first.
-        let old = self.target.and(header::prefix(record.meta, Part::Value).ok().flatten());
+        // An ID in a header is that of the old value, and readers would take it first.
+        let old = header::prefix(record.meta, Part::Value).ok().flatten();
+        match (self.target, old) {
+            (Some(target), _) => self.meaning.check(target.id, record.meta, self.choices)?,
+            (None, Some(old)) if self.choices.prefix != PrefixChoice::None => {
+                return Err(RunError::Usage(format!(
+                    "{}: a header has the schema ID {}, which may not be this schema's; pass --id \
+                     with --place header to write one, or --prefix none to remove it",
+                    record.place, old.id
+                )));
+            }
+            (None, _) => {}
+        }
         let reading = Reading { plan: Ok(self.plan), ..Reading::new(body, old) };
         draft.frame(record.meta, Part::Value, &reading, self.plan.format(), self.target)?;
         Ok(Ok(draft.over(record)))

@@ -6,6 +6,7 @@ pub mod copy;
 mod encoder;
 mod framer;
 mod guarded_output;
+mod meaning;
 mod pass;
 mod redact;
 mod reframer;

@@ -6,17 +6,18 @@ use std::fmt::Display;
 use std::sync::Once;
 
 use super::framer::{Draft, NewPrefix};
+use super::meaning::{NewIdMeaning, OldIdMeanings};
 use crate::detect::{
     Choices, Detector, Doubt, NoPlan, PrefixChoice, Query, RunError, Verdict, check, header,
 };
 use crate::format::{Format, Plan};
-use crate::prefix::{IdMap, Kind, Layout, Mapped, Part, Placement, Prefix, Selector};
+use crate::prefix::{IdMap, Kind, Layout, Mapped, Part, Placement, Prefix, Selector, Selects};
 use crate::records::{Meta, Record};
 use crate::system::diagnostics::{self, warn_once};
 
 pub enum Conversion {
     Strip,
-    Add(NewPrefix),
+    Add(NewPrefix, NewIdMeaning),
     Rewrite(Rewrite),
 }
 
@@ -25,6 +26,7 @@ pub struct Rewrite {
     pub map: Option<IdMap>,
     pub to: Option<Kind>,
     pub placement: Option<Placement>,
+    meanings: OldIdMeanings,
 }
 
 /// What became of a record, or of one part of it.
@@ -54,6 +56,10 @@ impl Fate {
 }
 
 impl Conversion {
+    pub fn add(target: NewPrefix) -> Self {
+        Self::Add(target, NewIdMeaning::default())
+    }
+
     /// Changes the part of each of `detectors`, in `draft`. If a part cannot be converted, its fate
     /// is the record's, which is left as it was.
     #[inline]
@@ -66,7 +72,7 @@ impl Conversion {
         draft.reset();
         let map = match self {
             Self::Rewrite(rewrite) => rewrite.map.as_ref(),
-            Self::Strip | Self::Add(_) => None,
+            Self::Strip | Self::Add(..) => None,
         };
         if let (Some(map), [detector], Some(key)) = (map, detectors, record.key)
             && detector.choices.part == Part::Value
@@ -120,6 +126,10 @@ fn warn_of_a_mapped_key(values: &Choices, map: &IdMap, meta: &Meta, key: &[u8]) 
 }
 
 impl Rewrite {
+    pub fn new(map: Option<IdMap>, to: Option<Kind>, placement: Option<Placement>) -> Self {
+        Self { map, to, placement, meanings: OldIdMeanings::default() }
+    }
+
     /// Where the ID of `prefix` leads; `None` if the map lacks it.
     #[inline]
     fn new_id(&self, prefix: Prefix<'_>) -> Option<Mapped> {
@@ -131,6 +141,11 @@ impl Rewrite {
     #[inline]
     fn layout(&self, old: &'static Layout, new: Mapped) -> Result<&'static Layout, RunError> {
         let kind = self.to.or(new.kind).unwrap_or(old.kind);
+        if self.map.is_none() && (kind == Kind::SingleObject) != (old.kind == Kind::SingleObject) {
+            let why = "a fingerprint and a registry's ID cannot stand for each other; \
+                       say which becomes which, with --id OLD=NEW";
+            return Err(RunError::Usage(why.to_owned()));
+        }
         let stays = self.placement.is_none_or(|placement| placement == old.placement());
         if kind == old.kind && stays && old.holds(new.id) {
             return Ok(old);
@@ -158,10 +173,10 @@ impl<'a> Payload<'a> {
             }
         };
         match job {
-            Conversion::Add(_) if in_header => {
+            Conversion::Add(..) if in_header => {
                 Ok(self.unframed("it has a schema ID in a header already"))
             }
-            Conversion::Add(_) if payload.is_empty() => {
+            Conversion::Add(..) if payload.is_empty() => {
                 warn_once!(
                     "empty records stay empty, though in Protobuf they are messages of defaults"
                 );
@@ -169,7 +184,10 @@ impl<'a> Payload<'a> {
             }
             _ if payload.is_empty() && !in_header => Ok(Fate::Empty),
             Conversion::Strip => self.strip(draft),
-            Conversion::Add(target) => self.add(*target, draft),
+            Conversion::Add(target, meaning) => {
+                meaning.check(target.id, meta, self.0.choices)?;
+                self.add(*target, draft)
+            }
             Conversion::Rewrite(rewrite) => self.rewrite(rewrite, draft),
         }
     }
@@ -179,7 +197,7 @@ impl<'a> Payload<'a> {
         let (meta, part) = (self.0.meta, self.part());
         let Ok(Some(prefix)) = header::prefix(meta, part) else { return Ok(Fate::Tombstone) };
         match job {
-            Conversion::Add(_) => {}
+            Conversion::Add(..) => {}
             Conversion::Strip => draft.remove_id(meta, part, prefix),
             Conversion::Rewrite(rewrite) => {
                 let Some(new) = rewrite.new_id(prefix) else { return Ok(self.unmapped(prefix)) };
@@ -248,6 +266,8 @@ impl<'a> Payload<'a> {
             Some(prefix) => (prefix, None),
             None => {
                 let verdict = self.0.judge(check)?;
+                let entry = verdict.reading.entry.filter(|_| rewrite.map.is_some());
+                entry.map_or(Ok(()), |entry| rewrite.meanings.check(entry))?;
                 let found = verdict.reading.prefix.filter(|&it| rewrite.new_id(it).is_none());
                 match found.map_or_else(|| self.certain_prefix(&verdict), Ok) {
                     Ok(prefix) => (prefix, Some(verdict)),
@@ -274,6 +294,9 @@ impl<'a> Payload<'a> {
     /// The verdict's prefix, or the fate of a payload that has none for certain.
     fn certain_prefix(self, verdict: &Verdict<'a>) -> Result<Prefix<'a>, Fate> {
         match (verdict.doubt_of_prefix(), &verdict.fault) {
+            (Some(Doubt::UnreadBody(_)), Some(fault)) if verdict.reading.plan.is_err() => {
+                Err(self.unframed(fault))
+            }
             (Some(doubt @ Doubt::UnreadBody(_)), Some(fault)) => {
                 Err(self.unframed(format_args!("{fault}; {doubt}")))
             }
@@ -312,10 +335,20 @@ impl<'a> Payload<'a> {
                 if prefix.layout.may_select_in_payload()
                     && (target.is_none() || judge_as(Selector::FORMAT)?.fault.is_none()) =>
             {
-                Err(self.needs_format())
+                let missing = |miss| Fate::Unmapped(self.say(miss));
+                reading.miss.as_ref().map(missing).ok_or_else(|| self.needs_format())
             }
             (None, _) => self.frame(&judge_as(Format::Avro)?, None, target, draft),
             (Some(stated), Some(_)) => self.frame(&judge_as(stated)?, format, target, draft),
+            (Some(_), None)
+                if self.0.prefix == PrefixChoice::Auto && has_chance_index(&verdict) =>
+            {
+                Ok(self.unframed(format_args!(
+                    "it does not read as Protobuf, so where its body starts is in doubt; \
+                     --prefix {} settles that",
+                    prefix.kind().name()
+                )))
+            }
             (Some(_), None) => self.frame(&verdict, format, target, draft),
         }
     }
@@ -347,6 +380,15 @@ impl<'a> Payload<'a> {
                 return Ok(self.unframed(doubt));
             }
         }
+        if let (Some(NewPrefix { kind, .. }), &Ok(plan)) = (target, &reading.plan)
+            && reading.prefix.is_some_and(|old| old.layout.selects != kind.selects())
+            && let Some(name) = plan.type_name().filter(|_| format == Some(Selector::FORMAT))
+            && kind.selects() != Selects::Nothing
+            && Selector::naming(kind.selects(), plan).is_none()
+        {
+            let kind = kind.name();
+            return Ok(self.unframed(format_args!("the {kind} prefix has no way to name {name}")));
+        }
         draft.frame(meta, self.part(), reading, format, target)?;
         Ok(Fate::Converted)
     }
@@ -376,5 +418,17 @@ impl<'a> Payload<'a> {
              pass -f FORMAT, a schema with -s{keys_flag}, or a registry with -r",
             self.part().name()
         ))
+    }
+}
+
+/// Whether what was taken for a message index may be the start of a body in another format. Only
+/// the index 0 is too usual to doubt.
+fn has_chance_index(verdict: &Verdict<'_>) -> bool {
+    let reading = &verdict.reading;
+    let is_unsupported = verdict.fault.is_some() || reading.body().is_at_end();
+    match &reading.selector {
+        Some((Selector::Path { unsigned: true, .. }, 1..)) => is_unsupported,
+        Some((Selector::Path { .. }, 2..)) => verdict.fault.is_some(),
+        _ => false,
     }
 }

@@ -69,7 +69,7 @@ impl Triage {
         let verb = match conversion {
             None => "copied",
             Some(Conversion::Strip) => "stripped",
-            Some(Conversion::Add(_)) => "prefixed",
+            Some(Conversion::Add(..)) => "prefixed",
             Some(Conversion::Rewrite(_)) => "rewritten",
         };
         let [converted, tombstones, empty, unmapped, unframed, unjudged, damaged] = [0; 7];

@@ -332,3 +332,17 @@ fn a_windowed_integer_key_is_not_taken_for_a_prefix() {
         assert_eq!(run.text(), "");
     }
 }
+
+#[test]
+fn an_id_is_not_passed_off_as_a_fingerprint() {
+    let args =
+        ["prefix", "rewrite", "--to", "single-object", "-f", "avro", "--hex", "0000000001020261"];
+    Scratch::new().run(&args).exits(2).says("--id OLD=NEW");
+}
+
+/// Avro's `{1, "a"}`, which is also the message index [2, 97] of an early Python client.
+#[test]
+fn a_body_of_another_format_is_not_stripped_as_a_message_index() {
+    let args = ["prefix", "strip", "-f", "protobuf", "--hex", "0000000001020261"];
+    Scratch::new().run(&args).exits(1).says("does not read as Protobuf");
+}

@@ -142,3 +142,53 @@ fn scan_finds_a_value_without_an_id_wherever_it_stands() {
         Scratch::new().pipe(&args, dump).exits(1).shows("1 bad");
     }
 }
+
+/// The ID 1 is `t-value` in the default context, and `u-value` in another.
+fn two_contexts() -> Scratch {
+    let scratch = Scratch::new();
+    let subject =
+        |file| json!({"versions": [{"version": 1, "id": 1, "type": "AVRO", "file": file}]});
+    let subjects = json!({"t-value": subject("t.avsc"), ":.c:u-value": subject("u.avsc")});
+    let manifest = json!({"format": "wirelens-registry", "version": 1, "subjects": subjects});
+    scratch.write("reg/wirelens-registry.json", manifest.to_string());
+    for name in ["t", "u"] {
+        let schema =
+            json!({"type": "record", "name": "R", "fields": [{"name": name, "type": "int"}]});
+        scratch.write(&format!("reg/{name}.avsc"), schema.to_string());
+    }
+    scratch
+}
+
+#[test]
+fn one_id_in_two_contexts_is_two_schemas() {
+    let scratch = two_contexts();
+    let run = |args: &str, input: &str| {
+        let args: Vec<_> = args.split(' ').chain(["-r", "reg", "--read", "records"]).collect();
+        scratch.pipe(&args, input)
+    };
+    let both = r#"{"topic":"t","value":"AAAAAAEC"}
+{"topic":"u","value":"AAAAAAEC"}"#;
+    let report = run("scan --report json", both).exits(0).json();
+    let subjects: Value =
+        report["schemas"].as_array().unwrap().iter().map(|it| it["subjects"].clone()).collect();
+    assert_eq!(subjects, json!([["t-value"], [":.c:u-value"]]));
+    run("prefix rewrite --id 1=50", both).exits(2).says("in the context . and another in .c");
+
+    // The first value is `{"t":1}`.
+    for (command, value) in [("encode --id 1", "eyJ0IjoxfQ=="), ("prefix add --id 1", "Ag==")] {
+        let on = |topic| json!({"topic": topic, "value": value}).to_string();
+        run(command, &on("t")).exits(0).shows("AAAAAAEC");
+        run(command, &on("u")).exits(2).says("consumers of u read the ID 1 as");
+    }
+}
+
+#[test]
+fn encode_leaves_no_old_id_in_a_header() {
+    let (scratch, header) =
+        (two_contexts(), json!({"key": "__value_schema_id", "value": "AAAAAAY="}));
+    let record = json!({"value": "eyJ0IjoxfQ==", "headers": [header]}).to_string();
+    let args = ["encode", "-s", "reg/t.avsc", "--read", "records"];
+    scratch.pipe(&args, &record).exits(2).says("a header has the schema ID 6");
+    let run = scratch.pipe(&[&args[..], &["--prefix", "none"]].concat(), &record).exits(0);
+    assert!(run.json()["value"] == "Ag==" && !run.text().contains("__value_schema_id"));
+}

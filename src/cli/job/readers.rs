@@ -169,7 +169,7 @@ impl Readers {
                 schema.as_ref().context("encoding takes a schema: pass -s, or -r with --id")?,
             )?,
         };
-        Ok(Encoder { plan, style, null, target: self.new_prefix })
+        Ok(Encoder::new((plan, choices), style, null, self.new_prefix))
     }
 }
 

@@ -42,7 +42,7 @@ pub fn json(findings: &Findings<'_>) -> Value {
         let (message, hints) = (tally.details.first(), tally.details.get(1..));
         let (list, item) = match group {
             Group::Tombstone => continue,
-            Group::Schema { prefix, schema_version, status } => {
+            Group::Schema { prefix, schema_version, status, .. } => {
                 let id = prefix.map_or(json!(schema_version), |prefix| prefix.id.to_json());
                 let (status, format) = match status {
                     Status::Read(format) => ("read", Some(format)),

@@ -25,7 +25,7 @@ pub fn text(out: &mut dyn Write, findings: &Findings<'_>) -> io::Result<()> {
     let (records, tombstones) = (count(census.records, "record"), count(tombstones, "tombstone"));
     writeln!(out, "{STRONG}{records}: {tombstones}, {bad} bad{damage}{STRONG:#}")?;
     let schemas = census.groups.iter().filter_map(|(group, tally)| {
-        let Group::Schema { prefix, schema_version, status } = group else { return None };
+        let Group::Schema { prefix, schema_version, status, .. } = group else { return None };
         let kind = prefix.map_or("none", |prefix| prefix.kind.name());
         let place =
             if prefix.is_some_and(|prefix| prefix.header.is_some()) { " (header)" } else { "" };

@@ -42,8 +42,7 @@ impl Editor {
         dropped_headers: Names,
         on_error: OnError,
     ) -> Self {
-        let rewrite =
-            |map| Conversion::Rewrite(Rewrite { map: Some(map), to: None, placement: None });
+        let rewrite = |map| Conversion::Rewrite(Rewrite::new(Some(map), None, None));
         let (conversion, detectors) = (map.map(rewrite), detectors.into_iter().map(Cow::Owned));
         let detectors = detectors.collect();
         let scope = Scope::default();

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::format::{Diagnostic, Format, Schema};
 use crate::prefix::{Part, SchemaId};
+use crate::registry::subject;
 use crate::wire::Limit;
 
 /// An ID, and where it was met. The same ID may mean another schema in another topic.
@@ -112,6 +113,12 @@ impl Registered {
             rule["type"].as_str().is_some_and(|name| name.starts_with("ENCRYPT"))
                 && rule["disabled"] != true
         })
+    }
+
+    /// That of its subject, unless it is the default one or unknown.
+    pub fn context(&self) -> Option<&str> {
+        let context = subject::context_of(self.subject.as_deref()?);
+        (context != subject::DEFAULT_CONTEXT).then_some(context)
     }
 
     /// As `--schema` takes it, if its subject and version are known.

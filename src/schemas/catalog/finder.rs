@@ -68,6 +68,11 @@ impl Catalog {
         Self { holdings, topic, entries, misses, topics, topic_count, turns, failure }
     }
 
+    /// That of the records that do not name their own.
+    pub fn topic(&self) -> Option<&str> {
+        self.topic.as_deref()
+    }
+
     pub fn registries(&self) -> Vec<&dyn Registry> {
         self.holdings.iter().map(|it| &*it.registry).collect()
     }
