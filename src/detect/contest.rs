@@ -54,7 +54,12 @@ impl<'a> Query<'a> {
 
     /// The verdict on a key of Kafka Streams, if that is what it is.
     fn judge_as_windowed(self) -> Result<Option<Verdict<'a>>, RunError> {
+        let prefix = self.prefixes().find(Prefix::is_convincing).map_or(0, |it| it.len());
         for (payload, bytes, window) in Window::splits(self.payload) {
+            // An ID's zeros pass for a time in 1970.
+            if payload.len() < prefix && !window.is_recent() {
+                continue;
+            }
             let mut key = Contest::new(Self { payload, ..self }, check).run()?;
             let is_vouched_for = match key.reading.plan {
                 _ if key.doubt() == Some(Doubt::LongKey) => true,

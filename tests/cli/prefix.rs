@@ -346,3 +346,11 @@ fn a_body_of_another_format_is_not_stripped_as_a_message_index() {
     let args = ["prefix", "strip", "-f", "protobuf", "--hex", "0000000001020261"];
     Scratch::new().run(&args).exits(1).says("does not read as Protobuf");
 }
+
+#[test]
+fn a_broken_key_is_not_read_as_an_empty_one_with_a_window() {
+    let scratch = Scratch::new();
+    scratch.write("key.avsc", r#""string""#);
+    let args = ["decode", "--meta", "--key-schema", "key.avsc", "--read", "records"];
+    scratch.pipe(&args, r#"{"key":"AAAAAAcI/2Rh","value":null}"#).exits(1).says("key, offset");
+}
