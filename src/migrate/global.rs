@@ -53,7 +53,7 @@ impl Globals {
             }
             if !goal.target.enforces_rules {
                 globals.changes.push(change);
-            } else if before.covers(after) || !levels.is_whole {
+            } else if !levels.is_whole {
                 let scope = label(context);
                 globals.warnings.push(format!(
                     "new subjects get {after} in the source, and {before} on the target, whose \

@@ -16,6 +16,7 @@ use super::plan::Plan;
 use super::planner::Planner;
 use super::pool::Pool;
 use super::sample::Sample;
+use super::strays;
 use super::survey::{self, Chosen, Snapshot};
 use crate::records::Input;
 use crate::registry::{Registry, subject};
@@ -58,6 +59,9 @@ impl Migration {
             pool,
         };
         let mut plan = planner.plan()?;
+        if !self.selection.is_by_name() && source.identity() != target.identity() {
+            strays::name(&mut plan, [source, target], |name| self.may_have_brought(name), pool)?;
+        }
         plan.losses.extend(gaps);
         plan.warnings.extend(warning);
         plan.warnings.extend(plan.goal.subjects.is_empty().then(|| {
@@ -69,6 +73,15 @@ impl Migration {
             format!("{} tells of a run that has not ended; --apply finishes it", journal.display())
         }));
         Ok(plan)
+    }
+
+    /// Whether a run with these flags can have given the target a subject of this name.
+    fn may_have_brought(&self, name: &str) -> bool {
+        let Renaming { format, context, .. } = &self.renaming;
+        let (there, bare) = subject::split(name);
+        let here = context.as_ref().and(self.selection.context()).unwrap_or(there);
+        context.as_ref().is_none_or(|context| context == there)
+            && (format.is_some() || self.selection.takes(&subject::join(here, bare)))
     }
 
     /// Of contexts that become one, the first gives the level.

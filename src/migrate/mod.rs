@@ -27,6 +27,7 @@ mod push;
 mod sample;
 mod setup;
 mod shortfall;
+mod strays;
 mod surplus;
 mod survey;
 mod verify;

@@ -83,11 +83,10 @@ impl Setup {
             let lost = |name| (Loss::Settings, format!("the target has no setting {name}"));
             losses.extend(other.keys().map(lost));
         }
-        // A level is the target's own unless an earlier run can have brought it.
-        let is_preset = before.level.is_some() && holding.versions.is_empty() && has_versions;
+        // Nothing tells a level that was tightened on the target from one lowered in the source.
         if let [Some(old), Some(new)] = [&before, &after].map(|it| it.level.or(inherited_level))
             && target.enforces_rules
-            && (traffic.has_own || is_preset)
+            && (traffic.has_own || before.level.is_some())
             && !new.covers(old)
         {
             losses.push((Loss::TargetLevel, format!("the target's own {old} becomes {new}")));

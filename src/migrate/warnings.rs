@@ -87,7 +87,7 @@ fn of(goal: &Goal, subjects: impl IntoIterator<Item = usize>, what: &str) -> Opt
     Some(format!("on the target, {} {what}", have(names)?))
 }
 
-fn have<'n>(mut names: impl Iterator<Item = &'n str>) -> Option<String> {
+pub fn have<'n>(mut names: impl Iterator<Item = &'n str>) -> Option<String> {
     let first = names.next()?;
     Some(match names.count() {
         0 => format!("{first} has"),

@@ -125,6 +125,11 @@ impl IdMap {
         self.ids.get(&old.bare())
     }
 
+    /// Each old ID and its new one, without their issuers.
+    pub fn pairs(&self) -> impl Iterator<Item = (SchemaId, SchemaId)> {
+        self.ids.iter().map(|(old, new)| (*old, new.id))
+    }
+
     /// The source and the target, where the map knows them and has an ID that could mislead.
     pub fn ends(&self) -> Option<[&MapEnd; 2]> {
         self.ends.as_ref().filter(|_| !self.ids.is_empty()).map(<[_; 2]>::each_ref)

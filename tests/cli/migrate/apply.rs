@@ -106,7 +106,7 @@ fn every_server_with_this_api_is_a_source() {
             world.source.call("POST", "/subjects/a%2Bb%2F%20c/versions", record("R", types));
         }
         world.source.soft_delete("a+b/ c", 1);
-        world.migrate("--apply").exits(0);
+        world.migrate("--apply --allow-loss global").exits(0);
         let subject = &world.target.state().subjects()["a+b/ c"];
         assert_eq!(subject.versions, [(1, (1, true)), (2, (2, false))].into(), "{manner:?}");
     }

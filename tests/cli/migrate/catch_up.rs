@@ -53,3 +53,34 @@ fn a_version_that_the_source_has_withdrawn_is_soft_deleted_or_kept_as_the_user_s
         world.is_finished(flags);
     }
 }
+
+#[test]
+fn a_level_that_was_tightened_on_the_target_is_lowered_only_with_consent() {
+    for subject in ["address", "orders-value"] {
+        let world = migrated(Manner::Confluent, "");
+        world.target.set_level(subject, "FULL_TRANSITIVE");
+        world.is_refused("").says("--allow-loss target-level").shows("own FULL_TRANSITIVE becomes");
+        world.migrate("--apply --allow-loss target-level").exits(0);
+        world.is_finished("");
+    }
+}
+
+#[test]
+fn a_subject_that_is_gone_from_the_source_is_named() {
+    let without_stock = |manner, flags| {
+        let world = migrated(manner, flags);
+        for path in ["/subjects/stock-value", "/subjects/stock-value?permanent=true"] {
+            world.source.call("DELETE", path, json!({}));
+        }
+        world.source.take_requests();
+        world
+    };
+    let unmapped = without_stock(Manner::Confluent, "");
+    unmapped.migrate("--apply").exits(0).says("stock-value has no counterpart");
+
+    let mapped = without_stock(Manner::Karapace, "--ids remap");
+    mapped.migrate("--ids remap --verify").exits(1).shows("an earlier run brought it");
+    mapped.migrate("--ids remap --apply").exits(1).says("--allow-loss order").shows("stock-value");
+    mapped.is_finished("--ids remap --allow-loss order");
+    mapped.is_finished("--ids remap --exclude stock-value");
+}

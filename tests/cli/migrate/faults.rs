@@ -178,7 +178,7 @@ fn apicurio_converges() {
         server.state().rules.insert("admin".to_owned(), rule);
         server
     };
-    converges(&STORED, strict, "--ids remap", |it| {
+    converges(&STORED, strict, "--ids remap --allow-loss global", |it| {
         it.rules.values().all(|rule| rule["config"] != "NONE")
     });
 }
@@ -187,7 +187,7 @@ fn apicurio_converges() {
 fn pulsar_converges() {
     let broker = || Server::start(Pulsar { has_topic_policies: true, ..Pulsar::default() });
     let is_checked = |it: &Pulsar| it.strategies.values().all(|level| level != "ALWAYS_COMPATIBLE");
-    converges(&STORED, broker, "--ids remap --allow-loss deleted", is_checked);
+    converges(&STORED, broker, "--ids remap --allow-loss deleted,global", is_checked);
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn apicurios_lists_are_read_past_an_empty_page_and_past_500_versions() {
         Some(("/subjects/long/versions", _)) => Response::json(200, Vec::from_iter(1..=500)),
         _ => serve(),
     });
-    world.migrate("").exits(0).shows("Plan: 502 versions");
+    world.migrate("--allow-loss global").exits(0).shows("Plan: 502 versions");
 }
 
 #[test]

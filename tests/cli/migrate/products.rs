@@ -209,7 +209,7 @@ fn apicurio_is_a_source_whose_global_or_content_ids_are_kept() {
         }
         world.source.put("eu", "stock", "1", record("Stock", &[]));
         world.source.state().versions[1]["state"] = "DISABLED".into();
-        world.run(&format!("migrate SOURCE{query} TARGET --apply")).exits(0);
+        world.run(&format!("migrate SOURCE{query} TARGET --apply --allow-loss global")).exits(0);
         let subjects = world.target.state().subjects();
         let orders = [(1, (first + 1, true)), (2, (first + 2, false)), (5, (first + 3, false))];
         assert_eq!(subjects["orders"].versions, orders.into());
@@ -239,7 +239,7 @@ fn what_only_apicurio_has_is_listed() {
         world.is_refused("").says("--allow-loss extras").shows("all of this OPENAPI artifact");
     let run = run.shows("its title, description or labels");
     run.shows("the name of version 1.0.0, which becomes 1").shows("all of the draft 2.0.0");
-    world.migrate("--allow-loss extras --apply").exits(0).shows("1 version created");
+    world.migrate("--allow-loss extras,global --apply").exits(0).shows("1 version created");
 }
 
 #[test]
@@ -249,7 +249,7 @@ fn pulsar_takes_inlined_avro_with_its_properties_and_level() {
     world.source.put("people-value", 1, 50, with(record("Person", &[]), "metadata", metadata()));
     world.source.put("point", 1, 40, json_schema(json!({})));
     world.is_refused(FLAT).shows("no place for tags").shows("takes no JSON schemas");
-    let flags = format!("{FLAT},metadata --exclude point --subject-format {{topic}}");
+    let flags = format!("{FLAT},metadata,global --exclude point --subject-format {{topic}}");
     world.migrate(&format!("{flags} --apply")).exits(0);
     assert_eq!(world.target.state().topics["people"][0]["properties"], json!({ "owner": "sales" }));
     assert_eq!(world.target.state().strategies["stock"], "BACKWARD");
@@ -268,8 +268,8 @@ fn versions_that_pulsar_takes_for_one_are_a_loss_that_the_plan_lists() {
     world.target.state().has_topic_policies = true;
     world.source.put("t", 1, 1, documented("one")).put("t", 2, 2, documented("two"));
     world.source.put("t", 3, 3, record("R", &[]));
-    world.is_refused("--ids remap").shows("has other docs").says("--allow-loss extras ");
-    let flags = "--ids remap --allow-loss extras";
+    world.is_refused("--ids remap").shows("has other docs").says("--allow-loss extras,global ");
+    let flags = "--ids remap --allow-loss extras,global";
     world.migrate(&format!("{flags} --apply")).exits(0).shows("2 versions created");
     world.is_finished(flags);
 
