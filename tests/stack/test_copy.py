@@ -185,6 +185,80 @@ def test_compaction_since_the_copy_shifts_no_group(
     assert without_offsets(java.process(second_kafka, group, name)) == kept
 
 
+def test_verify_wants_a_tombstone_whose_value_is_there(wirelens, pair, kafka, java):
+    compacted = {"cleanup.policy": "compact"}
+    name, copy = pair([row(b"1", b"ann"), row(b"2", b"bob")], source=compacted, target=compacted)
+    wirelens(*copy, "--apply")
+    java.produce(kafka, name, [row(None, b"ann")])
+    report = json.loads(wirelens(*copy, "--verify", "--report=json", code=1).stdout)
+    assert report["verification"]["differences"][0]["source"] == f"{name}/0@2"
+    wirelens(*copy, "--apply")
+    wirelens(*copy, "--verify")
+
+
+def test_a_new_source_with_a_marker_at_the_last_offset_is_refused(wirelens, pair, kafka, java):
+    name, copy = pair(events(range(3)))
+    wirelens(*copy, "--apply")
+    Admin(kafka).make_anew(name)
+    java.commit(java.begin(kafka, name, events([10, 11])))
+    java.commit(java.begin(kafka, name, events([12, 13])))
+    assert b"truncated or made anew" in wirelens(*copy, "--apply", code=1).stderr
+
+
+def test_a_new_source_is_refused_after_tombstones_alone(wirelens, pair, kafka, java):
+    name, copy = pair([row(None, b"ann")])
+    wirelens(*copy, "--apply")
+    Admin(kafka).make_anew(name)
+    java.produce(kafka, name, events(range(3)))
+    assert b"truncated or made anew" in wirelens(*copy, "--apply", code=1).stderr
+
+
+def test_retention_excuses_no_record_that_was_never_copied(
+    wirelens, pair, kafka, second_kafka, java
+):
+    name, copy = pair(events(range(5)))
+    wirelens(*copy, "--apply")
+    Admin(second_kafka).delete_before(name, 5)
+    verify = [*copy, "--verify", "--allow-loss=retention"]
+    wirelens(*verify)
+    java.produce(kafka, name, events([5, 6]))
+    assert b"/0@5 is not on the target" in wirelens(*verify, code=1).stdout
+    Admin(kafka).delete_before(name, 7)
+    assert b"deleted before they were copied" in wirelens(*verify, code=1).stdout
+
+
+def test_a_later_run_recalls_what_was_dropped(wirelens, pair, tmp_path):
+    _, copy = pair([row(framed(1)), row(framed(9)), row(framed(1))])
+    copy += ["--id-map=ids.csv", "--apply"]
+    wirelens(*copy, "--on-error=drop", code=1)
+    (tmp_path / "ids.csv").write_text("1,7\n9,10\n")
+    assert b"earlier runs dropped 1 record" in wirelens(*copy).stderr
+
+
+def test_a_spread_group_waits_for_all_that_it_has_read(wirelens, pair, kafka, java, group):
+    name, copy = pair(events(range(10), 2), 2)
+    java.process(kafka, group, name)
+    copy += ["--repartition", "--groups", group, "--apply"]
+    assert b"is not copied yet" in wirelens(*copy, "--max=3", code=1).stderr
+    wirelens(*copy)
+
+
+def test_a_group_is_not_moved_past_records_from_elsewhere(
+    wirelens, pair, kafka, second_kafka, java, group
+):
+    """A producer has gone over to the target while another still wrote to the source."""
+    name, copy = pair(events(range(3)))
+    wirelens(*copy, "--apply")
+    java.produce(second_kafka, name, events([50]))
+    java.produce(kafka, name, events([3, 4]))
+    java.process(kafka, group, name, 4)
+    copy += ["--append", "--groups", group, "--apply"]
+    assert b"would skip" in wirelens(*copy, code=1).stderr
+    assert without_offsets(java.process(second_kafka, group, name, 4))[-1:] == events([50])
+    wirelens(*copy)
+    assert without_offsets(java.process(second_kafka, group, name)) == events([4])
+
+
 class Impostor(SecondKafka):
     """A cluster whose listeners lead to another's broker, as a slip in a compose file makes."""
 

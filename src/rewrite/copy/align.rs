@@ -82,6 +82,10 @@ impl Digest {
         parts.into_iter().find(|(_, is_same)| !is_same).map(|(name, _)| name)
     }
 
+    pub const fn is_tombstone(&self) -> bool {
+        self.key != 0 && self.value == 0
+    }
+
     const fn content(&self) -> (u64, u64, u32) {
         (self.key, self.value, self.headers)
     }
@@ -93,13 +97,22 @@ fn hash(items: impl IntoIterator<Item = impl Hash>) -> u64 {
     hasher.finish()
 }
 
-/// A record, and whether compaction may take it: it is a tombstone, or its key comes again.
+/// A record, and whether compaction may have taken it from the other side: its key comes again, or
+/// it is a tombstone, and that side has no value left for it to delete.
 type Marked = (Digest, bool);
 
-fn marked(side: Vec<Digest>) -> Vec<Marked> {
+fn marked(side: &[Digest], other: &[Digest]) -> Vec<Marked> {
+    let mut spent: HashSet<_> =
+        side.iter().filter(|it| it.is_tombstone()).map(|it| it.key).collect();
+    for with_value in other.iter().filter(|it| !it.is_tombstone()) {
+        spent.remove(&with_value.key);
+    }
     let mut later = HashSet::new();
-    let mark = |it: Digest| (it, it.key != 0 && (!later.insert(it.key) || it.value == 0));
-    let mut marked: Vec<_> = side.into_iter().rev().map(mark).collect();
+    let mark = |&it: &Digest| {
+        let comes_again = it.key != 0 && !later.insert(it.key);
+        (it, comes_again || it.is_tombstone() && spent.contains(&it.key))
+    };
+    let mut marked: Vec<_> = side.iter().rev().map(mark).collect();
     marked.reverse();
     marked
 }
@@ -116,7 +129,9 @@ pub fn align(source: Vec<Digest>, target: Vec<Digest>, leeway: Leeway, mut link:
     for (side, weight) in [(&source, 1), (&target, -1)] {
         side.iter().for_each(|it| *surplus.entry(id(it)).or_default() += weight);
     }
-    let (mut source, mut target) = (marked(source), marked(target));
+    let marks = (marked(&source, &target), marked(&target, &source));
+    drop((source, target));
+    let (mut source, mut target) = marks;
     if leeway.is_unordered {
         source.sort_by_key(|(it, _)| id(it));
         target.sort_by_key(|(it, _)| id(it));
@@ -208,6 +223,16 @@ mod tests {
         let changed = side(&[(1, 1), (2, 9), (3, 3)]);
         assert_eq!(faults(&changed), [Link::Changed(source[1], changed[1])]);
         assert_eq!(faults(&side(&[(2, 2), (1, 1), (3, 3)])).len(), 2);
+    }
+
+    #[test]
+    fn a_tombstone_goes_only_after_the_value_that_it_deletes() {
+        let compacts = Removal { compacts: true, has_lost_head: false };
+        let leeway = Leeway { source: compacts, target: compacts, ..Leeway::default() };
+        let log = side(&[(1, 1), (2, 2), (1, 0)]);
+        assert_eq!(faults(log.clone(), log[1..2].to_vec(), leeway), []);
+        assert_eq!(faults(log.clone(), log[..2].to_vec(), leeway), [Link::Missing(log[2])]);
+        assert_eq!(faults(log[..2].to_vec(), log.clone(), leeway), [Link::Extra(log[2])]);
     }
 
     #[test]

@@ -35,6 +35,19 @@ pub struct Mark {
     pub first: i64,
     pub next: i64,
     pub sample: Option<Sample>,
+    /// How many records `--on-error drop` has left out.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub dropped: u64,
+}
+
+impl Mark {
+    pub const fn new(first: i64, next: i64, sample: Option<Sample>) -> Self {
+        Self { first, next, sample, dropped: 0 }
+    }
+}
+
+const fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// The fingerprints of a record that was copied. A topic that was made anew has another there,

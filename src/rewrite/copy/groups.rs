@@ -124,6 +124,16 @@ pub fn translate(
         let mut places = BTreeMap::new();
         for (at, commit) in commits {
             let (route, offset) = (job.route(at), commit.offset);
+            let lost = |why| Obstacle::LostGroup {
+                group: name.clone(),
+                partition: at.clone(),
+                offset,
+                why,
+            };
+            if checkpoint::mark(job, checkpoints, at).is_some_and(|mark| offset > mark.next) {
+                obstacles.push(lost("is not copied yet"));
+                continue;
+            }
             if route.scatters {
                 let ends =
                     route.targets().filter_map(|it| Some((checkpoints.get(&it)?.written.end, it)));
@@ -138,7 +148,6 @@ pub fn translate(
             };
             let unread = pairs.get(at).into_iter().flatten().filter(|pair| pair.0 >= offset);
             let place = match unread.map(|pair| pair.1).next() {
-                _ if offset > mark.next => Err("is not copied yet"),
                 _ if offset <= mark.first => Ok(checkpoint.written.start),
                 _ if offset < held[at].start => Err("the source has deleted"),
                 Some(None) => Err("the target lacks"),
@@ -147,10 +156,7 @@ pub fn translate(
             };
             match place {
                 Ok(place) => drop(places.insert(slot, (Some(commit), place))),
-                Err(why) => {
-                    let (group, partition) = (name.clone(), at.clone());
-                    obstacles.push(Obstacle::LostGroup { group, partition, offset, why });
-                }
+                Err(why) => obstacles.push(lost(why)),
             }
         }
         let slots: Vec<_> = places.keys().cloned().collect();
@@ -165,7 +171,45 @@ pub fn translate(
             metadata: commit.map(|it| it.metadata.clone()).unwrap_or_default(),
         }));
     }
+    obstacles.extend(skips(job, &moves, checkpoints)?);
     Ok(moves)
+}
+
+/// The moves that would take a group past a record from elsewhere, which it has read on no side.
+fn skips(job: &CopyJob, moves: &[GroupMove], checkpoints: &Checkpoints) -> Result<Vec<Obstacle>> {
+    let is_shared = |slot: &Partition| checkpoints.get(slot).is_some_and(|it| it.shared);
+    let due: Vec<_> = moves.iter().filter(|it| it.is_due() && is_shared(&it.slot())).collect();
+    if due.is_empty() {
+        return Ok(Vec::new());
+    }
+    let topics: BTreeSet<_> = due.iter().map(|it| it.slot().topic).collect();
+    let slots: Vec<_> = job.targets().into_iter().filter(|it| topics.contains(&it.topic)).collect();
+    let sources: Vec<_> = slots.iter().flat_map(|it| job.route_to(it).sources_of(it)).collect();
+    let (mut ours, theirs) = (job.source.held(&sources)?, job.target.held(&slots)?);
+    for (at, range) in &mut ours {
+        let copied = checkpoint::mark(job, checkpoints, at).map_or(0..0, |it| it.first..it.next);
+        *range = copied.start.max(range.start)..copied.end;
+    }
+    let mut strangers = BTreeMap::<_, BTreeSet<_>>::new();
+    for [ours, theirs] in passes(job, ours, theirs) {
+        let feeds = [job.source.read(ours, Reach::End)?, job.target.read(theirs, Reach::Stable)?];
+        for (slot, lane) in compare(job, feeds, Pairing::AsTheyCome, |_, _| Ok(()))? {
+            let is_unordered = job.route_to(&slot).scatters;
+            let leeway = Leeway { is_shared: true, is_unordered, ..Leeway::default() };
+            let found = strangers.entry(slot).or_default();
+            align(lane.source.into(), lane.target.into(), leeway, |link| {
+                if let Link::Spare(theirs) = link {
+                    found.insert(theirs.offset);
+                }
+            });
+        }
+    }
+    let skip = |it: &GroupMove| {
+        let (partition, place) = (it.slot(), it.target_offset);
+        let &offset = strangers.get(&partition)?.range(it.before.unwrap_or(0)..place).next()?;
+        Some(Obstacle::SkippingGroup { group: it.group.clone(), partition, offset, place })
+    };
+    Ok(due.into_iter().filter_map(skip).collect())
 }
 
 /// Finds the copies of the source's records from `starts` on. The target's are looked for near
@@ -210,6 +254,10 @@ fn pair(
 }
 
 impl GroupMove {
+    fn slot(&self) -> Partition {
+        Partition { topic: self.topic.as_str().into(), number: self.partition }
+    }
+
     /// Whether the group has yet to come this far on the target.
     pub fn is_due(&self) -> bool {
         self.before.is_none_or(|before| before < self.target_offset)
@@ -221,7 +269,7 @@ pub fn commit(job: &CopyJob, moves: &[GroupMove]) -> Result<()> {
     for of_group in moves.chunk_by(|one, other| one.group == other.group) {
         let commit = |it: &GroupMove| {
             let commit = Commit { offset: it.target_offset, metadata: it.metadata.clone() };
-            (Partition { topic: it.topic.as_str().into(), number: it.partition }, commit)
+            (it.slot(), commit)
         };
         let commits: Commits = of_group.iter().filter(|it| it.is_due()).map(commit).collect();
         if !commits.is_empty() {

@@ -84,6 +84,12 @@ pub enum Obstacle {
          so its place on the target is not known"
     )]
     LostGroup { group: String, partition: Partition, offset: i64, why: &'static str },
+    #[error(
+        "the group {group} would skip the target's {partition}@{offset}, which the source does not \
+         have; let it read that first, or to skip it, set its offset there to {place} with \
+         kafka-consumer-groups --reset-offsets"
+    )]
+    SkippingGroup { group: String, partition: Partition, offset: i64, place: i64 },
 }
 
 impl Obstacle {

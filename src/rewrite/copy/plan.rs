@@ -160,6 +160,11 @@ impl Plan {
             stored.iter().find(is_respread).map(|it| Obstacle::OtherSpread(it.0.topic.clone())),
         );
         self.obstacles.extend(standing.break_with_the_past(job)?);
+        let dropped: u64 = standing.marks(job).map(|(_, mark)| mark.dropped).sum();
+        self.warnings.extend((dropped > 0).then(|| {
+            let records = count(dropped, "record");
+            format!("earlier runs dropped {records}, which no later run brings")
+        }));
         self.obstacles.extend(groups::scattered(job, &self.groups, &standing.source_held)?);
         self.shared = stored.into_iter().filter(|it| it.1.shared).map(|it| it.0).collect();
         (self.left, self.checkpoints) = (standing.left(job), standing.checkpoints);
@@ -309,7 +314,7 @@ fn checkpoints_of_file(job: &CopyJob, file: &RecordsFile) -> Checkpoints {
         checkpoint.written.end = stretch.records;
         let (offset, copy) = last;
         let sample = Some(Sample { offset, source: None, copy });
-        let mark = Mark { first, next: offset.saturating_add(1), sample };
+        let mark = Mark::new(first, offset.saturating_add(1), sample);
         checkpoint.marks.insert(slot.number, mark);
         Some((slot, checkpoint))
     };

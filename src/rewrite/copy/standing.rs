@@ -1,6 +1,6 @@
 //! Where a copy stands: its checkpoints, held against what both sides have.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::checkpoint::{Checkpoint, Checkpoints, Mark};
@@ -49,11 +49,7 @@ impl Standing {
             let mut checkpoint = stored.get(slot).cloned().unwrap_or_else(new);
             for source in route.sources_of(slot) {
                 let first = source_held[&source].start;
-                checkpoint.marks.entry(source.number).or_insert(Mark {
-                    first,
-                    next: first,
-                    sample: None,
-                });
+                checkpoint.marks.entry(source.number).or_insert(Mark::new(first, first, None));
             }
             (slot.clone(), checkpoint)
         };
@@ -87,8 +83,17 @@ impl Standing {
             samples.filter(|(at, it)| self.source_held[at].contains(&it.offset)).collect();
         let ranges = samples.iter().map(|(at, it)| (at.clone(), it.offset..it.offset + 1));
         let (mut obstacle, mut draft) = (None, Draft::default());
+        // Only compaction takes a record from amid its partition.
+        let keeps_all = |at: &&Partition| {
+            job.route(at).source_config.is_some() && !job.route(at).source_compacts()
+        };
+        let mut unseen: BTreeSet<_> = samples.keys().filter(keeps_all).collect();
         job.source.read(ranges.collect(), Reach::Stable)?.drain(|item: Item<'_>| {
-            let Ok((at, _, record)) = item else { return Ok(()) };
+            let Ok((at, _, record)) = item else {
+                unseen.clear();
+                return Ok(());
+            };
+            unseen.remove(at);
             job.editor.edit(record, &mut draft)?;
             if samples[at].source.is_some_and(|it| it != fingerprint(record)) {
                 obstacle = Some(Obstacle::ReplacedSource(at.clone()));
@@ -97,7 +102,7 @@ impl Standing {
             }
             Ok(())
         })?;
-        Ok(obstacle)
+        Ok(unseen.first().map(|&at| Obstacle::ReplacedSource(at.clone())).or(obstacle))
     }
 
     /// What lies behind the checkpoints of some partitions.

@@ -1,6 +1,6 @@
 //! Proving a copy: every record of the source against the target's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -48,10 +48,14 @@ pub struct Difference {
 #[derive(Default)]
 struct Tally {
     same: u64,
+    /// Those of them that were let go as they came.
+    paired: u64,
     removed: u64,
     spare: u64,
     different: u64,
     first: Option<Link>,
+    /// Only one side has a tombstone, which is sound only if the other lacks its key's values too.
+    has_lone_tombstone: bool,
 }
 
 impl Verification {
@@ -107,7 +111,13 @@ impl Verification {
             }
         };
         let tallies = |lanes: Lanes| {
-            lanes.into_iter().map(|(slot, lane)| (slot.clone(), Tally::of(lane, leeway(&slot))))
+            lanes.into_iter().map(|(slot, lane)| {
+                let is_uncopied = |it: &Digest| {
+                    let at = Partition::new(&job.route_to(&slot).source, it.partition);
+                    reached(job, plan, &at).is_some_and(|next| it.offset >= next)
+                };
+                (slot.clone(), Tally::of(lane, leeway(&slot), is_uncopied))
+            })
         };
         let (mut verification, replays) = (Self::default(), replays(job, registry));
         let (watcher, total, mut done) = ((job.watch)("verifying"), offsets_in(&ours), 0);
@@ -119,20 +129,45 @@ impl Verification {
             let feeds = [source, job.read_target(theirs.clone())?];
             let mut found: BTreeMap<_, _> =
                 tallies(compare(job, feeds, Pairing::AsTheyCome, look)?).collect();
-            // Among records that are alike, an early pair may have been a wrong one.
+            // Among records that are alike, an early pair may have been a wrong one. And it may
+            // have been the value of a tombstone.
             let is_in_doubt = |slot: &Partition| {
                 let leeway = leeway(slot);
-                found.get(slot).is_some_and(|it| it.different > 0)
-                    && leeway != Leeway::default()
-                    && !leeway.is_unordered
+                let may_be_mispaired = leeway != Leeway::default() && !leeway.is_unordered;
+                found.get(slot).is_some_and(|it| {
+                    it.different > 0 && may_be_mispaired || it.has_lone_tombstone && it.paired > 0
+                })
             };
+            // Any partition of the source feeds one whose records are spread.
+            let spread: BTreeSet<_> = (theirs.keys())
+                .filter(|slot| job.route_to(slot).scatters && is_in_doubt(slot))
+                .map(|slot| slot.topic.clone())
+                .collect();
+            let is_in_doubt = |slot: &Partition| spread.contains(&slot.topic) || is_in_doubt(slot);
             ours.retain(|at, _| is_in_doubt(&job.route(at).slot(at.number)));
             theirs.retain(|slot, _| is_in_doubt(slot));
             let feeds = [job.source.read(ours, Reach::End)?, job.read_target(theirs)?];
             found.extend(tallies(compare(job, feeds, Pairing::Later, |_, _| Ok(()))?));
             found.into_iter().for_each(|(slot, tally)| verification.add(job, &slot, &tally));
         }
+        if applied.is_none() && job.target.as_cluster().is_some() {
+            verification.add_overtaken(job, plan)?;
+        }
         Ok(verification)
+    }
+
+    /// What the source has deleted before it was copied is on neither side.
+    fn add_overtaken(&mut self, job: &CopyJob, plan: &Plan) -> Result<()> {
+        for (at, held) in job.source.held(&job.sources())? {
+            let Some(next) = reached(job, plan, &at).filter(|&next| next < held.start) else {
+                continue;
+            };
+            let (place, last) = (job.source.place(&at, next), held.start - 1);
+            let message = format!("{place} to offset {last} were deleted before they were copied");
+            self.different += 1;
+            self.differences.push(Difference { source: Some(place), target: None, message });
+        }
+        Ok(())
     }
 
     pub const fn is_sound(&self) -> bool {
@@ -198,18 +233,33 @@ impl Verification {
 }
 
 impl Tally {
-    fn of(lane: Lane, leeway: Leeway) -> Self {
-        let mut tally = Self { same: lane.paired, ..Self::default() };
+    fn of(lane: Lane, leeway: Leeway, is_uncopied: impl Fn(&Digest) -> bool) -> Self {
+        let mut tally = Self { same: lane.paired, paired: lane.paired, ..Self::default() };
         align(lane.source.into(), lane.target.into(), leeway, |link| match link {
             Link::Same(..) => tally.same += 1,
-            Link::Removed(_) => tally.removed += 1,
-            Link::Spare(_) => tally.spare += 1,
+            Link::Removed(ours) if is_uncopied(&ours) => {
+                (tally.different, tally.first) = (tally.different + 1, Some(Link::Missing(ours)));
+            }
+            Link::Removed(ours) => {
+                tally.removed += 1;
+                tally.has_lone_tombstone |= ours.is_tombstone();
+            }
+            Link::Spare(theirs) => {
+                tally.spare += 1;
+                tally.has_lone_tombstone |= theirs.is_tombstone();
+            }
             Link::Changed(..) | Link::Missing(_) | Link::Extra(_) => {
                 (tally.different, tally.first) = (tally.different + 1, Some(link));
             }
         });
         tally
     }
+}
+
+/// The first offset of the source's partition that is not copied, if its copy has begun.
+fn reached(job: &CopyJob, plan: &Plan, at: &Partition) -> Option<i64> {
+    let checkpoint = plan.checkpoints.get(&job.route(at).slot(at.number))?;
+    checkpoint.marks.get(&at.number).filter(|_| checkpoint.has_progress()).map(|mark| mark.next)
 }
 
 /// One for each side that is converted, if both registries are known.

@@ -12,6 +12,9 @@ use crate::system::diagnostics::warn_once;
 const LARGE_BATCH: i64 = 1_000_000;
 const SMALL_BATCH: i64 = 16_384;
 
+/// Fewer and fuller requests than with librdkafka's 5.
+const LINGER_MS: u64 = 50;
+
 const DELIVERY_MS: u64 = 120_000;
 /// How long a killed copier's transaction can hold back the target's consumers.
 const TRANSACTION_MS: u64 = 30_000;
@@ -138,6 +141,9 @@ pub fn producer_settings(
     }
     if let Some(codec) = batching.codec.filter(|_| target.chosen_codec().is_none()) {
         link = link.with("compression.type", codec);
+    }
+    if link.get("queue.buffering.max.ms").is_none() {
+        link = link.with_default("linger.ms", LINGER_MS.to_string());
     }
     // The limit is on a batch, and librdkafka does not split one that is refused.
     let fitting = batching.limit.map(|limit| (limit - limit / 20).clamp(1, LARGE_BATCH));

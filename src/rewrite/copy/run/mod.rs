@@ -225,10 +225,14 @@ impl<'a> Run<'a> {
         }
         let mut left = standing.left(job);
         left.iter_mut().for_each(|(at, range)| range.end = self.plan.left[at].end);
+        let ends = left.iter().map(|(at, range)| (at.clone(), range.end)).collect();
         let reach = if job.terms.follows { Reach::Follow } else { Reach::End };
         let feed = job.source.read(left, reach)?.watched_by(self.watcher.clone());
         let (checkpoints, stored) = (standing.checkpoints, stored.unwrap_or_default());
-        Ok((Turn { writers, checkpoints, stored, draft: Draft::default(), uncommitted: 0 }, feed))
+        Ok((
+            Turn { ends, writers, checkpoints, stored, draft: Draft::default(), uncommitted: 0 },
+            feed,
+        ))
     }
 
     fn open_writers(&self, slots: &[Partition]) -> Result<Writers> {

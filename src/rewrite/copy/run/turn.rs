@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::records::{Batching, KafkaError, Partition, TopicWriter};
+use crate::records::{Batching, KafkaError, Offsets, Partition, TopicWriter};
 use crate::rewrite::copy::checkpoint::{Checkpoints, Sample};
 use crate::rewrite::copy::error::{CopyError, Result};
 use crate::rewrite::copy::inspect::lacks_choice_for_keys;
@@ -12,7 +12,12 @@ use crate::rewrite::copy::side::{Item, fingerprint};
 use crate::rewrite::framer::Draft;
 use crate::rewrite::triage::{Step, Triage};
 
+/// Far from the end, only about one offset in so many is sampled, as a later one will replace it.
+const SAMPLE_EVERY: i64 = 64;
+
 pub struct Turn {
+    /// Where the plan has each partition of the source end.
+    pub ends: Offsets,
     pub writers: Writers,
     pub checkpoints: Checkpoints,
     /// As they are on the target.
@@ -63,8 +68,7 @@ impl Turn {
         };
         let route = job.route(at);
         let edit = job.editor.edit(record, &mut self.draft)?;
-        // What a later run with the same flags must do again, and the best evidence of them.
-        let is_telling = edit.is_kept && edit.fate.failure().is_none() && record.value.is_some();
+        let has_failed = edit.fate.failure().is_some();
         if triage.record(record, edit.fate)? == Step::Stop {
             return Err(CopyError::Stopped);
         }
@@ -80,7 +84,13 @@ impl Turn {
         let checkpoint = self.checkpoints.get_mut(&route.slot(at.number));
         if let Some(mark) = checkpoint.and_then(|it| it.marks.get_mut(&at.number)) {
             mark.next = offset + 1;
-            if is_telling {
+            mark.dropped += u64::from(has_failed && !edit.is_kept);
+            let is_due = mark.sample.is_none_or(|last| offset - last.offset >= SAMPLE_EVERY)
+                || self.ends.get(at).is_none_or(|end| end - offset <= SAMPLE_EVERY);
+            // What a later run with the same flags must do again. A tombstone tells least of them.
+            let is_telling =
+                edit.is_kept && !has_failed && (record.value.is_some() || mark.sample.is_none());
+            if is_telling && is_due {
                 let (source, copy) = (Some(fingerprint(record)), fingerprint(&edited));
                 mark.sample = Some(Sample { offset, source, copy });
             }
