@@ -68,7 +68,7 @@ pub struct Scratch {
 impl Decoder {
     /// Appends the JSON of a record's value, as the consumer reads it if there is one. After a
     /// problem that JSON is junk. `values` is the batch's detector.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value<'a>(
         &self,
         values: &'a Detector,

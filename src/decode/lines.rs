@@ -75,13 +75,13 @@ impl<'b> Lines<'b> {
     #[inline]
     fn value(&mut self, record: &Record<'b>) -> Result<(), RunError> {
         let start = self.out.lines.len();
-        let value = self.decoder.value(self.values, record, &mut self.out.lines);
+        let mut value = self.decoder.value(self.values, record, &mut self.out.lines);
         match value {
             Ok(Value { problem: None, .. }) => self.out.lines.push(b'\n'),
             Ok(_) | Err(_) => self.out.lines.truncate(start),
         }
-        self.take_in(record, value?);
-        Ok(())
+        value.iter_mut().for_each(|value| self.take_in(record, value));
+        value.map(drop)
     }
 
     fn with_key(
@@ -91,7 +91,7 @@ impl<'b> Lines<'b> {
         scratch: &mut Scratch,
     ) -> Result<(), RunError> {
         scratch.value.clear();
-        let value = self.decoder.value(self.values, record, &mut scratch.value)?;
+        let mut value = self.decoder.value(self.values, record, &mut scratch.value)?;
         if value.problem.is_none() || matches!(view, View::Meta { keeps_bad: true }) {
             let key = self.decoder.key(record, &mut scratch.key)?;
             if let View::Changes(connector, print) = view {
@@ -107,13 +107,13 @@ impl<'b> Lines<'b> {
             }
             key.iter().for_each(|key| self.take_in_key(record, key));
         }
-        self.take_in(record, value);
+        self.take_in(record, &mut value);
         Ok(())
     }
 
     /// Keeps what is to be said of a value.
     #[inline]
-    fn take_in(&mut self, record: &Record<'b>, value: Value<'_>) {
+    fn take_in(&mut self, record: &Record<'b>, value: &mut Value<'_>) {
         if let Some(verdict) = &value.verdict {
             self.sightings.add(self.values, record, verdict, || self.decoder.shown_key(record));
             if verdict.certainty != Certainty::Certain && verdict.fault.is_none() {
@@ -126,7 +126,7 @@ impl<'b> Lines<'b> {
                 }
             }
         }
-        if let Some(problem) = value.problem {
+        if let Some(problem) = value.problem.take() {
             self.out.problems.push(*problem);
         }
     }

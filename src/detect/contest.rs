@@ -30,26 +30,39 @@ pub fn check(reading: &Reading<'_>) -> Result<(), Fault> {
 
 impl<'a> Query<'a> {
     #[inline]
-    pub fn judge(self, mut attempt: impl Attempt<'a>) -> Result<Verdict<'a>, RunError> {
-        let mut verdict = Contest::new(self, &mut attempt).run()?;
+    pub fn judge(self, attempt: impl Attempt<'a>) -> Result<Verdict<'a>, RunError> {
+        let mut verdict = Verdict::open(self.payload);
+        self.reach(&mut verdict, attempt).map(|()| verdict)
+    }
+
+    /// Fills in an open verdict. It is large, and moving it would cost a tenth of the decoding.
+    #[inline]
+    pub(super) fn reach(
+        self,
+        verdict: &mut Verdict<'a>,
+        mut attempt: impl Attempt<'a>,
+    ) -> Result<(), RunError> {
+        Contest::new(self, &mut attempt, verdict).run()?;
         if self.choices.part == Part::Key
             && (verdict.fault.is_some() || verdict.reading.schema.is_none())
         {
-            if let Some(mut windowed) = self.judge_as_windowed()? {
-                windowed.fault = attempt(&windowed.reading).err();
-                return Ok(windowed);
-            }
-            if let Some(prefix) = verdict.reading.prefix.filter(|&it| self.overlaps_a_window(it)) {
+            if let Some(windowed) = self.judge_as_windowed()? {
+                *verdict = Verdict { fault: attempt(&windowed.reading).err(), ..windowed };
+            } else if let Some(prefix) =
+                verdict.reading.prefix.filter(|&it| self.overlaps_a_window(it))
+            {
                 verdict.certainty = Certainty::Doubtful(Doubt::ChancePrefix(prefix.kind()));
             }
         }
-        Ok(verdict)
+        Ok(())
     }
 
     /// The fault of the value that the payload starts with, where more values follow it.
     pub(super) fn first_value(self, attempt: impl Attempt<'a>) -> Result<Option<Fault>, RunError> {
-        let mut contest = Contest { is_open_ended: true, ..Contest::new(self, attempt) };
-        Ok(if contest.winner()?.is_some() { None } else { contest.faulty().fault })
+        let mut verdict = Verdict::open(self.payload);
+        let mut contest =
+            Contest { is_open_ended: true, ..Contest::new(self, attempt, &mut verdict) };
+        Ok(if contest.is_won()? { None } else { contest.faulty().fault })
     }
 
     /// The verdict on a key of Kafka Streams, if that is what it is.
@@ -60,7 +73,8 @@ impl<'a> Query<'a> {
             if payload.len() < prefix && !window.is_recent() {
                 continue;
             }
-            let mut key = Contest::new(Self { payload, ..self }, check).run()?;
+            let mut key = Verdict::open(payload);
+            Contest::new(Self { payload, ..self }, check, &mut key).run()?;
             let is_vouched_for = match key.reading.plan {
                 _ if key.doubt() == Some(Doubt::LongKey) => true,
                 _ if key.fault.is_some() => false,
@@ -77,9 +91,11 @@ impl<'a> Query<'a> {
     }
 }
 
-struct Contest<'a, A> {
+struct Contest<'a, 'v, A> {
     query: Query<'a>,
     attempt: A,
+    /// Its reading is the one being tried, and so in the end the sound one.
+    verdict: &'v mut Verdict<'a>,
     failures: Vec<Failure<'a>>,
     doubt: Option<Doubt<'a>>,
     /// Whether to ask for an ID that may be chance as for any other.
@@ -88,32 +104,32 @@ struct Contest<'a, A> {
     is_open_ended: bool,
 }
 
-/// A sound reading, if there is one.
-type Won<'a> = Result<Option<Reading<'a>>, RunError>;
+/// Whether a sound reading was found.
+type Won = Result<bool, RunError>;
 
-impl<'a, A: Attempt<'a>> Contest<'a, A> {
+impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
     #[inline]
-    fn new(query: Query<'a>, attempt: A) -> Self {
-        let failures = Vec::new();
-        Self { query, attempt, failures, doubt: None, insists: false, is_open_ended: false }
+    fn new(query: Query<'a>, attempt: A, verdict: &'v mut Verdict<'a>) -> Self {
+        let (failures, doubt) = (Vec::new(), None);
+        Self { query, attempt, verdict, failures, doubt, insists: false, is_open_ended: false }
     }
 
     #[inline]
-    fn run(mut self) -> Result<Verdict<'a>, RunError> {
-        loop {
-            if let Some(reading) = self.winner()? {
-                return Ok(self.sound(reading));
-            }
+    fn run(&mut self) -> Result<(), RunError> {
+        while !self.is_won()? {
             let is_unasked = |it: &Failure<'_>| matches!(it.reading.miss, Some(Miss::Unasked(_)));
             if self.insists || !self.failures.iter().any(is_unasked) {
-                return Ok(self.faulty());
+                *self.verdict = self.faulty();
+                return Ok(());
             }
             (self.insists, self.failures) = (true, Vec::new());
         }
+        self.verdict.certainty = self.certainty_of_the_sound();
+        Ok(())
     }
 
     #[inline]
-    fn winner(&mut self) -> Won<'a> {
+    fn is_won(&mut self) -> Won {
         let query @ Query { choices, prefix: choice, meta, .. } = self.query;
         if let Some(version) = meta.schema_version.filter(|_| !choices.catalog.is_empty()) {
             return self.behind_stated(None, SchemaId::Version(version));
@@ -138,27 +154,25 @@ impl<'a, A: Attempt<'a>> Contest<'a, A> {
         if query.may_be_long() && query.is_long()? {
             return Ok(self.try_one(Reading { plan: Ok(Plan::Long), ..self.framed(None) }));
         }
-        if let Some(reading) = self.behind_any_prefix()? {
-            return Ok(Some(reading));
-        }
-        Ok(if choice == PrefixChoice::Auto { self.bare() } else { None })
+        Ok((Prefix::may_open(query.payload) && self.behind_any_prefix()?)
+            || (choice == PrefixChoice::Auto && self.bare()))
     }
 
     /// A reading with this prefix, that has yet to get its schema and plan.
-    #[inline]
+    #[inline(always)]
     fn framed(&self, prefix: Option<Prefix<'a>>) -> Reading<'a> {
         let stated = prefix.and_then(|prefix| self.query.format_behind(prefix));
         Reading { format: stated.or(self.query.format), ..Reading::new(self.query.payload, prefix) }
     }
 
     /// Reads by an ID that is beyond doubt.
-    fn behind_stated(&mut self, prefix: Option<Prefix<'a>>, id: SchemaId) -> Won<'a> {
+    fn behind_stated(&mut self, prefix: Option<Prefix<'a>>, id: SchemaId) -> Won {
         if self.query.choices.catalog.is_empty() {
             return Ok(self.unregistered(prefix, None));
         }
         Ok(match self.query.look_up(id, false)? {
             Lookup::Found(entry) => {
-                self.registered(prefix, entry).or_else(|| self.despite_its_id(prefix, entry))
+                self.registered(prefix, entry) || self.despite_its_id(prefix, entry)
             }
             Lookup::Miss(miss) => self.unregistered(prefix, Some(miss)),
         })
@@ -166,7 +180,7 @@ impl<'a, A: Attempt<'a>> Contest<'a, A> {
 
     /// An ID that a registry has comes first. Any other must hold against the bare reading.
     #[inline]
-    fn behind_any_prefix(&mut self) -> Won<'a> {
+    fn behind_any_prefix(&mut self) -> Won {
         let query = self.query;
         let has_registries = !query.choices.catalog.is_empty();
         let insists = self.insists;
@@ -177,53 +191,44 @@ impl<'a, A: Attempt<'a>> Contest<'a, A> {
         if has_registries {
             for prefix in query.prefixes() {
                 if let Lookup::Found(entry) = look_up(prefix)?
-                    && let Some(reading) = self.registered(Some(prefix), entry)
+                    && self.registered(Some(prefix), entry)
                 {
-                    return Ok(Some(reading));
+                    return Ok(true);
                 }
             }
         }
         for prefix in query.prefixes() {
-            let reading = match has_registries.then(|| look_up(prefix)).transpose()? {
+            let is_sound = match has_registries.then(|| look_up(prefix)).transpose()? {
                 Some(Lookup::Found(entry)) => self.despite_its_id(Some(prefix), entry),
                 Some(Lookup::Miss(miss)) => self.unregistered(Some(prefix), Some(miss)),
                 None => self.unregistered(Some(prefix), None),
             };
-            if let Some(reading) = reading {
-                return Ok(self.against_bare(reading, prefix));
+            if is_sound {
+                return Ok(self.against_bare(prefix));
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// Reads with the registry's schema, unless the user named another of its versions that reads.
     #[inline]
-    fn registered(
-        &mut self,
-        prefix: Option<Prefix<'a>>,
-        entry: &'a Registered,
-    ) -> Option<Reading<'a>> {
+    fn registered(&mut self, prefix: Option<Prefix<'a>>, entry: &'a Registered) -> bool {
         let choices = self.query.choices;
-        if choices.named.is_some()
-            && let Some(reading) = self.with(prefix, Some(entry), choices.schema.as_ref())
-        {
-            return Some(reading);
-        }
-        self.with(prefix, Some(entry), Some(&entry.schema))
+        (choices.named.is_some() && self.with(prefix, Some(entry), choices.schema.as_ref()))
+            || self.with(prefix, Some(entry), Some(&entry.schema))
     }
 
     /// Reads with the user's schema what the registry's does not.
     #[cold]
-    fn despite_its_id(
-        &mut self,
-        prefix: Option<Prefix<'a>>,
-        entry: &'a Registered,
-    ) -> Option<Reading<'a>> {
-        let (schema, known) = (self.query.choices.schema.as_ref()?, self.failures.len());
-        let reading = self.with(prefix, Some(entry), Some(schema));
+    fn despite_its_id(&mut self, prefix: Option<Prefix<'a>>, entry: &'a Registered) -> bool {
+        let (schema, known) = (self.query.choices.schema.as_ref(), self.failures.len());
+        let is_sound = schema.is_some() && self.with(prefix, Some(entry), schema);
         // The fault to tell is the one that consumers meet.
         self.failures.truncate(known);
-        reading.inspect(|_| self.doubt = Some(Doubt::WrongId))
+        if is_sound {
+            self.doubt = Some(Doubt::WrongId);
+        }
+        is_sound
     }
 
     #[inline]
@@ -232,40 +237,38 @@ impl<'a, A: Attempt<'a>> Contest<'a, A> {
         prefix: Option<Prefix<'a>>,
         entry: Option<&'a Registered>,
         schema: Option<&'a Schema>,
-    ) -> Option<Reading<'a>> {
-        let mut reading = Reading { entry, schema, ..self.framed(prefix) };
+    ) -> bool {
+        self.verdict.reading = Reading { entry, schema, ..self.framed(prefix) };
+        let reading = &mut self.verdict.reading;
         reading.format = entry.and(schema).and_then(Schema::format).or(reading.format);
-        self.enter(reading)
+        self.enter()
     }
 
     /// Reads with the user's schema, or without one. Only a stated format may hide a `miss`.
     #[inline]
-    fn unregistered(
-        &mut self,
-        prefix: Option<Prefix<'a>>,
-        miss: Option<Miss>,
-    ) -> Option<Reading<'a>> {
-        let mut framed = Reading { miss, ..self.framed(prefix) };
+    fn unregistered(&mut self, prefix: Option<Prefix<'a>>, miss: Option<Miss>) -> bool {
         let mapped = prefix.and_then(|prefix| self.query.mapped(prefix)?.format);
         let is_of_the_format = |it: &&Schema| mapped.is_none() || it.format() == mapped;
         let schema = self.query.choices.schema.as_ref().filter(is_of_the_format);
+        self.verdict.reading = Reading { miss, schema, ..self.framed(prefix) };
         if schema.is_some() {
-            return self.enter(Reading { schema, ..framed });
+            return self.enter();
         }
-        if let Err(fault) = framed.inflate() {
+        let inflated = self.verdict.reading.inflate();
+        let framed = self.verdict.reading.clone();
+        if let Err(fault) = inflated {
             return self.fail(framed, NoPlan::Broken(fault));
         }
         if framed.miss.is_some() && self.query.format.or(mapped).is_none() {
             return self.fail(framed, NoPlan::NoSchema);
         }
         let may_be_avro = framed.format.is_none_or(|format| format == Format::Avro);
-        let reading = self.enter(framed.clone());
-        reading.or_else(|| self.fail(Some(framed).filter(|_| may_be_avro)?, NoPlan::NoSchema))
+        self.enter() || (may_be_avro && self.fail(framed, NoPlan::NoSchema))
     }
 
     /// Reads the whole payload as the body.
     #[inline]
-    fn bare(&mut self) -> Option<Reading<'a>> {
+    fn bare(&mut self) -> bool {
         let query @ Query { choices, setting, payload, .. } = self.query;
         if query.relies_on_registries() {
             let others_have_one = setting.usual_id.is_some();
@@ -273,45 +276,51 @@ impl<'a, A: Attempt<'a>> Contest<'a, A> {
                 return self.fail(self.framed(None), NoPlan::NoId { others_have_one });
             }
         }
-        let reading = self.with(None, None, choices.schema.as_ref())?;
-        match reading.plan {
-            Ok(plan)
-                if reading.schema.is_some()
-                    && !self.is_open_ended
-                    && text::is_words(payload)
-                    && reading.fit(plan).is_foreign() =>
-            {
-                let why = "this is text: read as fields, none of it is in the schema";
-                self.fail(reading, NoPlan::Broken(Fault::invalid(Span::new(0, 1), why)))
-            }
-            _ => Some(reading),
+        self.with(None, None, choices.schema.as_ref()) && !self.fails_as_text()
+    }
+
+    /// Words read as the fields of any schema that skips unknown ones.
+    #[inline]
+    fn fails_as_text(&mut self) -> bool {
+        let reading = &self.verdict.reading;
+        let is_text = reading.plan.as_ref().is_ok_and(|&plan| {
+            reading.schema.is_some()
+                && plan.format() != Some(Format::Avro)
+                && !self.is_open_ended
+                && text::is_words(reading.payload)
+                && reading.fit(plan).is_foreign()
+        });
+        if is_text {
+            let why = "this is text: read as fields, none of it is in the schema";
+            self.fail(reading.clone(), NoPlan::Broken(Fault::invalid(Span::new(0, 1), why)));
         }
+        is_text
     }
 
     /// Where the bare reading is sound too, the input's other records choose which to show.
     #[inline]
-    fn against_bare(&mut self, prefixed: Reading<'a>, prefix: Prefix<'a>) -> Option<Reading<'a>> {
+    fn against_bare(&mut self, prefix: Prefix<'a>) -> bool {
         let query = self.query;
         let schema = query.choices.schema.as_ref();
         let may_open =
             |schema: &Schema| Plan::of(schema).is_ok_and(|it| it.may_open(query.payload));
         if query.prefix != PrefixChoice::Auto || !schema.is_none_or(may_open) {
-            return Some(prefixed);
+            return true;
         }
         let offer = |reading: &Reading<'a>, _| check(reading).is_ok();
         if !(Candidates { query: &query, offer }).of(&mut Reading { schema, ..self.framed(None) }) {
-            return Some(prefixed);
+            return true;
         }
         let is_usual = query.setting.usual_id == Some(Placement::Prefix);
-        let taken = if is_usual { Some(prefixed) } else { self.with(None, None, schema) };
+        let is_sound = is_usual || self.with(None, None, schema);
         self.doubt = Some(Doubt::BareOrPrefixed(prefix.kind()));
-        taken
+        is_sound
     }
 
-    /// The best sound way to read the body behind one prefix with one schema.
+    /// Seeks the best sound way to read the body, behind the reading's prefix and with its schema.
     #[inline]
-    fn enter(&mut self, mut reading: Reading<'a>) -> Option<Reading<'a>> {
-        let Self { query, attempt, failures, is_open_ended, .. } = self;
+    fn enter(&mut self) -> bool {
+        let Self { query, attempt, verdict, failures, is_open_ended, .. } = self;
         let mut level = Vec::new();
         let offer = |reading: &Reading<'a>, standing| {
             let outcome = match (standing, &reading.plan) {
@@ -328,12 +337,12 @@ impl<'a, A: Attempt<'a>> Contest<'a, A> {
             };
             outcome.map_err(|fault| remember(failures, reading, fault)).is_ok()
         };
-        let is_sound = Candidates { query, offer }.of(&mut reading);
-        if level.is_empty() { is_sound.then_some(reading) } else { self.best_fit(level) }
+        let is_sound = Candidates { query, offer }.of(&mut verdict.reading);
+        if level.is_empty() { is_sound } else { self.best_fit(level) }
     }
 
     /// Of readings that are all sound, the one whose schema declares most of what is there.
-    fn best_fit(&mut self, mut level: Vec<(Fit, Reading<'a>)>) -> Option<Reading<'a>> {
+    fn best_fit(&mut self, mut level: Vec<(Fit, Reading<'a>)>) -> bool {
         level.sort_by_key(|(fit, _)| Reverse(fit.score()));
         if let [(best, taken), (next, other), ..] = &level[..]
             && best.score() == next.score()
@@ -347,35 +356,38 @@ impl<'a, A: Attempt<'a>> Contest<'a, A> {
         self.try_one(level.swap_remove(0).1)
     }
 
-    fn try_one(&mut self, reading: Reading<'a>) -> Option<Reading<'a>> {
+    fn try_one(&mut self, reading: Reading<'a>) -> bool {
         let outcome = (self.attempt)(&reading);
-        outcome.map_err(|fault| remember(&mut self.failures, &reading, fault)).ok()?;
-        Some(reading)
+        let is_sound = outcome.map_err(|it| remember(&mut self.failures, &reading, it)).is_ok();
+        self.verdict.reading = reading;
+        is_sound
     }
 
-    /// Records a reading that cannot even be tried.
-    fn fail(&mut self, reading: Reading<'a>, why: NoPlan) -> Option<Reading<'a>> {
+    /// Records a reading that cannot even be tried, and so is never sound.
+    #[cold]
+    fn fail(&mut self, reading: Reading<'a>, why: NoPlan) -> bool {
         let reading = Reading { plan: Err(why), ..reading };
-        self.failures.push(Failure { fault: check(&reading).err()?, reading });
-        None
+        self.failures.extend(check(&reading).err().map(|fault| Failure { fault, reading }));
+        false
     }
 
     #[inline]
-    fn sound(&self, reading: Reading<'a>) -> Verdict<'a> {
+    fn certainty_of_the_sound(&self) -> Certainty<'a> {
+        let reading = &self.verdict.reading;
         let may_be_long = self.query.may_be_long() && reading.prefix.is_some_and(|it| it.len() > 0);
         let doubt = self.doubt.or_else(|| match reading.plan {
             _ if may_be_long && reading.schema.is_none() => Some(Doubt::LongKey),
-            Ok(plan) if is_replaced(reading.payload) && is_damaged(&reading, plan) => {
+            Ok(plan) if is_replaced(reading.payload) && is_damaged(reading, plan) => {
                 Some(Doubt::Utf8Damage)
             }
             _ => None,
         });
-        Verdict { certainty: certainty(&reading, doubt), reading, fault: None }
+        certainty(reading, doubt)
     }
 
     #[cold]
-    fn faulty(self) -> Verdict<'a> {
-        let Self { query, failures, .. } = self;
+    fn faulty(&mut self) -> Verdict<'a> {
+        let (query, failures) = (self.query, std::mem::take(&mut self.failures));
         if let Some(Failure { reading, fault }) = likeliest(&query, failures) {
             let doubt = doubt_of_prefix(&query, &reading);
             return Verdict { certainty: certainty(&reading, doubt), reading, fault: Some(fault) };

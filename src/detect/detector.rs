@@ -138,14 +138,15 @@ impl Detector {
     }
 
     /// The verdict on `payload`, with a warning for each flag that it goes against.
-    #[inline]
+    #[inline(always)]
     pub fn judge<'a>(
         &'a self,
         meta: &'a Meta,
         payload: &'a [u8],
         attempt: impl Attempt<'a>,
     ) -> Result<Verdict<'a>, RunError> {
-        let verdict = self.query(meta, payload).judge(attempt)?;
+        let mut verdict = Verdict::open(payload);
+        self.query(meta, payload).reach(&mut verdict, attempt)?;
         let Choices { schema, type_name, format, .. } = &self.choices;
         if let Some(schema) = schema.as_ref().filter(|schema| schema.root.is_none()) {
             self.insist_on_a_type(schema, &verdict)?;
@@ -157,7 +158,7 @@ impl Detector {
     }
 
     /// Also appends the payload's JSON as its writer meant it. After a fault, that is junk.
-    #[inline]
+    #[inline(always)]
     pub fn judge_into_json<'a>(
         &'a self,
         meta: &'a Meta,

@@ -46,6 +46,12 @@ pub enum Doubt<'a> {
 }
 
 impl<'a> Verdict<'a> {
+    /// One that has yet to be reached.
+    #[inline]
+    pub(super) fn open(payload: &'a [u8]) -> Self {
+        Self { reading: Reading::new(payload, None), certainty: Certainty::Certain, fault: None }
+    }
+
     pub const fn doubt(&self) -> Option<Doubt<'a>> {
         match self.certainty {
             Certainty::Doubtful(doubt) => Some(doubt),

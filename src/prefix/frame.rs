@@ -52,6 +52,12 @@ impl<'a> Prefix<'a> {
             })
     }
 
+    /// False where the first byte rules every prefix out.
+    #[inline]
+    pub fn may_open(payload: &[u8]) -> bool {
+        Layout::opening(payload).next().is_some()
+    }
+
     /// The ID in a header, given a look-up of the last header of a name.
     ///
     /// A header that exists only to hold an ID, and does not, is an error: its name is returned.
