@@ -23,7 +23,13 @@ pub fn name(
         return Ok(());
     }
     let mut strays = match target.listing(false) {
-        Err(RegistryError::Refused { status: 401 | 403, .. }) => return Ok(()),
+        // The migration itself needs no list of the target.
+        Err(error @ (RegistryError::Refused { .. } | RegistryError::Failed { .. })) => {
+            plan.warnings.push(format!(
+                "the target lists no subjects, so none that is gone from the source is named: {error}"
+            ));
+            return Ok(());
+        }
         listing => listing?.names,
     };
     let ours: HashSet<_> = plan.goal.subjects.iter().map(|it| &it.target).collect();
