@@ -37,7 +37,10 @@ fn the_prefix_and_the_fault_stay_in_every_format() {
         let payload = bytes(format!("{prefix}{cut}"));
         let redacted = hiding(SECRET, &flags, &payload).exits(0).stdout;
         assert!(redacted.starts_with(&bytes(prefix)) && redacted.len() == payload.len());
-        let fault = |payload| read("annotate", &flags, payload).exits(1).json()["fault"].clone();
+        let fault = |payload| {
+            let report = read("annotate", &flags, payload).exits(1).json();
+            ["offset", "path"].map(|member| report["fault"].get(member).unwrap().clone())
+        };
         assert_eq!(fault(&redacted), fault(&payload), "{format}");
     }
 }
@@ -79,6 +82,61 @@ fn a_key_that_starts_like_a_prefix_goes_whole() {
         let line = json!({"key": STANDARD.encode(bytes(key)), "value": null}).to_string();
         let row = read("redact", &["--read", "records"], line.as_bytes()).exits(0).json();
         assert_eq!(row["key"], STANDARD.encode("x".repeat(key.len() / 2)));
+    }
+}
+
+#[test]
+fn keys_of_one_length_get_the_same_placeholder() {
+    let flags = ["-s", &fixture("person.avsc"), "--read", "records"];
+    for key in [&123_i64.to_be_bytes(), &[0xff; 8], b"12345678", b"{\"id\":7}", b"Ricardo!"] {
+        let line = json!({"key": STANDARD.encode(key), "value": null}).to_string();
+        let row = read("redact", &flags, line.as_bytes()).exits(0).json();
+        assert_eq!(row["key"], STANDARD.encode("xxxxxxxx"));
+    }
+}
+
+#[test]
+fn a_long_is_no_prefix_until_the_user_says_so() {
+    let (long, schema) = (123_456_789_i64.to_be_bytes(), fixture("person.avsc"));
+    assert_eq!(read("redact", &[], &long).says("Kafka long").text(), "xxxxxxxx");
+    assert_eq!(read("redact", &["-s", &schema], &long).says("Kafka long").text(), "xxxxxxxx");
+    let stated = read("redact", &["-s", &schema, "--prefix", "confluent"], &long).exits(0);
+    assert_eq!(stated.stdout[..5], long[..5]);
+}
+
+#[test]
+fn a_number_that_is_taken_for_a_size_or_a_field_number_goes() {
+    let scratch = Scratch::new();
+    scratch.write("map.avsc", r#"{"type": "map", "values": "string"}"#);
+    let map = scratch.path("map.avsc").to_str().unwrap().to_owned();
+    let (avro, protobuf) = (fixture("person.avsc"), fixture("person.proto"));
+    for (schema, payload, redacted) in [
+        (&avro, "d88afcccd0c8cd0e", "8080808080808001"),
+        (&avro, "e69db1e4baace983bd00", "84808080808080808000"),
+        (&map, "d88afcccd0c8cd0e0241024100", "80808080808080010230027800"),
+        (&map, "d78afcccd0c8cd0e", "8180808080808001"),
+        (&map, "02d88afccc0e41", "02808080800178"),
+        (&protobuf, "0aac85bea6a8e4a607", "0a8080808080808001"),
+        (&protobuf, "0a00d88afccc0141", "0a00808080800100"),
+    ] {
+        let run = read("redact", &["-s", schema, "--prefix", "none"], &bytes(payload)).exits(0);
+        assert_eq!(hex::encode(run.stdout), redacted);
+    }
+}
+
+#[test]
+fn text_that_passes_for_nested_or_unordered_fields_goes() {
+    let nested = hiding("QZ", &["-f", "thrift-compact"], b"\x0cQZJKWVQZJKWV").exits(1);
+    assert_eq!(nested.says("another fault").text(), "\x0cxxxxxxxxxxxx");
+    assert_eq!(hiding("P", &["-f", "protobuf"], b"XaPpHy").exits(0).stdout, b"\x4a\x04xxxx");
+}
+
+#[test]
+fn a_message_index_or_name_that_no_schema_has_goes() {
+    for selector in ["02d88a04", "080a06515a4a4b5756"] {
+        let payload = bytes(format!("0000000007{selector}0801"));
+        let run = read("redact", &["-f", "protobuf"], &payload).exits(0).says("may be data");
+        assert_eq!(run.stdout, [&payload[..5], &vec![b'x'; payload.len() - 5]].concat());
     }
 }
 

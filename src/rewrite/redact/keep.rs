@@ -45,6 +45,10 @@ impl KeepList {
         self.any(|it| matches!(it, Keep::WholeKey))
     }
 
+    pub(super) fn has_path_in(&self, part: Part) -> bool {
+        self.items.iter().any(|(it, _)| matches!(it, Keep::Path(own, _) if *own == part))
+    }
+
     pub(super) fn has_header(&self, name: &str) -> bool {
         self.any(|it| matches!(it, Keep::Header(own) if own == name))
     }

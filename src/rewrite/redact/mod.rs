@@ -5,6 +5,7 @@
 //! they replace, and a `search` picks those under which the detector finds the original's fault.
 
 mod keep;
+mod misread;
 mod placeholder;
 mod redactor;
 mod search;

@@ -3,6 +3,9 @@
 
 use std::ops::Range;
 
+use super::misread;
+use crate::wire::Coding;
+
 pub const FILLER: u8 = b'x';
 
 /// `serial` tells the keys of one map apart.
@@ -42,6 +45,8 @@ const FAULTY: [(u8, u8); 6] =
     [(FILLER, FILLER), (0xff, 0xff), (0xff, 0x7f), (0xff, 0x01), (0, 0), (0x0c, 0x0c)];
 /// What follows a fault may decide which of two readings is shown.
 const UNREAD: [u8; 3] = [FILLER, 0, 0xff];
+/// A map key's length is only reported with its key, so it lies before a fault that it causes.
+const OVERRUNS: [Coding; 3] = [Coding::Varint, Coding::Zigzag, Coding::Bytes];
 
 /// The value that a JSON fault interrupts: its first byte, those in the middle, and its last.
 const INTERRUPTED_JSON: [&[u8; 3]; 5] = [b"\"xx", b"   ", b"11.", b"-00", b"000"];
@@ -49,6 +54,16 @@ const FAULTY_JSON: [&[u8]; 8] =
     [b"x", b"\xff", b"\x01", b"\\q", b"\\ux", b"\\udc00", b"1", b"false"];
 
 impl Placeholder {
+    /// The same for what is left of a fault behind its first `head` bytes.
+    pub fn behind(&self, head: usize) -> Self {
+        match self {
+            Self::Broken { faulty } => {
+                Self::Broken { faulty: faulty.start.saturating_sub(head)..faulty.end - head }
+            }
+            other => other.clone(),
+        }
+    }
+
     /// Fills `out`, which is not empty. False, and `out` is junk, if there is no such `choice`.
     pub fn write(&self, choice: usize, out: &mut [u8]) -> bool {
         match *self {
@@ -76,11 +91,18 @@ impl Placeholder {
                 return json_text(choice, serial, content);
             }
             Self::JsonNumber { is_whole } => return json_number(choice, is_whole, out),
+            Self::Broken { ref faulty }
+                if let Some(choice) = choice.checked_sub(FAULTY.len() * UNREAD.len()) =>
+            {
+                let Some(&coding) = OVERRUNS.get(choice) else { return false };
+                out.fill(FILLER);
+                let (length, rest) = out.split_at_mut(faulty.start);
+                misread::overrun(coding, rest.len(), 0, false, length);
+            }
             Self::Broken { ref faulty } => {
                 let (fill, last) = FAULTY[choice % FAULTY.len()];
-                let Some(&unread) = UNREAD.get(choice / FAULTY.len()) else { return false };
                 out.fill(FILLER);
-                out[faulty.end..].fill(unread);
+                out[faulty.end..].fill(UNREAD[choice / FAULTY.len()]);
                 shape(
                     [if faulty.len() == 1 { last } else { fill }, fill, last],
                     &mut out[faulty.clone()],

@@ -13,8 +13,11 @@ use crate::detect::{
     Detector, Doubt, NoPlan, PrefixChoice, Reading, RunError, Verdict, Window, check, header,
 };
 use crate::format::Format;
-use crate::prefix::{Part, Prefix, SchemaId};
+use crate::prefix::{Part, Prefix, SchemaId, Selector};
 use crate::records::{Header, Meta, OutputError, Record};
+
+/// The bytes of a message index two levels deep.
+const SHORT_SELECTOR: usize = 3;
 
 pub struct Redactor<'a> {
     pub keys: &'a Detector,
@@ -41,6 +44,8 @@ pub enum Setback {
 #[derive(Clone, Copy, Debug)]
 pub enum Unsure {
     Prefix,
+    Long,
+    Selector,
     Guess(Format),
     NoSchema,
     Container,
@@ -101,13 +106,20 @@ impl Redactor<'_> {
         let (reading, part) = (&verdict.reading, detector.choices.part);
         // Most keys have no schema, and nobody expects more of those than their length.
         let matters = part == Part::Value || reading.schema.is_some();
-        let is_prefix_sure = is_prefix_sure(detector, verdict, values_prefix);
-        let unsure = if is_prefix_sure { doubt_of_body(reading) } else { Some(Unsure::Prefix) };
-        if let Some(why) = unsure {
+        let doubt_of_prefix = match may_be_long(detector, verdict) {
+            true => Some(Unsure::Long),
+            false => (!is_prefix_sure(detector, verdict, values_prefix)).then_some(Unsure::Prefix),
+        };
+        // Whether such a key passes for a number, for JSON or for text depends on its value.
+        let has_format = reading.plan.as_ref().is_ok_and(|plan| plan.format().is_some());
+        let is_opaque =
+            !(matters || reading.format.is_some() || (has_format && self.keep.has_path_in(part)));
+        let unsure = doubt_of_prefix.or(is_opaque.then_some(Unsure::NoSchema));
+        if let Some(why) = unsure.or_else(|| doubt_of_body(reading)) {
             let had_fault = verdict.fault.is_some() && reading.plan.is_ok();
             let is_lost = matters && !reading.payload.is_empty();
             out.setbacks.extend(is_lost.then_some(Setback::Overwritten { why, had_fault }));
-            let prefix = reading.prefix.filter(|_| is_prefix_sure);
+            let prefix = reading.prefix.filter(|_| doubt_of_prefix.is_none());
             return Ok(overwritten(reading.payload, prefix.map_or(0, |prefix| prefix.len())));
         }
         let stencil = Stencil::cut(reading, part, self.keep);
@@ -127,6 +139,16 @@ impl Redactor<'_> {
     }
 }
 
+/// Whether its prefix may be the first bytes of a Kafka long. Three bytes are a body of many
+/// schemas, so it takes the user's word, or a registry's schema that reads them.
+fn may_be_long(detector: &Detector, verdict: &Verdict<'_>) -> bool {
+    let reading = &verdict.reading;
+    reading.split_window().0.len() == size_of::<i64>()
+        && reading.prefix.is_some_and(|prefix| prefix.len() > 0)
+        && detector.choices.prefix == PrefixChoice::Auto
+        && !(reading.is_by_registry() && verdict.fault.is_none() && verdict.doubt().is_none())
+}
+
 /// Whether the bytes that were taken for a prefix cannot be data, nor the other way round.
 fn is_prefix_sure(detector: &Detector, verdict: &Verdict<'_>, values: Option<Prefix<'_>>) -> bool {
     let (reading, doubt) = (&verdict.reading, verdict.doubt_of_prefix());
@@ -138,12 +160,17 @@ fn is_prefix_sure(detector: &Detector, verdict: &Verdict<'_>, values: Option<Pre
     let is_issued = !matches!(prefix.id, SchemaId::Glue(uuid) if uuid.get_version_num() != 4);
     // A key that starts with a small number starts like a prefix.
     let is_usual = reading.schema.is_some() || values.is_some_and(|it| it.kind() == prefix.kind());
-    let is_likely = matches!(doubt, None | Some(Doubt::UnreadBody(_) | Doubt::EitherPrefix(..)));
+    let is_likely = matches!(doubt, None | Some(Doubt::UnreadBody(_)));
     is_proven || (prefix.is_convincing() && is_issued && is_usual && is_likely)
 }
 
 fn doubt_of_body(reading: &Reading<'_>) -> Option<Unsure> {
+    // A name, or a long path of indexes, may be data unless the schema has such a message.
+    let is_strange = |(selector, length): &(Selector, usize)| {
+        *length > SHORT_SELECTOR && reading.schema.is_none_or(|it| selector.messages(it).is_empty())
+    };
     match &reading.plan {
+        Ok(_) if reading.selector.as_ref().is_some_and(is_strange) => Some(Unsure::Selector),
         Ok(_) => reading.guessed_format().map(Unsure::Guess),
         Err(NoPlan::Broken(_)) => None,
         Err(NoPlan::NoSchema | NoPlan::NoId { .. }) => Some(Unsure::NoSchema),
@@ -187,6 +214,13 @@ impl Display for Setback {
                 write!(f, "overwritten whole{fault}, as ")?;
                 match why {
                     Unsure::Prefix => f.write_str("its prefix is in doubt; pass --prefix or -r"),
+                    Unsure::Long => f.write_str(
+                        "it may be a Kafka long, which starts like a schema ID; \
+                         if it has a prefix, pass --prefix",
+                    ),
+                    Unsure::Selector => f.write_str(
+                        "its message index or name may be data; pass a schema that has it with -s",
+                    ),
                     Unsure::Guess(format) => write!(
                         f,
                         "{} is only a guess; to keep its structure, pass -s, -r or -f {}",

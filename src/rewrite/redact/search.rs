@@ -100,12 +100,12 @@ impl<'s> Search<'s> {
     fn draft(&self) -> Vec<u8> {
         let mut bytes = self.stencil.bytes.clone();
         for Blank { span, field, placeholder } in &self.stencil.blanks {
-            let out = &mut bytes[span.range()];
+            let kept = if field.is_none() { self.head } else { 0 };
+            let (head, out) = bytes[span.range()].split_at_mut(kept);
+            head.copy_from_slice(&self.stencil.head_of_fault[..kept]);
+            let placeholder = placeholder.behind(kept);
             if !placeholder.write(self.choices.get(field).copied().unwrap_or(0), out) {
                 placeholder.write(0, out);
-            }
-            if field.is_none() {
-                out[..self.head].copy_from_slice(&self.stencil.head_of_fault[..self.head]);
             }
         }
         bytes

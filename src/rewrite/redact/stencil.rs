@@ -3,8 +3,10 @@
 
 use std::cell::LazyCell;
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::keep::{KeepList, Kept};
+use super::misread;
 use super::placeholder::{FILLER, Placeholder};
 use crate::detect::Reading;
 use crate::format::{MemberNames, Plan, Schema, Style};
@@ -13,6 +15,8 @@ use crate::wire::{Coding, Mark, Role, Sink as _, Span, Token, Trace};
 
 /// No tag and no length is longer.
 const LONGEST_HEAD: usize = 5;
+/// So many tags and counts in a row, each inside the last and each a character, are text.
+const SHORTEST_TEXT: usize = 3;
 /// In Thrift's compact field header, the type that stands for `false`.
 const COMPACT_FALSE: u8 = 2;
 
@@ -50,6 +54,8 @@ impl Stencil {
             plan,
             kept: keep.entries(part, &trace, root),
             last_below: last_below(&trace),
+            unknown: unknown_fields(&trace),
+            in_order_until: 0,
             serials: HashMap::new(),
             trace: &trace,
             out: Self {
@@ -97,11 +103,27 @@ fn last_below(trace: &Trace) -> Vec<usize> {
     last
 }
 
+/// For each entry, the nearest field at or above it that no schema names, and that field's number.
+fn unknown_fields(trace: &Trace) -> Vec<Option<(usize, i64)>> {
+    let mut fields = vec![None; trace.entries.len()];
+    for (index, entry) in trace.entries.iter().enumerate() {
+        fields[index] = number_in(&entry.label).map(|it| (index, it)).or(fields[entry.parent]);
+    }
+    fields
+}
+
+fn number_in(label: &str) -> Option<i64> {
+    label.strip_prefix('#')?.parse().ok()
+}
+
 struct Cutter<'a> {
     plan: Option<Plan<'a>>,
     trace: &'a Trace,
     kept: Vec<Kept>,
     last_below: Vec<usize>,
+    unknown: Vec<Option<(usize, i64)>>,
+    /// The tokens before this one have been found to be fields, and no text.
+    in_order_until: usize,
     /// How many keys of each map have been hidden.
     serials: HashMap<usize, usize>,
     out: Stencil,
@@ -119,14 +141,16 @@ impl Cutter<'_> {
             }
             _ if kept == Kept::All || token.selects => self.pass(token.span),
             Role::Tag if let Some(next) = self.hide_misread_text(index) => return next,
+            Role::Tag | Role::Length if let Some(next) = self.hide_nested_text(index) => {
+                return next;
+            }
             // What no schema describes may only look like a message, and its tags be data.
             Role::Length if self.opens_a_guess(token) => {
-                self.pass(token.span);
+                self.pass_tamed(token);
                 return self.end_of_entry(index);
             }
-            Role::Prefix | Role::Frame | Role::Tag | Role::Length | Role::End | Role::Syntax => {
-                self.pass(token.span);
-            }
+            Role::Tag | Role::Length | Role::End => self.pass_tamed(token),
+            Role::Prefix | Role::Frame | Role::Syntax => self.pass(token.span),
             Role::Key if kept == Kept::Name => self.pass(token.span),
             Role::Key if self.member_name(token).is_some_and(|name| is_name(&name)) => {
                 self.pass(token.span);
@@ -143,6 +167,22 @@ impl Cutter<'_> {
 
     fn pass(&mut self, span: Span) {
         self.out.bytes[span.range()].copy_from_slice(&self.trace.bytes[span.range()]);
+    }
+
+    /// Passes structure, but for a number in it that may be data.
+    fn pass_tamed(&mut self, token: &Token) {
+        self.pass(token.span);
+        let left = self.trace.bytes.len() - token.span.end;
+        let out = &mut self.out.bytes[token.span.range()];
+        match token.role {
+            Role::Length if self.trace.fault.is_some() => {
+                misread::tame_size(token.coding, left, out);
+            }
+            Role::Tag | Role::End if self.unknown[token.entry].is_some() => {
+                misread::tame_tag(token.coding, out);
+            }
+            _ => {}
+        }
     }
 
     fn member_name(&self, key: &Token) -> Option<String> {
@@ -203,31 +243,90 @@ impl Cutter<'_> {
     }
 
     /// A reader that has lost its way in a string takes characters for the tags of unknown fields.
-    /// So before a fault, several such fields in a row become one.
+    /// So several such fields in a row become one: before a fault, or if they are out of order.
     fn hide_misread_text(&mut self, index: usize) -> Option<usize> {
-        let (Trace { bytes, entries, tokens, .. }, fault) =
-            (self.trace, self.trace.fault.as_ref()?);
-        let parent = entries[tokens[index].entry].parent;
-        let may_be_text = |token: &Token| {
-            matches!(token.role, Role::Key | Role::Value)
-                || bytes[token.span.range()].iter().all(|byte| matches!(byte, b' '..=b'~'))
-        };
-        let (mut next, mut fields, mut last) = (index, 0, 0);
+        let Trace { entries, tokens, fault, .. } = self.trace;
+        let parent =
+            entries[tokens.get(index).filter(|_| index >= self.in_order_until)?.entry].parent;
+        let (mut next, mut numbers) = (index, Vec::new());
         while let Some(&Token { entry, role: Role::Tag, .. }) = tokens.get(next)
             && let Some(number) = self.number_of(entry)
             && (entries[entry].parent, self.kept[entry]) == (parent, Kept::Nothing)
             && tokens[..next].last().is_some_and(|before| before.entry < entry)
-            && !(entry..=self.last_below[entry]).contains(&fault.entry)
+            && !self.holds_the_fault(entry)
             && let end = self.end_of_entry(next)
-            && tokens[next..end].iter().take(2).all(may_be_text)
+            && tokens[next..end].iter().take(2).all(|token| self.may_be_text(token))
         {
-            (next, fields, last) = (end, fields + 1, number);
+            next = end;
+            numbers.push(number);
         }
-        let end = Some(next).filter(|_| fields > 1).map(|next| tokens[next - 1].span.end)?;
-        let start = tokens[index].span.start;
-        let head = self.plan?.padding(last, end - start)?;
-        self.out.bytes[start..][..head.len()].copy_from_slice(&head);
-        Some(next)
+        let [_, .., last] = numbers[..] else { return None };
+        if fault.is_none() && numbers.is_sorted() {
+            self.in_order_until = next;
+            return None;
+        }
+        self.pad(index..next, last)
+    }
+
+    /// Characters also open structs, lists and groups, one in the other. The unknown field that
+    /// they are in becomes a plain one, and if the fault lies in it, all that follows goes.
+    fn hide_nested_text(&mut self, index: usize) -> Option<usize> {
+        let tokens = &self.trace.tokens;
+        let (field, number) = self.trace.fault.as_ref().and(self.unknown[tokens[index].entry])?;
+        // A length that has its string is borne out, and hides far more than it shows.
+        let is_character = |&at: &usize| match tokens[at].role {
+            Role::Length => tokens.get(at + 1).is_none_or(|it| {
+                it.entry != tokens[at].entry || matches!(it.role, Role::Tag | Role::Length)
+            }),
+            role => matches!(role, Role::Tag | Role::End),
+        };
+        let goes_on = |&at: &usize| {
+            let token = &tokens[at];
+            self.is_within(tokens[index].entry, token)
+                && self.may_be_text(token)
+                && !(token.role == Role::Length && self.opens_a_guess(token))
+        };
+        let run = (Some(index).filter(is_character)?..tokens.len()).take_while(goes_on);
+        run.filter(is_character).nth(SHORTEST_TEXT - 1)?;
+        let is_within = |token: &&Token| self.is_within(field, token);
+        let first = index - tokens[..index].iter().rev().take_while(is_within).count();
+        let end = index + tokens[index..].iter().take_while(is_within).count();
+        if self.holds_the_fault(field) || self.pad(first..end, number).is_none() {
+            self.hide_the_rest(tokens[index].span.start);
+            self.out.head_of_fault.clear();
+            return Some(tokens.len());
+        }
+        Some(end)
+    }
+
+    /// Puts one unknown field in place of these tokens. Returns the index of the next.
+    fn pad(&mut self, indexes: Range<usize>, number: i64) -> Option<usize> {
+        let tokens = &self.trace.tokens[indexes.clone()];
+        let span = Span::new(tokens.first()?.span.start, tokens.last()?.span.end);
+        let head = self.plan?.padding(misread::tame(number), span.len())?;
+        let Stencil { bytes, blanks, .. } = &mut self.out;
+        blanks.truncate(blanks.partition_point(|blank| blank.span.start < span.start));
+        bytes[span.range()].fill(FILLER);
+        bytes[span.start..][..head.len()].copy_from_slice(&head);
+        Some(indexes.end)
+    }
+
+    /// Values are not looked at, so that the output does not depend on them.
+    fn may_be_text(&self, token: &Token) -> bool {
+        // Thrift's compact headers also take the bytes of a varint, and of text beyond ASCII.
+        let characters = b' '..=if token.coding == Coding::Nibbles { u8::MAX } else { b'~' };
+        matches!(token.role, Role::Key | Role::Value)
+            || self.trace.bytes[token.span.range()].iter().all(|byte| characters.contains(byte))
+    }
+
+    fn holds_the_fault(&self, entry: usize) -> bool {
+        let within = entry..=self.last_below[entry];
+        self.trace.fault.as_ref().is_some_and(|fault| within.contains(&fault.entry))
+    }
+
+    /// Whether `token` is a sound one of `entry`, or below it.
+    fn is_within(&self, entry: usize, token: &Token) -> bool {
+        (entry..=self.last_below[entry]).contains(&token.entry) && token.role != Role::Fault
     }
 
     fn opens_a_guess(&self, length: &Token) -> bool {
@@ -237,20 +336,23 @@ impl Cutter<'_> {
 
     /// The number of a field that no schema names.
     fn number_of(&self, entry: usize) -> Option<i64> {
-        self.trace.entries[entry].label.strip_prefix('#')?.parse().ok()
+        number_in(&self.trace.entries[entry].label)
     }
 
     /// The index behind the last sound token in the entry of the one at `index`.
     fn end_of_entry(&self, index: usize) -> usize {
         let entry = self.trace.tokens[index].entry;
-        let is_within = |token: &&Token| {
-            (entry..=self.last_below[entry]).contains(&token.entry) && token.role != Role::Fault
-        };
+        let is_within = |token: &&Token| self.is_within(entry, token);
         index + self.trace.tokens[index..].iter().take_while(is_within).count()
     }
 }
 
-/// The path of `entry` without its indexes and keys.
+/// The path of `entry` without its indexes, keys and wild field numbers.
 pub fn field_of(trace: &Trace, entry: usize) -> String {
-    trace.labels(entry).map(|label| if label.starts_with('[') { "[]" } else { label }).collect()
+    let without_data = |label| match number_in(label) {
+        Some(number) if misread::is_wild(number) => "#",
+        None if label.starts_with('[') => "[]",
+        _ => label,
+    };
+    trace.labels(entry).map(without_data).collect()
 }

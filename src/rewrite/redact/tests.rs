@@ -6,13 +6,13 @@ use std::sync::Arc;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{KeepList, Redactor};
+use super::{KeepList, Redactor, misread};
 use crate::detect::{Choices, Detector, PrefixChoice, check};
 use crate::format::{Bundle, Format, Plan, Schema, Source, Style};
 use crate::prefix::Part;
 use crate::records::{Meta, Place, Record};
 use crate::schemas::Catalog;
-use crate::wire::{Role, Span, Trace};
+use crate::wire::{Role, Span, Trace, varint};
 
 const TWINS: u64 = 60;
 
@@ -139,7 +139,7 @@ impl Case {
         self.detector.query(Meta::NONE, payload).judge(check).unwrap().reading.trace(true)
     }
 
-    /// The offset and the path, in which a key may have any text.
+    /// The offset and the path, in which a key may have any text, and a wild field any number.
     fn fault(&self, payload: &[u8]) -> Option<(usize, Vec<String>)> {
         let trace = self.trace(payload);
         let found = trace.fault.as_ref()?;
@@ -151,8 +151,11 @@ impl Case {
             }),
             None => is_json && !names.as_ref().is_some_and(|names| names.contains(label)),
         };
-        let path =
-            trace.labels(found.entry).map(|it| if is_key(it) { "key" } else { it }.to_owned());
+        let is_wild = |label: &str| {
+            label.strip_prefix('#').and_then(|it| it.parse().ok()).is_some_and(misread::is_wild)
+        };
+        let labels = trace.labels(found.entry);
+        let path = labels.map(|it| if is_key(it) || is_wild(it) { "any" } else { it }.to_owned());
         Some((found.fault.offset(), path.collect()))
     }
 
@@ -165,6 +168,43 @@ impl Case {
 }
 
 type Damage<'a> = &'a dyn Fn(&mut Vec<u8>);
+
+/// Values as another writer would have put them: numbers in each spelling, and text.
+fn foreign_values(random: &mut Rng) -> Vec<Vec<u8>> {
+    let varints = [1 << 22..1 << 28, 1 << 29..1 << 31, 1 << 50..1 << 56].map(|range| {
+        let mut bytes = Vec::new();
+        varint::write(random.u64(range), &mut bytes);
+        bytes
+    });
+    let texts = ['A'..='w', '一'..='龥'].map(|range| {
+        let length = 12 / range.start().len_utf8() - 1;
+        (0..length).map(|_| random.char(range.clone())).collect::<String>().into_bytes()
+    });
+    let fixed = (0..4).map(|_| random.u8(0x11..0x78)).collect();
+    varints.into_iter().chain(texts).chain([fixed]).collect()
+}
+
+/// Twins cannot show what a reader takes for structure, since their structure is then not the same.
+fn leaks_in_place_of_structure(case: &Case) -> Vec<[String; 3]> {
+    let mut leaks = Vec::new();
+    for seed in 0..TWINS {
+        let (sound, mut random) = (case.write(seed, seed).0, Rng::with_seed(seed));
+        let tokens = case.trace(&sound).tokens;
+        let places: Vec<_> = tokens.iter().filter(|it| it.role != Role::Value).collect();
+        let Span { start, end } = random.choice(places).unwrap().span;
+        for value in foreign_values(&mut random) {
+            let rest = if random.bool() { &sound[end..] } else { &[] };
+            let payload = [&sound[..start], &value, rest].concat();
+            let (redacted, is_faithful) = case.redact(&payload);
+            assert_eq!(redacted.len(), payload.len());
+            let stayed = redacted[start..].iter().zip(&value).filter(|(is, was)| is == was).count();
+            if stayed >= 4 || (is_faithful && case.fault(&redacted) != case.fault(&payload)) {
+                leaks.push([value, payload, redacted].map(hex::encode));
+            }
+        }
+    }
+    leaks
+}
 
 fn holds_for_twins(cases: &[Case]) {
     for (index, case) in cases.iter().enumerate() {
@@ -206,6 +246,8 @@ fn holds_for_twins(cases: &[Case]) {
         }
         assert!(lost * 20 < TWINS && compared * 3 > TWINS, "case {index}: {lost}, {compared}");
     }
+    let leaks: Vec<_> = cases.iter().flat_map(leaks_in_place_of_structure).collect();
+    assert!(leaks.is_empty(), "{leaks:#?}");
 }
 
 #[test]
