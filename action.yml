@@ -15,7 +15,7 @@ inputs:
     description: Where to run, and to start the search for wirelens.toml.
     default: .
   version:
-    description: The release to run, such as v0.1.0. By default, that of this action.
+    description: The release to run, such as v0.2.0. By default, that of this action.
   sha256:
     description: The sum that the release's archive must have. By default, the one in its SHA256SUMS.
 

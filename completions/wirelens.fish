@@ -60,7 +60,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l where -d 
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l max -d 'Stop after this many records that match' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l base64 -d 'One payload, in base64' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l read -d 'How records are stored in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'
@@ -119,7 +119,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l token-com
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l reader-type -d 'The root type in --reader-schema [default: the type with the writer\'s name, or else its root]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l reader-include -d 'Where the imports and named types of --reader-schema are found [default: as for -I]' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand annotate" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -149,7 +149,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l where -d 'O
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l max -d 'Stop after this many records that match' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l base64 -d 'One payload, in base64' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l read -d 'How records are stored in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'
@@ -208,7 +208,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l token-comma
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-type -d 'The root type in --reader-schema [default: the type with the writer\'s name, or else its root]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l reader-include -d 'Where the imports and named types of --reader-schema are found [default: as for -I]' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -333,7 +333,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l where -d 'Onl
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l max -d 'Stop after this many records that match' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l base64 -d 'One payload, in base64' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l read -d 'How records are stored in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'
@@ -392,7 +392,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l token-command
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l key-schema -d 'The keys\' schema, where no registry has it' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-schema -d 'Read as a consumer with this schema would: Avro\'s defaults, promotions and aliases apply' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-type -d 'The root type in --reader-schema [default: the writer\'s namesake, or the schema\'s own root]' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-type -d 'The root type in --reader-schema [default: the type with the writer\'s name, or else its root]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l reader-include -d 'Where the imports and named types of --reader-schema are found [default: as for -I]' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand scan" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -408,7 +408,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l report -d
 json\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l base64 -d 'One payload, in base64' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand identify" -l read -d 'How records are stored in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'
@@ -478,7 +478,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l where -d 'O
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l max -d 'Stop after this many records that match' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l base64 -d 'One payload, in base64' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l read -d 'How records are stored in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'
@@ -584,7 +584,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s I -l include 
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s t -l type -d 'Compare only this type and what it holds [default: every type]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -s r -l registry -d 'The registry that has the subjects; without OLD, each schema of the folder NEW is checked against its own [default for a subject: schema.registry.url, or SCHEMA_REGISTRY_URL]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l sample -d 'Count the records that each finding hits: a file, - or kafka://HOST:PORT/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l read -d 'How records lie in the sample [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand diff" -l read -d 'How records are stored in the sample [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'
@@ -630,7 +630,7 @@ drop\t'Leave the record out'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l base64 -d 'One payload, in base64' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l read -d 'How records are stored in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'
@@ -734,7 +734,7 @@ drop\t'Leave the record out'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l base64 -d 'One payload, in base64' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l read -d 'How records are stored in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'
@@ -839,7 +839,7 @@ drop\t'Leave the record out'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l base64 -d 'One payload, in base64' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l read -d 'How records lie in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l read -d 'How records are stored in the input [default: raw, or container by its magic]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'
@@ -956,7 +956,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l rename -d 
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l source-context -d 'Move only this context; . is the default one [default: all]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l target-context -d 'Put every subject in this context [default: its own]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l sample -d 'Also decode these records through both registries: a file, - or kafka://HOST:PORT/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l read -d 'How records lie in the sample [default: raw]' -r -f -a "raw\t'One payload a file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l read -d 'How records are stored in the sample [default: raw]' -r -f -a "raw\t'One payload a file'
 hex\t'One payload a line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'

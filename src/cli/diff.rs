@@ -121,7 +121,7 @@ struct SampleFlags {
     #[arg(long, value_name = "INPUT")]
     sample: Option<PathBuf>,
 
-    /// How records lie in the sample [default: raw, or container by its magic]
+    /// How records are stored in the sample [default: raw, or container by its magic]
     #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true, requires = "sample")]
     read: Option<Form>,
 

@@ -130,7 +130,7 @@ struct SampleFlags {
     #[arg(long, value_name = "INPUT", requires = "acts")]
     sample: Option<PathBuf>,
 
-    /// How records lie in the sample [default: raw]
+    /// How records are stored in the sample [default: raw]
     #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true, requires = "sample")]
     read: Option<Form>,
 

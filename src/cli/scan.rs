@@ -85,6 +85,7 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         census.extend(part?);
         Ok(ControlFlow::Continue(()))
     };
+    let is_selective = !selector.is_idle();
     let search = selector.telling(Telling::ByCommand).map_in_order(
         &mut input,
         |it| counter.count(it),
@@ -96,7 +97,8 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         expression.check_paths(has_values || !census.bad.all().is_empty())?;
     }
     let (lags, next_step) = (input.lags(), next_step(given));
-    let findings = Findings { expected_versions, lags, next_step, ..Findings::of(&census) };
+    let findings =
+        Findings { expected_versions, lags, is_selective, next_step, ..Findings::of(&census) };
     print(|out| match args.report {
         Report::Text => census::text(out, &findings),
         Report::Json => writeln!(out, "{}", json::print(&census::json(&findings))),

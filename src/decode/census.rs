@@ -2,6 +2,7 @@
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::consumer::Harm;
 use super::flaws::{Flaw, common_path};
@@ -58,6 +59,8 @@ pub enum Status {
 #[derive(Default)]
 pub struct Census {
     pub records: u64,
+    /// How many of them each topic's partitions gave.
+    pub partitions: BTreeMap<(Arc<str>, i32), u64>,
     pub groups: BTreeMap<Group, Tally<Position>>,
     pub by: Groups<Position>,
     /// The records that a consumer cannot get past.
@@ -78,6 +81,9 @@ impl Census {
     /// Adds the counts of the records that follow.
     pub fn extend(&mut self, later: Self) {
         self.records += later.records;
+        for (partition, records) in later.partitions {
+            *self.partitions.entry(partition).or_default() += records;
+        }
         let mut groups: Vec<_> = later.groups.into_iter().collect();
         groups.sort_by_key(|(_, tally)| tally.first.record);
         for (group, tally) in groups {

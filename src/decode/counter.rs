@@ -1,6 +1,7 @@
 //! `scan`: the work on one batch.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::census::{Census, Group, Status};
 use super::consumer::{Harm, Loss};
@@ -27,6 +28,8 @@ struct Counts<'b> {
     /// What the grouping needs of each record.
     wanted: Wanted,
     records: u64,
+    /// A batch has few, in long runs.
+    partitions: Vec<((&'b Arc<str>, i32), u64)>,
     groups: BTreeMap<Group, Tally<Spot<'b>>>,
     by: Groups<Spot<'b>>,
     bad: Suspects,
@@ -41,6 +44,7 @@ impl Counter {
             detector: &self.decoder.values.prepare(batch),
             wanted: self.grouping.as_ref().map(Grouping::wanted).unwrap_or_default(),
             records: 0,
+            partitions: Vec::new(),
             groups: BTreeMap::new(),
             by: Groups::new(),
             bad: Suspects::default(),
@@ -54,9 +58,15 @@ impl Counter {
                 Err(damage) => counts.damage(damage),
             }
         }
-        let Counts { records, groups, by, bad, unchecked, sightings, .. } = counts;
+        let Counts { records, partitions: runs, groups, by, bad, unchecked, sightings, .. } =
+            counts;
+        let mut partitions = BTreeMap::new();
+        for ((topic, number), records) in runs {
+            *partitions.entry((Arc::clone(topic), number)).or_default() += records;
+        }
         Ok(Census {
             records,
+            partitions,
             groups: groups.into_iter().map(|(group, tally)| (group, tally.placed())).collect(),
             by: by.into_iter().map(|(json, tally)| (json, tally.placed())).collect(),
             bad,
@@ -72,6 +82,12 @@ impl<'b> Counts<'b> {
     fn record(&mut self, record: &Record<'b>, scratch: &mut Scratch) -> Result<(), RunError> {
         let (detector, decoder) = (self.detector, &self.counter.decoder);
         self.records += 1;
+        if let Some(partition) = record.meta.topic.as_ref().zip(record.meta.partition) {
+            match self.partitions.last_mut() {
+                Some((last, records)) if *last == partition => *records += 1,
+                _ => self.partitions.push((partition, 1)),
+            }
+        }
         scratch.value.clear();
         let (mut reading, mut problem) = (None, None);
         if let Some(payload) = detector.payload(record) {

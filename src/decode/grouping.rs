@@ -45,6 +45,7 @@ impl Grouping {
         buffer.clear();
         match self {
             Self::By(expression) => {
+                expression.check_key(row.key)?;
                 row.write(wanted, buffer);
                 match expression.outputs(buffer, &mut add) {
                     // An expression about the value is apt to fail where there is none.

@@ -1,6 +1,7 @@
 //! Values that read without a schema, and have no ID though others of their topic have. A
-//! registry's consumers refuse them. That shows only once a value with an ID has come, so no
-//! verdict on a single record can tell, and every command that sees all records asks here.
+//! registry's consumers refuse them. Where no subject is named after the topic, that shows only
+//! once a value with an ID has come, so no verdict on a single record can tell, and every command
+//! that sees all records asks here.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

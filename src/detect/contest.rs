@@ -272,7 +272,10 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
         let query @ Query { choices, setting, payload, .. } = self.query;
         if query.relies_on_registries() {
             let others_have_one = setting.usual_id.is_some();
-            if others_have_one || (choices.expects_ids && !Reading::describes_itself(payload)) {
+            if others_have_one
+                || (choices.expects_ids && !Reading::describes_itself(payload))
+                || query.lacks_its_topics_id()
+            {
                 return self.fail(self.framed(None), NoPlan::NoId { others_have_one });
             }
         }

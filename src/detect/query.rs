@@ -128,6 +128,14 @@ impl<'a> Query<'a> {
         Ok(self.choices.catalog.find(if by_chance { wanted.by_chance() } else { wanted })?)
     }
 
+    /// Whether this is a value that shows no ID, in a topic whose values have a subject.
+    #[inline]
+    pub(super) fn lacks_its_topics_id(&self) -> bool {
+        self.choices.part == Part::Value
+            && !self.prefixes().any(|prefix| self.believes(prefix))
+            && self.choices.catalog.has_value_subject(self.meta.topic.as_deref())
+    }
+
     /// Whether registries alone say how to read, so that their consumers refuse a bare payload.
     #[inline]
     pub fn relies_on_registries(&self) -> bool {

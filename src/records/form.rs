@@ -7,7 +7,7 @@ use super::forms::{base64, concat, hex, hexdump, json, kcat, lambda, pulsar, rec
 use super::opening::{Opened, Opening};
 use super::record::Record;
 
-/// How records lie in a file or a pipe. `--help` shows each one's comment.
+/// How records are stored in a file or a pipe. `--help` shows each one's comment.
 #[derive(
     Clone,
     Copy,

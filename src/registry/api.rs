@@ -55,6 +55,16 @@ pub trait Registry: Send + Sync {
     /// Oldest first, and none if there is no such subject. `deleted` adds the soft-deleted.
     fn versions(&self, subject: &str, deleted: bool) -> Result<Vec<Version>>;
 
+    /// Whether it has a live version.
+    fn has_subject(&self, subject: &str) -> Result<bool> {
+        Ok(!self.versions(subject, false)?.is_empty())
+    }
+
+    /// The subject that the vendor's serializers give a Kafka topic's values by default.
+    fn value_subject(&self, topic: &str) -> Option<String> {
+        Some(format!("{topic}-value"))
+    }
+
     /// All the versions of a subject that is an alias. Those that it shows may be another's.
     fn versions_behind_alias(&self, subject: &str) -> Result<Vec<Version>> {
         self.versions(subject, true)

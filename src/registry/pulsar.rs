@@ -232,6 +232,10 @@ impl Registry for Pulsar {
         Ok(self.stored(subject, number)?.map(Stored::into_version))
     }
 
+    fn value_subject(&self, _topic: &str) -> Option<String> {
+        None
+    }
+
     fn may_have(&self, id: SchemaId) -> bool {
         matches!(id, SchemaId::Version(_))
     }

@@ -45,6 +45,8 @@ impl Registry for ReadOnly {
         fn listing(deleted: bool) -> Result<Listing>;
         fn aliases() -> Result<Listing>;
         fn versions(subject: &str, deleted: bool) -> Result<Vec<Version>>;
+        fn has_subject(subject: &str) -> Result<bool>;
+        fn value_subject(topic: &str) -> Option<String>;
         fn versions_behind_alias(subject: &str) -> Result<Vec<Version>>;
         fn version(subject: &str, number: i64) -> Result<Option<Version>>;
         fn may_have(id: SchemaId) -> bool;

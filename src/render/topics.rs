@@ -43,12 +43,16 @@ impl Listing<'_> {
         };
         let row = |(topic, at): (&TopicState, &PartitionState)| {
             let end = cell(at.held.as_ref().map(|held| held.end), "?");
-            let lag = cell(at.lag(), if at.committed.is_some() { "?" } else { "-" });
+            let lag = cell(at.lag, if at.committed.is_some() { "?" } else { "-" });
             vec![topic.name.to_string(), at.number.to_string(), cell(at.committed, "-"), end, lag]
         };
         let header = ["TOPIC", "PARTITION", "COMMITTED", "END", "LAG"];
         table::write(out, &header, partitions().map(row))?;
         write!(out, "\n{group} has a lag of {}", cell(self.total_lag(), "?"))?;
+        match partitions().filter(|(_, at)| at.is_beyond_the_end()).count() {
+            0 => {}
+            lost => write!(out, ", an offset beyond the end in {}", count(lost, "partition"))?,
+        }
         match partitions().filter(|(_, at)| at.committed.is_none()).count() {
             0 => writeln!(out),
             unread => writeln!(out, ", and no commit in {}", count(unread, "partition")),
@@ -64,7 +68,7 @@ impl Listing<'_> {
             let (start, end) = at.held.as_ref().map(|held| (held.start, held.end)).unzip();
             let mut object = json!({"partition": at.number, "start": start, "end": end});
             self.group.inspect(|_| object["committed"] = at.committed.into());
-            with_lag(object, at.lag())
+            with_lag(object, at.lag)
         };
         let topic = |topic: &TopicState| {
             let object = json!({

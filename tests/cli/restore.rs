@@ -255,3 +255,14 @@ fn a_row_that_is_unclear_is_refused() {
     }
     encode(&["--write", "hex"], "{}").exits(2).says("--meta");
 }
+
+#[test]
+fn a_key_with_a_member_twice_keeps_its_bytes() {
+    let key = br#"{"a":1,"a":2}"#;
+    let row = decode(&[], dump(key, b"{}")).exits(0).text().to_owned();
+    let through_jq = row.replace(r#""a":1,"#, "");
+    for row in [row.clone(), through_jq] {
+        assert_eq!(bytes(&encode(&[], row).exits(0), "key"), key);
+    }
+    encode(&[], row.replace(r#""a":1,"#, r#""a":3,"#)).exits(1).says("occurs twice");
+}

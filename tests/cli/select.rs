@@ -251,7 +251,7 @@ fn scan_names_the_first_bad_record_of_each_partition_or_all() {
 #[test]
 fn decode_and_scan_agree_on_values_without_an_id_wherever_they_stand() {
     let server = Server::start(Confluent::new(Manner::Confluent));
-    server.call("POST", "/subjects/t-value/versions", json!({"schema": r#""int""#}));
+    server.call("POST", "/subjects/shop.Count/versions", json!({"schema": r#""int""#}));
     let of = |topic: &str, value: &[u8]| json!({"topic": topic, "key": "aw==", "value": STANDARD.encode(value)});
     let (sound, stray, other) = (of("t", b"\0\0\0\0\x01\x02"), of("t", b"{}"), of("logs", b"up"));
     for (lines, bad) in [
@@ -295,4 +295,41 @@ fn bytes_in_hex_are_searched_and_encoded_again() {
         run(&encode, schema, format, r#"{"id":"AP8="}"#).exits(1).says("bytes in hex");
     }
     assert_eq!(run(&encode, "s.thrift", "thrift-compact", "{}").exits(0).text(), "1802686900\n");
+}
+
+#[test]
+fn a_lone_value_without_an_id_is_bad_where_its_topic_has_a_subject() {
+    let server = Server::start(Confluent::new(Manner::Confluent));
+    server.call("POST", "/subjects/t-value/versions", json!({"schema": r#""int""#}));
+    for command in [&["scan"][..], &["annotate"], &["decode", "--meta", "--keep-bad"]] {
+        for (topic, value, code) in [("t", "hello", 1), ("t", "{}", 1), ("logs", "hello", 0)] {
+            let line = json!({"topic": topic, "key": "aw==", "value": STANDARD.encode(value)});
+            let run = on_records(&[command, &["-r", &server.url]].concat(), &[line]).exits(code);
+            let said = format!("{}{}", run.text(), run.stderr);
+            assert_eq!(said.contains("no schema ID"), code == 1, "{said}");
+        }
+    }
+    server.take_requests();
+    let lines = vec![json!({"topic": "t", "value": "e30="}); 3];
+    on_records(&["scan", "-r", &server.url], &lines).exits(1).shows("3 bad");
+    assert_eq!(server.take_requests().len(), 1);
+}
+
+#[test]
+fn a_key_that_is_only_bytes_does_not_pass_for_null() {
+    let keyless = json!({"value": "e30="});
+    let lines = [line(&123_i64.to_be_bytes(), b"{}"), line(&123_i32.to_be_bytes(), b"{}"), keyless];
+    for test in [".key == 123", ".key == null", "IN(.key; 123)"] {
+        on_records(&["decode", "--where", test], &lines).exits(1).says("2 records could not be");
+    }
+    let test = r#"(.key // .key_base64) == "AAAAew==""#;
+    assert_eq!(on_records(&["decode", "--where", test], &lines).exits(0).text(), "{}\n");
+    on_records(&["decode", "--where", "IN(.record; 1)"], &lines).exits(0).shows("{}");
+
+    let scan = |by| on_records(&["scan", "--by", by, "--report", "json"], &lines);
+    let report = scan(".key").exits(1).json();
+    assert_eq!(listed(&report, "groups", "/count"), json!([1]));
+    assert_eq!(listed(&report, "ungrouped", "/count"), json!([2]));
+    let report = scan(".key // .key_base64").exits(0).json();
+    assert_eq!(listed(&report, "groups", "/value"), json!(["AAAAAAAAAHs=", "AAAAew==", null]));
 }

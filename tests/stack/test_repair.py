@@ -112,6 +112,7 @@ def test_from_a_file_nothing_is_written_that_the_topic_would_refuse_in_part(
     tmp_path, wirelens, kafka, new_topic
 ):
     config = {"cleanup.policy": "compact", "max.message.bytes": "1000"}
+    config |= {f"message.timestamp.{side}.max.ms": "3600000" for side in ["before", "after"]}
     topic = new_topic(kafka, config=config)
 
     def encode(last, code):
@@ -122,6 +123,8 @@ def test_from_a_file_nothing_is_written_that_the_topic_would_refuse_in_part(
         return wirelens("encode", "--meta", "rows.jsonl", "-o", target, code=code).stderr
 
     assert b"compacted" in encode({"value": "x"}, 1)
+    for side, timestamp in [(b"before", 1000), (b"after", 4_000_000_000_000)]:
+        assert side + b".max.ms" in encode({"key": "k", "value": "", "timestamp": timestamp}, 1)
     assert b"1001 bytes" in encode({"key": "k", "value": "x" * 930}, 1)
     assert Admin(kafka).size(topic) == 0
     encode({"key": "k", "value": "x" * 929}, 0)

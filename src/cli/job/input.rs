@@ -34,7 +34,7 @@ pub struct InputFlags {
     #[arg(long, value_name = "TEXT", conflicts_with = "inputs")]
     base64: Option<String>,
 
-    /// How records lie in the input [default: raw, or container by its magic]
+    /// How records are stored in the input [default: raw, or container by its magic]
     #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true)]
     read: Option<Form>,
 

@@ -118,7 +118,7 @@ pub struct ConsumerFlags {
     #[arg(long, value_name = "FILE")]
     reader_schema: Option<PathBuf>,
 
-    /// The root type in --reader-schema [default: the writer's namesake, or the schema's own root]
+    /// The root type in --reader-schema [default: the type with the writer's name, or else its root]
     #[arg(long, value_name = "NAME", requires = "reader_schema")]
     reader_type: Option<String>,
 

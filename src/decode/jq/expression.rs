@@ -10,6 +10,7 @@ use jaq_json::Val;
 
 use super::compare::{self, Data};
 use super::reach::{self, Reach};
+use crate::decode::key::Key;
 use crate::decode::row::{MEMBERS, Wanted};
 use crate::detect::RunError;
 use crate::system::diagnostics;
@@ -27,6 +28,8 @@ pub struct Expression {
     filter: Filter<Data>,
     reach: Reach,
     is_path: bool,
+    /// It reads `.key` and not `.key_base64`, so it would take a key that is only bytes for none.
+    needs_decoded_key: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -56,7 +59,27 @@ impl Expression {
         if matches!(term, Term::BinOp(_, load::parse::BinaryOp::Assign, _)) {
             return Err(refuse("= assigns; to compare, write ==".to_owned()));
         }
-        Ok(Self { filter: compile(term).map_err(refuse)?, title, reach, is_path })
+        // Where the whole row is in reach, only the text tells what is read of it.
+        let words = || text.split(|it: char| !it.is_alphanumeric() && it != '_');
+        let reads = |name: &str| {
+            reach.members.iter().any(|branch| branch.member.name == name)
+                || (reach.is_whole && words().any(|word| word == name))
+        };
+        let needs_decoded_key = reads("key") && !reads("key_base64");
+        let filter = compile(term).map_err(refuse)?;
+        Ok(Self { title, filter, reach, is_path, needs_decoded_key })
+    }
+
+    /// Fails if it would mistake this key for null.
+    #[inline]
+    pub(in crate::decode) fn check_key(&self, key: Option<&Key<'_>>) -> Result<(), Failure> {
+        if self.needs_decoded_key && key.is_some_and(|key| key.json.is_none()) {
+            return Err(Failure(format!(
+                "{} cannot see a key that is only bytes; use .key_base64, --key or --key-schema",
+                self.title
+            )));
+        }
+        Ok(())
     }
 
     /// Whether it has a path that starts with this member of the row.

@@ -41,7 +41,7 @@ pub enum Choice {
     Valueless,
     /// Its value was needed, and cannot be decoded.
     Bad(Box<BadRecord>),
-    /// Its key was needed and is bad, or an expression fails on it.
+    /// Its key was needed and is bad or only bytes, or an expression fails on it.
     Unjudged(Box<BadRecord>),
 }
 
@@ -162,17 +162,21 @@ impl Selector {
         value
             .row(&self.decoder, record, key.as_ref(), &scratch.value)
             .write(self.wanted, &mut scratch.row);
+        let unjudged = |failure| {
+            let problem = BadRecord::whole(record.place, failure);
+            Choice::Unjudged(problem.with_key(self.decoder.shown_key(record)).into())
+        };
         let choose = |criterion: &Criterion| match criterion {
             Criterion::Version(source, versions) => {
                 by_version(source, versions, record, Some(&scratch.value))
             }
+            Criterion::Where(expression) if let Err(blind) = expression.check_key(key.as_ref()) => {
+                unjudged(blind)
+            }
             Criterion::Where(expression) => match expression.holds(&scratch.row) {
                 Ok(holds) => Choice::kept_if(holds),
                 Err(_) if record.value.is_none() => Choice::Valueless,
-                Err(failure) => {
-                    let problem = BadRecord::whole(record.place, failure);
-                    Choice::Unjudged(problem.with_key(self.decoder.shown_key(record)).into())
-                }
+                Err(failure) => unjudged(failure),
             },
             Criterion::Header(_) | Criterion::Key(_) => Choice::Kept,
         };

@@ -147,6 +147,11 @@ pub enum Unwelcome {
          or set compression.type with --target-property"
     )]
     TooLarge { size: usize, limit: usize },
+    #[error(
+        "its timestamp, {timestamp}, is further from now than the topic's \
+         message.timestamp.{side}.max.ms allows; raise that, or correct or remove the timestamp"
+    )]
+    Untimely { timestamp: i64, side: &'static str },
 }
 
 /// Offsets that were asked for and could not be read, while the others could.

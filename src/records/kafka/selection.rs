@@ -43,8 +43,8 @@ pub struct Lag {
     pub topic: Arc<str>,
     pub partition: i32,
     pub committed: Option<i64>,
-    /// In offsets. Without a commit, all that the partition holds.
-    pub lag: i64,
+    /// In offsets. Without a commit, all that the partition holds. `None` beyond the end.
+    pub lag: Option<i64>,
 }
 
 impl Selection {

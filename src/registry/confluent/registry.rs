@@ -288,6 +288,12 @@ impl Registry for Confluent {
         numbers.iter().map(fetch).collect()
     }
 
+    fn has_subject(&self, subject: &str) -> Result<bool> {
+        let path = format!("/subjects/{}/versions?deleted=false", segment(subject));
+        let numbers: Option<Vec<i64>> = find(&self.http, &path)?;
+        Ok(numbers.is_some_and(|numbers| !numbers.is_empty()))
+    }
+
     /// An alias redirects every route below `/subjects`, but not this search.
     fn versions_behind_alias(&self, subject: &str) -> Result<Vec<Version>> {
         let search = |deleted: bool| -> Result<Vec<Version>> {

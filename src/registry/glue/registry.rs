@@ -213,6 +213,10 @@ impl Registry for Glue {
         )
     }
 
+    fn value_subject(&self, topic: &str) -> Option<String> {
+        Some(topic.to_owned())
+    }
+
     fn may_have(&self, id: SchemaId) -> bool {
         matches!(id, SchemaId::Glue(_) | SchemaId::Uuid(_))
     }

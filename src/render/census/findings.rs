@@ -11,6 +11,8 @@ pub struct Findings<'a> {
     pub expected_versions: Option<&'a [String]>,
     /// Where the consumer group stands that the read began at, if it did.
     pub lags: &'a [Lag],
+    /// Whether flags chose among the records that were read.
+    pub is_selective: bool,
     /// What to try if a partition lags, and no bad record was found in it.
     pub next_step: Option<&'a str>,
 }
@@ -23,7 +25,7 @@ pub(super) struct Version<'a> {
 
 impl<'a> Findings<'a> {
     pub const fn of(census: &'a Census) -> Self {
-        Self { census, expected_versions: None, lags: &[], next_step: None }
+        Self { census, expected_versions: None, lags: &[], is_selective: false, next_step: None }
     }
 
     pub fn are_fine(&self) -> bool {
@@ -44,6 +46,11 @@ impl<'a> Findings<'a> {
 
     pub(super) fn listed(&self) -> Option<&'a [Suspect]> {
         (self.census.listing == Listing::All).then(|| self.census.bad.all())
+    }
+
+    /// How many records of the lag's partition were looked at.
+    pub(super) fn records_in(&self, lag: &Lag) -> u64 {
+        self.census.partitions.get(&(lag.topic.clone(), lag.partition)).copied().unwrap_or(0)
     }
 
     /// Each lag, with its partition's first bad record and the first that could not be checked.

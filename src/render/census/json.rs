@@ -23,7 +23,8 @@ pub fn json(findings: &Findings<'_>) -> Value {
     let partitions = findings.obstacles().into_iter().map(|(lag, bad, unchecked)| {
         json!({
             "topic": *lag.topic, "partition": lag.partition, "committed": lag.committed,
-            "lag": lag.lag, "bad": bad.map(suspect), "unchecked": unchecked.map(suspect),
+            "lag": lag.lag, "records": findings.records_in(lag),
+            "bad": bad.map(suspect), "unchecked": unchecked.map(suspect),
         })
     });
     let mut report = json!({

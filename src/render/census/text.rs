@@ -123,14 +123,21 @@ fn lags(out: &mut dyn Write, findings: &Findings<'_>, names: &Names) -> io::Resu
     let obstacles = findings.obstacles();
     let row = |&(lag, bad, unchecked): &(&Lag, Option<&Suspect>, Option<&Suspect>)| {
         let (suspect, dash) = (bad.or(unchecked), || "-".to_owned());
-        let verdict = if lag.lag == 0 { "caught up" } else { "no bad record" };
+        let verdict = match (lag.lag, findings.records_in(lag), findings.is_selective) {
+            (None, ..) => "not read: the offset lies beyond the end",
+            (Some(0), ..) => "caught up",
+            (_, 0, true) => "not checked: no record was selected",
+            (_, 0, false) => "not checked: no record was read",
+            (_, _, true) => "no bad record among those selected",
+            (_, _, false) => "no bad record",
+        };
         vec![
             match names {
                 Names::Full => format!("{}/{}", lag.topic, lag.partition),
                 Names::WithoutTopic => lag.partition.to_string(),
             },
             lag.committed.map_or_else(|| "none".to_owned(), |offset| offset.to_string()),
-            lag.lag.to_string(),
+            lag.lag.map_or_else(|| "?".to_owned(), |lag| lag.to_string()),
             suspect.map_or_else(dash, |it| Names::Full.short(&it.position)),
             key(suspect),
             suspect.map_or_else(|| verdict.to_owned(), why),
@@ -138,7 +145,9 @@ fn lags(out: &mut dyn Write, findings: &Findings<'_>, names: &Names) -> io::Resu
     };
     let header = ["PARTITION", "COMMITTED", "LAG", "RECORD", "KEY", "WHY"];
     section(out, &header, obstacles.iter().map(row).collect())?;
-    let is_unexplained = obstacles.iter().any(|(lag, bad, _)| lag.lag > 0 && bad.is_none());
+    let is_unexplained = obstacles
+        .iter()
+        .any(|(lag, bad, _)| lag.lag > Some(0) && findings.records_in(lag) > 0 && bad.is_none());
     match findings.next_step.filter(|_| is_unexplained) {
         Some(step) => writeln!(out, "\n{FAINT}{step}{FAINT:#}"),
         None => Ok(()),

@@ -120,11 +120,7 @@ pub fn lacks_choice_for_keys(job: &CopyJob, route: &Route) -> bool {
 impl Limits {
     fn of(route: &Route, is_compressed: bool) -> Self {
         let now = Timestamp::now().as_millisecond();
-        // Brokers before Kafka 3.6 have one limit for both directions.
-        let span = |key| {
-            let span = route.target_number(key).filter(|_| !route.target_stamps());
-            span.or(route.target_number("message.timestamp.difference.max.ms")).unwrap_or(i64::MAX)
-        };
+        let leeway = route.target_config.as_ref().map_or(i64::MIN..=i64::MAX, TopicConfig::leeway);
         let retention = |config: &TopicConfig| {
             let ms = config.number("retention.ms").filter(|&ms| ms >= 0);
             let only_compacts =
@@ -139,8 +135,7 @@ impl Limits {
             size: route.target_number("max.message.bytes").map_or(usize::MAX, |it| it as usize),
             is_compressed,
             needs_key: route.target_compacts(),
-            timestamps: now.saturating_sub(span("message.timestamp.before.max.ms"))
-                ..=now.saturating_add(span("message.timestamp.after.max.ms")),
+            timestamps: now.saturating_add(*leeway.start())..=now.saturating_add(*leeway.end()),
             oldest_kept: shorter.map_or(i64::MIN, |ms| now.saturating_sub(ms)),
         }
     }

@@ -117,9 +117,7 @@ impl Restorer {
             ));
         }
         if let Some(old) = &old {
-            let [before, now] =
-                [old.json, Some(text.unwrap_or("null").as_bytes())].map(|it| json::parse(it?).ok());
-            if before.zip(now).is_some_and(|(before, now)| are_alike(&before, &now))
+            if old.json.is_some_and(|it| is_unchanged(it, text.unwrap_or("null").as_bytes()))
                 && old.prefix().map(|it| it.id.bare()) == id.map(|it| it.bare())
             {
                 return Ok(Some(old.bytes.to_vec()));
@@ -145,6 +143,12 @@ impl Restorer {
         let written = framing.write(&self.keys.choices, style, text, meta);
         Ok(Some([&written.map_err(|why| blame(why, Unrestored::Key))?[..], window].concat()))
     }
+}
+
+/// Of a member that occurs twice, jq keeps the last.
+fn is_unchanged(before: &[u8], now: &[u8]) -> bool {
+    let parsed = || json::parse_keeping_last(before).ok().zip(json::parse(now).ok());
+    before == now || parsed().is_some_and(|(before, now)| are_alike(&before, &now))
 }
 
 /// But for how a fraction is spelt, which jq changes.

@@ -30,6 +30,8 @@ pub struct Catalog {
     misses: Misses,
     topics: Table<Box<str>, ()>,
     topic_count: AtomicUsize,
+    /// By topic, whether its values have a subject.
+    value_subjects: Table<Box<str>, OnceLock<bool>>,
     /// One is held during a fetch, so that two cores do not both make it.
     turns: [Mutex<()>; TURNS],
     /// Kept, or each core would sit through the same timeouts in turn.
@@ -65,7 +67,18 @@ impl Catalog {
 
     fn of(holdings: Vec<Holdings>, topic: Option<String>) -> Self {
         let (entries, misses, topics, topic_count, turns, failure) = Default::default();
-        Self { holdings, topic, entries, misses, topics, topic_count, turns, failure }
+        let value_subjects = Table::default();
+        Self {
+            holdings,
+            topic,
+            entries,
+            misses,
+            topics,
+            topic_count,
+            value_subjects,
+            turns,
+            failure,
+        }
     }
 
     /// That of the records that do not name their own.
@@ -139,6 +152,16 @@ impl Catalog {
         };
         self.warn_of_another_topic(wanted);
         Ok(answer(self.entries.insert(hash(wanted), wanted.key(), entry)))
+    }
+
+    /// Whether a registry has the subject of the topic's values. Each is asked once for a topic.
+    #[inline]
+    pub fn has_value_subject(&self, topic: Option<&str>) -> bool {
+        let Some(topic) = topic.or(self.topic()) else { return false };
+        let (table, hash) = (&self.value_subjects, crc32c::crc32c(topic.as_bytes()).into());
+        let known = table.get(hash, |known| **known == *topic);
+        let answer = known.unwrap_or_else(|| table.insert(hash, topic.into(), OnceLock::new()));
+        *answer.get_or_init(|| self.holdings.iter().any(|it| it.has_value_subject(topic)))
     }
 
     /// Whether `topic` is among the first that were met.

@@ -8,6 +8,7 @@ use super::table::Table;
 use crate::format::{Cache, Diagnostic, Schema};
 use crate::prefix::{Part, SchemaId};
 use crate::registry::{Definition, Found, Registry, RegistryError, Resolved, Version, subject};
+use crate::system::diagnostics::warn_once;
 
 type Fetched<T> = Result<T, RegistryError>;
 type Once<K, V> = Table<K, OnceLock<Fetched<V>>>;
@@ -72,6 +73,15 @@ impl Holdings {
         self.context.is_none()
             && self.registry.may_have_contexts()
             && self.topics_apart.get_or_init(listed).as_ref().is_none_or(|it| it.contains(&name))
+    }
+
+    /// A registry that does not tell is no reason to stop reading what needs no schema.
+    pub fn has_value_subject(&self, topic: &str) -> bool {
+        let Some(name) = self.registry.value_subject(topic) else { return false };
+        self.registry.has_subject(&self.qualify(&name)).unwrap_or_else(|why| {
+            warn_once!("cannot tell whether the values of {topic} need a schema ID: {why}");
+            false
+        })
     }
 
     /// The live versions, oldest first.

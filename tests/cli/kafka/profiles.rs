@@ -189,3 +189,22 @@ fn a_group_skips_its_next_record_and_no_other() {
     skip(2, "billing", &["--apply"]).exits(0).shows("already");
     assert_eq!(cluster.committed("billing"), 3);
 }
+
+#[test]
+fn an_offset_beyond_the_end_hides_no_lag_and_what_was_not_checked_is_not_called_sound() {
+    let cluster = Cluster::with(2, &events(0..7, 2, 1));
+    commit(&cluster, "billing", 0, 1);
+    commit(&cluster, "billing", 1, 500);
+    let scratch = user_of(&cluster, "");
+    let run = scratch.run(&["topics", "@prod", "--group", "billing"]).exits(0);
+    run.says("lies beyond the end, 3").shows("lag of 3, an offset beyond the end in 1 partition");
+
+    let scan = ["scan", "@prod/events", "--from-group", "billing"];
+    scratch.run(&scan).shows("not read: the offset lies beyond the end");
+    let run = scratch.run(&[&scan[..], &["--key", "nobody"]].concat());
+    assert!(!run.shows("no record was selected").text().contains("no bad record"));
+    let report = scratch.run(&[&scan[..], &["--report", "json"]].concat()).json();
+    let partitions = report["partitions"].as_array().unwrap().iter();
+    let found: Vec<_> = partitions.map(|it| json!([it["lag"], it["records"]])).collect();
+    assert_eq!(found, [json!([3, 3]), json!([null, 0])]);
+}

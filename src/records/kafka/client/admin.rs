@@ -1,6 +1,7 @@
 //! Topics' configs, and making topics.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -40,6 +41,19 @@ impl TopicConfig {
     /// Whether the list under `key` has `word`.
     pub fn has(&self, key: &str, word: &str) -> bool {
         self.values.get(key).is_some_and(|list| list.split(',').any(|it| it.trim() == word))
+    }
+
+    /// By how many milliseconds a record's timestamp may lie after the broker's clock.
+    pub fn leeway(&self) -> RangeInclusive<i64> {
+        let is_stamped = self.has("message.timestamp.type", "LogAppendTime");
+        let span = |key| {
+            // Kafka 3 has one limit for both directions, which holds where these are not set.
+            let own = self.number(key).filter(|&ms| ms != i64::MAX);
+            let span = own.or(self.number("message.timestamp.difference.max.ms"));
+            span.filter(|_| !is_stamped).unwrap_or(i64::MAX)
+        };
+        span("message.timestamp.before.max.ms").saturating_neg()
+            ..=span("message.timestamp.after.max.ms")
     }
 
     /// rdkafka shows a topic that may not be described as one without entries.

@@ -1,6 +1,9 @@
 //! What a topic would refuse, told before anything is sent to it.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
+
+use jiff::Timestamp;
 
 use super::cluster::Cluster;
 use crate::records::kafka::address::Address;
@@ -18,6 +21,7 @@ pub struct Intake {
     /// `None` too where compression may make a record fit.
     limit: Option<usize>,
     is_compacted: bool,
+    leeway: RangeInclusive<i64>,
 }
 
 impl Intake {
@@ -35,6 +39,7 @@ impl Intake {
             partitions,
             limit,
             is_compacted: config.has("cleanup.policy", "compact"),
+            leeway: config.leeway(),
             cluster,
         })
     }
@@ -61,6 +66,14 @@ impl Intake {
         }
         if self.is_compacted && record.key.is_none() {
             return Err(Unwelcome::NoKey);
+        }
+        // Any other becomes the time of writing.
+        if let Some(timestamp) = record.meta.timestamp.filter(|&time| time > 0) {
+            let ahead = timestamp.saturating_sub(Timestamp::now().as_millisecond());
+            if !self.leeway.contains(&ahead) {
+                let side = if ahead > 0 { "after" } else { "before" };
+                return Err(Unwelcome::Untimely { timestamp, side });
+            }
         }
         match (size_in_a_batch(record), self.limit) {
             (size, Some(limit)) if size > limit => Err(Unwelcome::TooLarge { size, limit }),

@@ -18,6 +18,8 @@ pub struct PartitionState {
     /// `None` without a leader.
     pub held: Option<Range<i64>>,
     pub committed: Option<i64>,
+    /// `None` without a commit or a leader, and beyond the end.
+    pub lag: Option<i64>,
 }
 
 impl Cluster {
@@ -38,10 +40,10 @@ impl Cluster {
         };
         let online: Vec<_> = topics.keys().flat_map(|name| self.online(name)).collect();
         let held = self.held(&online)?;
-        let state = |at: Partition| PartitionState {
-            number: at.number,
-            held: held.get(&at).cloned(),
-            committed: commits.get(&at).map(|commit| commit.offset),
+        let state = |at: Partition| {
+            let (held, committed) = (held.get(&at).cloned(), commits.get(&at).map(|it| it.offset));
+            let lag = committed.zip(held.as_ref()).and_then(|(offset, it)| at.lag(offset, it.end));
+            PartitionState { number: at.number, held, committed, lag }
         };
         let topic = |(name, count)| TopicState {
             partitions: Partition::all(&name, count).map(state).collect(),
@@ -61,15 +63,15 @@ impl TopicState {
         self.partitions.iter().any(|partition| partition.committed.is_some())
     }
 
-    /// Of the partitions that have a commit, if each of those tells.
+    /// Of the partitions that have a commit that is not beyond the end, if each of those tells.
     pub fn lag(&self) -> Option<i64> {
-        self.partitions.iter().filter(|it| it.committed.is_some()).map(PartitionState::lag).sum()
+        let counts = |it: &&PartitionState| it.committed.is_some() && !it.is_beyond_the_end();
+        self.partitions.iter().filter(counts).map(|it| it.lag).sum()
     }
 }
 
 impl PartitionState {
-    /// As `kafka-consumer-groups` counts it.
-    pub fn lag(&self) -> Option<i64> {
-        Some(self.held.as_ref()?.end - self.committed?)
+    pub fn is_beyond_the_end(&self) -> bool {
+        self.held.as_ref().is_some_and(|held| self.committed > Some(held.end))
     }
 }

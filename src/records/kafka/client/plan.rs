@@ -73,22 +73,24 @@ impl Plan {
         };
         let lag = |(at, held): (&Partition, &Range<i64>)| {
             let (topic, committed) = (at.topic.clone(), committed(at));
-            if committed > Some(held.end) {
-                diagnostics::warning(format_args!(
-                    "{at}: the group's offset lies behind the end, {}; the topic was truncated or \
-                     made anew, and its consumers follow their auto.offset.reset",
-                    held.end
-                ));
-            }
-            Lag {
-                topic,
-                partition: at.number,
-                committed,
-                lag: held.end - committed.unwrap_or(held.start),
-            }
+            let lag = at.lag(committed.unwrap_or(held.start), held.end);
+            Lag { topic, partition: at.number, committed, lag }
         };
         let lags = held.iter().filter(|_| commits.is_some()).map(lag).collect();
         Ok(Self { ranges: held.iter().map(range).collect(), lags, held })
+    }
+}
+
+impl Partition {
+    /// As `kafka-consumer-groups` counts it. An offset beyond the end has none, and gets a warning.
+    pub(super) fn lag(&self, committed: i64, end: i64) -> Option<i64> {
+        if committed > end {
+            diagnostics::warning(format_args!(
+                "{self}: the group's offset lies beyond the end, {end}; the topic was truncated or \
+                 made anew, and its consumers follow their auto.offset.reset"
+            ));
+        }
+        (committed <= end).then(|| end - committed)
     }
 }
 
