@@ -57,7 +57,7 @@ def origin(tmp_path):
     """A repository with the page's policy, whose branch `narrow` breaks what `main` has."""
     folder = tmp_path / "origin"
     (folder / "schemas").mkdir(parents=True)
-    (folder / "wirelens.toml").write_text(block("# Switching the gate on", "toml"))
+    (folder / "wirelens.toml").write_text(block("# Gating schema changes in CI", "toml"))
     git(folder, "init", "-qb", "main")
     commit(folder, "int64")
     git(folder, "checkout", "-qb", "narrow")
