@@ -8,6 +8,7 @@ mod diff;
 mod encode;
 mod flags;
 mod generate;
+mod help;
 mod identify;
 mod job;
 mod migrate;
@@ -87,12 +88,18 @@ enum Command {
     Profiles(profiles::Args),
     Completions(generate::Completions),
     Manual(generate::Manual),
+    #[cfg(not(feature = "kafka"))]
+    #[command(name = "copy", aliases = ["topics", "skip"], hide = true, disable_help_flag = true)]
+    NeedsKafka {
+        #[arg(value_name = "ADDRESS", trailing_var_arg = true, allow_hyphen_values = true)]
+        _words: Vec<String>,
+    },
 }
 
 /// Runs the command line in this process's arguments, and returns its exit code: 0 for fine,
 /// 1 for a finding, 2 if the job could not be done.
 pub fn run() -> ExitCode {
-    let mut command = Cli::command();
+    let mut command = help::with_brief_help(Cli::command());
     let matches = parse::matches(&mut command);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     diagnostics::print_with(message::print);
@@ -133,6 +140,10 @@ fn on_a_deep_stack(command: Command, given: Given) -> anyhow::Result<Outcome> {
         Command::Profiles(args) => profiles::run(&args),
         Command::Completions(args) => generate::completions(args, Cli::command()),
         Command::Manual(args) => generate::manual(args, Cli::command()),
+        #[cfg(not(feature = "kafka"))]
+        Command::NeedsKafka { .. } => {
+            anyhow::bail!("this wirelens was built without Kafka; install one with that feature")
+        }
     };
     let thread = threads::builder().spawn(work);
     let thread = thread.context("cannot get a stack for the nesting that --limit allows")?;

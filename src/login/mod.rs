@@ -1,5 +1,6 @@
 //! What brokers and registries share of logging in: JAAS, certificates, tokens and AWS's keys.
 
+#[cfg(feature = "aws")]
 pub mod aws;
 mod error;
 pub mod jaas;

@@ -26,3 +26,10 @@ fn each_command_has_a_manual_page_and_examples() {
         scratch.run(&[command, "--help"]).exits(0).shows("Examples:");
     }
 }
+
+#[test]
+fn short_help_leaves_rare_flags_to_the_long_one() {
+    let help = |flag| Scratch::new().run(&["decode", flag]).exits(0).shows("--registry");
+    assert!(!help("-h").text().contains("--reader-include"));
+    help("--help").shows("--reader-include");
+}

@@ -42,7 +42,11 @@ impl NewPrefixFlags {
             return Ok(None);
         };
         let id_as_read = Layout::choose(kind, self.place, id, None)?.adopt(id);
-        let is_its_own = |version: &&Arc<Registered>| version.id == id || self.id.is_none();
+        // A topic's consumers may find another context's schema under a version's own ID.
+        let is_its_own = |version: &&Arc<Registered>| match id {
+            SchemaId::Fingerprint(_) => self.id.is_none(),
+            _ => version.id == id && schemas.values.written_topic.is_none(),
+        };
         match choices.named.as_ref().filter(is_its_own) {
             Some(version) => refuse_encrypted(version)?,
             None => take_schema_of(id_as_read, schemas, choices)?,
@@ -91,7 +95,8 @@ fn take_schema_of(
     choices: &mut Choices,
 ) -> anyhow::Result<()> {
     let catalog = choices.catalog.clone();
-    match (catalog.find(Wanted::new(id, None, choices.part))?, choices.schema.clone()) {
+    let wanted = Wanted::new(id, schemas.values.written_topic.as_deref(), choices.part);
+    match (catalog.find(wanted)?, choices.schema.clone()) {
         (Lookup::Found(entry), given) => {
             refuse_encrypted(entry)?;
             schemas.adopt((*entry.schema).clone(), choices)?;

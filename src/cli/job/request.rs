@@ -84,7 +84,8 @@ impl<'a> Request<'a> {
         let written = destination.kafka().filter(|_| self.new_prefix.is_some());
         let topic = written.or(source.kafka().filter(|_| task != Task::Encode));
         let properties = flags.client.load()?.at(topic.map_or("", |topic| &topic.brokers))?;
-        let (values, keys) = flags.schemas.over(&self.keys, topic, parts, &properties)?;
+        let (mut values, keys) = flags.schemas.over(&self.keys, topic, parts, &properties)?;
+        values.written_topic = written.and_then(|it| it.only_topic()).map(str::to_owned);
         let schemas = Schemas { values: &values, keys: &keys, consumer: &self.consumer };
 
         ensure!(

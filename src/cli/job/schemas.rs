@@ -50,6 +50,10 @@ pub struct SchemaFlags {
     /// The topic of records that do not name their own, for finding their schemas in a registry
     #[arg(long, value_name = "NAME")]
     topic: Option<String>,
+
+    /// The output, whose consumers will look a new ID up.
+    #[arg(skip)]
+    pub(super) written_topic: Option<String>,
 }
 
 /// For `copy`, which needs a schema only to select by.

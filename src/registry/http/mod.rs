@@ -11,6 +11,8 @@ mod tls;
 mod transport;
 
 pub use client::Http;
+#[cfg(feature = "aws")]
 pub use credentials::{Credentials, Headers, cannot_log_in};
 pub use message::{Reply, Request, segment};
+#[cfg(feature = "aws")]
 pub use transport::{Failure, Transport};
