@@ -250,10 +250,12 @@ impl<'a> Payload<'a> {
             Some(fault) if format.is_some() && !verdict.is_unchecked() => {
                 return Ok(self.unframed(format_args!("it is not what -f says: {fault}")));
             }
-            None if reading.guessed_format() == Some(Selector::FORMAT) => warn_once!(
-                "some records read as Protobuf, and got no message index; \
-                 if they are, pass -s or -f protobuf"
-            ),
+            None if reading.guessed_format() == Some(Selector::FORMAT) => {
+                return Ok(self.unframed(
+                    "it reads as Protobuf, which needs a message index; \
+                     say what it is with -s, or with -f protobuf or -f avro",
+                ));
+            }
             _ => {}
         }
         self.frame(&verdict, format, Some(target), draft)

@@ -354,3 +354,11 @@ fn a_broken_key_is_not_read_as_an_empty_one_with_a_window() {
     let args = ["decode", "--meta", "--key-schema", "key.avsc", "--read", "records"];
     scratch.pipe(&args, r#"{"key":"AAAAAAcI/2Rh","value":null}"#).exits(1).says("key, offset");
 }
+
+#[test]
+fn what_may_be_protobuf_gets_no_prefix_without_its_message_index() {
+    let args = ["prefix", "add", "--id", "1", "--hex", "0a03416461", "--write", "hex"];
+    Scratch::new().run(&args).exits(1).says("needs a message index");
+    let run = Scratch::new().run(&[&args[..], &["-f", "protobuf"]].concat()).exits(0);
+    assert_eq!(run.text(), "0000000001000a03416461\n");
+}
