@@ -213,7 +213,7 @@ impl Detector {
             (&reading.selector, reading.schema, type_name)
             && schema.root.is_some_and(|root| !selector.messages(schema).contains(&root))
         {
-            warn_once!("a prefix has {selector}, which is not {}; --type was followed", name());
+            warn_once!("a prefix names another message than {}; --type was followed", name());
         }
     }
 

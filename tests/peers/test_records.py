@@ -211,7 +211,8 @@ def bomb(codec):
             frame = lz4.frame.compress(MIB, block_linked=False, store_size=False)
             return frame[:7] + frame[7:-4] * 2048 + frame[-4:]
         case "snappy":
-            return b"\x80\x80\x80\x80\x08" + snappy.compress(MIB)[3:]
+            # A gibibyte, of blocks without their own lengths.
+            return b"\x80\x80\x80\x80\x04" + snappy.compress(MIB)[3:] * 1024
         case "bzip2":
             return bz2.compress(MIB * 128)
         case "xz":
