@@ -310,7 +310,7 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
         if query.prefix != PrefixChoice::Auto || !schema.is_none_or(may_open) {
             return true;
         }
-        let offer = |reading: &Reading<'a>, _| check(reading).is_ok();
+        let offer = |reading: &Reading<'a>, _| reading.is_sound();
         if !(Candidates { query: &query, offer }).of(&mut Reading { schema, ..self.framed(None) }) {
             return true;
         }

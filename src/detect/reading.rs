@@ -11,7 +11,7 @@ use crate::prefix::{Kind, Part, Prefix, SchemaId, Selector};
 use crate::records::ContainerValue;
 use crate::schemas::{Miss, Registered};
 use crate::wire::compress::Compression;
-use crate::wire::{Annotator, Coding, Cursor, Fault, Role, Sink, Span, Trace};
+use crate::wire::{Annotator, Check, Coding, Cursor, Fault, Role, Sink, Span, Trace};
 
 #[derive(Clone)]
 pub struct Reading<'a> {
@@ -143,6 +143,14 @@ impl<'a> Reading<'a> {
             Ok(plan) => plan.read(style, &mut self.body(), sink),
             Err(why) => self.read_unplanned(why, style, sink),
         }
+    }
+
+    /// Whether it reads, without the cost of saying how many bytes are left over.
+    pub(super) fn is_sound(&self) -> bool {
+        let (Ok(plan), mut body) = (&self.plan, self.body()) else {
+            return self.read(Style::Plain, &mut Check).is_ok();
+        };
+        plan.read_value(Style::Plain, &mut body, &mut Check).is_ok() && body.is_at_end()
     }
 
     #[cold]
