@@ -185,10 +185,8 @@ impl Suspect<'_> {
                 0 if fit.declared > 0 && !self.names.is_empty() => return false,
                 known => known,
             },
-            Some(Format::Protobuf | Format::ThriftBinary | Format::ThriftCompact) => {
-                fit.declared.into()
-            }
-            Some(Format::Avro) | None => 0,
+            // Only a format that can be read without a schema says which field each value is.
+            format => format.and_then(Plan::guess).map_or(0, |_| fit.declared.into()),
         };
         let is_misnamed = (reading.selector.as_ref().zip(self.root))
             .is_some_and(|((selector, _), root)| !selector.messages(schema).contains(&root));
