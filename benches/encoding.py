@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -25,8 +26,8 @@ def reads_back(trials: Trials, name: str, form: str) -> Check:
 
     def check(output: Iterable[bytes]) -> bool:
         Path(f"{name}.again").write_bytes(b"".join(output))
-        trials.decode(f"{name}.again", form).verify()
-        return True
+        again = trials.decode(f"{name}.again", form)
+        return again.check(subprocess.check_output(again.args).splitlines(keepends=True))
 
     return check if name == "protobuf" else holds(f"{name}.{form}")
 
