@@ -401,3 +401,12 @@ def test_the_guarantee_follows_the_acls(wirelens, kafka, second_kafka, new_topic
         java.produce(second_kafka, name, events([n]))
         assert guarantee in wirelens(*copy).stdout
     assert without_offsets(java.consume(kafka, name)) == events(range(3))
+
+
+def test_a_source_that_cannot_be_known_again_is_named(wirelens, pair, kafka, java):
+    name, copy = pair(events(range(3)))
+    wirelens(*copy, "--apply")
+    assert b"made anew" not in wirelens(*copy).stderr
+    Admin(kafka).delete_before(name, 3)
+    java.produce(kafka, name, events([3]))
+    assert b"cannot tell whether it was made anew" in wirelens(*copy).stderr

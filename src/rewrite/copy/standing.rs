@@ -11,6 +11,7 @@ use super::obstacle::Obstacle;
 use super::side::{Item, Pace, Side, fingerprint};
 use crate::records::{Cause, Offsets, Partition, Ranges, Reach};
 use crate::rewrite::framer::Draft;
+use crate::system::diagnostics::warn_once;
 
 pub struct Standing {
     /// One for each partition that was asked about, with all its marks.
@@ -79,15 +80,15 @@ impl Standing {
             return Ok(Some(Obstacle::ReplacedSource(at)));
         }
         let samples = self.marks(job).filter_map(|(at, mark)| Some((at, mark.sample?)));
-        let samples: BTreeMap<_, _> =
-            samples.filter(|(at, it)| self.source_held[at].contains(&it.offset)).collect();
+        let (samples, deleted): (BTreeMap<_, _>, BTreeMap<_, _>) =
+            samples.partition(|(at, it)| self.source_held[at].contains(&it.offset));
         let ranges = samples.iter().map(|(at, it)| (at.clone(), it.offset..it.offset + 1));
         let (mut obstacle, mut draft) = (None, Draft::default());
         // Only compaction takes a record from amid its partition.
         let keeps_all = |at: &&Partition| {
             job.route(at).source_config.is_some() && !job.route(at).source_compacts()
         };
-        let mut unseen: BTreeSet<_> = samples.keys().filter(keeps_all).collect();
+        let mut unseen: BTreeSet<_> = samples.keys().collect();
         job.source.read(ranges.collect(), Reach::Stable)?.drain(|item: Item<'_>| {
             let Ok((at, _, record)) = item else {
                 unseen.clear();
@@ -102,7 +103,15 @@ impl Standing {
             }
             Ok(())
         })?;
-        Ok(unseen.first().map(|&at| Obstacle::ReplacedSource(at.clone())).or(obstacle))
+        let replaced = unseen.iter().copied().find(keeps_all);
+        let obstacle = replaced.map(|at| Obstacle::ReplacedSource(at.clone())).or(obstacle);
+        if let (None, Some(at)) = (&obstacle, unseen.into_iter().chain(deleted.keys()).next()) {
+            warn_once!(
+                "the source's {at} no longer has the last record that was copied, so this run \
+                 cannot tell whether it was made anew; if it may have been, run --verify"
+            );
+        }
+        Ok(obstacle)
     }
 
     /// What lies behind the checkpoints of some partitions.
