@@ -4,6 +4,7 @@ use prost::Message as _;
 use prost_reflect::{DescriptorPool, DynamicMessage};
 
 use super::model::{EnumId, Field, Kind, Message, NOT_TEXT, Presence, Scalar, Utf8, WellKnown};
+use super::read::{WireType, wire_type};
 use super::schema::Schema;
 use crate::format::json::{Fields, Form, Given, Pull};
 use crate::format::{EncodeError, Style, TypeId, fit};
@@ -24,16 +25,6 @@ pub fn write(
     out: &mut Vec<u8>,
 ) -> Written {
     Pull::write(text, out, |json, out| Writer { schema, style, out, depth: 0 }.message(root, json))
-}
-
-#[derive(Clone, Copy)]
-enum WireType {
-    Varint = 0,
-    Fixed64 = 1,
-    Length = 2,
-    StartGroup = 3,
-    EndGroup = 4,
-    Fixed32 = 5,
 }
 
 struct Writer<'a> {
@@ -195,7 +186,7 @@ impl Writer<'_> {
     #[inline]
     fn embed(&mut self, field: &Field, write: impl FnOnce(&mut Self) -> Written) -> Written {
         if field.delimited {
-            self.tag(field, WireType::StartGroup);
+            self.tag(field, WireType::Group);
             write(self)?;
             self.tag(field, WireType::EndGroup);
         } else {
@@ -211,15 +202,8 @@ impl Writer<'_> {
     /// A field whose scalar `write` gives, unless it has no presence and that is its zero.
     #[inline]
     fn put(&mut self, field: &Field, write: impl FnOnce(&mut Self) -> Written) -> Written {
-        use Scalar::{Bytes, Double, Fixed32, Fixed64, Float, Sfixed32, Sfixed64, String};
         let start = self.out.len();
-        let wire_type = match field.kind {
-            Kind::Scalar(Double | Fixed64 | Sfixed64) => WireType::Fixed64,
-            Kind::Scalar(Float | Fixed32 | Sfixed32) => WireType::Fixed32,
-            Kind::Scalar(String | Bytes) | Kind::Message(_) => WireType::Length,
-            Kind::Scalar(_) | Kind::Enum(_) => WireType::Varint,
-        };
-        self.tag(field, wire_type);
+        self.tag(field, wire_type(field));
         let value = self.out.len();
         write(self)?;
         if field.presence == Presence::Implicit && self.out[value..].iter().all(|&byte| byte == 0) {

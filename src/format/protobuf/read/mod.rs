@@ -19,3 +19,5 @@ mod well_known;
 #[cfg(test)]
 pub(super) use entry::Payload;
 pub use entry::{guess, read};
+pub(super) use scalar::wire_type;
+pub(super) use scan::WireType;
