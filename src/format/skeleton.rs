@@ -18,13 +18,14 @@ impl Plan<'_> {
     /// The tag and the length of an unknown field of this `number` that takes `size` bytes in all.
     /// `None` if there is none so small, or in a format whose tags cannot be text.
     pub fn padding(self, number: i64, size: usize) -> Option<Vec<u8>> {
-        let mut head = Vec::new();
-        if self.format()? == Format::Protobuf {
+        let (format, mut head) = (self.format()?, Vec::new());
+        if format == Format::Protobuf {
             varint::write(number.cast_unsigned() << 3 | PROTOBUF_LENGTH_AND_BYTES, &mut head);
-        } else {
-            self.format().filter(|&format| format == Format::ThriftCompact)?;
+        } else if format == Format::ThriftCompact {
             head.push(COMPACT_STRING);
             varint::write_zigzag(number, &mut head);
+        } else {
+            return None;
         }
         let room = size.checked_sub(head.len())?;
         let width = (1..=room.min(5)).find(|width| (room - width) >> (7 * width) == 0)?;

@@ -18,7 +18,6 @@ mod review;
 mod schema;
 mod write;
 
-pub(super) use super::json::Form;
 pub(super) use idl::{idl_imports, is_idl};
 pub use meaning::DEFAULT_PLACEHOLDER;
 pub use read::read;

@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::roster::Roster;
 use super::translate::{self, ENTRY_MARK, TYPES};
-use crate::format::avro::{self, Field, Form, Kind, Node};
+use crate::format::avro::{self, Field, Kind, Node};
+use crate::format::json::Form;
 use crate::format::json::document::Place;
 use crate::format::json::{Dialect, Document};
 use crate::format::{Bundle, Compiled, Diagnostic, EncodeError, Source, TypeId, fit};

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::scalar::NO_SCALE;
 use super::schema::{Schema, integer};
-use crate::format::avro::{Field, Form, Kind, Logical, Node, meaning};
+use crate::format::avro::{Field, Kind, Logical, Node, meaning};
+use crate::format::json::Form;
 use crate::format::{EncodeError, TypeId, fit};
 
 pub fn write(schema: &Schema, value: &Value, out: &mut Vec<u8>) -> Result<(), EncodeError> {

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use crate::format::avro::{Field, Form, Kind, Node, Schema};
-use crate::format::json::Given;
+use crate::format::avro::{Field, Kind, Node, Schema};
+use crate::format::json::{Form, Given};
 use crate::format::{EncodeError, TypeId, fit, json};
 use crate::wire::{Cursor, Fault, Sink};
 
