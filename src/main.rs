@@ -1,5 +1,8 @@
 //! The `wirelens` binary.
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     wirelens::run()
 }
