@@ -4,8 +4,11 @@
 //! The product is the command line, so [`run`] is the whole public surface. The modules are
 //! layers, and each imports only those below it; `docs/architecture.md` describes them.
 
-// What only topics use is idle without the client. The default build still finds dead code.
-#![cfg_attr(not(all(feature = "kafka", feature = "pulsar")), allow(dead_code))]
+// What only a feature uses is idle without it. The default build still finds dead code.
+#![cfg_attr(
+    not(all(feature = "kafka", feature = "pulsar", feature = "jq", feature = "avdl")),
+    allow(dead_code, unused_imports)
+)]
 
 mod cli;
 
@@ -37,7 +40,7 @@ mod system;
 
 mod wire;
 
-#[cfg(any(all(test, unix), fuzzing))]
+#[cfg(all(any(all(test, unix), fuzzing), feature = "pulsar", feature = "jq", feature = "avdl"))]
 pub mod fuzz;
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ jobs:
           - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, flags: --features vendored }
           - { os: macos-15, target: aarch64-apple-darwin, flags: --features vendored }
           # librdkafka's own build script needs a Unix shell.
-          - { os: windows-2022, target: x86_64-pc-windows-msvc, flags: --no-default-features --features aws }
+          - { os: windows-2022, target: x86_64-pc-windows-msvc, flags: "--no-default-features --features avdl,aws,jq" }
     runs-on: ${{ matrix.os }}
     defaults:
       run:

@@ -141,9 +141,7 @@ fn on_a_deep_stack(command: Command, given: Given) -> anyhow::Result<Outcome> {
         Command::Completions(args) => generate::completions(args, Cli::command()),
         Command::Manual(args) => generate::manual(args, Cli::command()),
         #[cfg(not(feature = "kafka"))]
-        Command::NeedsKafka { .. } => {
-            anyhow::bail!("this wirelens was built without Kafka; install one with that feature")
-        }
+        Command::NeedsKafka { .. } => Err(crate::system::feature::MissingFeature::KAFKA.into()),
     };
     let thread = threads::builder().spawn(work);
     let thread = thread.context("cannot get a stack for the nesting that --limit allows")?;

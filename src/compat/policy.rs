@@ -74,7 +74,7 @@ impl Policy {
         levels.map(folder).map(|folder: PathBuf| Self::load(&folder)).transpose()
     }
 
-    fn load(folder: &Path) -> Result<Self, Diagnostic> {
+    pub fn load(folder: &Path) -> Result<Self, Diagnostic> {
         let source = Source::read(&folder.join(Self::FILE))?;
         let text = source.text()?;
         let mut policy: Self = toml::from_str(text).map_err(|error| {

@@ -12,6 +12,7 @@ mod focus;
 mod grouping;
 mod header_value;
 mod hits;
+#[cfg_attr(not(feature = "jq"), path = "jq/absent.rs")]
 mod jq;
 mod key;
 mod lines;

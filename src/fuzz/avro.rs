@@ -98,3 +98,13 @@ pub fn seeds() -> Vec<(usize, Vec<u8>)> {
     let lengths = (1..SCHEMAS.len()).flat_map(|index| [1, 4, 13, 17].map(|n| (index, vec![0; n])));
     lengths.chain([(0, properties::encode(plan(0), items))]).collect()
 }
+
+/// Each schema, with a sound payload where the seeds have one.
+pub fn samples() -> impl Iterator<Item = (Plan<'static>, Vec<u8>)> {
+    let seeds = seeds();
+    (0..SCHEMAS.len()).map(move |index| {
+        let is_sound = |bytes: &[u8]| properties::print(plan(index), Style::Plain, bytes).is_ok();
+        let sound = seeds.iter().rfind(|(_, bytes)| is_sound(bytes));
+        (plan(index), sound.map(|(_, bytes)| bytes.clone()).unwrap_or_default())
+    })
+}

@@ -6,11 +6,17 @@ mod properties;
 mod protobuf;
 mod records;
 mod schemas;
+mod settings;
 mod thrift;
+mod writers;
 
 use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
+use crate::detect::Choices;
 use crate::format::{Bundle, Schema, Source};
+use crate::prefix::Part;
+use crate::schemas::Catalog;
 use crate::system::threads;
 use crate::wire::Limit;
 
@@ -19,6 +25,8 @@ pub const PROTOBUF: Target = Target { check: protobuf::check, seeds: protobuf::s
 pub const THRIFT: Target = Target { check: thrift::check, seeds: thrift::seeds };
 pub const RECORDS: Target = Target { check: records::check, seeds: records::seeds };
 pub const SCHEMAS: Target = Target { check: schemas::check, seeds: schemas::seeds };
+pub const SETTINGS: Target = Target { check: settings::check, seeds: settings::seeds };
+pub const WRITERS: Target = Target { check: writers::check, seeds: writers::seeds };
 
 /// An input's first byte chooses what the rest is read as.
 #[derive(Clone, Copy)]
@@ -63,9 +71,17 @@ fn compile(source: &Source) -> Schema {
     Schema::compile(source, &imports()).unwrap()
 }
 
+fn choices(part: Part, schema: Option<&Schema>) -> Choices {
+    static NO_REGISTRY: LazyLock<Arc<Catalog>> =
+        LazyLock::new(|| Catalog::new(Vec::new(), None).into());
+    let mut choices = Choices::new(part, NO_REGISTRY.clone());
+    choices.schema = schema.cloned();
+    choices
+}
+
 #[test]
 fn every_seed_has_the_properties() {
-    for target in [AVRO, PROTOBUF, THRIFT, RECORDS, SCHEMAS] {
+    for target in [AVRO, PROTOBUF, THRIFT, RECORDS, SCHEMAS, SETTINGS, WRITERS] {
         for (choice, bytes) in (target.seeds)() {
             target.run(&[&[choice as u8], &bytes[..]].concat());
         }

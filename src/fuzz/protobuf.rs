@@ -66,3 +66,8 @@ pub fn seeds() -> Vec<(usize, Vec<u8>)> {
     };
     (0..SCHEMAS.len()).flat_map(seeds).collect()
 }
+
+pub fn samples() -> impl Iterator<Item = (Plan<'static>, Vec<u8>)> {
+    let plans = SCHEMAS.iter().map(|schema| Plan::of(schema).unwrap());
+    plans.zip(SUBJECTS).map(|(plan, (_, _, value))| (plan, properties::encode(plan, value)))
+}

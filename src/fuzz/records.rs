@@ -1,37 +1,30 @@
 //! Record forms, and all that a record then meets: prefixes, detection, diagnosis and the views.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use strum::VariantArray as _;
 
-use super::{compile, fixture};
+use super::{choices, compile, fixture};
 use crate::decode::{
     Change, Connector, Counter, Decoder, Grouping, Heading, Listing, Placeholder, View,
 };
-use crate::detect::{Choices, Detector};
+use crate::detect::Detector;
 use crate::format::{Schema, Style};
 use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
 use crate::records::{
-    Batch, BrokenInput, Clues, Codec, FileOptions, Form, Input, Origin, Output, OutputOptions,
-    Record,
+    Batch, BrokenInput, Clues, Codec, Entries, FileOptions, Form, Input, MessageId, Origin, Output,
+    OutputOptions, Record, WantedMessages,
 };
 use crate::render::annotation::{JsonView, TextOptions, TextView, View as _};
 use crate::render::{census, changes};
-use crate::rewrite::{Conversion, Copier, GuardedOutput, OnError, Rewrite, Triage};
-use crate::schemas::Catalog;
+use crate::rewrite::{
+    Conversion, Copier, GuardedOutput, KeepList, OnError, Redactor, Rewrite, Triage,
+};
 
 /// With none as a fourth choice.
 static SCHEMAS: LazyLock<[Schema; 3]> = LazyLock::new(|| {
     ["person.avsc", "protobuf/legacy.proto", "person.thrift"].map(|name| compile(&fixture(name)))
 });
-
-fn reader(part: Part, schema: Option<&Schema>) -> Detector {
-    static NO_REGISTRY: LazyLock<Arc<Catalog>> =
-        LazyLock::new(|| Catalog::new(Vec::new(), None).into());
-    let mut choices = Choices::new(part, NO_REGISTRY.clone());
-    choices.schema = schema.cloned();
-    Detector::new(choices)
-}
 
 /// The input as a pipe would give it, `step` bytes a read.
 fn open(form: Form, reader: &Detector, bytes: &[u8], step: usize) -> Option<Input> {
@@ -54,9 +47,12 @@ pub fn check(choice: usize, bytes: &[u8]) {
     );
     let bytes =
         &if form == Form::Segment && choice < 192 { with_checksums(bytes) } else { bytes.to_vec() };
+    if form == Form::Pulsar {
+        deliver(bytes);
+    }
     let decoder = Decoder {
-        values: reader(Part::Value, schema),
-        keys: reader(Part::Key, None),
+        values: Detector::new(choices(Part::Value, schema)),
+        keys: Detector::new(choices(Part::Key, None)),
         style: Style::Plain,
         consumer: None,
         is_unwrapped: false,
@@ -94,6 +90,16 @@ pub fn check(choice: usize, bytes: &[u8]) {
     }
 }
 
+/// As a broker would: a frame twice, so that a chunk meets another of its message.
+fn deliver(frame: &[u8]) {
+    let wanted = WantedMessages { since: None, until: None, message: None };
+    let mut entries = Entries::new("t".into(), wanted);
+    for id in ["1:1", "1:2"] {
+        entries.open(MessageId::parse(id).unwrap(), frame, &mut Vec::new());
+    }
+    entries.finish();
+}
+
 /// Each record with its place, and the place of each damage.
 fn contents(batches: &[Batch]) -> Vec<String> {
     let describe = |record| match record {
@@ -115,7 +121,13 @@ fn inspect(decoder: &Decoder, view: &View, batch: &Batch) {
     }
     reframe(&decoder.values, batch);
     let reader = decoder.values.prepare(batch);
+    let keep = &KeepList::new(Vec::new(), false);
+    let redactor = Redactor { keys: &decoder.keys, values: &decoder.values, keep };
     for record in batch.iter().flatten().take(4) {
+        if let Ok(redacted) = redactor.redact(&record) {
+            let (old, new) = (record.key, redacted.over(&record).key);
+            assert_eq!(new.is_some(), old.is_some(), "redacting adds or removes a key");
+        }
         let Ok(annotation) = decoder.annotate(&reader, &record) else { continue };
         assert!(annotation.trace.tiles(), "the spans do not tile");
         let (mut text, bits) = (Vec::new(), annotation.trace.bytes.len() % 2 == 0);

@@ -1,17 +1,12 @@
-//! Every schema language, and the other files that users write. A schema that compiles then reads
-//! the bytes behind its text.
-
-use std::io::Write as _;
+//! Every schema language. A schema that compiles then reads the bytes behind its text.
 
 use super::{fixture, imports, properties};
-use crate::format::{Model, Plan, Schema, Source, Style};
-use crate::prefix::IdMap;
-use crate::system::Properties;
+use crate::format::{Cache, Model, Needs, Plan, Schema, Source, Style};
 
 const SEPARATOR: &[u8] = b"\n--\n";
 
 /// The extension chooses the language.
-const FILES: [&str; 14] = [
+const FILES: [&str; 13] = [
     "person.avsc",
     "avro/payment-reader.avsc",
     "avro/payment.avdl",
@@ -25,18 +20,14 @@ const FILES: [&str; 14] = [
     "pulsar/schemas/avro.json",
     "pulsar/schemas/key-value-inline.json",
     "pulsar/schemas/protobuf-native.json",
-    "id-map-v1.json",
 ];
-const SETTINGS: usize = FILES.len() - 1;
 
 pub fn check(choice: usize, bytes: &[u8]) {
-    if choice % FILES.len() == SETTINGS {
-        return check_settings(bytes);
-    }
     let end = memchr::memmem::find(bytes, SEPARATOR).unwrap_or(bytes.len());
     let (text, payload) = (&bytes[..end], bytes.get(end + SEPARATOR.len()..).unwrap_or_default());
-    let schema = match Schema::compile(&Source::new(FILES[choice % FILES.len()], text), &imports())
-    {
+    let (source, cache) = (Source::new(FILES[choice % FILES.len()], text), Cache::default());
+    drop(Needs::of(&source, &cache).map(|needs| needs.declarations(&source, &cache)));
+    let schema = match Schema::compile(&source, &imports()) {
         Ok(schema) => schema,
         Err(diagnostic) => return assert_ne!(diagnostic.to_string(), ""),
     };
@@ -54,16 +45,6 @@ pub fn check(choice: usize, bytes: &[u8]) {
             let Ok(Plan::Avro(again, again_root)) = Plan::of(&again) else { unreachable!() };
             assert_eq!(again.fingerprint(again_root), avro.fingerprint(root));
         }
-    }
-}
-
-fn check_settings(bytes: &[u8]) {
-    let mut file = tempfile::NamedTempFile::new().unwrap();
-    file.write_all(bytes).unwrap();
-    drop(Properties::load(Some(file.path()), &[]));
-    if let Ok(text) = IdMap::load(file.path()).map(|map| map.to_json()) {
-        std::fs::write(file.path(), &text).unwrap();
-        assert_eq!(IdMap::load(file.path()).unwrap().to_json(), text);
     }
 }
 
@@ -87,12 +68,7 @@ pub fn seeds() -> Vec<(usize, Vec<u8>)> {
 --
 {"a": [{"a": 0}]}"##,
         ),
-        (SETTINGS, "old;new\r\n1;2\r\n"),
-        (SETTINGS, "# c\na.b = c \\\n d\n"),
     ];
-    let files = FILES.iter().enumerate().map(|(index, name)| {
-        let payload = if index == SETTINGS { &[] } else { SEPARATOR };
-        (index, [&fixture(name).bytes, payload].concat())
-    });
+    let files = FILES.iter().map(|name| [&fixture(name).bytes, SEPARATOR].concat()).enumerate();
     files.chain(texts.map(|(index, text)| (index, text.into()))).collect()
 }

@@ -124,3 +124,8 @@ pub fn seeds() -> Vec<(usize, Vec<u8>)> {
     }
     seeds
 }
+
+pub fn samples() -> impl Iterator<Item = (Plan<'static>, Vec<u8>)> {
+    let plans = SCHEMAS.iter().map(|[schema, _]| Plan::of(schema).unwrap());
+    plans.map(|plan| (plan, properties::encode(plan, VALUE)))
+}

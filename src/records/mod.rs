@@ -54,3 +54,8 @@ pub use source::Watcher;
 pub use topic_address::TopicAddress;
 pub use wrapper::Wrapper;
 pub use writer::OutputOptions;
+#[cfg(all(any(test, fuzzing), feature = "pulsar"))]
+pub use {
+    message_id::MessageId,
+    pulsar::client::entry::{Entries, Wanted as WantedMessages},
+};

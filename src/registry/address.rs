@@ -5,15 +5,12 @@ use std::path::Path;
 use url::Url;
 
 use super::api::Registry;
-use super::apicurio::Apicurio;
-use super::confluent::Confluent;
 use super::error::{RegistryError, Result};
 use super::folder::Folder;
-use super::glue::Glue;
-use super::pulsar::Pulsar;
 use super::read_only::ReadOnly;
+use super::servers::{self, Api};
 use crate::system::profiles::{ProfileError, Profiles, Service};
-use crate::system::{Endpoint, Location, Properties, host, members};
+use crate::system::{Location, Properties, host, members};
 
 const FORMS: &str = "http(s)://HOST:PORT, apicurio+http(s)://HOST:PORT, glue://REGION/REGISTRY, \
                      pulsar+http(s)://HOST:PORT/TENANT/NAMESPACE, a folder, or @PROFILE";
@@ -64,7 +61,7 @@ fn places(address: &str) -> Vec<String> {
             Ok(Location::Stream(_)) | Err(_) => vec![address.to_owned()],
         },
         Some((scheme, rest)) if scheme.eq_ignore_ascii_case("glue") => {
-            let glue = Glue::new(rest, &Properties::default());
+            let glue = servers::glue(rest, &Properties::default());
             glue.iter().map(|glue| glue.address().to_owned()).collect()
         }
         Some(_) => {
@@ -87,14 +84,11 @@ fn connect(
         return Ok(Box::new(folder(Path::new(address))?));
     };
     let scheme = scheme.to_ascii_lowercase();
-    let (api, web) = scheme.split_once('+').unwrap_or(("", &scheme));
-    let connect: fn(Url, &Endpoint) -> Result<Box<dyn Registry>> = match (api, web) {
-        ("", "http" | "https") => |url, at| Ok(Box::new(Confluent::new(url, at)?)),
-        ("apicurio", "http" | "https") => |url, at| Ok(Box::new(Apicurio::new(url, at)?)),
-        ("pulsar", "http" | "https") => |url, at| Ok(Box::new(Pulsar::new(url, at)?)),
-        ("", "glue") => {
-            return Ok(Box::new(Glue::new(rest, properties)?));
-        }
+    let api = match scheme.split_once('+').unwrap_or(("", &scheme)) {
+        ("", "http" | "https") => Api::Confluent,
+        ("apicurio", "http" | "https") => Api::Apicurio,
+        ("pulsar", "http" | "https") => Api::Pulsar,
+        ("", "glue") => return servers::glue(rest, properties),
         _ => return Err(unknown("the registry's address has an unknown scheme")),
     };
     let urls = members(address).map(parse).collect::<Result<Vec<_>>>()?;
@@ -102,8 +96,8 @@ fn connect(
     match &urls[..] {
         [first, others @ ..] if others.iter().all(|other| path(other) == path(first)) => {
             let endpoint =
-                if api == "pulsar" { Properties::pulsar_admin } else { Properties::registry };
-            connect(first.clone(), &endpoint(properties, &urls))
+                if api == Api::Pulsar { Properties::pulsar_admin } else { Properties::registry };
+            api.connect(first.clone(), &endpoint(properties, &urls))
         }
         _ => Err(RegistryError::Setup(
             "a list of URLs names the servers of one registry, so all need the same path"

@@ -3,21 +3,28 @@
 mod abilities;
 mod address;
 mod api;
+#[cfg(feature = "http")]
 mod apicurio;
+#[cfg(feature = "http")]
 mod artifacts;
 mod browse;
+#[cfg(feature = "http")]
 mod confluent;
 mod error;
 mod folder;
+#[cfg(feature = "aws")]
 mod glue;
+#[cfg(feature = "http")]
 mod http;
 mod level;
 mod listing;
 mod model;
 mod provenance;
+#[cfg(feature = "http")]
 mod pulsar;
 mod read_only;
 mod resolved;
+mod servers;
 pub mod subject;
 
 pub use abilities::{Abilities, Ids, Metadata};

@@ -2,6 +2,8 @@
 
 pub mod diagnostics;
 mod endpoint;
+#[allow(dead_code, reason = "a build with every feature misses none")]
+pub mod feature;
 pub mod interrupt;
 mod location;
 mod lock;

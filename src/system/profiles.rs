@@ -114,7 +114,7 @@ impl Profiles {
         }
     }
 
-    fn parse(text: &str, file: PathBuf) -> Result<Self, ProfileError> {
+    pub fn parse(text: &str, file: PathBuf) -> Result<Self, ProfileError> {
         let mut all: Self = toml::from_str(text).map_err(|error| {
             // The line is not quoted, as it may hold a password.
             let line = error.span().map_or(1, |span| text[..span.start].split('\n').count());

@@ -25,6 +25,8 @@ mod registry_fake;
 mod restore;
 mod scan;
 mod select;
+#[cfg(not(any(feature = "http", feature = "jq", feature = "avdl")))]
+mod slim;
 mod support;
 mod understand;
 mod verdict;

@@ -46,10 +46,7 @@ impl KafkaError {
 #[derive(Debug, thiserror::Error)]
 pub enum Cause {
     #[cfg(not(feature = "kafka"))]
-    #[error(
-        "this wirelens was built without Kafka; install one with the default features, \
-         or pipe kcat -J into --read kcat"
-    )]
+    #[error("{}, or pipe kcat -J into --read kcat", crate::system::feature::MissingFeature::KAFKA)]
     NotBuilt,
     #[error(transparent)]
     Settings(Box<dyn Error + Send + Sync>),

@@ -14,7 +14,7 @@ pub enum PulsarError {
     #[error("a pulsar:// address takes no credentials; pass -F client.conf, or --token-command")]
     Credentials,
     #[cfg(not(feature = "pulsar"))]
-    #[error("this build has no Pulsar client; install wirelens with the feature `pulsar`")]
+    #[error("{}", crate::system::feature::MissingFeature::PULSAR)]
     Absent,
     #[error("{address}: {cause}")]
     At { address: String, cause: Cause },

@@ -2,7 +2,7 @@
 
 mod address;
 #[cfg(feature = "pulsar")]
-mod client;
+pub mod client;
 mod error;
 
 pub use address::PulsarAddress;

@@ -2,10 +2,6 @@
 
 mod limits;
 mod registry;
-#[cfg(feature = "aws")]
-mod signing;
-#[cfg(not(feature = "aws"))]
-#[path = "signing_absent.rs"]
 mod signing;
 
 pub use registry::Glue;

@@ -98,8 +98,9 @@ fn a_copier_outlasts_the_loss_of_either_broker() {
     let mut copier = migration.start("log", &["--follow"]);
     migration.await_commit(200);
     source.mock.broker_down(BROKER).unwrap();
-    target.mock.broker_down(BROKER).unwrap();
     eventually("it retries", || migration.log("log").contains("retrying"));
+    // Only now is the commit known to be answered. Before, the copier would wait for that instead.
+    target.mock.broker_down(BROKER).unwrap();
     source.mock.broker_up(BROKER).unwrap();
     source.produce(&events(200..400, PARTITIONS, 1));
     eventually("it waits", || migration.log("log").contains("waiting for acknowledgements"));

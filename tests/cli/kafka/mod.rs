@@ -34,25 +34,3 @@ fn flags_for_topics_are_refused_for_files() {
     let args = ["prefix", "rewrite", "--id", "1=2", "--hex", "00", "--group", "g"];
     scratch.run(&args).exits(2).says("it is for a copy");
 }
-
-#[cfg(not(feature = "kafka"))]
-#[test]
-fn a_build_without_the_client_says_so() {
-    let (scratch, topic) = (Scratch::new(), "kafka://127.0.0.1:1/t");
-    scratch.run(&["decode", topic]).exits(2).says("built without Kafka");
-    scratch.run(&["copy", topic, "backup.jsonl", "--apply"]).exits(2).says("built without Kafka");
-    scratch.pipe(&["encode", "-f", "json", "-o", topic], "{}").exits(2).says("built without Kafka");
-}
-
-#[cfg(not(feature = "aws"))]
-#[test]
-fn a_build_without_aws_says_so() {
-    let args = [
-        "decode",
-        "--hex",
-        "0300000102030405060708090a0b0c0d0e0f02",
-        "-r",
-        "glue://us-east-1/events",
-    ];
-    Scratch::new().run(&args).exits(2).says("built without AWS");
-}

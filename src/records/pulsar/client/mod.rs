@@ -4,7 +4,7 @@
 mod chunks;
 mod cluster;
 mod connection;
-mod entry;
+pub mod entry;
 mod login;
 mod partition;
 mod protocol;
