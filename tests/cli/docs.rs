@@ -47,8 +47,10 @@ fn commands_print_what_the_docs_show() {
         let shell = |script: &str| Run::of(&mut scratch.shell(script), b"");
         shell(&format!("cp -R '{ROOT}/fixtures' .")).exits(0);
         for (command, shown) in examples(&std::fs::read_to_string(&page).unwrap()) {
-            let printed =
-                shell(&format!("exec 2>&1\n{}", command.replace("cargo run -q --", "wirelens")));
+            let printed = shell(&format!(
+                "exec 2>&1\n{}",
+                command.replace("cargo run -q --no-default-features --", "wirelens")
+            ));
             if !matches(&shown, &printed.text().lines().collect::<Vec<_>>()) {
                 wrong += &format!("\n{}\n$ {command}\n{}", page.display(), printed.text());
             }
