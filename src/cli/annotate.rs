@@ -130,6 +130,7 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         Some(heading) => frames(&mut input, &decoder.values, &heading, &mut screen),
         None => records(&mut input, &selector, &decoder, args.record, &mut screen),
     }?;
+    decoder.values.check_given_schema()?;
     if let Some(path) = args.path.filter(|_| screen.has_path == Some(false)) {
         bail!("no record has what --path {path} names; --depth 1 shows the first level");
     }

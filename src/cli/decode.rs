@@ -127,6 +127,7 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     };
     let decode = |batch: &_| decoder.decode(&view, batch);
     let search = selector.telling(Telling::ByCommand).map_in_order(&mut input, decode, deliver)?;
+    decoder.values.check_given_schema()?;
     out.finish()?;
     if search.left_out > 0 && given.has("select-version") && !args.filter.has_criteria() {
         diagnostics::note(format_args!(

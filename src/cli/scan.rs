@@ -91,6 +91,7 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         |it| counter.count(it),
         add,
     )?;
+    counter.decoder.values.check_given_schema()?;
     census.finish();
     if let Some(Grouping::By(expression)) = &counter.grouping {
         let has_values = census.by.keys().any(|json| **json != *b"null");

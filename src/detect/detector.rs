@@ -9,6 +9,7 @@ use super::choices::{Choices, PrefixChoice};
 use super::contest::{Attempt, check};
 use super::diagnosis::{Case, diagnose, wrapped};
 use super::error::RunError;
+use super::given_schema::GivenSchema;
 use super::hint::Hint;
 use super::query::{Query, Setting};
 use super::reading::Reading;
@@ -30,11 +31,23 @@ pub struct Detector {
     setting: Setting,
     /// The topic that `setting` is of.
     topic: Option<Arc<str>>,
+    /// Shared by all clones, if the user gave `-s`.
+    given: Option<Arc<GivenSchema>>,
 }
 
 impl Detector {
     pub fn new(choices: Choices) -> Self {
-        Self { choices, setting: Setting::default(), topic: None }
+        Self { choices, setting: Setting::default(), topic: None, given: None }
+    }
+
+    /// From now on, notes whether any record is read with the schema of `-s`.
+    pub fn watch_given_schema(&mut self) {
+        self.given = Some(Arc::default());
+    }
+
+    /// At the end of a run: fails if `-s` did nothing, though the user takes it for the schema.
+    pub fn check_given_schema(&self) -> Result<(), RunError> {
+        self.given.as_deref().map_or(Ok(()), GivenSchema::check)
     }
 
     /// Reads ahead to the first record that reads only one way, which settles the ties of others.
@@ -76,14 +89,11 @@ impl Detector {
     /// The detector for a batch's records: this one, unless they bring their schema.
     pub fn prepare(&self, batch: &Batch) -> Cow<'_, Self> {
         let Some(schema) = batch.container_schema() else { return Cow::Borrowed(self) };
-        if self.choices.schema.is_some() {
-            warn_once!(
-                "a container is read with its own schema, not with -s; \
-                 to read it as another schema would, pass --reader-schema"
-            );
+        let (mut detector, schema) = (self.clone(), Schema::from(schema.clone()));
+        if let Some(given) = detector.given.take() {
+            given.note_rival(&self.choices, &schema, "the one in a container's header");
         }
-        let mut detector = self.clone();
-        detector.choices.schema = Some(Schema::from(schema.clone()));
+        detector.choices.schema = Some(schema);
         detector.choices.prefix = PrefixChoice::None;
         Cow::Owned(detector)
     }
@@ -128,7 +138,7 @@ impl Detector {
 
     #[inline]
     pub fn query<'a>(&'a self, meta: &'a Meta, payload: &'a [u8]) -> Query<'a> {
-        let Self { choices, setting, topic } = self;
+        let Self { choices, setting, topic, .. } = self;
         // That one topic has IDs does not make another's values bad for having none.
         let is_apart =
             meta.topic != *topic && choices.schema.is_none() && !choices.catalog.is_empty();
@@ -151,7 +161,10 @@ impl Detector {
         if let Some(schema) = schema.as_ref().filter(|schema| schema.root.is_none()) {
             self.insist_on_a_type(schema, &verdict)?;
         }
-        if type_name.is_some() || format.is_some() || verdict.reading.entry.is_some() {
+        if let Some(given) = &self.given {
+            given.note(&self.choices, &verdict);
+        }
+        if type_name.is_some() || format.is_some() {
             self.warn_of_unheeded_flags(&verdict.reading);
         }
         Ok(verdict)
@@ -185,7 +198,7 @@ impl Detector {
         if needs_type { Err(schema.needs_type().into()) } else { Ok(()) }
     }
 
-    /// A prefix or a registry says one thing, and `-s`, `--type` or `--format` another.
+    /// A prefix or a registry says one thing, and `--type` or `--format` another.
     #[inline]
     fn warn_of_unheeded_flags(&self, reading: &Reading<'_>) {
         let (Choices { schema, type_name, format, .. }, Ok(plan)) = (&self.choices, &reading.plan)
@@ -195,14 +208,9 @@ impl Detector {
         let name = || plan.type_name().unwrap_or("another type");
         if reading.is_by_registry() {
             let is_other_type = |chosen: &String| !name().ends_with(chosen.trim_start_matches('.'));
-            if schema.is_some() {
-                warn_once!(
-                    "records whose ID the registry has were read with its schema, not with -s; \
-                     to read them with -s, leave out the registry or pass --reader-schema"
-                );
-            } else if type_name.as_ref().is_some_and(is_other_type)
-                || format.is_some_and(|chosen| plan.format() != Some(chosen))
-            {
+            let is_unheeded = type_name.as_ref().is_some_and(is_other_type)
+                || format.is_some_and(|chosen| plan.format() != Some(chosen));
+            if is_unheeded && schema.is_none() {
                 warn_once!(
                     "some records were read as {}, as the registry says; \
                      --type and --format go with -s",
@@ -258,17 +266,30 @@ impl Detector {
     }
 
     /// Nothing shows where a value ends but reading it, so a prefix counts only if it was chosen.
+    /// A value that reads with one, up to the next such prefix, is never taken for bare.
     fn extent(&self, bytes: &[u8]) -> Result<usize, Fault> {
-        if self.choices.prefix == PrefixChoice::Auto
-            && let Some(prefix) = Prefix::in_payload(bytes, None).find(Prefix::is_convincing)
-        {
-            warn_once!(
-                "values back to back are taken as bare, yet some seem to have a prefix; \
-                 settle it with --prefix none or --prefix {}",
-                prefix.kind().name()
-            );
+        if self.choices.prefix != PrefixChoice::Auto {
+            return self.extent_behind(self.choices.prefix, bytes);
         }
-        let prefix = self.choices.prefix.kind().map_or(PrefixChoice::None, PrefixChoice::Only);
+        for kind in
+            Prefix::in_payload(bytes, None).filter(Prefix::is_convincing).map(|it| it.kind())
+        {
+            let Ok(end) = self.extent_behind(PrefixChoice::Only(kind), bytes) else { continue };
+            let rest = &bytes[end..];
+            if rest.is_empty() || Prefix::in_payload(rest, Some(kind)).any(|it| it.is_convincing())
+            {
+                let why = format_args!(
+                    "this value may have a schema-ID prefix; pass --prefix {} if it has, \
+                     or --prefix none",
+                    kind.name()
+                );
+                return Err(Fault::invalid(Span::at(0), why));
+            }
+        }
+        self.extent_behind(PrefixChoice::None, bytes)
+    }
+
+    fn extent_behind(&self, prefix: PrefixChoice, bytes: &[u8]) -> Result<usize, Fault> {
         let mut length = 0;
         let skim = |reading: &Reading<'_>| {
             let mut body = reading.body();

@@ -10,6 +10,7 @@ mod diagnosis;
 mod error;
 mod evidence;
 mod fit;
+mod given_schema;
 pub mod header;
 mod hint;
 mod identify;

@@ -23,6 +23,8 @@ use crate::system::Endpoint;
 
 const STRATEGY: &str = "schemaCompatibilityStrategy";
 const OLDER_STRATEGY: &str = "schemaAutoUpdateCompatibilityStrategy";
+/// A name that no topic has, and so no policy of its own.
+const NO_TOPIC: &str = "__wirelens_no_such_topic";
 const EVENTS_TOPIC: &str = "__change_events";
 /// The status from a broker that has topic policies turned off.
 const NO_TOPIC_POLICIES: u16 = 405;
@@ -35,6 +37,7 @@ pub struct Pulsar {
     /// The topic of records that do not say theirs.
     topic: Option<String>,
     namespace_checked: OnceLock<()>,
+    brokers_level: OnceLock<Result<Level>>,
 }
 
 #[derive(Deserialize)]
@@ -124,7 +127,8 @@ impl Pulsar {
         url.set_path("");
         let http = Http::new(url, &with_certificates(endpoint))?;
         let address = format!("pulsar+{}/{path}", http.base());
-        Ok(Self { http, address, namespace, topic, namespace_checked: OnceLock::new() })
+        let (namespace_checked, brokers_level) = Default::default();
+        Ok(Self { http, address, namespace, topic, namespace_checked, brokers_level })
     }
 
     /// `TENANT/NAMESPACE/TOPIC`, escaped. A topic's full name has a namespace of its own.
@@ -157,6 +161,28 @@ impl Pulsar {
             self.namespace_checked.get_or_init(|| ());
         }
         Ok(())
+    }
+
+    /// Only a superuser may read the broker's configuration. Anyone else learns the strategy from
+    /// a compatibility check, which writes nothing.
+    fn ask_brokers_level(&self) -> Result<Level> {
+        let configured = self.get("/admin/v2/brokers/configuration/runtime".to_owned())?;
+        let strategy = match configured.member(STRATEGY) {
+            Some(strategy) => Some(strategy),
+            None => {
+                let schema = json!({ "type": "STRING", "schema": "", "properties": {} });
+                let check = Request::post(self.schemas(NO_TOPIC, "compatibility"), &schema);
+                self.send(check)?.member(STRATEGY)
+            }
+        };
+        // Pulsar itself takes FULL where the broker's is undefined.
+        let level =
+            strategy.map(|it| if it == "UNDEFINED" { json!(Level::Full) } else { json!(it) });
+        level.and_then(|it| serde_json::from_value(it).ok()).ok_or_else(|| {
+            let why = "cannot read the broker's compatibility strategy; set one on the namespace \
+                       with `pulsar-admin namespaces set-schema-compatibility-strategy`";
+            RegistryError::failed(&self.address, why)
+        })
     }
 
     fn policy(&self, name: &str) -> Result<Reply> {
@@ -256,7 +282,11 @@ impl Registry for Pulsar {
     }
 
     fn settings(&self, subject: &str) -> Result<Settings> {
-        let reply = self.get(self.strategy_of(subject))?;
+        let mut reply = self.get(self.strategy_of(subject))?;
+        if reply.status == 404 {
+            let topic = self.route_of(subject);
+            reply = self.get(format!("/admin/v2/non-persistent/{topic}/{STRATEGY}"))?;
+        }
         let level = if matches!(reply.status, 404 | NO_TOPIC_POLICIES) {
             None
         } else {
@@ -265,14 +295,14 @@ impl Registry for Pulsar {
         Ok(Settings { level, ..Settings::default() })
     }
 
-    /// Where the namespace has none, this assumes the broker's default.
     fn inherited_level(&self, _subject: &str) -> Result<Option<Level>> {
         if let Some(level) = strategy_in(self.policy(STRATEGY)?)? {
             return Ok(Some(level));
         }
         let reply = self.policy(OLDER_STRATEGY)?;
         let older = if reply.status == 404 { None } else { strategy_in(reply)? };
-        Ok(Some(older.map_or(Level::Full, OlderStrategy::level)))
+        let brokers = || self.brokers_level.get_or_init(|| self.ask_brokers_level()).clone();
+        older.map(OlderStrategy::level).map_or_else(brokers, Ok).map(Some)
     }
 
     fn level_fault(&self, subject: &str, _level: Level) -> Result<Option<LevelFault>> {

@@ -13,7 +13,7 @@ use crate::detect::{
 use crate::format::{Format, Plan};
 use crate::prefix::{IdMap, Kind, Layout, Mapped, Part, Placement, Prefix, Selector, Selects};
 use crate::records::{Meta, Record};
-use crate::system::diagnostics::{self, warn_once};
+use crate::system::diagnostics;
 
 pub enum Conversion {
     Strip,
@@ -176,13 +176,10 @@ impl<'a> Payload<'a> {
             Conversion::Add(..) if in_header => {
                 Ok(self.unframed("it has a schema ID in a header already"))
             }
-            Conversion::Add(..) if payload.is_empty() => {
-                warn_once!(
-                    "empty records stay empty, though in Protobuf they are messages of defaults"
-                );
+            Conversion::Add(..) if payload.is_empty() && !self.is_protobuf() => Ok(Fate::Empty),
+            Conversion::Strip | Conversion::Rewrite(_) if payload.is_empty() && !in_header => {
                 Ok(Fate::Empty)
             }
-            _ if payload.is_empty() && !in_header => Ok(Fate::Empty),
             Conversion::Strip => self.strip(draft),
             Conversion::Add(target, meaning) => {
                 meaning.check(target.id, meta, self.0.choices)?;
@@ -190,6 +187,12 @@ impl<'a> Payload<'a> {
             }
             Conversion::Rewrite(rewrite) => self.rewrite(rewrite, draft),
         }
+    }
+
+    /// In Protobuf, no bytes are a message too, whose fields all have their defaults.
+    fn is_protobuf(self) -> bool {
+        let schema = self.0.choices.schema.as_ref();
+        schema.and_then(|it| it.format()).or(self.0.format) == Some(Selector::FORMAT)
     }
 
     /// Null stays null, but a header beside it must not keep the old ID.
@@ -263,6 +266,13 @@ impl<'a> Payload<'a> {
 
     #[inline]
     fn rewrite(self, rewrite: &Rewrite, draft: &mut Draft) -> Result<Fate, RunError> {
+        if let Some(kind) = self.second_prefix(rewrite)? {
+            return Ok(self.unframed(format_args!(
+                "it has a schema ID in a header, and also starts like the {} prefix; if it has \
+                 both, remove the header with `wirelens prefix strip`, and if not, pass -r or -s",
+                kind.name()
+            )));
+        }
         // --to promises a record that this kind's consumers read, which takes a look at the body.
         let (prefix, verdict) = match self.0.evident_prefix().filter(|_| rewrite.to.is_none()) {
             Some(prefix) => (prefix, None),
@@ -291,6 +301,23 @@ impl<'a> Payload<'a> {
         }
         draft.swap_id(self.0.meta, self.part(), self.0.payload, prefix, layout, new.id);
         Ok(Fate::Converted)
+    }
+
+    /// A prefix besides the ID in a header, which would keep its old ID or end up behind a new one.
+    /// Avro may start like a prefix by chance, so a schema that reads the payload rules it out.
+    #[inline]
+    fn second_prefix(self, rewrite: &Rewrite) -> Result<Option<Kind>, RunError> {
+        let Ok(Some(stated)) = header::prefix(self.0.meta, self.part()) else { return Ok(None) };
+        let Some(new) = rewrite.new_id(stated) else { return Ok(None) };
+        let leaves_header = rewrite.layout(stated.layout, new)?.placement() == Placement::Prefix;
+        let is_mapped = |id| rewrite.map.as_ref().is_some_and(|map| map.get(id).is_some());
+        let mut prefixes = Prefix::in_payload(self.0.payload, None).filter(Prefix::is_convincing);
+        let Some(second) = prefixes.find(|it| leaves_header || is_mapped(it.id)) else {
+            return Ok(None);
+        };
+        let verdict = self.0.judge(check)?;
+        let is_bare = verdict.fault.is_none() && verdict.reading.schema.is_some();
+        Ok((!is_bare).then(|| second.kind()))
     }
 
     /// The verdict's prefix, or the fate of a payload that has none for certain.

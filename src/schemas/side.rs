@@ -121,7 +121,7 @@ impl Sides<'_> {
                 Ok(alone(source, &place, searched(folder_of(&place.on_disk))?, includes))
             }
             Object::Folder(_) => self.below(&place, searched(&place.on_disk)?, includes),
-            Object::Missing | Object::Outside | Object::InSubmodule(_) => {
+            Object::Missing | Object::Outside | Object::InSubmodule(..) => {
                 Ok(Side::Missing(Missing::AtRevision(place.name())))
             }
         }

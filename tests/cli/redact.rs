@@ -277,3 +277,13 @@ fn the_input_is_never_replaced() {
     scratch.run(&["redact", "-s", &fixture("person.avsc"), "p.bin", "-o", "p.bin"]).exits(2);
     assert_eq!(scratch.read("p.bin"), bytes(AVRO));
 }
+
+#[test]
+fn json_booleans_all_read_as_true() {
+    let redact = |flags: &[&str]| {
+        let args = [&["redact", "--read", "json", "--keep-names"], flags].concat();
+        Scratch::new().pipe(&args, r#"{"a":false,"b":true}"#).exits(0)
+    };
+    assert_eq!(redact(&[]).text(), "{\"a\":true ,\"b\":true}\n");
+    redact(&["--keep", "a"]).shows(r#""a":false"#);
+}

@@ -187,6 +187,25 @@ def test_a_refusal_has_the_brokers_reason(wirelens, registry, target):
     assert b"with strategy FULL" in done.stderr
 
 
+def test_levels_that_no_namespace_sets(wirelens, broker, tmp_path):
+    """The broker's, also for a user who may not read its configuration, and a non-persistent topic's."""
+    tenant = f"t-{uuid.uuid4().hex[:12]}"
+    broker.admin("PUT", f"tenants/{tenant}", {"adminRoles": ["owner"], "allowedClusters": ["standalone"]})
+    broker.admin("PUT", f"namespaces/{tenant}/n")
+    broker.admin("PUT", f"persistent/{tenant}/n/kept")
+    broker.admin("PUT", f"non-persistent/{tenant}/n/fleeting/partitions", 1)
+    broker.admin("PUT", f"non-persistent/{tenant}/n/fleeting/{LEVEL}", "FORWARD")
+    for topic in ["kept", "fleeting"]:
+        body = {"type": "AVRO", "schema": json.dumps(record()), "properties": {}}
+        broker.admin("POST", f"schemas/{tenant}/n/{topic}/schema", body)
+    (tmp_path / "new.avsc").write_text(json.dumps(record(AGE)))
+    url = f"pulsar+http://{broker.address('admin')}/{tenant}/n"
+    for login in [[], [f"-Xbearer.auth.token={token('owner')}"]]:
+        for topic, mode in [("kept", "full"), ("fleeting", "forward")]:
+            done = wirelens("diff", "-r", url, topic, "new.avsc", "--report", "json", *login)
+            assert json.loads(done.stdout)["mode"] == mode
+
+
 def test_a_wrong_namespace_is_no_new_subject(wirelens, source, tmp_path):
     (tmp_path / "new.avsc").write_text(json.dumps(record()))
     done = wirelens("diff", "-r", f"{source.url}x", "avro", "new.avsc", "--allow-new", code=2)

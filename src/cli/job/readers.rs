@@ -82,6 +82,11 @@ impl Readers {
         Ok(())
     }
 
+    /// The user named the schema, so a run that never uses it is a mistake.
+    pub(super) fn watch_given_schema(&mut self) {
+        self.main.watch_given_schema();
+    }
+
     /// Learns from the input's first records how to settle ties. `prefix` settles none.
     pub(super) fn survey(&mut self, input: &mut Input) {
         if matches!(self.task, Task::Show | Task::Count) {

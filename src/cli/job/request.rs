@@ -129,6 +129,9 @@ impl<'a> Request<'a> {
         readers.expect(input.form())?;
         run.writes.map_or(Ok(()), |form| readers.check_output(form))?;
         readers.survey(&mut input);
+        if given.has("schema") {
+            readers.watch_given_schema();
+        }
 
         let selector = Selector::new(readers.of_rows(self.style), self.criteria, self.max);
         let records = writes.flags().zip(run.writes);

@@ -25,7 +25,6 @@ use crate::registry::listing::Listing;
 use crate::registry::model::{Admission, Attachment, Found, Registered, Settings, Version};
 use crate::registry::subject::{self, DEFAULT_CONTEXT};
 use crate::system::Endpoint;
-use crate::system::diagnostics::warn_once;
 
 /// Invalid, too large, and Karapace's for references in a type that has none there.
 const UNFIT_SCHEMA: [u32; 3] = [42201, 42209, 44302];
@@ -178,6 +177,12 @@ impl Confluent {
             && !subject.is_empty()
             && subject::context_of(subject) == DEFAULT_CONTEXT;
         is_open.then(|| format!("subject={}", segment(subject)))
+    }
+
+    /// A server that hides its contexts may have any. One that lacks the route has none.
+    fn may_have_other_contexts(&self) -> Result<bool> {
+        let reply = settled(send(&self.http, Request::get("/contexts"))?)?;
+        Ok(reply.status != 404 && reply.json::<Vec<String>>().ok().is_none_or(|all| all.len() > 1))
     }
 
     /// Adds the subject where a reply lacks it, as references mean the subjects of its context.
@@ -345,11 +350,14 @@ impl Registry for Confluent {
             let reply = send(&self.http, Request::get(format!("{route}?{query}")))?;
             // Producers may name subjects after records, and their consumers ask by the ID alone.
             match reply.status {
-                403 => warn_once!(
-                    "the credentials may not read {subject}, so IDs are taken for the default \
-                     context's; for another, add /contexts/NAME to -r"
-                ),
-                404 | 422 => {}
+                403 if self.may_have_other_contexts()? => {
+                    return Err(RegistryError::Setup(format!(
+                        "these credentials may not read the subject {subject}, so the context of \
+                         the ID {id} is unknown; add /contexts/NAME to -r, or /contexts/. for the \
+                         default one"
+                    )));
+                }
+                403 | 404 | 422 => {}
                 _ => {
                     return self
                         .located(reply.json::<Stored>()?.into_found(), id, subject)
@@ -443,12 +451,10 @@ impl Registry for Confluent {
         }
         match self.own_api() {
             Ok(Some(api)) => api.extras(subject, versions),
-            Ok(None) | Err(RegistryError::Refused { .. }) => {
-                warn_once!(
-                    "any labels, descriptions and rules stay behind, as Apicurio's own API does not answer"
-                );
-                Ok(Vec::new())
-            }
+            Ok(None) | Err(RegistryError::Refused { .. }) => Ok(vec![
+                "any labels, descriptions and rules, as Apicurio's own API does not answer"
+                    .to_owned(),
+            ]),
             Err(error) => Err(error),
         }
     }

@@ -30,6 +30,7 @@ pub enum Placeholder {
     JsonNumber {
         is_whole: bool,
     },
+    JsonBoolean,
     /// What the reader was at when it met the fault at `faulty`, and all behind that.
     Broken {
         faulty: Range<usize>,
@@ -91,6 +92,14 @@ impl Placeholder {
                 return json_text(choice, serial, content);
             }
             Self::JsonNumber { is_whole } => return json_number(choice, is_whole, out),
+            Self::JsonBoolean => {
+                let word: &[u8] = match (choice, out.len()) {
+                    (0, _) => b"true ",
+                    (1, 5) => b"false",
+                    _ => return false,
+                };
+                out.iter_mut().zip(word).for_each(|(byte, &own)| *byte = own);
+            }
             Self::Broken { ref faulty }
                 if let Some(choice) = choice.checked_sub(FAULTY.len() * UNREAD.len()) =>
             {

@@ -205,8 +205,8 @@ impl Cutter<'_> {
                 return;
             }
             (Coding::Json, [b'"', ..]) => Placeholder::JsonString { serial },
-            // Their length tells `true`, `false` and `null` apart anyway.
-            (Coding::Json, [b't' | b'f' | b'n', ..]) => return self.pass(token.span),
+            (Coding::Json, [b'n', ..]) => return self.pass(token.span),
+            (Coding::Json, [b't' | b'f', ..]) => Placeholder::JsonBoolean,
             (Coding::Json, digits) => {
                 Placeholder::JsonNumber { is_whole: !digits.iter().any(|it| b".eE".contains(it)) }
             }

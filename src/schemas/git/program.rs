@@ -17,6 +17,8 @@ pub enum GitError {
     NoMergeBase(String),
     #[error("git lists this, but cannot give its content; fetch it, or repair the repository")]
     Lost,
+    #[error("this submodule lacks its commit {0}; run `git fetch origin {0}` in it")]
+    NoSubmoduleCommit(String),
     #[error("a link with a line break in its path cannot be read from git")]
     LineBreak,
 }
@@ -81,12 +83,15 @@ pub enum Entry {
     Blob(String),
     Tree(String),
     Link,
-    Submodule,
+    /// With the id of its commit.
+    Submodule(String),
 }
 
 impl Objects {
-    pub fn start() -> Result<Self> {
+    /// In the repository at `git_dir`, or else the one around the working folder.
+    pub fn start(git_dir: Option<&Path>) -> Result<Self> {
         let mut batch = Command::new("git");
+        batch.args(git_dir.into_iter().flat_map(|it| [Path::new("--git-dir"), it]));
         batch.args(["cat-file", "--batch", "--follow-symlinks"]);
         let mut child = batch.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let replies = child.stdout.take().ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?;
@@ -136,7 +141,7 @@ fn entries(mut tree: &[u8], id_size: usize) -> Option<BTreeMap<PathBuf, Entry>> 
         let entry = match mode.trim_start_matches('0') {
             "40000" => Entry::Tree(hex::encode(id)),
             "120000" => Entry::Link,
-            "160000" => Entry::Submodule,
+            "160000" => Entry::Submodule(hex::encode(id)),
             _ => Entry::Blob(hex::encode(id)),
         };
         entries.insert(name.into(), entry);

@@ -19,6 +19,7 @@ pub struct Revision {
     top: PathBuf,
     objects: RefCell<Objects>,
     folders: RefCell<HashMap<PathBuf, Object>>,
+    submodules: RefCell<HashMap<PathBuf, Rc<Self>>>,
 }
 
 #[derive(Clone)]
@@ -27,8 +28,8 @@ pub enum Object {
     Folder(Rc<BTreeMap<PathBuf, Entry>>),
     /// Behind a link that leads out of the repository.
     Outside,
-    /// In the submodule at this path.
-    InSubmodule(PathBuf),
+    /// In the submodule at this path, of which the revision names this commit.
+    InSubmodule(PathBuf, String),
     Missing,
 }
 
@@ -54,9 +55,45 @@ impl Revision {
             prefix: format!("git:{name}:"),
             top: program::top()?,
             commit: program::commit(name)?,
-            objects: Objects::start()?.into(),
+            objects: Objects::start(None)?.into(),
             folders: RefCell::default(),
+            submodules: RefCell::default(),
         })
+    }
+
+    /// The submodule `at` a path, as it was at this revision. `None` if it is a plain folder now.
+    fn submodule(&self, at: &Path, commit: &str) -> Result<Option<Rc<Self>>, Diagnostic> {
+        let top = self.top.join(at);
+        let (known, git_dir) = (self.submodules.borrow().get(at).cloned(), top.join(".git"));
+        if known.is_some() || !git_dir.exists() {
+            return Ok(known);
+        }
+        let mut objects = Objects::start(Some(&git_dir)).map_err(|it| self.failure(at, it))?;
+        if objects.get(commit).is_err() {
+            return Err(self.failure(at, GitError::NoSubmoduleCommit(commit.to_owned())));
+        }
+        let submodule = Rc::new(Self {
+            prefix: format!("{}/", self.name(at)),
+            commit: commit.to_owned(),
+            top,
+            objects: objects.into(),
+            folders: RefCell::default(),
+            submodules: RefCell::default(),
+        });
+        self.submodules.borrow_mut().insert(at.to_owned(), submodule.clone());
+        Ok(Some(submodule))
+    }
+
+    /// Where `path` lies in a submodule's own commit, or else on the disk.
+    fn beyond(&self, path: &Path, found: &Object) -> Result<Place, Diagnostic> {
+        let on_disk = self.top.join(path);
+        if let Object::InSubmodule(at, commit) = found
+            && let Some(files) = self.submodule(at, commit)?
+            && let Ok(within) = path.strip_prefix(at)
+        {
+            return Ok(Place { files, path: within.to_owned(), on_disk });
+        }
+        Ok(Place::on_disk(&on_disk))
     }
 
     /// As git reads it: from the top, unless it starts with a dot. A path that exists only from
@@ -71,7 +108,7 @@ impl Revision {
                 Object::Outside => {
                     "this link leads out of the repository; compare with a copy on the disk".into()
                 }
-                Object::InSubmodule(at) => format!(
+                Object::InSubmodule(at, _) => format!(
                     "{} is a submodule; run wirelens inside it, with one of its own revisions",
                     slashed(&at)
                 ),
@@ -103,7 +140,11 @@ impl Revision {
         for folder in folders {
             let inside = self.inside(folder);
             let found = inside.as_deref().map(|it| self.get(it)).transpose()?;
-            if let (Some(path), Some(Object::Folder(_))) = (inside, &found) {
+            let is_tracked = match &found {
+                Some(Object::InSubmodule(at, commit)) => self.submodule(at, commit)?.is_some(),
+                found => matches!(found, Some(Object::Folder(_))),
+            };
+            if let Some(path) = inside.filter(|_| is_tracked) {
                 tracked.push(Place { on_disk: folder.clone(), ..self.place(&path) });
                 continue;
             }
@@ -145,7 +186,9 @@ impl Revision {
                 Object::Folder(entries) => match entries.get(Path::new(name)) {
                     Some(Entry::Blob(id) | Entry::Tree(id)) => id.clone(),
                     Some(Entry::Link) => by_path(),
-                    Some(Entry::Submodule) => return Ok(Object::InSubmodule(path.to_owned())),
+                    Some(Entry::Submodule(commit)) => {
+                        return Ok(Object::InSubmodule(path.to_owned(), commit.clone()));
+                    }
                     None => return Ok(Object::Missing),
                 },
                 Object::File(_) => return Ok(Object::Missing),
@@ -175,22 +218,28 @@ impl Files for Revision {
         format!("{}{}", self.prefix, slashed(path))
     }
 
-    /// What the repository does not keep itself is read from the disk.
     fn read(&self, path: &Path) -> Result<Option<Source>, Diagnostic> {
-        match normal(path).map_or(Ok(Object::Outside), |path| self.get(&path))? {
+        let Some(path) = normal(path) else { return Disk.read(&self.top.join(path)) };
+        match self.get(&path)? {
             Object::File(source) => Ok(Some(source)),
-            Object::Outside | Object::InSubmodule(_) => Disk.read(&self.top.join(path)),
+            found @ (Object::Outside | Object::InSubmodule(..)) => {
+                self.beyond(&path, &found)?.read()
+            }
             Object::Folder(_) | Object::Missing => Ok(None),
         }
     }
 
     fn list(&self, folder: &Path) -> Result<Vec<(PathBuf, Kind)>, Diagnostic> {
         let Some(folder) = normal(folder) else { return Ok(Vec::new()) };
-        let Object::Folder(entries) = self.get(&folder)? else { return Ok(Vec::new()) };
+        let entries = match self.get(&folder)? {
+            Object::Folder(entries) => entries,
+            found @ Object::InSubmodule(..) => return self.beyond(&folder, &found)?.list(),
+            Object::File(_) | Object::Outside | Object::Missing => return Ok(Vec::new()),
+        };
         let describe = |(name, entry): (&PathBuf, &Entry)| {
             let kind = match entry {
                 Entry::Tree(_) => Kind::Folder,
-                Entry::Submodule => Kind::Submodule,
+                Entry::Submodule(_) => Kind::Submodule,
                 Entry::Link if matches!(self.get(&folder.join(name))?, Object::Folder(_)) => {
                     Kind::LinkToFolder
                 }

@@ -146,6 +146,27 @@ fn a_submodule_is_not_a_missing_baseline() {
     scratch.sh("wirelens diff git:HEAD:. . --exclude schemas").exits(0);
 }
 
+#[test]
+fn a_revision_imports_from_a_submodule_as_it_was_then() {
+    let scratch = Scratch::new();
+    let commit_inner = "git add . && git -c user.name=a -c user.email=a@b commit -qm a";
+    write_tree(&scratch, "vendor", 64);
+    scratch
+        .sh(&format!("mv vendor/a schemas && cd vendor && git init -q && {commit_inner}"))
+        .exits(0);
+    commit(&scratch);
+    let args = "git:HEAD:schemas schemas -I vendor";
+    assert_eq!(notes(&scratch.diff(args)), [""; 0]);
+    write_tree(&scratch, "vendor", 32);
+    scratch.sh(&format!("cd vendor && rm -r a && {commit_inner}")).exits(0);
+    let report = scratch.diff(args);
+    assert_eq!(harms(&report), ["type-mismatch Money.cents", "integer-range Money.cents"]);
+    assert_eq!(scratch.reproduces(&report), 2);
+    // As in a shallow clone, which has only the new commit.
+    scratch.sh(&format!("cd vendor && rm -rf .git && git init -q && {commit_inner}")).exits(0);
+    scratch.sh(&format!("wirelens diff {args}")).exits(2).says("git fetch origin");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_to_a_folder_is_followed_as_a_side_and_noted_within_one() {

@@ -28,6 +28,9 @@ impl Service for Pulsar {
             ["admin", "v2", area, "public", "default", rest @ ..] => {
                 self.route(request, area, rest)
             }
+            ["admin", "v2", "brokers", "configuration", "runtime"] => {
+                Some(Response::json(200, json!({ "schemaCompatibilityStrategy": "FULL" })))
+            }
             _ => None,
         };
         response.unwrap_or_else(|| Response::json(404, json!({ "reason": "Not found" })))

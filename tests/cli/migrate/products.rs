@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::world::{Fake, ID_MAP, ORDER, ORDER_JSON, World, diamond, estate, metadata, shop};
 use crate::fake::seed::{confluent, json_schema, proto, record, with};
-use crate::fake::{Apicurio, Confluent, Glue, Manner, Pulsar, Server};
+use crate::fake::{Apicurio, Confluent, Glue, Manner, Pulsar, Response, Server};
 
 const FLAT: &str = "--ids remap --allow-loss deleted";
 
@@ -329,4 +329,37 @@ fn non_persistent_topics_move_too() {
     }
     world.migrate("--ids remap --apply").exits(0);
     assert_eq!(world.target.get("/subjects"), json!(["many", "one"]));
+}
+
+#[test]
+fn a_pulsar_brokers_own_strategy_is_asked_for_and_never_assumed() {
+    for route in ["/runtime", "/compatibility", "nowhere"] {
+        let world = from(Server::start(Pulsar::default()));
+        world.source.put("stock", "AVRO", record("Stock", &["int"]), json!({}));
+        world.source.intercept(move |request, answer| match request.target.as_str() {
+            path if path.ends_with(route) => {
+                Response::json(200, json!({ "schemaCompatibilityStrategy": "FORWARD_TRANSITIVE" }))
+            }
+            path if path.ends_with("/runtime") => Response::text(401, ""),
+            _ => answer(),
+        });
+        let run = world.migrate("--ids remap --subject stock --apply");
+        if route == "nowhere" {
+            run.exits(2).says("set one on the namespace");
+        } else {
+            run.exits(0);
+            assert_eq!(world.target.state().store.level("stock"), "FORWARD_TRANSITIVE");
+        }
+    }
+}
+
+#[test]
+fn what_apicurios_own_api_does_not_show_is_a_loss() {
+    let world = from(confluent(Manner::Apicurio));
+    world.source.call("POST", "/subjects/stock/versions", record("Stock", &["int"]));
+    world.source.intercept(|request, answer| match request.target.contains("/apis/registry/") {
+        true => Response::text(403, ""),
+        false => answer(),
+    });
+    world.is_refused("--ids remap --subject stock").says("--allow-loss extras");
 }

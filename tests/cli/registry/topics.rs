@@ -53,6 +53,20 @@ fn an_id_that_the_topics_subject_lacks_is_asked_for_by_itself() {
 }
 
 #[test]
+fn an_id_is_not_guessed_to_be_of_the_default_context() {
+    for (contexts, code) in [(json!(["."]), 0), (json!([".", ".eu"]), 2)] {
+        let registry = stocked();
+        registry.intercept(move |request, answer| match request.target.as_str() {
+            "/contexts" => Response::json(200, contexts.clone()),
+            path if path.contains("subject=") => Response::text(403, ""),
+            _ => answer(),
+        });
+        decode(&registry.url, line("events", "000000000702")).exits(code);
+        decode(&format!("{}/contexts/.", registry.url), line("events", "000000000702")).exits(0);
+    }
+}
+
+#[test]
 fn each_pulsar_record_has_the_schema_of_its_own_namespace_and_topic() {
     let broker = Server::start(Pulsar::default());
     broker.put("orders", "AVRO", record("Order", &["int"]), json!({}));

@@ -34,7 +34,7 @@ fn a_registry_leaves_no_room_for_a_guess() {
 }
 
 #[test]
-fn a_schema_beside_a_registry_is_used_or_said_not_to_be() {
+fn a_schema_beside_a_registry_is_used_or_refused() {
     let (scratch, second) = (scratch(), format!("{PREFIXED_KIM}06617070"));
     let wanted = json!({"id": 7, "who": "Kim", "why": "app"});
     on_hex(&scratch, "decode -r reg", &second).exits(1).says("pass -s pay-value@2");
@@ -42,7 +42,13 @@ fn a_schema_beside_a_registry_is_used_or_said_not_to_be() {
     let run = on_hex(&scratch, "decode -r reg -s reg/pay2.avsc", &second).exits(0);
     assert_eq!(run.says("consumers will fail").json(), wanted);
     on_hex(&scratch, "scan -r reg -s reg/pay2.avsc", &second).exits(1).shows("in doubt");
-    on_hex(&scratch, "decode -r reg -s reg/pay2.avsc", PREFIXED_KIM).exits(0).says("not with -s");
+    for command in ["decode", "scan", "annotate"] {
+        let run = |file, dump| on_hex(&scratch, &format!("{command} -r reg -s reg/{file}"), dump);
+        run("pay2.avsc", PREFIXED_KIM).exits(2).says("-s was not used").says("version 1 of pay-value");
+        assert_eq!(run("pay.avsc", PREFIXED_KIM).exits(0).stderr, "");
+        assert_eq!(run("count.proto", "0000000005000807").exits(0).stderr, "");
+        assert_eq!(run("city.avsc", "00000000010e064b696d 084f736c6f").exits(0).stderr, "");
+    }
     on_hex(&scratch, "decode -r reg -s pay-value@1", &second[10..]).exits(1).says("pay-value@2");
 }
 
@@ -171,4 +177,29 @@ fn a_windowed_key_is_shown_as_key_and_window() {
             (&wanted, &json!({"start": 1_700_000_000_000_i64}))
         );
     }
+}
+
+#[test]
+fn a_schema_that_only_meets_containers_is_refused() {
+    let scratch = scratch();
+    let encode = "encode -s reg/city.avsc --write container -o city.avro";
+    scratch.pipe(&words(encode), r#"{"city":"Oslo"}"#).exits(0);
+    scratch.write("kim.bin", hex::decode(KIM).unwrap());
+    let decode = |inputs| scratch.run(&words(&format!("decode -s reg/pay.avsc {inputs}")));
+    decode("city.avro city.avro").exits(2).says("--reader-schema");
+    let mixed = decode("kim.bin city.avro").exits(0);
+    assert_eq!((mixed.json_lines().len(), &*mixed.stderr), (2, ""));
+}
+
+#[test]
+fn prefixed_values_back_to_back_are_never_read_as_bare() {
+    let scratch = scratch();
+    scratch
+        .write("n.avsc", r#""int""#)
+        .write("dump", hex::decode("000000000202".repeat(2)).unwrap());
+    let decode =
+        |flags| scratch.run(&words(&format!("decode -s n.avsc --read concat dump {flags}")));
+    assert_eq!(decode("").exits(1).says("--prefix confluent").text(), "");
+    assert_eq!(decode("--prefix confluent").exits(0).text(), "1\n1\n");
+    assert_eq!(decode("--prefix none").exits(0).json_lines().len(), 12);
 }

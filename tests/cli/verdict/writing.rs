@@ -108,3 +108,27 @@ fn nothing_goes_behind_confluents_prefix_that_its_consumers_cannot_read() {
         on_records(&scratch, &line, std::slice::from_ref(&record)).exits(1).says("written as JSON");
     }
 }
+
+#[test]
+fn an_id_in_both_header_and_prefix_is_not_half_rewritten() {
+    let scratch = scratch();
+    let record = |value| {
+        [json!({"headers": [header("__value_schema_id", "0000000001")], "value": base64(value)})]
+    };
+    for flags in ["--place prefix", "--place prefix -r reg", "--id 1=9"] {
+        let run = on_records(&scratch, &format!("prefix rewrite {flags}"), &record(PREFIXED_KIM));
+        assert_eq!(run.exits(1).says("remove the header").text(), "");
+    }
+    scratch.write("fixed.avsc", r#"{"type":"fixed","name":"F","size":5}"#);
+    let run =
+        on_records(&scratch, "prefix rewrite --place prefix -s fixed.avsc", &record("0000000001"));
+    assert_eq!(run.exits(0).json()["value"], base64("00000000010000000001"));
+}
+
+#[test]
+fn an_empty_protobuf_message_gets_its_prefix() {
+    let add = |flags| on_hex(&scratch(), &format!("prefix add --id 5 {flags}"), r#""""#).exits(0);
+    assert_eq!(add("-s reg/count.proto").text(), "000000000500\n");
+    assert_eq!(add("-f protobuf").text(), "000000000500\n");
+    assert_eq!(add("-f avro").text(), "\"\"\n");
+}
