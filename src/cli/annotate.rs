@@ -20,7 +20,7 @@ use crate::wire::{PathPattern, Trace, count};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  wirelens annotate --hex 0a075269636172646f100e          no schema: Protobuf, Thrift and JSON
+  wirelens annotate --hex 0a075269636172646f100e          # Protobuf, Thrift and JSON need no schema
   wirelens annotate -s person.avsc payload.bin --bits
   wirelens annotate -r http://localhost:8081 --read kcat dump.json --record 17
   wirelens annotate -s trace.proto -t TracesData big.bin --path 'resource_spans[0]' --depth 2")]
@@ -29,15 +29,15 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     record: Option<u64>,
 
-    /// Which side of each record; the schema flags then describe that side
+    /// Read the keys or the values; the schema flags then describe those
     #[arg(long, default_value = "value")]
     part: Part,
 
-    /// Give each token a row, and show the bits of varints and tags
+    /// Show the bits of varints and tags, one per row
     #[arg(long)]
     bits: bool,
 
-    /// Fold nothing: neither long values, nor what is far from a large payload's fault
+    /// Show everything, also long values and all of a large broken payload
     #[arg(long)]
     full: bool,
 
@@ -45,15 +45,15 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     path: Option<PathPattern>,
 
-    /// Fold what is nested more than N levels deep, or that far below --path
+    /// Show only N levels of nesting, counted from --path if that is given
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
 
-    /// Show only the bytes beside a fault [default in the text report of a large payload]
+    /// Show only the bytes around the fault [default in the text report of a large payload]
     #[arg(long, conflicts_with_all = ["path", "depth"])]
     around_fault: bool,
 
-    /// How to print the annotation
+    /// Report format
     #[arg(long, default_value = "text")]
     report: Report,
 
@@ -132,7 +132,7 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     }?;
     decoder.values.check_given_schema()?;
     if let Some(path) = args.path.filter(|_| screen.has_path == Some(false)) {
-        bail!("no record has what --path {path} names; --depth 1 shows the first level");
+        bail!("--path {path} matches nothing in any record; --depth 1 shows the first level");
     }
     Ok(outcome)
 }
@@ -215,7 +215,9 @@ fn records(
     match only.filter(|_| !is_found) {
         Some(only) if suspect.is_some() || !is_sound => {
             suspect.iter().for_each(diagnostics::error);
-            diagnostics::note(format_args!("if there is a record {only}, it lies in that damage"));
+            diagnostics::note(format_args!(
+                "if there is a record {only}, it is in the damaged part"
+            ));
             return Ok(Outcome::Finding);
         }
         Some(only) => bail!("there is no record {only}: the input has {}", count(last, "record")),

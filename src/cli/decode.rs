@@ -41,7 +41,7 @@ pub struct Args {
     #[arg(long)]
     meta: bool,
 
-    /// Give a bad record a row too, with its bytes in value_base64 and the fault in error
+    /// With --meta, also print bad records, with their bytes in value_base64 and the fault in error
     #[arg(long, requires = "meta")]
     keep_bad: bool,
 
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["meta", "json", "bytes"])]
     changes: bool,
 
-    /// How to print --changes
+    /// Report format of --changes
     #[arg(long, default_value = "text", requires = "changes")]
     report: Report,
 
@@ -69,7 +69,7 @@ pub struct Args {
     #[arg(long, value_name = "VERSION", value_delimiter = ',', requires = "version_from")]
     select_version: Vec<String>,
 
-    /// A file, which appears whole or not at all
+    /// Write to this file, which is replaced atomically
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -131,7 +131,7 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     out.finish()?;
     if search.left_out > 0 && given.has("select-version") && !args.filter.has_criteria() {
         diagnostics::note(format_args!(
-            "left out {} of another version, or none",
+            "left out {} with another version or no version",
             count(search.left_out, "record")
         ));
     }
@@ -163,9 +163,9 @@ fn report_strays(strays: Strays) -> bool {
         };
         let key = first.key.as_ref().map(|key| format!(" with key {key}")).unwrap_or_default();
         let others = match tally.count - 1 {
-            0 => "It was printed all the same.".to_owned(),
+            0 => "It was printed anyway.".to_owned(),
             more => format!(
-                "It was printed all the same, as {} like it; `wirelens scan --list` names them.",
+                "It was printed anyway, as {} like it; `wirelens scan --list` names them.",
                 if more == 1 { "was 1 more".to_owned() } else { format!("were {more} more") }
             ),
         };

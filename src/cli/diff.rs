@@ -37,20 +37,20 @@ pub struct Args {
     #[arg(value_name = "SIDE")]
     sides: Vec<String>,
 
-    /// In place of OLD: the new side as it was at git:REV, or at the merge base git:A...B
+    /// Compare NEW with itself at git:REV, or at the merge base git:A...B
     #[arg(long, value_name = "REVISION")]
     against: Vec<Revision>,
 
-    /// Ignore wirelens.toml, which is otherwise sought from the working folder upward
+    /// Ignore the wirelens.toml of this folder or its parents
     #[arg(long)]
     no_policy: bool,
 
-    /// Who must read whom: backward (NEW reads OLD), forward, full, none, or one of the first three
-    /// with -transitive [default: the subject's level, or backward]
+    /// The compatibility level: backward (NEW reads OLD), forward, full, none, or one of the first
+    /// three with -transitive [default: the subject's level, or backward]
     #[arg(long)]
     mode: Option<Level>,
 
-    /// The questions to ask [default: data, and registry if OLD is a subject]
+    /// What to check [default: data, and registry if OLD is a subject]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     rules: Vec<RuleSet>,
 
@@ -66,7 +66,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
 
-    /// Give the registry's verdict on JSON Schema under its lenient policy
+    /// Use the registry's lenient policy for JSON Schema
     #[arg(long)]
     lenient: bool,
 
@@ -78,7 +78,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     waivers: Option<PathBuf>,
 
-    /// Add to this file a waiver for each finding that fails, which accepts that change alone
+    /// Add a waiver to this file for each failing finding; it accepts only that change
     #[arg(long, value_name = "FILE", requires = "reason")]
     write_waivers: Option<PathBuf>,
 
@@ -86,24 +86,24 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", requires = "write_waivers")]
     reason: Option<String>,
 
-    /// The form of the report
+    /// Report format
     #[arg(long, value_name = "FORM", default_value = "text", ignore_case = true)]
     report: Medium,
 
-    /// Leave out the files of a folder whose path within it matches
+    /// Leave out matching files, by their path within the folder
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<Glob>,
 
-    /// Where imports and named types are found, besides each schema's own folder
+    /// Also look in this folder for imports and named types
     #[arg(short = 'I', long, value_name = "DIR")]
     include: Vec<PathBuf>,
 
-    /// Compare only this type and what it holds [default: every type]
+    /// Compare only this type and the types that it uses [default: every type]
     #[arg(short = 't', long = "type", value_name = "NAME")]
     type_name: Option<String>,
 
     /// The registry that has the subjects; without OLD, each schema of the folder NEW is checked
-    /// against its own [default for a subject: schema.registry.url, or SCHEMA_REGISTRY_URL]
+    /// against its subject [default for a subject: schema.registry.url, or SCHEMA_REGISTRY_URL]
     #[arg(short, long, value_name = "ADDRESS")]
     registry: Option<String>,
 
@@ -121,7 +121,7 @@ struct SampleFlags {
     #[arg(long, value_name = "INPUT")]
     sample: Option<PathBuf>,
 
-    /// How records are stored in the sample [default: raw, or container by its magic]
+    /// Input format of the sample [default: raw; an Avro container is detected]
     #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true, requires = "sample")]
     read: Option<Form>,
 
@@ -189,7 +189,10 @@ impl Args {
     fn sides(&self, policy: Option<&Policy>) -> anyhow::Result<(Vec<String>, String)> {
         let path = match &self.sides[..] {
             [old @ .., new] if !old.is_empty() => {
-                ensure!(self.against.is_empty(), "--against stands for OLD; leave out one of them");
+                ensure!(
+                    self.against.is_empty(),
+                    "--against and OLD both name the old schema; leave out one of them"
+                );
                 return Ok((old.to_vec(), new.clone()));
             }
             [.., new] => new.into(),

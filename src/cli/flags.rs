@@ -29,7 +29,7 @@ pub enum Report {
 
 #[derive(clap::Args)]
 pub struct BytesFlag {
-    /// How plain JSON spells bytes
+    /// How plain JSON encodes bytes
     #[arg(long, value_name = "SPELLING", default_value = "base64", ignore_case = true)]
     pub bytes: ByteSpelling,
 }
@@ -41,7 +41,7 @@ pub struct ClientFlags {
     #[arg(short = 'F', long = "config", value_name = "FILE")]
     file: Option<PathBuf>,
 
-    /// One client property; it wins over the file, and that over the environment
+    /// One client property; it overrides -F, which overrides the environment
     #[arg(short = 'X', long = "property", value_name = "KEY=VALUE")]
     properties: Vec<String>,
 

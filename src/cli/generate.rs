@@ -22,7 +22,7 @@ pub struct Completions {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  wirelens manual ~/.local/share/man/man1")]
 pub struct Manual {
-    /// The folder for the pages; it is made if need be
+    /// The folder for the pages; it is created if it is missing
     folder: PathBuf,
 }
 

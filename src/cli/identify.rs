@@ -27,8 +27,8 @@ const GAPS_NAMED: usize = 5;
     "The schemas to try: a file or a folder, also as git:REV:PATH, or with -r, a SUBJECT"
 )))]
 #[command(mut_arg("registry", |flag| flag.help(
-    "A registry whose every live version is tried \
-     [default without -s: schema.registry.url, or SCHEMA_REGISTRY_URL]"
+    "Try every live schema of this registry [default without -s: schema.registry.url, or \
+     SCHEMA_REGISTRY_URL]"
 )))]
 #[command(mut_arg("type_name", |flag| flag.help("Try only the types of this name")))]
 #[command(mut_arg("format", |flag| flag.help("Try only this format")))]
@@ -38,11 +38,11 @@ Examples:
   wirelens identify --read hex dump.hex -s schemas/
   wirelens identify kafka://localhost:9092/orders --last 20 -s git:v1.4:schemas")]
 pub struct Args {
-    /// Which side of each record
+    /// Read the keys or the values
     #[arg(long, default_value = "value")]
     part: Part,
 
-    /// How to print the ranking
+    /// Report format
     #[arg(long, default_value = "text")]
     report: Report,
 

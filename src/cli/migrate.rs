@@ -62,10 +62,11 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
 
-    /// The most requests in flight
+    /// The maximum number of concurrent requests
     #[arg(long, value_name = "N", default_value = "16", value_parser = value_parser!(u16).range(1..=256))]
     concurrency: u16,
 
+    /// Report format
     #[arg(long, default_value = "text")]
     report: Report,
 
@@ -82,7 +83,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     source_config: Option<PathBuf>,
 
-    /// The same for the target
+    /// A file of client properties for the target, in place of -F, -X and the environment
     #[arg(long, value_name = "FILE")]
     target_config: Option<PathBuf>,
 }
@@ -106,11 +107,12 @@ struct SubjectFlags {
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
 
-    /// Their names on the target, from {subject}, {topic} (without -value) and {context}
+    /// The pattern of subject names on the target, made of {subject}, {topic} (without -value) and
+    /// {context}
     #[arg(long, value_name = "FORMAT", value_parser = parse_format)]
     subject_format: Option<String>,
 
-    /// One subject's name on the target
+    /// Rename one subject on the target
     #[arg(long, value_name = "OLD=NEW", value_parser = parse_rename)]
     rename: Vec<(String, String)>,
 
@@ -130,11 +132,11 @@ struct SampleFlags {
     #[arg(long, value_name = "INPUT", requires = "acts")]
     sample: Option<PathBuf>,
 
-    /// How records are stored in the sample [default: raw]
+    /// Input format of the sample [default: raw]
     #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true, requires = "sample")]
     read: Option<Form>,
 
-    /// Of a topic, stop after this many records
+    /// Read at most N records of a --sample topic
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), requires = "sample")]
     count: Option<u64>,
 }
@@ -159,7 +161,7 @@ fn migrate(args: Args, given: &Given, account: &mut Account) -> anyhow::Result<O
     let mut input = input.transpose()?;
     let _locks = args.apply.then(|| migration.lock()).transpose()?;
     if args.apply && migration.recover()? {
-        diagnostics::note("put back the modes and settings that an earlier run had left");
+        diagnostics::note("restored the modes and settings that an interrupted run had changed");
     }
     let mut plan = migration.plan()?;
     plan.warnings.drain(..).for_each(|warning| account.warn(warning));
@@ -202,7 +204,7 @@ fn check_flags(
     let [shared_source, shared_target] =
         ["source-config", "target-config"].map(|it| !given.has(it));
     let shared = (source && shared_source) || (target && shared_target);
-    let unshared = "each side is a folder, or has a file of its own";
+    let unshared = "each side is a folder, or has its own properties file";
     let needs = [
         ("source-config", source, "the source is a folder"),
         ("target-config", target, "the target is a folder"),

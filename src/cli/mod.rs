@@ -144,7 +144,7 @@ fn on_a_deep_stack(command: Command, given: Given) -> anyhow::Result<Outcome> {
         Command::NeedsKafka { .. } => Err(crate::system::feature::MissingFeature::KAFKA.into()),
     };
     let thread = threads::builder().spawn(work);
-    let thread = thread.context("cannot get a stack for the nesting that --limit allows")?;
+    let thread = thread.context("cannot allocate the stack; lower --limit nesting")?;
     thread.join().map_err(|_| anyhow!("this is a bug in wirelens; please report it"))?
 }
 

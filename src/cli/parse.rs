@@ -31,7 +31,7 @@ fn check(command: &Command, matches: &ArgMatches, words: &[String]) -> Result<()
         {
             let place = arg.get_long().map_or(name, |flag| format!("--{flag}"));
             return refusal(format!(
-                "{place} takes no URL with credentials. Name a registry with -r, and put a \
+                "{place} cannot be a URL with credentials. Name a registry with -r, and put a \
                  cluster's login in a file for -F"
             ));
         }

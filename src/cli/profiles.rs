@@ -30,6 +30,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "report")]
     names: bool,
 
+    /// Report format
     #[arg(long, default_value = "text")]
     report: Report,
 }

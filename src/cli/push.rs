@@ -25,7 +25,7 @@ pub struct PushFlags {
     #[arg(long)]
     apply: bool,
 
-    /// Where imports and named types are found, besides the folder
+    /// Also look in this folder for imports and named types
     #[arg(short = 'I', long, value_name = "DIR")]
     include: Vec<PathBuf>,
 
@@ -52,7 +52,7 @@ fn push(
     let push = Push::new(&subjects.in_order, registry, Pool { threads: IN_FLIGHT, progress })?;
     let begun = flags.apply.then(|| push.begin()).transpose()?;
     if matches!(begun, Some((_, true))) {
-        diagnostics::note("put back the modes and settings that an earlier run had left");
+        diagnostics::note("restored the modes and settings that an interrupted run had changed");
     }
     let mut plan = push.plan()?;
     told.warnings.append(&mut plan.warnings);
@@ -92,7 +92,7 @@ impl PushFlags {
         let subjects = Subjects::of(&folder, &subjects, registry)?;
         ensure!(
             !subjects.in_order.is_empty(),
-            "no schema in {dir} has a subject; name them under [subjects] in {}, or call a file \
+            "no schema in {dir} has a subject; name them under [subjects] in {}, or name a file \
              after its subject, as in orders-value.avsc",
             Policy::FILE
         );

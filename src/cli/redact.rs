@@ -25,11 +25,12 @@ Examples:
 
 Lengths, tags, union branches, the prefix and the record's position remain.")]
 pub struct Args {
-    /// Let this through: a path in the value such as items[].sku, key: or key:PATH, or header:NAME
+    /// Do not replace this: a path in the value such as items[].sku, key: or key:PATH, or
+    /// header:NAME
     #[arg(long, value_name = "PATH")]
     keep: Vec<Keep>,
 
-    /// Let through the names of headers, and of JSON members that no schema declares
+    /// Keep the names of headers, and of JSON members that no schema declares
     #[arg(long)]
     keep_names: bool,
 
@@ -130,16 +131,17 @@ fn redact_all(
         out.flush().map(ControlFlow::Continue)
     })?;
     if let Some(path) = redactor.keep.unmatched() {
-        bail!("no record has what --keep {path} names; `wirelens annotate` shows their paths");
+        bail!("--keep {path} matches nothing in any record; `wirelens annotate` shows the paths");
     }
     Ok(Outcome::fine_if(is_faithful && search.is_whole()))
 }
 
 /// Its cause may quote it.
 fn report(damage: &BrokenInput) {
-    let rest = if damage.hides_rest { ", with all behind it" } else { "" };
+    let rest = if damage.hides_rest { ", with everything after it" } else { "" };
     diagnostics::error(format_args!(
-        "{}: this is no record, and was left out{rest}; `wirelens scan` says what is wrong",
+        "{}: this cannot be parsed as a record, and was left out{rest}; `wirelens scan` says what \
+         is wrong",
         damage.place()
     ));
 }

@@ -11,7 +11,7 @@ use crate::registry::{self, Gap, Registry};
 use crate::render;
 use crate::system::diagnostics;
 
-/// Look into a registry, or register a folder's schemas
+/// Browse a registry, or register a folder's schemas
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -74,6 +74,7 @@ struct Common {
     #[arg(short, long, value_name = "ADDRESS")]
     registry: Option<String>,
 
+    /// Report format
     #[arg(long, default_value = "text")]
     report: Report,
 

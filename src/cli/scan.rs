@@ -23,15 +23,16 @@ Examples:
   wirelens scan -r http://localhost:8081 kafka://localhost:9092/orders --reader-schema next.avsc
   wirelens scan @prod/orders --at-group billing --reader-schema orders-value@1")]
 pub struct Args {
-    /// Which side of each record; the schema flags then describe that side
+    /// Read the keys or the values; the schema flags then describe those
     #[arg(long, default_value = "value")]
     part: Part,
 
-    /// Count by what this jq expression makes of the row that `decode --meta` prints
+    /// Count records by this jq expression, such as .value.status. It sees the JSON of `decode
+    /// --meta`
     #[arg(long, value_name = "JQ", conflicts_with = "version_from")]
     by: Option<String>,
 
-    /// Name every bad record, and not only the first of each partition
+    /// List every bad record, not only the first of each partition
     #[arg(long)]
     list: bool,
 
@@ -42,11 +43,11 @@ pub struct Args {
     #[arg(long, value_name = "WHERE")]
     version_from: Option<VersionSource>,
 
-    /// Exit 1 if a record has another version than these, or none
+    /// Exit 1 unless every record has one of these versions
     #[arg(long, value_name = "VERSION", value_delimiter = ',', requires = "version_from")]
     expect_version: Vec<String>,
 
-    /// How to print the census
+    /// Report format
     #[arg(long, default_value = "text")]
     report: Report,
 
@@ -110,10 +111,9 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
 fn next_step(given: &Given) -> Option<&'static str> {
     if !given.has("reader-schema") {
         return Some(
-            "A sound record may still stop a consumer: pass its schema with --reader-schema.",
+            "A valid record may still stop a consumer: pass its schema with --reader-schema.",
         );
     }
-    let further =
-        "A consumer may fail behind the offset that it has committed: --from-group reads on.";
+    let further = "A consumer may fail after its committed offset: --from-group reads to the end.";
     given.has("at-group").then_some(further)
 }

@@ -26,14 +26,15 @@ pub struct Args {
     /// The record: kafka://HOST:PORT/TOPIC/PARTITION@OFFSET, or @PROFILE/TOPIC/PARTITION@OFFSET
     position: String,
 
-    /// The consumer group, whose next record it must be
+    /// The consumer group; this must be the next record that it reads
     #[arg(long, value_name = "NAME")]
     group: String,
 
-    /// Commit the offset behind the record
+    /// Commit the offset after the record
     #[arg(long)]
     apply: bool,
 
+    /// Report format
     #[arg(long, default_value = "text")]
     report: Report,
 
@@ -71,7 +72,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
             let from = committed.map_or("no commit".to_owned(), |it| format!("offset {it}"));
             let change = format!("{group} past {partition}@{offset}: from {from} to offset {next}");
             match (skip.is_past(), is_possible, is_applied) {
-                (true, ..) => format!("{group} is past {partition}@{offset} already, at {from}"),
+                (true, ..) => format!("{group} is already past {partition}@{offset}, at {from}"),
                 (_, false, _) => format!("Cannot move {change}"),
                 (_, _, false) => format!("Would move {change}\nRun again with --apply."),
                 (_, _, true) => format!("Moved {change}"),

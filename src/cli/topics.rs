@@ -33,6 +33,7 @@ pub struct Args {
     #[arg(short, long, value_name = "ADDRESS", conflicts_with = "group")]
     registry: Option<String>,
 
+    /// Report format
     #[arg(long, default_value = "text")]
     report: Report,
 
@@ -44,7 +45,10 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let address = Address::parse_cluster(&args.cluster);
     let address = address.context("a cluster is written kafka://HOST:PORT or @PROFILE")??;
     let named = Some(&address.topic).filter(|topic| !topic.is_empty());
-    ensure!(address.position.is_none(), "{address}: end this address with the topic");
+    ensure!(
+        address.position.is_none(),
+        "{address}: remove the partition and offset from this address"
+    );
     ensure!(named.and(args.glob.as_ref()).is_none(), "{address} names its topics; leave out GLOB");
     let pattern = named.or(args.glob.as_ref());
     let glob = pattern.map(|it| Glob::new(it)).transpose()?.map(|it| it.compile_matcher());

@@ -18,13 +18,13 @@ pub struct Hits {
 /// Why a finding has no count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Uncounted {
-    #[strum(to_string = "it concerns records that the new schema has yet to write")]
+    #[strum(to_string = "it only affects records that will be written with the new schema")]
     Unwritten,
     #[strum(to_string = "reading a record does not show it")]
     Invisible,
-    #[strum(to_string = "no record of the sample has a type that it concerns")]
+    #[strum(to_string = "no record of the sample has a type that it affects")]
     Elsewhere,
-    #[strum(to_string = "records that it may hit fail for another change first")]
+    #[strum(to_string = "records that it may affect fail on another change first")]
     Hidden,
 }
 

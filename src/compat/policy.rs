@@ -58,7 +58,7 @@ pub struct DiffPolicy {
 pub struct Revision(String);
 
 #[derive(Debug, thiserror::Error)]
-#[error("{0:?} is no revision; write git:REV, such as git:origin/main...HEAD")]
+#[error("{0:?} is not a revision; write git:REV, such as git:origin/main...HEAD")]
 pub struct NoRevision(String);
 
 impl Policy {
@@ -134,7 +134,7 @@ where
     T: FromStr<Err: Display>,
 {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a text in quotes, or a list of them")]
+    #[serde(untagged, expecting = "expected a string in quotes, or a list of them")]
     enum Texts {
         One(String),
         Several(Vec<String>),

@@ -55,9 +55,9 @@ impl Severity {
 
 #[derive(Debug, thiserror::Error)]
 pub enum UnknownName {
-    #[error("{0:?} is no rule; copy the id from a report")]
+    #[error("{0:?} is not a rule; copy the id from a report")]
     Rule(String),
-    #[error("{0:?} is no set of rules; there are data, registry and json")]
+    #[error("{0:?} is not a set of rules; those are data, registry and json")]
     RuleSet(String),
 }
 
@@ -157,7 +157,7 @@ rules! {
     MeaningChanged "meaning-changed" Warning [Data]
         "Check that the stored values already have the new meaning.";
     TextNowChecked "text-now-checked" Warning [Data]
-        "Check that no writer puts other bytes than UTF-8 in this field.";
+        "Check that all writers put only UTF-8 in this field.";
     PropertyInOpenObject "property-in-open-object" Warning [Data]
         "Check that no writer uses the name for something else.";
     PackageChanged "package-changed" Warning [Data]

@@ -118,8 +118,8 @@ impl Strays {
         self.0.into_values().inspect(|topic| {
             if topic.has_ids && topic.is_cut_short {
                 warn_once!(
-                    "of the values that come before the first schema ID, all are counted, and \
-                     the first {MAX_PROVISIONAL} or so are listed"
+                    "all values before the first schema ID are counted, but only about \
+                     {MAX_PROVISIONAL} are listed"
                 );
             }
         })

@@ -23,7 +23,7 @@ impl FromStr for VersionSource {
         match (text.strip_prefix("header:"), text.strip_prefix('/')) {
             (Some(name), _) => Ok(Self::Header(name.to_owned())),
             (_, Some(steps)) => Ok(Self::Pointer(steps.split('/').map(step).collect())),
-            _ => Err(format!("say /{text} for a member of the value, or header:{text}")),
+            _ => Err(format!("write /{text} for a member of the value, or header:{text}")),
         }
     }
 }

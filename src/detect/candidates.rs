@@ -95,8 +95,8 @@ impl<'a, F: FnMut(&Reading<'a>, Standing) -> bool> Candidates<'_, 'a, F> {
             None if self.query.prefix != PrefixChoice::Auto => Ok(schema.root),
             None => Err(Fault::invalid(
                 Span::new(prefix.layout.magic.len(), prefix.len()),
-                "this is not the fingerprint of the given schema, so another wrote the payload; \
-                 pass that one, or --prefix single-object to read it anyway",
+                "the fingerprint does not match the schema of -s; pass the writer's schema, or \
+                 --prefix single-object to read it anyway",
             )),
         }
     }
@@ -166,7 +166,7 @@ impl<'a, F: FnMut(&Reading<'a>, Standing) -> bool> Candidates<'_, 'a, F> {
                 return true;
             }
         }
-        let why = "expected the index or name of a Protobuf message behind the schema ID";
+        let why = "expected the index or name of a Protobuf message after the schema ID";
         !has_selector && self.refuse(reading, why)
     }
 
@@ -200,7 +200,7 @@ impl<'a, F: FnMut(&Reading<'a>, Standing) -> bool> Candidates<'_, 'a, F> {
             let span = Span::new(reading.content().1, reading.content().1 + length);
             let why = match schema {
                 Some(_) => format!("the schema has no {selector}"),
-                None => format!("{selector} is likelier a body whose index is missing"),
+                None => format!("{selector} is implausible; the message index is probably missing"),
             };
             return self.refuse_with(reading, Fault::invalid(span, why));
         };

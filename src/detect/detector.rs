@@ -120,8 +120,8 @@ impl Detector {
             && catalog.is_empty()
             && form != Form::Container
         {
-            let why = "a schema is needed, as Avro's bytes say nothing of it: \
-                       pass the writer's with -s, or its registry with -r";
+            let why = "a schema is needed to read Avro: pass the writer's schema with -s, or its \
+                       registry with -r";
             return Err(RunError::Usage(why.to_owned()));
         }
         Ok(())
@@ -212,8 +212,8 @@ impl Detector {
                 || format.is_some_and(|chosen| plan.format() != Some(chosen));
             if is_unheeded && schema.is_none() {
                 warn_once!(
-                    "some records were read as {}, as the registry says; \
-                     --type and --format go with -s",
+                    "some records were read as {}, by their schema ID; --type and --format do not \
+                     apply to those",
                     name()
                 );
             }
@@ -221,7 +221,10 @@ impl Detector {
             (&reading.selector, reading.schema, type_name)
             && schema.root.is_some_and(|root| !selector.messages(schema).contains(&root))
         {
-            warn_once!("a prefix names another message than {}; --type was followed", name());
+            warn_once!(
+                "a prefix names a different message, but it was read as {}, as --type says",
+                name()
+            );
         }
     }
 

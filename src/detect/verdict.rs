@@ -99,7 +99,7 @@ impl Display for Doubt<'_> {
         match *self {
             Self::BareOrPrefixed(kind) => write!(
                 f,
-                "it reads both bare and with a prefix; settle it with --prefix none or --prefix {}",
+                "it reads both with and without a prefix; pass --prefix none or --prefix {}",
                 kind.name()
             ),
             Self::EitherPrefix(one, other) => write!(
@@ -110,27 +110,28 @@ impl Display for Doubt<'_> {
             ),
             Self::ChancePrefix(kind) => write!(
                 f,
-                "it may start like a prefix only by chance; if it has one, pass --prefix {}",
+                "its first bytes may be data that only looks like a prefix; if they are a prefix, \
+                 pass --prefix {}",
                 kind.name()
             ),
             Self::UnreadBody(kind) => write!(
                 f,
-                "the schema does not read it, so its prefix is in doubt; \
-                 --prefix {} with -f FORMAT settles that",
+                "the schema does not read it, so its prefix is in doubt; if it has one, pass \
+                 --prefix {} and -f FORMAT",
                 kind.name()
             ),
             Self::LongKey => f.write_str(
-                "it may be a Kafka long, which starts like a schema ID; \
-                 -r tells them apart, and so does --part key with --prefix",
+                "it may be a Kafka long, which starts like a schema ID; pass -r, or --part key \
+                 with --prefix",
             ),
             Self::EitherType(taken, other) => write!(
                 f,
-                "clients count nested messages differently, and it reads both as {taken}, which \
-                 was taken, and as {other}; settle it with -s and --type"
+                "it was read as {taken}, but also reads as {other}, since clients number nested \
+                 messages differently; choose with -s and --type"
             ),
             Self::EitherFormat(taken, other) => write!(
                 f,
-                "it reads both as {}, which was taken, and as {}; settle it with -f",
+                "it was read as {}, but also reads as {}; choose with -f",
                 taken.title(),
                 other.title()
             ),

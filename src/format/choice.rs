@@ -13,13 +13,13 @@ pub enum ChoiceError {
     NoSuchType(String, String),
     #[error("{0:?} could be any of: {1}; give --type the full name")]
     AmbiguousType(String, String),
-    #[error("say with --type which type the payload is: {0}")]
+    #[error("choose the payload's type with --type: {0}")]
     NeedsType(String),
     #[error(
         "the {0} schema cannot describe {1} payloads; leave out --format, or pass another schema"
     )]
     Format(&'static str, &'static str),
-    #[error("say which protocol to write: -f thrift-binary or -f thrift-compact")]
+    #[error("choose the protocol to write: -f thrift-binary or -f thrift-compact")]
     NeedsProtocol,
     #[error("the reader's {0} schema cannot read this {1} payload")]
     Reader(&'static str, &'static str),

@@ -59,7 +59,7 @@ impl Language {
             _ => None,
         });
         languages.next().ok_or_else(|| {
-            let message = "this is no schema that wirelens knows; if it is one, give the file its \
+            let message = "this is not recognised as a schema; if it is one, give the file its \
                            usual extension: .avsc, .avdl, .proto, .desc, .thrift or .json";
             Diagnostic::in_file(&source.name, message)
         })

@@ -35,7 +35,7 @@ pub enum LoginError {
          AWS_SECRET_ACCESS_KEY\n{causes}"
     )]
     AwsCredentials { causes: String },
-    #[error("the brokers' names do not tell their AWS region; set AWS_REGION")]
+    #[error("the brokers' host names have no AWS region; set AWS_REGION")]
     AwsRegion,
     #[error("cannot sign with the AWS credentials: {0}")]
     AwsSigning(Box<dyn std::error::Error + Send + Sync>),

@@ -88,7 +88,7 @@ fn blocks(
         return parse(value.replace("\\n", "\n").as_bytes());
     }
     if value.contains("-----BEGIN ") {
-        return Err(LoginError::unsupported(key, "it takes a file's name, not its content"));
+        return Err(LoginError::unsupported(key, "expected a file's name, not its content"));
     }
     let path = value.to_owned();
     let bytes = match read(Path::new(value)) {

@@ -85,7 +85,7 @@ impl Expected<'_> {
             .then(|| (Loss::Extras, "has other docs, aliases or enum defaults".to_owned()));
         let all =
             docs.into_iter().chain(self.annexes(found.into()).map(|(loss, how, _)| (loss, how)));
-        all.map(|(loss, how)| (loss, format!("what stands for it on the target {how}"))).collect()
+        all.map(|(loss, how)| (loss, format!("its counterpart on the target {how}"))).collect()
     }
 
     /// How the metadata and the rule set differ, and whether that is because one side has none.

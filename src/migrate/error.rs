@@ -11,7 +11,7 @@ use crate::registry::{ForeignMap, RegistryError};
 
 pub type Result<T> = std::result::Result<T, MigrateError>;
 
-const SEE_SUBJECTS: &str = "`wirelens registry list --deleted` shows those that it has";
+const SEE_SUBJECTS: &str = "`wirelens registry list --deleted` shows its subjects";
 const REMAP: &str = "this registry does not keep IDs; use --ids remap";
 
 #[derive(Debug, thiserror::Error)]
@@ -45,11 +45,13 @@ pub enum MigrateError {
     RenamedTwice(String),
     #[error("a reference of {0} is not on the target")]
     Unplaced(String),
-    #[error("{refusal}; the level must be off while such history arrives\n{why}")]
+    #[error(
+        "{refusal}; the compatibility level must be NONE while these versions are written\n{why}"
+    )]
     LevelStuck { refusal: String, why: String },
     #[error(
-        "cannot put the target's modes and settings back: {cause}\n\
-         They are saved in {}, from which the same command restores them",
+        "cannot restore the target's modes and settings: {cause}\nThey are saved in {}; run the \
+         same command again to restore them",
         journal.display()
     )]
     NotRestored { cause: Box<Self>, journal: PathBuf },
@@ -57,7 +59,7 @@ pub enum MigrateError {
     Both(Box<Self>, Box<Self>),
     #[error("cannot start a thread: {0}; lower --concurrency")]
     Thread(io::Error),
-    #[error("interrupted; the same command finishes the job")]
+    #[error("interrupted; run the same command again to finish")]
     Interrupted,
 }
 
@@ -89,11 +91,14 @@ pub enum FileError {
 pub enum NotKept {
     #[error("{0}\nWithout IMPORT mode {REMAP}")]
     NoImportMode(RegistryError),
-    #[error("{0}; this registry keeps each schema to one ID; use --ids remap")]
+    #[error("{0}; this registry allows only one ID for a schema; use --ids remap")]
     SecondId(String),
     #[error("{0}; `wirelens diff -r` shows why")]
     Incompatible(String),
-    #[error("{0}; --allow-loss target-level lifts the level that guards the target's own versions")]
+    #[error(
+        "{0}; --allow-loss target-level turns off the compatibility check against the target's \
+         own versions"
+    )]
     Guarded(String),
     #[error("{version} was stored under ID {stored}, not {wanted}: {REMAP}")]
     OtherId { version: String, stored: SchemaId, wanted: SchemaId },

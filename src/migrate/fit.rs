@@ -18,7 +18,7 @@ pub enum Unfit {
     Name(String),
     #[error(transparent)]
     Unresolved(#[from] RegistryError),
-    #[error("of Pulsar's types, only AVRO has a form elsewhere")]
+    #[error("of Pulsar's types, only AVRO can move to another kind of registry")]
     PulsarType,
     #[error("the target takes no {} schemas", .0.name())]
     Type(SchemaType),
@@ -33,9 +33,9 @@ pub enum Unfit {
 pub fn name_fault(name: &str, target: &Abilities) -> Option<String> {
     let (context, bare) = subject::split(name);
     if context != subject::DEFAULT_CONTEXT && !target.contexts {
-        return Some("the target has no contexts; --target-context . leaves them off".to_owned());
+        return Some("the target has no contexts; --target-context . removes them".to_owned());
     }
-    (target.name_fault)(bare).map(|why| format!("{why}; --rename OLD=NEW gives it another"))
+    (target.name_fault)(bare).map(|why| format!("{why}; --rename OLD=NEW gives it another name"))
 }
 
 /// Says which name stands for two schemas among the references, if one does. Clients differ in
@@ -48,7 +48,7 @@ pub fn ambiguity(resolved: &Resolved, source: &Snapshot) -> Option<String> {
     let (name, [(a, m), (b, n)]) =
         resolved.rivals.iter().find(|(_, [first, other])| content(first) != content(other))?;
     Some(format!(
-        "{name} stands for both {a}@{m} and {b}@{n}, and clients differ in which they take"
+        "{name} stands for both {a}@{m} and {b}@{n}, and clients differ in which they use"
     ))
 }
 

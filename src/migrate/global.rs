@@ -80,13 +80,13 @@ impl Globals {
         let obstacle = if !goal.target.sets_global_level || after == Level::Disabled {
             "wirelens cannot set it there"
         } else if !after.covers(before) {
-            "setting it would lift the target's checks"
+            "setting it would weaken the target's checks"
         } else if goal.target.none_inherits && levels.any(|level| level == Some(Level::None)) {
-            "there it would also hold for the subjects that have NONE"
+            "there it would also apply to the subjects that have NONE"
         } else if mode.as_deref() == Some(OVERRIDE) || (is_read_only && !goal.terms.keeps_ids) {
             "the target is read-only"
         } else if has_other_subjects(&change.context, goal, target)? {
-            "it would also hold for the target's other subjects"
+            "it would also apply to the target's other subjects"
         } else {
             if is_read_only {
                 let (mode, settings) = (target.mode(&name)?, target.settings(&name)?);

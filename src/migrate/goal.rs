@@ -326,7 +326,7 @@ impl Goal {
         self.order = in_order(&waves);
         for (item, wave) in self.items.iter_mut().zip(waves) {
             item.wave = wave.unwrap_or_else(|| {
-                let why = "references and the order of versions form a circle";
+                let why = "references and the order of versions form a cycle";
                 item.fate = Fate::Conflict(why.to_owned());
                 usize::MAX
             });
@@ -344,7 +344,8 @@ impl Goal {
             let mut items = self.items.iter_mut().filter(is_own).peekable();
             if items.peek().is_none() {
                 self.conflicts.push(format!(
-                    "{owner} and {source} both become {target}; --rename parts them"
+                    "{owner} and {source} both become {target}; give one another name with \
+                     --rename"
                 ));
             }
             items.for_each(|item| {

@@ -12,7 +12,7 @@ use serde::Serialize;
 pub enum Loss {
     /// Whole versions that the target cannot hold; records that have their IDs become unreadable
     Schemas,
-    /// The mark of a soft-deleted version, which arrives as a live one
+    /// Soft deletes: such versions become live on the target
     Deleted,
     /// The order of a subject's versions, where the target has later ones already; those stay
     Order,
@@ -26,19 +26,19 @@ pub enum Loss {
     Settings,
     /// Confluent's GUIDs, where the target has others or none, and no ID map is written
     Guids,
-    /// What wirelens carries nowhere, such as descriptions and labels
+    /// What is never migrated, such as descriptions and labels
     Extras,
-    /// Subjects that the source has, or may have, and does not let be listed or read
+    /// Subjects that cannot be listed or read in the source
     Unlisted,
     /// Confluent's encryption keys; records that were encrypted with them become unreadable
     Keys,
     /// Confluent's associations between subjects and topics
     Associations,
-    /// The level that the source gives new subjects
+    /// The source's global compatibility level
     Global,
     /// Versions of the target that the source no longer has; live ones are soft-deleted
     Surplus,
-    /// A level that the target has of its own, which is lifted or lowered
+    /// The target's own compatibility level, which is turned off for the run or lowered
     TargetLevel,
 }
 

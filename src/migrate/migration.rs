@@ -70,7 +70,10 @@ impl Migration {
         }));
         let journal = self.journal();
         plan.warnings.extend(journal.exists().then(|| {
-            format!("{} tells of a run that has not ended; --apply finishes it", journal.display())
+            format!(
+                "the journal {} shows an unfinished run; --apply finishes it",
+                journal.display()
+            )
         }));
         Ok(plan)
     }

@@ -131,11 +131,11 @@ fn heed(plan: &mut Plan, answers: &HashMap<usize, Admission>) {
             continue;
         }
         if plan.terms().publishes {
-            let why = "the subject's level refuses it; `wirelens diff -r` shows why";
+            let why = "the subject's compatibility level refuses it; `wirelens diff -r` shows why";
             plan.steps[index].action = Action::Conflict(why.to_owned());
         } else {
-            let why = "the level that guards the target's own versions of this subject refuses it; \
-                       --rename keeps the two apart";
+            let why = "it is incompatible with the target's own versions of this subject; move it \
+                       to another subject with --rename";
             plan.losses.push((Loss::TargetLevel, plan.goal.finding(index, why)));
         }
     }

@@ -158,7 +158,7 @@ fn definition(file: &Uncompiled, references: Vec<Reference>) -> Result<Definitio
         return schema.for_container().map_or_else(|| refuse(why), definition);
     }
     if schema_type == SchemaType::Protobuf && extension != "proto" {
-        return refuse("a registry takes a .proto file, and no descriptor set");
+        return refuse("a registry accepts .proto files, not descriptor sets");
     }
     Ok(Definition { schema_type, text: source.text()?.into(), references })
 }

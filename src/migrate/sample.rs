@@ -77,7 +77,7 @@ impl Sample {
     pub fn warning(&self) -> Option<String> {
         let (place, why) = self.first_undecodable.as_ref()?;
         Some(format!(
-            "the source has the ID of some records but cannot decode them, so they prove nothing; \
+            "some records do not decode even with the source's schemas, so they prove nothing; \
              `wirelens annotate` shows why. The first is {place}: {why}"
         ))
     }

@@ -26,7 +26,8 @@ pub fn name(
         // The migration itself needs no list of the target.
         Err(error @ (RegistryError::Refused { .. } | RegistryError::Failed { .. })) => {
             plan.warnings.push(format!(
-                "the target lists no subjects, so none that is gone from the source is named: {error}"
+                "cannot list the target's subjects, so those deleted in the source are not \
+                 reported: {error}"
             ));
             return Ok(());
         }
@@ -61,15 +62,15 @@ pub fn name(
             continue;
         };
         let why = format!(
-            "an earlier run brought it with the ID {id}, which the source no longer has; \
-             it stays, unless you delete it on the target"
+            "an earlier run migrated it with the ID {id}, which the source no longer has; it \
+             stays, unless you delete it on the target"
         );
         plan.losses.push((Loss::Order, Finding::new(name, None, why)));
     }
     plan.warnings.extend(have(unknown.into_iter()).map(|subjects| {
         format!(
-            "on the target, {subjects} no counterpart among the subjects that move; \
-             what was deleted for good in the source stays until you delete it there too"
+            "on the target, {subjects} no counterpart among the subjects that move; a subject \
+             that was hard-deleted in the source stays on the target until you delete it"
         )
     }));
     Ok(())

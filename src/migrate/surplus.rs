@@ -90,7 +90,8 @@ impl Surplus {
             ours.iter().find(purges).filter(|_| goal.target.purges_deleted_twins)
         {
             let why = format!(
-                "adding it hard-deletes the target's soft-deleted version {}, whose ID lives on in it",
+                "adding it hard-deletes the target's soft-deleted version {}, whose ID passes to \
+                 the new version",
                 version.number
             );
             let finding = Finding::new(&subject.source, Some(item.wanted.number), why);

@@ -17,7 +17,7 @@ use crate::registry::{Admission, Version, subject};
 pub fn of_source(source: &Snapshot) -> Option<String> {
     let is_frozen = |it: &Holding| matches!(it.mode.as_deref(), Some(READONLY | OVERRIDE));
     let frozen = source.iter().filter(|(_, it)| is_frozen(it)).map(|(name, _)| name.as_str());
-    Some(format!("in the source, {} the mode READONLY, which is not carried", have(frozen)?))
+    Some(format!("in the source, {} the mode READONLY, which is not migrated", have(frozen)?))
 }
 
 /// Of what the target has, or lacks, and will after the migration too.
@@ -40,7 +40,7 @@ pub fn of_holdings(plan: &Plan, holdings: &[Holding]) -> Vec<String> {
     warnings.extend(of(goal, surplus.iter().map(|&(at, _)| at).collect::<BTreeSet<_>>(), &what));
     warnings.extend((!unshared.is_empty()).then(|| {
         let names = list(unshared);
-        format!("the source's global config is not carried, and the target's differs in {names}")
+        format!("the source's global config is not migrated, and the target's differs in {names}")
     }));
     warnings
 }
@@ -66,7 +66,8 @@ pub fn of_writes(
         }
     }
     let warnings = [
-        of(&plan.goal, unasked, "a level that cannot be asked beforehand, and may stop --apply"),
+        of(&plan.goal, unasked, "a compatibility level that cannot be checked beforehand, and may \
+                                 stop --apply"),
         doubted.map(|(index, why)| {
             let subject = &plan.goal.subjects[plan.goal.items[index].subject].source;
             format!(
@@ -126,8 +127,8 @@ fn second_id(plan: &Plan) -> Option<String> {
         let (first, is_first_new) = *seen.entry(content).or_insert((id, is_new));
         (first != id && (is_new || is_first_new)).then(|| {
             format!(
-                "the IDs {first} and {id} have one schema, which older Redpanda and Confluent \
-                 before 7.2 refuse; there, use --ids remap"
+                "the IDs {first} and {id} have the same schema, which older Redpanda and \
+                 Confluent before 7.2 refuse; there, use --ids remap"
             )
         })
     })

@@ -32,7 +32,7 @@ pub enum InputError {
     NotContainer(String),
     #[error(transparent)]
     Kafka(#[from] KafkaError),
-    #[error("interrupted; the same command goes on from the last commit")]
+    #[error("interrupted; run the same command to resume from the last commit")]
     Interrupted,
     #[error("cannot start a thread: {0}")]
     Thread(io::Error),
@@ -46,8 +46,8 @@ pub enum OutputError {
     #[error(transparent)]
     Kafka(#[from] KafkaError),
     #[error(
-        "{0} holds records already, which may be their only copy; \
-         give --rejects another file, or delete this one"
+        "{0} already has records, which may be their only copy; give --rejects another file, or \
+         delete this one"
     )]
     RejectsExist(String),
     #[error("{0} can only be read; use --write {1}")]
@@ -60,7 +60,8 @@ pub enum OutputError {
     #[error("{place}: {form} {why}")]
     Unwritable { place: String, form: &'static str, why: Unwritable },
     #[error(
-        "a container holds Avro, and its schema; pass an Avro schema with -s, or use another --write"
+        "--write container needs an Avro schema; pass an Avro schema with -s, or use another \
+         --write"
     )]
     NoSchema,
     #[error(transparent)]
@@ -81,10 +82,10 @@ pub enum Unwritable {
     Tombstone,
     #[error("has no lengths, so an empty payload would vanish; use --write len32 or delimited")]
     Vanishes,
-    #[error("has no length for a payload so long; use --write delimited")]
+    #[error("cannot hold a payload this long; use --write delimited")]
     TooLong,
     #[error(
-        "has one schema and no prefixes, and this is not a bare value of the container's schema \
+        "has one schema and no prefixes, and this payload does not match the container's schema \
          ({0}); use --write len32"
     )]
     OtherSchema(Fault),

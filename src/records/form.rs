@@ -22,9 +22,9 @@ use super::record::Record;
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Form {
-    /// One payload a file
+    /// One payload per file
     Raw,
-    /// One payload a line; - is a tombstone, "" an empty payload
+    /// One payload per line; - is a tombstone, "" an empty payload
     Hex,
     /// Like hex, in base64
     Base64,

@@ -147,7 +147,9 @@ impl Account {
             )
         })?;
         if let Some(GroupMove { group, .. }) = moves.iter().find(|it| state(it) == "ahead") {
-            self.warn(format_args!("the group {group} is further on the target, and stays there"));
+            self.warn(format_args!(
+                "the group {group} is further ahead on the target, and is not moved"
+            ));
         }
         let behind = moves.iter().find(|it| state(it) == "behind");
         self.fail(

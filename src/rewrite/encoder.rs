@@ -11,7 +11,7 @@ use crate::wire::{Check, Cursor, Fault, Span};
 /// What a JSON `null` stands for where the type itself can be null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum NullMeans {
-    /// The type's null, which has bytes
+    /// A null value, encoded with the schema
     Value,
     /// A record with no value
     Tombstone,

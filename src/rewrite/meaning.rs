@@ -27,8 +27,8 @@ impl NewIdMeaning {
             && !are_alike(written, &read.schema)
         {
             return Err(RunError::Usage(format!(
-                "consumers of {topic} read the ID {id} as {read}, which is another schema; \
-                 pass --topic {topic} with an ID of that topic's own"
+                "consumers of {topic} read the ID {id} as {read}, which is another schema; pass \
+                 --topic {topic}, and an ID from that topic's context"
             )));
         }
         checked.insert(topic.to_owned());
@@ -50,8 +50,8 @@ impl OldIdMeanings {
         }
         let [one, other] = [first.as_deref(), entry.context()].map(|it| it.unwrap_or("."));
         Err(RunError::Usage(format!(
-            "the ID {} means one schema in the context {one} and another in {other}; \
-             rewrite each context's topics in a run of their own",
+            "the ID {} means one schema in the context {one} and another in {other}; rewrite each \
+             context's topics in a separate run",
             entry.id
         )))
     }

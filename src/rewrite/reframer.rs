@@ -142,8 +142,8 @@ impl Rewrite {
     fn layout(&self, old: &'static Layout, new: Mapped) -> Result<&'static Layout, RunError> {
         let kind = self.to.or(new.kind).unwrap_or(old.kind);
         if self.map.is_none() && (kind == Kind::SingleObject) != (old.kind == Kind::SingleObject) {
-            let why = "a fingerprint and a registry's ID cannot stand for each other; \
-                       say which becomes which, with --id OLD=NEW";
+            let why = "a fingerprint cannot be used as a registry's ID, nor the reverse; map them \
+                       with --id OLD=NEW";
             return Err(RunError::Usage(why.to_owned()));
         }
         let stays = self.placement.is_none_or(|placement| placement == old.placement());
@@ -174,7 +174,7 @@ impl<'a> Payload<'a> {
         };
         match job {
             Conversion::Add(..) if in_header => {
-                Ok(self.unframed("it has a schema ID in a header already"))
+                Ok(self.unframed("it already has a schema ID in a header"))
             }
             Conversion::Add(..) if payload.is_empty() && !self.is_protobuf() => Ok(Fate::Empty),
             Conversion::Strip | Conversion::Rewrite(_) if payload.is_empty() && !in_header => {
@@ -235,8 +235,8 @@ impl<'a> Payload<'a> {
             (Some(doubt @ Doubt::BareOrPrefixed(_)), _) => return Ok(self.unframed(doubt)),
             (_, Some(prefix)) if is_sound || prefix.is_convincing() => {
                 return Ok(self.unframed(
-                    "it has a prefix already; `prefix rewrite` changes one, \
-                     and --prefix none says that it is bare",
+                    "it has a prefix already; change it with `prefix rewrite`, or if it has none, \
+                     pass --prefix none",
                 ));
             }
             (_, Some(_)) => {
@@ -251,12 +251,12 @@ impl<'a> Payload<'a> {
                 return Ok(self.unframed(format_args!("the schema does not read it: {fault}")));
             }
             Some(fault) if format.is_some() && !verdict.is_unchecked() => {
-                return Ok(self.unframed(format_args!("it is not what -f says: {fault}")));
+                return Ok(self.unframed(format_args!("it is not in the format of -f: {fault}")));
             }
             None if reading.guessed_format() == Some(Selector::FORMAT) => {
                 return Ok(self.unframed(
-                    "it reads as Protobuf, which needs a message index; \
-                     say what it is with -s, or with -f protobuf or -f avro",
+                    "it reads as Protobuf, which needs a message index; pass -s, -f protobuf or \
+                     -f avro",
                 ));
             }
             _ => {}
@@ -373,8 +373,8 @@ impl<'a> Payload<'a> {
                 if self.0.prefix == PrefixChoice::Auto && has_chance_index(&verdict) =>
             {
                 Ok(self.unframed(format_args!(
-                    "it does not read as Protobuf, so where its body starts is in doubt; \
-                     --prefix {} settles that",
+                    "it does not read as Protobuf, so the length of its prefix is in doubt; if it \
+                     is Protobuf, pass --prefix {}",
                     prefix.kind().name()
                 )))
             }
@@ -443,8 +443,8 @@ impl<'a> Payload<'a> {
     fn needs_format(self) -> RunError {
         let keys_flag = if self.part() == Part::Key { " (--key-schema beside values)" } else { "" };
         RunError::Usage(format!(
-            "a Protobuf prefix is longer than others, and nothing says which format the {}s have: \
-             pass -f FORMAT, a schema with -s{keys_flag}, or a registry with -r",
+            "the format of the {}s is unknown, and a Protobuf prefix is longer than others: pass \
+             -f FORMAT, a schema with -s{keys_flag}, or a registry with -r",
             self.part().name()
         ))
     }

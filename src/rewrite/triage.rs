@@ -12,7 +12,7 @@ const REPORTED: u64 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum OnError {
-    /// End the run, and leave a file as it was
+    /// Stop, and leave the output file unchanged
     Stop,
     /// Write the record as it is
     Keep,
@@ -175,9 +175,10 @@ impl Display for Summary {
         let sound = self.converted + self.tombstones + self.empty;
         if self.is_stopped {
             let advice = match self.on_error {
-                OnError::Stop => "; --on-error keep or drop goes on past such a record",
+                OnError::Stop => "; to continue past such a record, pass --on-error keep or drop",
                 _ => {
-                    "; input that is no record is passed only with --rejects, and if the next can be found"
+                    "; the input is damaged here. To continue, pass --rejects and --on-error \
+                     drop, which works only if the next record can be found"
                 }
             };
             return write!(

@@ -48,7 +48,7 @@ impl Folder {
 
     fn add(&mut self, place: &Place, path: PathBuf, tree: &Rc<Tree>) {
         let source = if Language::of_extension(&path).is_some() {
-            let nowhere = || Diagnostic::in_file(&place.name(), "this leads to no file");
+            let nowhere = || Diagnostic::in_file(&place.name(), "this link points to no file");
             match tree.read(place).and_then(|found| found.ok_or_else(nowhere)) {
                 Ok(source) => source,
                 Err(problem) => return drop(self.lost.insert(path, problem)),
@@ -88,7 +88,7 @@ impl Folder {
 pub fn advise_excluding(path: &Path, mut problem: Diagnostic) -> Diagnostic {
     let is_shared = path.extension().is_some_and(|it| it == "pb" || it == "binpb");
     if is_shared || Language::of_extension(path).flatten().is_none() {
-        let advice = format!("if {} is no schema, leave it out with --exclude", path.display());
+        let advice = format!("if {} is not a schema, leave it out with --exclude", path.display());
         problem.message = format!("{} ({advice})", problem.message);
     }
     problem

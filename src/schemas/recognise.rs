@@ -47,7 +47,7 @@ fn of_json(text: &str) -> Recognised {
         |it: &Value| ["swagger", "openapi", "asyncapi"].map(|key| it[key].is_string());
     match json::parse_keeping_last(text.as_bytes()) {
         Ok(it) if describes_api(&it).contains(&true) => {
-            Recognised::LookAlike("describes an API, and is no schema")
+            Recognised::LookAlike("describes an API, and is not a schema")
         }
         Ok(it) if is_like_a_schema(&it) => Recognised::Schema,
         // It may be a broken schema, and then must be reported.
@@ -56,7 +56,7 @@ fn of_json(text: &str) -> Recognised {
         {
             Recognised::Schema
         }
-        Ok(_) => Recognised::LookAlike("is no schema"),
+        Ok(_) => Recognised::LookAlike("is not a schema"),
         Err(_) => Recognised::LookAlike("is neither JSON nor a schema"),
     }
 }

@@ -26,7 +26,7 @@ pub enum SideError {
     NoVersion { subject: String, number: i64, live: Vec<i64> },
     #[error("{0} is a folder; name one schema in it")]
     IsFolder(String),
-    #[error("{0} is no folder; name what to compare it with before it")]
+    #[error("{0} is not a folder; to compare files, give the old one first: OLD NEW")]
     NoFolder(String),
 }
 

@@ -51,7 +51,8 @@ impl Subjects {
             let path = path.to_string_lossy();
             let entry = by_path.get(&path_in_repository(&path)).ok_or_else(|| {
                 let message = format_args!(
-                    "this is the schema of {subject}, but no schema in {}; correct [subjects]",
+                    "[subjects] gives this file to {subject}, but it is not a schema in {}; \
+                     correct that entry",
                     folder.name
                 );
                 Diagnostic::in_file(&path, message)
@@ -96,12 +97,14 @@ impl Order<'_> {
         let refuse = |message: String| Err(Diagnostic::in_file(entry.name(), message).into());
         if let Some(start) = chain.iter().position(|it| it == subject) {
             let circle = chain[start..].join(" refers to ");
-            return refuse(format!("a registry takes no circle: {circle} refers to {subject}"));
+            return refuse(format!(
+                "a registry does not accept circular references: {circle} refers to {subject}"
+            ));
         }
         match self.files.insert(subject.to_owned(), entry.name().to_owned()) {
             Some(known) if known == entry.name() => return Ok(()),
             Some(rival) => {
-                let advice = "give one of them another in [subjects]";
+                let advice = "give one of them another subject in [subjects]";
                 return refuse(format!(
                     "this and {rival} both have the subject {subject}; {advice}"
                 ));

@@ -38,7 +38,7 @@ impl Location {
                 Err(_) => return Ok(Self::File(fs::canonicalize(&named).unwrap_or(named))),
             }
         }
-        Err(io::Error::other("its symbolic links go round in a circle"))
+        Err(io::Error::other("its symbolic links form a loop"))
     }
 
     /// A second handle on a standard stream, which shares the stream's position.

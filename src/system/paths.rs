@@ -40,7 +40,7 @@ pub struct Claim {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{written} is also {}; they need a file each{}", other.what, reason(other))]
+#[error("{written} is also {}; use a different file for each{}", other.what, reason(other))]
 pub struct SameFile {
     written: Claim,
     other: Claim,
@@ -48,7 +48,7 @@ pub struct SameFile {
 
 fn reason(other: &Claim) -> &'static str {
     match other.access {
-        Access::Input => ", as what is written could not stand in for what is read",
+        Access::Input => ", since the output could not replace the input",
         Access::Read | Access::Write | Access::Rewrite => "",
     }
 }

@@ -289,7 +289,7 @@ fn at_home(path: &Path) -> PathBuf {
 /// A text or a list of them.
 fn texts<'de, D: Deserializer<'de>, T: From<String>>(from: D) -> Result<Vec<T>, D::Error> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a text in quotes, or a list of them")]
+    #[serde(untagged, expecting = "expected a string in quotes, or a list of them")]
     enum Texts {
         One(String),
         Several(Vec<String>),

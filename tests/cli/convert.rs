@@ -216,7 +216,7 @@ fn values_back_to_back_warn_of_a_prefix() {
         with_avro("decode", &["--read", "concat", "--prefix", "confluent"], record.repeat(2));
     assert_eq!(read.exits(0).json_lines().len(), 2);
     let protobuf = ["encode", "-s", &fixture("person.proto"), "--write", "concat"];
-    Scratch::new().pipe(&protobuf, person::JSON).exits(2).says("read as one");
+    Scratch::new().pipe(&protobuf, person::JSON).exits(2).says("cannot be split");
 }
 
 #[test]

@@ -181,7 +181,7 @@ fn nothing_that_is_dropped_is_lost() {
     assert_eq!(scratch.read("rejects"), b"0000000002bb\nffff\nnot hex\n");
     run("--on-error drop --rejects rejects").exits(2).says("only copy");
     scratch.write("sub/file", "");
-    run("--on-error drop --rejects sub/../same -o same").exits(2).says("a file each");
+    run("--on-error drop --rejects sub/../same -o same").exits(2).says("a different file for each");
     assert_eq!(
         run("--on-error keep --rejects other").exits(1).text(),
         "0000000005aa\n0000000002bb\nffff\n-\n"
@@ -284,7 +284,7 @@ fn encode_neither_loses_an_id_nor_leaves_a_stale_one() {
     run("--id 1 --place header --write hex", r#"{"n":"hi"}"#).exits(2).says("would lose");
     run("--id 7 --prefix single-object --write hex", r#"{"n":"hi"}"#)
         .exits(2)
-        .says("not the fingerprint");
+        .says("fingerprint does not match");
     let headers = json!([{"key": "__value_schema_id", "value": base64("0000000004")}]);
     let line = json!({"headers": headers, "value": STANDARD.encode(r#"{"n":"hi"}"#)}).to_string();
     let encoded = run("--id 5 --read records --write records", &line).exits(0).json();
@@ -328,7 +328,7 @@ fn a_windowed_integer_key_is_not_taken_for_a_prefix() {
     let record = r#"{"key":"AAAABwAAAYvP5WgA","value":null}"#;
     for action in [&["strip", "-f", "avro"][..], &["rewrite", "--id", "1792=1"]] {
         let args = [&["prefix"], action, &["--part", "key", "--read", "records"]].concat();
-        let run = Scratch::new().pipe(&args, record).exits(1).says("only by chance");
+        let run = Scratch::new().pipe(&args, record).exits(1).says("only looks like a prefix");
         assert_eq!(run.text(), "");
     }
 }

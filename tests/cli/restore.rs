@@ -224,7 +224,7 @@ fn what_would_be_lost_is_refused() {
     let rows = decode(&["--json", "spec"], dump(b"k", envelope)).exits(0);
     assert_eq!(bytes(&encode(&[], rows.stdout).exits(0), "value"), envelope);
     let guessed = decode(&[], dump(b"k", &[8, 1, 16, 2])).exits(0);
-    encode(&[], guessed.stdout).exits(1).says("takes a schema");
+    encode(&[], guessed.stdout).exits(1).says("a schema is needed");
     let thrift = ["-s", &fixture("person.thrift")];
     let framed = decode(&thrift, dump(b"k", b"\0\0\0\x04\x18\x01a\0")).exits(0);
     encode(&thrift, framed.stdout).exits(1).says("frame");
@@ -248,7 +248,7 @@ fn a_row_that_is_unclear_is_refused() {
         (json!({"key": "k"}), "neither value nor value_base64"),
         (json!({"value": null}), "set tombstone"),
         (json!({"value": 1, "tombstone": true}), "tombstone is true"),
-        (json!({"value": {}, "format": "json", "schema_id": 1}), "takes a schema"),
+        (json!({"value": {}, "format": "json", "schema_id": 1}), "a schema is needed"),
         (json!({"value_base64": "?"}), "expected base64"),
     ] {
         encode(&[], row.to_string()).exits(1).says(error);

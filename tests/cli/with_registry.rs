@@ -117,7 +117,7 @@ fn nothing_is_written_in_the_clear_under_a_schema_that_encrypts() {
     server.call("POST", "/subjects/cards-value/versions", registered);
     for flags in [["--id", "1"], ["-s", "cards-value@1"]] {
         let args = [&["encode", "-r", &server.url, "--write", "hex"], &flags[..]].concat();
-        let run = scratch.pipe(&args, r#""1234""#).exits(2).says("a rule that encrypts");
+        let run = scratch.pipe(&args, r#""1234""#).exits(2).says("an encryption rule");
         assert_eq!(run.text(), "");
     }
 }

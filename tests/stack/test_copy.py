@@ -66,7 +66,7 @@ def test_the_plan_names_what_will_not_fit(wirelens, pair, second_kafka, java):
     strict = {"max.message.bytes": "2000", "cleanup.policy": "compact,delete", "retention.ms": "99"}
     name, copy = pair([*rows, row(framed(9), b"k")], source=lenient, target=strict)
     errors = wirelens(*copy, "--id-map", "ids.csv", "--apply", code=1).stderr.decode()
-    for misfit in ["too large", "no key", "the timestamp", "for age", "ID 9 is not in the map"]:
+    for misfit in ["too large", "no key", "the timestamp", "retention", "ID 9 is not in the map"]:
         assert misfit in errors
     assert java.consume(second_kafka, name, isolation_level="read_uncommitted") == []
 
@@ -117,7 +117,7 @@ def test_rewritten_keys_need_a_choice(wirelens, pair, kafka, second_kafka, new_t
     reference = new_topic(kafka, 5)
     java.produce(kafka, reference, keyed(7))
     assert by_key(java.consume(second_kafka, name)) == by_key(java.consume(kafka, reference))
-    assert b"began with another choice" in wirelens(*copy, "--keep-partitions", code=1).stderr
+    assert b"began with a different" in wirelens(*copy, "--keep-partitions", code=1).stderr
 
 
 def test_headers_are_rewritten_and_dropped(wirelens, pair, second_kafka, java):
@@ -156,7 +156,7 @@ def test_a_group_is_never_moved_backwards_nor_while_active(
     java.process(kafka, group, name, 5)
     wirelens(*copy)
     java.process(second_kafka, group, name, 5)
-    assert b"stays there" in wirelens(*copy).stderr
+    assert b"is not moved" in wirelens(*copy).stderr
     assert without_offsets(java.process(second_kafka, group, name, 1)) == events([10])
 
     settings = {"group.id": group, "enable.auto.commit": False}
@@ -202,7 +202,7 @@ def test_a_new_source_with_a_marker_at_the_last_offset_is_refused(wirelens, pair
     Admin(kafka).make_anew(name)
     java.commit(java.begin(kafka, name, events([10, 11])))
     java.commit(java.begin(kafka, name, events([12, 13])))
-    assert b"truncated or made anew" in wirelens(*copy, "--apply", code=1).stderr
+    assert b"truncated or recreated" in wirelens(*copy, "--apply", code=1).stderr
 
 
 def test_a_new_source_is_refused_after_tombstones_alone(wirelens, pair, kafka, java):
@@ -210,7 +210,7 @@ def test_a_new_source_is_refused_after_tombstones_alone(wirelens, pair, kafka, j
     wirelens(*copy, "--apply")
     Admin(kafka).make_anew(name)
     java.produce(kafka, name, events(range(3)))
-    assert b"truncated or made anew" in wirelens(*copy, "--apply", code=1).stderr
+    assert b"truncated or recreated" in wirelens(*copy, "--apply", code=1).stderr
 
 
 def test_retention_excuses_no_record_that_was_never_copied(
@@ -406,7 +406,7 @@ def test_the_guarantee_follows_the_acls(wirelens, kafka, second_kafka, new_topic
 def test_a_source_that_cannot_be_known_again_is_named(wirelens, pair, kafka, java):
     name, copy = pair(events(range(3)))
     wirelens(*copy, "--apply")
-    assert b"made anew" not in wirelens(*copy).stderr
+    assert b"recreated" not in wirelens(*copy).stderr
     Admin(kafka).delete_before(name, 3)
     java.produce(kafka, name, events([3]))
-    assert b"cannot tell whether it was made anew" in wirelens(*copy).stderr
+    assert b"cannot tell whether the topic was recreated" in wirelens(*copy).stderr

@@ -133,7 +133,7 @@ def test_a_source_that_was_made_anew_is_refused(wirelens, topics, kafka, java):
     wirelens(*copy)
     Admin(kafka).make_anew(name)
     java.produce(kafka, name, events([2, 3, 4]))
-    assert b"truncated or made anew" in wirelens(*copy, code=2).stderr
+    assert b"truncated or recreated" in wirelens(*copy, code=2).stderr
 
 
 def test_a_broker_is_killed_under_readers_and_a_writer(

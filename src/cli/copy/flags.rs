@@ -38,22 +38,23 @@ pub struct Args {
     #[arg(long)]
     pub(super) verify: bool,
 
-    /// Only show how far the copy is behind
+    /// Only show the copy's lag
     #[arg(long)]
     pub(super) status: bool,
 
-    /// With --apply, go on copying new records, until Ctrl-C
+    /// With --apply, keep copying new records, until Ctrl-C
     #[arg(long, conflicts_with_all = ["verify", "status", "groups", "max"])]
     pub(super) follow: bool,
 
-    /// Move these consumer groups to the record at which they stand
+    /// Translate these consumer groups' committed offsets to the target
     #[arg(long, value_name = "GLOB", value_delimiter = ',')]
     pub(super) groups: Vec<String>,
 
-    /// Read the source only once: neither for the plan, nor to verify
+    /// Skip the plan's check of each record and the verification, to read the source only once
     #[arg(long, conflicts_with_all = ["verify", "status"])]
     pub(super) unchecked: bool,
 
+    /// Report format
     #[arg(long, default_value = "text")]
     pub(super) report: Report,
 
@@ -82,7 +83,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     pub(super) source_config: Option<PathBuf>,
 
-    /// The same for the target
+    /// A file of client properties for the target, in place of -F, -X and the environment
     #[arg(long, value_name = "FILE")]
     pub(super) target_config: Option<PathBuf>,
 
@@ -98,20 +99,20 @@ pub struct EditFlags {
     #[arg(long, value_name = "FILE")]
     pub(super) id_map: Option<PathBuf>,
 
-    /// Whose IDs to rewrite
+    /// Rewrite the IDs of keys, values or both
     #[arg(long, default_value = "both", requires = "id_map")]
     pub(super) part: Parts,
 
-    /// The source's registry, which settles what is an ID, and has the schemas for --where and --key
-    /// [default: its schema.registry.url]
+    /// The source's registry, for recognising IDs and for --where and --key [default: its
+    /// schema.registry.url]
     #[arg(short, long, value_name = "ADDRESS")]
     pub(super) registry: Option<String>,
 
-    /// The target's. With both, rewritten records are verified by their decoded values
+    /// The target's registry. With -r too, rewritten records are verified by their decoded values
     #[arg(long, value_name = "ADDRESS", requires = "id_map")]
     pub(super) target_registry: Option<String>,
 
-    /// Records whose keys are rewritten stay in their partition
+    /// Keep records in their partition, even if their keys are rewritten
     #[arg(long, conflicts_with = "repartition", requires = "id_map")]
     pub(super) keep_partitions: bool,
 
@@ -127,7 +128,7 @@ pub struct EditFlags {
     #[arg(long, value_name = "ACTION", default_value = "stop")]
     pub(super) on_error: OnError,
 
-    /// Add what is dropped to this file, in the records form
+    /// Append dropped records to this file, in the records form
     #[arg(long, value_name = "FILE")]
     pub(super) rejects: Option<PathBuf>,
 }
@@ -139,11 +140,11 @@ pub struct TargetFlags {
     #[arg(long)]
     pub(super) create_topics: bool,
 
-    /// A config for those, over the source's
+    /// Override a config of the topics that are created
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_config, requires = "create_topics")]
     pub(super) topic_config: Vec<(String, String)>,
 
-    /// Consent to a target that holds records from elsewhere
+    /// Allow a target topic that already has other records
     #[arg(long)]
     pub(super) append: bool,
 
@@ -151,7 +152,7 @@ pub struct TargetFlags {
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub(super) allow_loss: Vec<Loss>,
 
-    /// The consumer group on the target that holds the progress [default: named after the source]
+    /// The consumer group on the target that stores the progress [default: named after the source]
     #[arg(long, value_name = "NAME")]
     pub(super) group: Option<String>,
 }

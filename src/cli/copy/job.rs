@@ -53,7 +53,8 @@ fn scope(args: &Args, source: &Named) -> anyhow::Result<Scope> {
     let is_unsteady = |it: &Criterion| matches!(it, Criterion::Where(it) if it.names("record"));
     ensure!(
         !criteria.iter().any(is_unsteady),
-        "a copy reads in several passes, each with its own .record; use .partition and .offset"
+        ".record is not stable in a copy, which reads the source more than once; use .partition \
+         and .offset"
     );
     let selector = (filter.has_criteria() || filter.max.is_some()).then(|| {
         let decoder = args.schema.decoder(
@@ -94,11 +95,15 @@ fn refuse_idle_flags(
     let shares = source_connects && !given.has("source-config") || target_connects && target_shares;
     let needs: [(&[&str], _, _); 13] = [
         (&["from-group", "at-group"], reads_topics, "the source is a file"),
-        (&["registry"], maps || decodes, "it is for --id-map, --where and --key"),
-        (&["schema"], given.has("where") || given.has("key-type"), "it is for --where"),
-        (&["key-schema", "key-type"], decodes, "it is for --where and --key"),
+        (&["registry"], maps || decodes, "it needs --id-map, --where or --key"),
+        (&["schema"], given.has("where") || given.has("key-type"), "it needs --where"),
+        (&["key-schema", "key-type"], decodes, "it needs --where or --key"),
         (&["type"], given.has("schema"), "it names a type in the schema of -s"),
-        (&["include"], given.has("schema") || given.has("key-schema"), "it is for a schema file"),
+        (
+            &["include"],
+            given.has("schema") || given.has("key-schema"),
+            "it needs a schema file in -s or --key-schema",
+        ),
         (&["follow", "groups"], reads_topics && writes_topics, "one side is a file"),
         (
             &["create-topics", "group", "repartition", "keep-partitions", "allow-loss"],
@@ -110,9 +115,9 @@ fn refuse_idle_flags(
         (
             &["config", "property", "token-command"],
             shares,
-            "each side is a file, or has properties of its own",
+            "each side is a file, or has its own properties",
         ),
-        (&["target-registry"], source.has_registry(), "name the source's too, with -r"),
+        (&["target-registry"], source.has_registry(), "it also needs the source's registry in -r"),
         (&["rejects"], args.edits.on_error != OnError::Stop, "pass --on-error drop"),
     ];
     for (flags, _, why) in needs.into_iter().filter(|(_, is_met, _)| !is_met) {

@@ -103,9 +103,7 @@ pub fn whole_topic(
         diagnostics::note(format_args!("the copy is at least once: {why}"));
     }
     if plan.topics.iter().any(|topic| topic.copied > 0) {
-        diagnostics::note(
-            "resuming: what the target has of this topic already is not copied again",
-        );
+        diagnostics::note("resuming: records that were already copied are skipped");
     }
     plan.apply(&mut job, &mut triage)?;
     Ok(triage.finish()?)

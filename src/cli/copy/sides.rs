@@ -92,7 +92,7 @@ impl Named {
     pub fn open_target(&self) -> anyhow::Result<Side> {
         if let Place::Topics(address) = &self.place {
             let is_one = address.topic.is_empty() || address.only_topic().is_some();
-            ensure!(is_one, "only the source takes a glob; end the target with its brokers");
+            ensure!(is_one, "only the source can be a glob; leave the topic out of the target");
         }
         self.open(true)
     }
@@ -104,8 +104,8 @@ impl Named {
         };
         ensure!(
             address.position.is_none(),
-            "{address}: a copy is of whole topics, and records get new offsets; \
-             end this address with the topic"
+            "{address}: copy works on whole topics; remove the partition and offset from this \
+             address"
         );
         Ok(Side::cluster(Cluster::connect(address, &self.properties)?, false))
     }
@@ -121,8 +121,8 @@ impl Place {
         let head = text.split(['/', '\\']).next().unwrap_or_default();
         if head.len() > 2 && head.contains(':') {
             bail!(
-                "a side of a copy is kafka://HOST:PORT/TOPIC, @PROFILE/TOPIC, or a file; \
-                 write ./ before a file's name that looks like an address"
+                "expected kafka://HOST:PORT/TOPIC, @PROFILE/TOPIC or a file; if a file's name \
+                 looks like an address, start it with ./"
             );
         }
         Ok(Self::File(text.into()))

@@ -7,20 +7,20 @@ use crate::decode::{Criterion, Expression, HeaderPattern, KeyPattern};
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Selecting records")]
 pub struct FilterFlags {
-    /// Only records with this key: its text, its number, or its JSON. Repeat it for any of several
+    /// Only records with this key, as text, a number or JSON; repeat it to match any of several
     #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
     key: Vec<String>,
 
-    /// Only records that have this header, with this value
+    /// Only records that have this header, and this value if one is given
     #[arg(long, value_name = "NAME[=TEXT]")]
     header: Vec<String>,
 
-    /// Only records for which this jq expression is true of the row that `decode --meta` prints,
-    /// such as '.value.customer.id == 1290'
+    /// Only records that match this jq expression, such as '.value.customer.id == 1290'. It sees
+    /// the JSON of `decode --meta`
     #[arg(long = "where", value_name = "JQ")]
     conditions: Vec<String>,
 
-    /// Stop after this many records that match
+    /// Stop after N matching records
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub max: Option<u64>,
 }

@@ -34,15 +34,15 @@ pub struct InputFlags {
     #[arg(long, value_name = "TEXT", conflicts_with = "inputs")]
     base64: Option<String>,
 
-    /// How records are stored in the input [default: raw, or container by its magic]
+    /// Input format [default: raw; an Avro container is detected]
     #[arg(long, value_name = "FORM", value_parser = forms(|_| true), ignore_case = true)]
     read: Option<Form>,
 
-    /// Take these off each value, outermost first
+    /// Remove these encodings from each value, outermost first
     #[arg(long, value_name = "LAYER", value_delimiter = ',', ignore_case = true)]
     pub unwrap: Vec<Wrapper>,
 
-    /// From a topic or a segment, also read transactions that aborted or are still open
+    /// Also read aborted and open transactions of a topic or a segment
     #[arg(long)]
     uncommitted: bool,
 
@@ -66,7 +66,7 @@ struct SelectionFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..))]
     from_offset: Option<i64>,
 
-    /// End each partition with this offset
+    /// End each partition at this offset, inclusive
     #[arg(long, value_name = "N", value_parser = value_parser!(i64).range(0..))]
     to_offset: Option<i64>,
 
@@ -85,7 +85,7 @@ struct SelectionFlags {
     #[command(flatten)]
     group: GroupFlags,
 
-    /// Stop after this many records in all
+    /// Stop after reading N records in total
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     count: Option<u64>,
 
@@ -97,11 +97,11 @@ struct SelectionFlags {
 #[derive(Clone, Debug, clap::Args)]
 #[group(multiple = false)]
 pub struct GroupFlags {
-    /// Start each partition at the offset that this consumer group has committed; it is only read
+    /// Start at this consumer group's committed offsets; the group is not changed
     #[arg(long, value_name = "NAME")]
     from_group: Option<String>,
 
-    /// Read only the record there
+    /// Read only the record at each of this consumer group's committed offsets
     #[arg(long, value_name = "NAME", conflicts_with = "follow")]
     at_group: Option<String>,
 }
@@ -130,7 +130,7 @@ impl InputFlags {
         ensure!(self.inputs.len() == 1, "a topic must be the only input; run once for each");
         let selection = Selection { uncommitted, ..self.selection.selection() };
         if let Some((from, to)) = selection.from_offset.zip(selection.to_offset) {
-            ensure!(from <= to, "--from-offset {from} lies behind --to-offset {to}");
+            ensure!(from <= to, "--from-offset {from} is greater than --to-offset {to}");
         }
         Ok(Source::Topic { address, selection: selection.into() })
     }
@@ -250,9 +250,9 @@ fn topic(name: &Path) -> Option<anyhow::Result<TopicAddress>> {
 pub fn address(name: &Path) -> Option<anyhow::Result<Address>> {
     topic(name).map(|topic| match topic? {
         TopicAddress::Kafka(address) if address.only_topic().is_some() => Ok(address),
-        TopicAddress::Kafka(_) => bail!("only an input takes a glob; name one topic to write to"),
+        TopicAddress::Kafka(_) => bail!("the output cannot be a glob; name one topic"),
         TopicAddress::Pulsar(_) => {
-            bail!("Pulsar topics are only read; write to a file or to Kafka")
+            bail!("wirelens cannot write to Pulsar topics; write to a file or to Kafka")
         }
     })
 }

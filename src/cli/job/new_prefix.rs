@@ -38,7 +38,7 @@ impl NewPrefixFlags {
         choices: &mut Choices,
     ) -> anyhow::Result<Option<NewPrefix>> {
         let Some((kind, id)) = self.kind_and_id(to, choices)? else {
-            ensure!(!self.is_given(), "--place says where the schema ID goes: pass it with --id");
+            ensure!(!self.is_given(), "--place needs a schema ID; pass it with --id");
             return Ok(None);
         };
         let id_as_read = Layout::choose(kind, self.place, id, None)?.adopt(id);
@@ -81,7 +81,8 @@ impl NewPrefixFlags {
                  apicurio or apicurio-long, or --prefix none for no ID"
             ),
             (None, Some(id)) => {
-                let why = "say which kind of prefix carries this ID: glue, confluent-guid or azure";
+                let why = "several kinds of prefix can hold this ID; pass --prefix glue, \
+                           confluent-guid or azure";
                 (Kind::of(id).context(why)?, id)
             }
         }))
@@ -120,8 +121,8 @@ fn take_schema_of(
 fn refuse_encrypted(entry: &Registered) -> anyhow::Result<()> {
     ensure!(
         !entry.encrypts(),
-        "{entry} has a rule that encrypts, and wirelens would write its values in the clear, \
-         which consumers refuse; produce these records with the registry's own serializer"
+        "{entry} has an encryption rule, which wirelens does not apply, so consumers would reject \
+         the records; produce these records with the registry's own serializer"
     );
     Ok(())
 }

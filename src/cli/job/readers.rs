@@ -48,7 +48,7 @@ impl Readers {
         let new_prefix = new_prefix.map(|(flags, to)| flags.resolve(to, schemas, &mut main));
         let new_prefix = new_prefix.transpose()?.flatten();
         if task == Task::Encode && new_prefix.is_some() && main.prefix == PrefixChoice::None {
-            bail!("--id asks for a prefix, and --prefix none for none; leave one of them out");
+            bail!("--id conflicts with --prefix none; leave one of them out");
         }
         let keys = Detector::new(schemas.key_choices(task, parts, &main)?);
         let library = (task == Task::Identify).then(|| schemas.library(&main.catalog));
@@ -100,7 +100,7 @@ impl Readers {
         let format = choices.schema.as_ref().and_then(Schema::format).or(choices.format);
         ensure!(
             form != Form::Concat || format != Some(Format::Protobuf),
-            "Protobuf messages back to back read as one; use --write delimited or len32"
+            "concatenated Protobuf messages cannot be split again; use --write delimited or len32"
         );
         self.new_prefix.take_if(|_| form == Form::Container && !self.prefix_is_asked_for);
         let Some(prefix) = self.new_prefix else { return Ok(()) };
@@ -171,7 +171,7 @@ impl Readers {
         let plan = match &choices.schema {
             None if choices.format == Some(Format::Json) => Plan::Json(None),
             schema => Plan::for_writing(
-                schema.as_ref().context("encoding takes a schema: pass -s, or -r with --id")?,
+                schema.as_ref().context("encode needs a schema: pass -s, or -r with --id")?,
             )?,
         };
         Ok(Encoder::new((plan, choices), style, null, self.new_prefix))

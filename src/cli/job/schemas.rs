@@ -21,16 +21,16 @@ use crate::system::{Properties, diagnostics};
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Schema")]
 pub struct SchemaFlags {
-    /// .avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, a Connect or Pulsar schema;
-    /// also as git:REV:PATH, or with -r, SUBJECT@VERSION
+    /// The writer's schema: .avsc, .avdl, .proto, a descriptor set, .thrift, JSON Schema, or a
+    /// Connect or Pulsar schema. Also git:REV:PATH, or SUBJECT@VERSION with -r
     #[arg(short, long, value_name = "FILE")]
     schema: Option<PathBuf>,
 
-    /// Where imports and named types are found, besides the schema's own folder
+    /// Also look in this folder for imports and named types
     #[arg(short = 'I', long, value_name = "DIR")]
     include: Vec<PathBuf>,
 
-    /// The root type, in full or by an unambiguous short name
+    /// The payload's message, record or struct, by its full or short name
     #[arg(short = 't', long = "type", value_name = "NAME")]
     type_name: Option<String>,
 
@@ -38,8 +38,8 @@ pub struct SchemaFlags {
     #[arg(short, long, ignore_case = true)]
     format: Option<Format>,
 
-    /// A registry that has the writers' schemas; repeat it for a topic that mixes prefixes
-    /// [default: the topic's profile's, schema.registry.url, or SCHEMA_REGISTRY_URL]
+    /// The schema registry; repeat it if a topic uses several [default: from the profile,
+    /// schema.registry.url, or SCHEMA_REGISTRY_URL]
     #[arg(short, long, value_name = "ADDRESS")]
     registry: Vec<String>,
 
@@ -47,7 +47,7 @@ pub struct SchemaFlags {
     #[arg(long, value_name = "KIND", default_value = "auto", value_parser = prefixes(), ignore_case = true)]
     prefix: PrefixChoice,
 
-    /// The topic of records that do not name their own, for finding their schemas in a registry
+    /// The topic that a dump came from, for looking up its schemas in a registry
     #[arg(long, value_name = "NAME")]
     topic: Option<String>,
 
@@ -61,15 +61,15 @@ pub struct SchemaFlags {
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Schema")]
 pub struct SchemaFileFlags {
-    /// The values' schema, for --where, where no registry has it
+    /// For --where: the schema of values that have none in a registry
     #[arg(short, long, value_name = "FILE")]
     schema: Option<PathBuf>,
 
-    /// Where imports and named types are found, besides the schema's own folder
+    /// Also look in this folder for imports and named types
     #[arg(short = 'I', long, value_name = "DIR")]
     include: Vec<PathBuf>,
 
-    /// The root type, in full or by an unambiguous short name
+    /// The payload's message, record or struct, by its full or short name
     #[arg(short = 't', long = "type", value_name = "NAME")]
     type_name: Option<String>,
 }
@@ -105,7 +105,7 @@ impl SchemaFileFlags {
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Schema")]
 pub struct KeyFlags {
-    /// The keys' schema, where no registry has it
+    /// The schema of keys that have none in a registry
     #[arg(long, value_name = "FILE")]
     key_schema: Option<PathBuf>,
 
@@ -122,11 +122,12 @@ pub struct ConsumerFlags {
     #[arg(long, value_name = "FILE")]
     reader_schema: Option<PathBuf>,
 
-    /// The root type in --reader-schema [default: the type with the writer's name, or else its root]
+    /// The root type in --reader-schema [default: the type with the writer's name, or else the
+    /// schema's root]
     #[arg(long, value_name = "NAME", requires = "reader_schema")]
     reader_type: Option<String>,
 
-    /// Where the imports and named types of --reader-schema are found [default: as for -I]
+    /// Look in this folder for the imports of --reader-schema [default: those of -I]
     #[arg(long, value_name = "DIR", requires = "reader_schema")]
     reader_include: Vec<PathBuf>,
 }
@@ -299,7 +300,8 @@ impl Schemas<'_> {
         }
         match &schema {
             Schema { model: Model::Avro(_), format: Some(Format::Json), .. } => bail!(
-                "a Pulsar JSON schema does not say what a consumer refuses; pass a JSON Schema"
+                "--reader-schema cannot be a Pulsar JSON schema, which does not say what a \
+                 consumer rejects; pass a JSON Schema"
             ),
             _ if values.schema.is_some() || !values.catalog.is_empty() => {}
             // Only Avro needs the writer's schema beside the reader's.
@@ -321,7 +323,7 @@ fn is_subject(name: &Path) -> bool {
 fn check_includes(name: &Path, include: &[PathBuf]) -> anyhow::Result<()> {
     // A revision may have folders that the disk no longer has.
     for folder in include.iter().filter(|_| !is_in_git(name)) {
-        ensure!(folder.is_dir(), "there is no folder {} to find imports in", folder.display());
+        ensure!(folder.is_dir(), "the import folder {} does not exist", folder.display());
     }
     Ok(())
 }

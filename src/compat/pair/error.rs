@@ -14,7 +14,7 @@ pub enum GateError {
     Registry(#[from] RegistryError),
     #[error("{0}; if the schema has moved, name its old place, and if it is new, pass --allow-new")]
     NoBaseline(Missing),
-    #[error("{0} takes no further version; to compare anyway, choose a --mode")]
+    #[error("{0} accepts no new versions; to compare anyway, choose a --mode")]
     Closed(String),
     #[error("{0} is a folder, so each old side must be one too")]
     FolderAgainstFile(String),
@@ -24,7 +24,10 @@ pub enum GateError {
     NoSuchType { folder: String, name: String },
     #[error("{}, so nothing was checked; use --rules data", .0.join(". "))]
     NoRules(Vec<String>),
-    #[error("name the old side too, or with -r the registry that has this folder's subjects")]
+    #[error(
+        "nothing to compare with; give the old side first, or pass the registry of this folder's \
+         subjects with -r"
+    )]
     NoRegistry,
     #[error("no schema in {0} has a subject; list them under [subjects] in wirelens.toml")]
     NoSubjects(String),

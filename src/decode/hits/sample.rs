@@ -20,8 +20,8 @@ pub enum SampleError {
     #[error("no record of the sample could be read; {0}")]
     Unread(String),
     #[error(
-        "nothing tells which of the changed schemas the sample has; \
-         name its type with -t, its registry with -r, or compare its two files alone"
+        "several schemas changed, and the sample could have any of them; pass its type with -t or \
+         its registry with -r, or compare only its two files"
     )]
     NoWriter,
 }
@@ -91,9 +91,7 @@ pub fn count_hits(
     }
     if whole.of_other_types > 0 {
         let others = count(whole.of_other_types, "record");
-        report
-            .notes
-            .push(format!("Left out {others} of the sample whose type no changed schema has."));
+        report.notes.push(format!("Left out {others} of the sample whose type did not change."));
     }
     report.set_hits(records, |site, rule| hits.get(&(site.in_any_file(), rule)).cloned());
     Ok(())
@@ -130,7 +128,7 @@ impl<'a> Sample<'a> {
                 continue;
             }
             if reading.schema.is_none() {
-                seen.add_unread(|| format!("{}: nothing tells its schema", record.place));
+                seen.add_unread(|| format!("{}: its schema is unknown", record.place));
                 continue;
             }
             let name = reading.plan.as_ref().ok().and_then(|plan| plan.type_name());

@@ -94,7 +94,7 @@ impl Selector {
                 Some(Choice::Bad(problem) | Choice::Unjudged(problem)) => {
                     search.unjudged += 1;
                     if self.telling == Telling::PlaceOnly {
-                        let why = "it cannot be judged; `wirelens decode` says why";
+                        let why = "the filter cannot be applied to it; `wirelens decode` says why";
                         diagnostics::error(format_args!("{}: {why}", problem.record));
                     } else if !self.passes(choice) {
                         diagnostics::error(problem);

@@ -152,7 +152,7 @@ impl Planner<'_> {
                     })
                 }
                 (Feed::Several(a, b), _) => Err(format!(
-                    "the writer has both {} and {}, and the reader's aliases take them for one field",
+                    "the writer has both {} and {}, and the reader's aliases map both to one field",
                     written[a].name, written[b].name
                 )),
                 (Feed::None, Some(default)) => {

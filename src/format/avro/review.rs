@@ -77,7 +77,7 @@ impl Review {
         }
         if node.extent == Extent::Endless {
             let message = "a record here contains itself without a union, array or map between";
-            self.warn(at("name"), format!("{message}, so no value of it can end"));
+            self.warn(at("name"), format!("{message}, so it can hold no finite value"));
         }
         if let Kind::Enum(symbols) = &node.kind {
             symbols

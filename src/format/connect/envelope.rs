@@ -108,8 +108,8 @@ fn unwrap<S: Sink>(given: Option<&Schema>, cursor: &mut Cursor, sink: &mut S) ->
     })?;
     if given.zip(schema.as_deref()).is_some_and(|(given, own)| given.json != own.json) {
         warn_once!(
-            "an envelope holds another schema than the one given; \
-             like JsonConverter, wirelens reads it by its own"
+            "an envelope has a different schema than -s, and was read with its own, as \
+             JsonConverter does"
         );
     }
     wrapping(Span::new(whole.start, payload_span.start), schema_span, sink);

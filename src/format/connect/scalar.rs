@@ -8,8 +8,8 @@ use crate::format::{EncodeError, fit};
 use crate::wire::{Coding, Fault, Mark, Sink, Span, Value, decimal};
 
 /// Connect refuses such a value too.
-pub const NO_SCALE: &str = "the schema gives this Decimal no scale, so its point has no place; \
-                            it needs \"parameters\": {\"scale\": \"2\"} or the like";
+pub const NO_SCALE: &str = "the schema gives this Decimal no scale; it needs \"parameters\": \
+                            {\"scale\": \"2\"} or the like";
 
 pub fn by_meaning<S: Sink>(
     node: &Node,

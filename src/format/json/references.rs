@@ -219,7 +219,7 @@ fn base_of(source: &Source) -> Result<Url, Diagnostic> {
     let mut url = path.and_then(|path| Url::from_file_path(path).ok()).ok_or_else(|| {
         Diagnostic::in_file(
             &source.name,
-            "cannot tell where this file lies, to follow its references",
+            "cannot follow references, since this file's location is unknown",
         )
     })?;
     // A URL may hold characters that a URI may not.

@@ -203,7 +203,8 @@ fn explain(error: &ValidationError<'_>, library: &Library, references: &[Referen
         Some(it @ Reference { place, written, uri }) if !library.named.contains_key(uri) => {
             let advice = match Url::parse(written).is_ok_and(|it| it.scheme() != "file") {
                 true => format!(
-                    "nothing is fetched, so keep it as {}, with that $id, here or in a folder that -I names",
+                    "wirelens does not download schemas, so save it as {}, with that $id, here or \
+                     in a folder that -I names",
                     it.file_name()
                 ),
                 false => {

@@ -15,7 +15,7 @@ use crate::records::record::Record;
 pub enum Base64Error {
     #[error("expected base64, found {found} as character {column}; is --read right?")]
     Character { found: String, column: usize },
-    #[error("the base64 ends in the middle of a byte; see whether the text was cut")]
+    #[error("the base64 ends in the middle of a byte; check whether the text was cut")]
     Cut,
 }
 

@@ -4,7 +4,7 @@ use super::lines::first_character;
 
 #[derive(Debug, thiserror::Error)]
 pub enum EscapeError {
-    #[error("in b'…', expected an escape such as \\x0a or \\n, found {0} behind a backslash")]
+    #[error("in b'…', expected an escape such as \\x0a or \\n, found {0} after a backslash")]
     Unknown(String),
     #[error("in b'…', expected ASCII, found {0}; text that was decoded has lost its bytes")]
     NotAscii(String),

@@ -14,13 +14,13 @@ pub enum HexError {
     )]
     Character { found: String, column: usize },
     #[error(
-        "an odd number of hex digits ({count}) from column {column}; \
-         a byte takes two, so see whether the text was cut"
+        "an odd number of hex digits ({count}) from column {column}; a byte takes two, so check \
+         whether the text was cut"
     )]
     Odd { count: usize, column: usize },
     #[error(
-        "this is not plain hex: what stands between its escapes may be bytes of text\n\
-         If Python or another language printed it so, put it in b'…'; else leave out each \\x."
+        "this is not plain hex: the characters between its escapes may be text\nIf Python or \
+         another language printed it so, put it in b'…'; else leave out each \\x."
     )]
     TextAmongEscapes,
     #[error(transparent)]

@@ -21,8 +21,8 @@ pub enum DumpError {
     #[error("the dump ends in *, so its length is unknown; add its last line")]
     EndsInStar,
     #[error(
-        "how many lines a * stands for depends on the offsets' base, which the dump \
-         does not show; make it with od -v, or with xxd"
+        "cannot tell how many lines a * stands for, since the offsets may be hex, octal or \
+         decimal; make it with od -v, or with xxd"
     )]
     UnknownBase,
 }
@@ -41,7 +41,7 @@ pub enum RowError {
     #[error("expected pairs of hex digits, found {0:.20}")]
     Digits(String),
     #[error(
-        "offset {0} does not follow from the lines before; see whether a line is missing or cut"
+        "offset {0} does not follow from the lines before; check whether a line is missing or cut"
     )]
     Misplaced(String),
     #[error(transparent)]

@@ -12,8 +12,8 @@ pub struct Len32;
 pub struct Delimited;
 pub struct Grpc;
 
-const LEN32_ADVICE: &str = "It may be cut short, or not be len32: kcat writes that with -f '%R%s', \
-                            with no \\n behind.";
+const LEN32_ADVICE: &str = "It may be cut short, or not be len32: kcat writes that with -f \
+                            '%R%s', with no \\n at the end.";
 const ADVICE: &str = "It may be cut short, or be in another form than --read says.";
 
 /// Where a record of `length` bytes behind a `header` ends, if all of it is there.

@@ -102,7 +102,7 @@ impl<E> Wrapped<E> {
         }
         if last.len() < width && !reads(first) {
             warn_once!(
-                "each line is taken as a record, though the first ones look like one payload \
+                "each line is read as a record, although the first ones look like one payload \
                  wrapped at {width} columns; if so, join them with tr -d '\\r\\n'"
             );
         }

@@ -60,7 +60,7 @@ pub enum Cause {
     Setback { doing: &'static str, why: String },
     #[error("cannot use the group {group}: {why}")]
     NoGroup { group: String, why: String },
-    #[error("the group {group} is active here; stop its consumers, and run again")]
+    #[error("the group {group} is active; stop its consumers, and run again")]
     ActiveGroup { group: String },
     #[error(
         "this cluster advertises {broker}, where another cluster answers; \
@@ -69,7 +69,7 @@ pub enum Cause {
     ForeignBroker { broker: String },
     #[error("there is no such topic; check its name, or create it first")]
     NoTopic,
-    #[error("there is no such topic: none matches this glob")]
+    #[error("there is no such topic: no name matches this glob")]
     NoMatch,
     #[error(
         "the group {group} has committed no offset here; check its name, \
@@ -88,12 +88,12 @@ pub enum Cause {
          --from-offset {offset} --count 1 reads the next one"
     )]
     NoRecord { offset: i64 },
-    #[error("the address names a position; leave it out, or the flags that choose records")]
+    #[error("the address and the flags both choose a partition or offset; use one or the other")]
     PositionAndFlags,
-    #[error("records keep their partition and get new offsets; end this address with the topic")]
+    #[error("an output cannot have a partition or offset; remove them from this address")]
     PositionInTarget,
     #[error(
-        "offset {next} is to be read next, but {holding}; the topic was truncated or made anew, \
+        "offset {next} is to be read next, but {holding}; the topic was truncated or recreated, \
          so start again"
     )]
     Truncated { next: i64, holding: Holding },
@@ -109,7 +109,7 @@ pub enum Cause {
     SameTopic,
     #[error(
         "this may be the source topic itself: both have the cluster ID {id}, and their offsets \
-         do not tell them apart; write to another topic, or give each cluster its own ID"
+         match; write to another topic, or give each cluster its own ID"
     )]
     SameClusterId { id: String },
     #[error(
@@ -119,15 +119,15 @@ pub enum Cause {
     )]
     SameBroker { broker: String },
     #[error(
-        "the topic has {} and the source {needs}; records keep their partition, so add more",
+        "the topic has {} and the source {needs}; records keep their partition, so add partitions",
         count(*has, "partition")
     )]
     FewerPartitions { has: i32, needs: i32 },
-    #[error("{place} is of partition {partition}, but this topic has {}", count(*has, "partition"))]
+    #[error("{place} is from partition {partition}, but the topic has {}", count(*has, "partition"))]
     ForeignPartition { place: String, partition: i32, has: i32 },
     #[error(
         "{record} was not acknowledged: {why}\n{}",
-        advice.unwrap_or("Records before and behind it may have been written.")
+        advice.unwrap_or("Records before and after it may have been written.")
     )]
     NotAcknowledged { record: String, why: String, advice: Option<&'static str> },
 }
@@ -135,13 +135,13 @@ pub enum Cause {
 /// Why a topic would refuse a record.
 #[derive(Debug, thiserror::Error)]
 pub enum Unwelcome {
-    #[error("it is of partition {partition}, but the topic has {}", count(*has, "partition"))]
+    #[error("it is from partition {partition}, but the topic has {}", count(*has, "partition"))]
     Partition { partition: i32, has: i32 },
     #[error("it has no key, which a compacted topic needs")]
     NoKey,
     #[error(
-        "it takes {size} bytes, and the topic's max.message.bytes is {limit}; raise that, \
-         or set compression.type with --target-property"
+        "it has {size} bytes, and the topic's max.message.bytes is {limit}; raise that, or set \
+         compression.type with --target-property"
     )]
     TooLarge { size: usize, limit: usize },
     #[error(
@@ -162,9 +162,9 @@ pub enum Gap {
     )]
     Deleted { partition: i32, offsets: Range<i64> },
     #[error(
-        "an open transaction holds back offsets {} to {} of partition {partition}\n\
-         Run again once it has ended, wait longer with -X socket.timeout.ms=N, \
-         or read what may yet abort with --uncommitted.",
+        "an open transaction holds back offsets {} to {} of partition {partition}\nRun again once \
+         it has ended, wait longer with -X socket.timeout.ms=N, or pass --uncommitted to read \
+         records that may still be aborted.",
         offsets.start,
         offsets.end - 1
     )]

@@ -93,7 +93,7 @@ impl Selection {
 
 #[derive(Debug, thiserror::Error)]
 pub enum TimeError {
-    #[error("a bare number is milliseconds since 1970, and this looks like something else")]
+    #[error("a plain number means milliseconds since 1970, and this does not look like that")]
     Unit,
     #[error("expected a time such as 2024-01-02T03:04:05Z or 2024-01-02, or an age such as 15m")]
     Syntax,

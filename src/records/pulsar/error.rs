@@ -9,7 +9,7 @@ use crate::records::message_id::MessageId;
 pub enum PulsarError {
     #[error("a Pulsar topic is pulsar://HOST:PORT/TENANT/NAMESPACE/TOPIC, or pulsar+ssl://…")]
     Address,
-    #[error("behind @ comes a message's ID, as LEDGER:ENTRY:PARTITION or with :BATCH_INDEX")]
+    #[error("expected a message ID after @, as LEDGER:ENTRY:PARTITION[:BATCH_INDEX]")]
     MessageId,
     #[error("a pulsar:// address takes no credentials; pass -F client.conf, or --token-command")]
     Credentials,
@@ -28,7 +28,7 @@ pub enum Cause {
     Unreachable { broker: String, error: io::Error },
     #[error(
         "the connection to {broker} failed: {error}\nCheck that this is the broker's service \
-         port, and that it is pulsar+ssl:// where that has TLS."
+         port, and use pulsar+ssl:// if it has TLS."
     )]
     Broken { broker: String, error: io::Error },
     #[error("cannot start a reader for each partition: {0}; choose some with --partition")]
@@ -49,13 +49,13 @@ pub enum Cause {
     NoListener(&'static str),
     #[error("there is no partition {wanted}; the topic has {partitions}")]
     NoPartition { wanted: i32, partitions: u32 },
-    #[error("the topic has partitions, so a message's ID needs its third number")]
+    #[error("the topic has partitions, so the message ID needs its third number, the partition")]
     WhichPartition,
     #[error("there is no message {0}; it may have been deleted")]
     NoMessage(MessageId),
     #[error(
-        "the topic was unloaded or its broker lost, and meanwhile the broker deleted {0}: \
-         messages behind that one may be gone unread"
+        "while the topic was unavailable, the broker deleted {0}: messages after that one may be \
+         gone unread"
     )]
     Gap(MessageId),
     #[error(

@@ -63,7 +63,7 @@ pub fn read(root: &Path, entry: &ListedVersion) -> io::Result<Definition> {
     // A manifest from elsewhere must not be able to publish this machine's files to a registry.
     let path = root.join(&entry.file).canonicalize()?;
     if !path.starts_with(root.canonicalize()?) {
-        return Err(io::Error::other("it lies outside the registry's folder"));
+        return Err(io::Error::other("it is outside the registry's folder"));
     }
     let text = std::fs::read_to_string(path)?;
     let text = text.trim_start_matches('\u{feff}');

@@ -191,7 +191,7 @@ impl Registry for Glue {
                 None => return Ok(names),
                 Some(token) if tokens.insert(token.clone()) => input["NextToken"] = token.into(),
                 Some(_) => {
-                    return Err(RegistryError::failed(&self.address, "its pages go in a circle"));
+                    return Err(RegistryError::failed(&self.address, "its pagination loops"));
                 }
             }
         }

@@ -65,7 +65,7 @@ impl Bearer {
         };
         let mut url = Url::parse(&require(ISSUER, "sasl.oauthbearer.token.endpoint.url")?)
             .map_err(|_| {
-                LoginError::unsupported(ISSUER, "it takes a URL, such as https://HOST/token")
+                LoginError::unsupported(ISSUER, "expected a URL, such as https://HOST/token")
             })?;
         take_user_info(&mut url);
         let id = require("bearer.auth.client.id", "sasl.oauthbearer.client.id")?;
@@ -113,7 +113,7 @@ impl Credentials for Bearer {
                 "check the token, and what it is allowed to do"
             }
             Origin::Issuer(_) => {
-                "the OAuth token was turned away: check bearer.auth.scope, \
+                "the OAuth token was rejected: check bearer.auth.scope, \
                  bearer.auth.logical.cluster and bearer.auth.identity.pool.id"
             }
         }

@@ -59,7 +59,7 @@ pub fn paragraphs(heading: &Heading, unfolded: bool) -> Vec<Paragraph> {
 
 fn title(heading: &Heading) -> String {
     if heading.is_tombstone {
-        return "Tombstone: null, not even empty".to_owned();
+        return "Tombstone: the value is null".to_owned();
     }
     let format = heading.framing.or(heading.format.map(Format::title));
     let plain = heading.plain.map(|plain| format!("Plain {plain}"));

@@ -107,7 +107,7 @@ impl<W: Write> View for TextView<W> {
             self.paragraph(
                 "note: ",
                 STRONG,
-                "If it is Avro, a schema is needed: pass the writer's with -s.",
+                "If it is Avro, a schema is needed: pass the writer's schema with -s.",
             )?;
         }
         Ok(())

@@ -124,7 +124,7 @@ fn lags(out: &mut dyn Write, findings: &Findings<'_>, names: &Names) -> io::Resu
     let row = |&(lag, bad, unchecked): &(&Lag, Option<&Suspect>, Option<&Suspect>)| {
         let (suspect, dash) = (bad.or(unchecked), || "-".to_owned());
         let verdict = match (lag.lag, findings.records_in(lag), findings.is_selective) {
-            (None, ..) => "not read: the offset lies beyond the end",
+            (None, ..) => "not read: the offset is beyond the end",
             (Some(0), ..) => "caught up",
             (_, 0, true) => "not checked: no record was selected",
             (_, 0, false) => "not checked: no record was read",

@@ -21,9 +21,11 @@ pub enum CopyError {
     Glob(#[from] globset::Error),
     #[error("{0} has no such topic; name one, or several by a glob such as 'shop.*'")]
     NoTopics(String),
-    #[error("{0} may hold several topics, which keep their names; end the target with its brokers")]
+    #[error(
+        "{0} may hold several topics, which keep their names; leave the topic out of the target"
+    )]
     SeveralIntoOne(String),
-    #[error("some records of {0} name no topic; end the target with one")]
+    #[error("some records of {0} name no topic; add /TOPIC to the target")]
     Nameless(String),
     #[error(
         "the group {0} on the target has offsets that are not this copy's progress; \
@@ -32,9 +34,9 @@ pub enum CopyError {
     ForeignGroup(String),
     #[error("{0}: its key gets new bytes; pass --keep-partitions or --repartition")]
     KeyChanges(String),
-    #[error("{0} has got more partitions; run the same command again")]
+    #[error("{0} has gained partitions; run the same command again")]
     Grown(String),
-    #[error("the target does not create {topic}: {why}")]
+    #[error("the target refused to create {topic}: {why}")]
     NotCreated { topic: String, why: String },
     /// At a record that cannot be copied, which has been reported.
     #[error("stopped")]

@@ -14,41 +14,41 @@ pub enum Obstacle {
     #[error("the target would not create {topic}: {why}\n--topic-config KEY=VALUE sets a config.")]
     NotCreatable { topic: String, why: String },
     #[error(
-        "the source does not tell the configs of {0}, so a new topic might lose its records; \
-         create the topic yourself, or log in as a user with the DescribeConfigs ACL, \
-         and neither with MSK's IAM nor with a token from a command or a file"
+        "cannot read the source's configs of {0}, so a new topic might lose its records; create \
+         the topic yourself, or log in as a user with the DescribeConfigs ACL. MSK's IAM and \
+         tokens from a command or a file cannot read configs"
     )]
     UnknownConfig(Arc<str>),
     #[error(
-        "the target's {topic} has {} and the source {needs}; records keep their partition, \
-         so add more, or pass `copy` --repartition",
+        "the target's {topic} has {} and the source {needs}; records keep their partition, so add \
+         partitions, or pass `copy` --repartition",
         count(*has, "partition")
     )]
     FewerPartitions { topic: Arc<str>, has: i32, needs: i32 },
     #[error(
-        "the target holds records from elsewhere in {}, such as {first}; \
-         --append adds the copy behind them",
+        "the target holds records from elsewhere in {}, such as {first}; --append adds the copy \
+         after them",
         count(*partitions, "partition")
     )]
     Foreign { partitions: usize, first: String },
     #[error(
-        "the source's {0} is not what was copied from: it was truncated or made anew, or is of \
-         another cluster with the same ID; copy to an empty target, or under a new --group"
+        "the source's {0} is not what earlier runs copied from: it was truncated or recreated, or \
+         is in another cluster with the same ID; copy to an empty target, or under a new --group"
     )]
     ReplacedSource(Partition),
     #[error(
-        "{0} was copied otherwise than this run would copy it; go on with the ID map and the \
-         flags that the copy began with, or copy to an empty target"
+        "{0} was copied otherwise by an earlier run; resume with that run's ID map and flags, or \
+         copy to an empty target"
     )]
     OtherEdits(String),
     #[error(
-        "the target's {0} has lost records that were copied: it was truncated or made anew; \
-         copy again under a new --group"
+        "the target's {0} has lost records that were copied: it was truncated or recreated; copy \
+         again under a new --group"
     )]
     ReplacedTarget(Partition),
     #[error(
-        "the copy to {0} began with another choice of --repartition, or another number of \
-         partitions; go on as it began, or copy to an empty topic"
+        "the copy to {0} began with a different --repartition or number of partitions; resume \
+         with the same, or copy to an empty topic"
     )]
     OtherSpread(Arc<str>),
     #[error(
@@ -60,28 +60,28 @@ pub enum Obstacle {
     Records { topic: Arc<str>, misfit: Misfit, records: u64, first: String },
     #[error(
         "the keys of {} of {topic} get new bytes, and {moved} of those hash to another partition. \
-         Choose:\n\
-         --keep-partitions keeps each partition's order, and groups can move. But producers put \
-         new records of such a key elsewhere, where order and compaction do not reach the old ones.\n\
-         --repartition puts each key where Java's producer does, so order and compaction hold for \
-         each key. The order between keys is lost, and a group can move only once it has read all.",
+         Choose:\n--keep-partitions keeps each partition's order, and groups can move. But \
+         producers send new records of such a key to another partition, so order and compaction \
+         no longer hold for it.\n--repartition puts each key where Java's producer does, so order \
+         and compaction hold for each key. The order between keys is lost, and a group can move \
+         only once it has no lag.",
         count(*records, "record")
     )]
     Keys { topic: Arc<str>, records: u64, moved: u64 },
-    #[error("{0}\n--on-error drop passes that.")]
+    #[error("{0}\n--on-error drop skips them.")]
     Damage(String),
     #[error("the group {0} is active on the target; stop its consumers there")]
     ActiveGroup(String),
     #[error("the group {0} has no offsets in these topics on the source; check its name")]
     NoGroup(String),
     #[error(
-        "the group {group} has yet to read {partition}, whose records are spread over the target's \
-         partitions, so no offsets there stand for its place; let it read to the end first"
+        "the group {group} has yet to read {partition}, and its offset cannot be translated, \
+         because those records are repartitioned; let it read to the end first"
     )]
     ScatteredGroup { group: String, partition: Partition },
     #[error(
-        "the group {group} stands at offset {offset} of {partition}, which {why}; \
-         so its place on the target is not known"
+        "the group {group} is at offset {offset} of {partition}, which {why}, so its offset on \
+         the target is unknown"
     )]
     LostGroup { group: String, partition: Partition, offset: i64, why: &'static str },
     #[error(
@@ -141,7 +141,7 @@ impl Misfit {
                  message.timestamp.before.max.ms.",
             ),
             Self::Expired => (
-                "would be deleted at once for age",
+                "would be deleted at once by retention",
                 "Raise the target's retention.ms, or pass --allow-loss retention.",
             ),
         }

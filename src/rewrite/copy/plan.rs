@@ -91,8 +91,8 @@ impl Plan {
         }
         for SourceGroup { name, .. } in plan.groups.iter().filter(|group| group.is_active) {
             plan.warnings.push(format!(
-                "the group {name} is active on the source; stop its consumers and run again, \
-                 or it will repeat on the target what it reads from now on"
+                "the group {name} is active on the source; stop its consumers and run again, or \
+                 what it reads from now on will be read again on the target"
             ));
         }
         if plan.groups.is_empty() && job.terms.groups.has_glob() {
@@ -144,7 +144,10 @@ impl Plan {
         if let Some((slot, &offset)) = standing.foreign.first_key_value() {
             let (partitions, first) = (standing.foreign.len(), job.target.place(slot, offset));
             match job.terms.appends {
-                true => self.warnings.push(format!("the target holds records from elsewhere, such as {first}; the copy goes behind them")),
+                true => self.warnings.push(format!(
+                    "the target holds records from elsewhere, such as {first}; the copy is added \
+                     after them"
+                )),
                 false => self.obstacles.push(Obstacle::Foreign { partitions, first }),
             }
         }
@@ -163,7 +166,7 @@ impl Plan {
         let dropped: u64 = standing.marks(job).map(|(_, mark)| mark.dropped).sum();
         self.warnings.extend((dropped > 0).then(|| {
             let records = count(dropped, "record");
-            format!("earlier runs dropped {records}, which no later run brings")
+            format!("earlier runs dropped {records}, which later runs will not copy")
         }));
         self.obstacles.extend(groups::scattered(job, &self.groups, &standing.source_held)?);
         self.shared = stored.into_iter().filter(|it| it.1.shared).map(|it| it.0).collect();
@@ -251,7 +254,8 @@ impl Plan {
             (!route.is_there && !left_behind.is_empty())
                 .then(|| format!("the new {topic} does not get the source's {left_behind}")),
             (route.target_config.is_none() && inspects)
-                .then(|| format!("the target does not tell the configs of {topic}, so its limits are not checked")),
+                .then(|| format!("cannot read the target's configs of {topic}, so its limits are \
+                                  not checked")),
             (route.target_compacts() && route.source_config.is_some() && !route.source_compacts())
                 .then(|| format!("the target compacts {topic} and the source does not, so only each key's last record will stay")),
             (route.target_partitions > route.partitions && !route.scatters).then(|| {

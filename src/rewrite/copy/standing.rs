@@ -108,7 +108,7 @@ impl Standing {
         if let (None, Some(at)) = (&obstacle, unseen.into_iter().chain(deleted.keys()).next()) {
             warn_once!(
                 "the source's {at} no longer has the last record that was copied, so this run \
-                 cannot tell whether it was made anew; if it may have been, run --verify"
+                 cannot tell whether the topic was recreated; if it may have been, run --verify"
             );
         }
         Ok(obstacle)

@@ -224,7 +224,7 @@ impl Verification {
             Some(Link::Extra(new)) => (
                 None,
                 Some(theirs(new)),
-                format!("the target's {} is not on the source, or not so often", theirs(new)),
+                format!("the target's {} is not on the source, or is a duplicate", theirs(new)),
             ),
             Some(Link::Same(..) | Link::Removed(_) | Link::Spare(_)) | None => return,
         };

@@ -229,19 +229,19 @@ impl Display for Setback {
                     ),
                     Unsure::NoSchema => f.write_str("its schema is not known; pass it with -s"),
                     Unsure::Container => {
-                        f.write_str("it is an Avro container; redact it as a file of its own")
+                        f.write_str("it is an Avro container; save it to a file, and redact that")
                     }
                 }
             }
             Self::ReadsOtherwise(part, None) => write!(
                 f,
-                "the {}'s fault went with the data; --keep lets the value at fault through",
+                "the {}'s fault went with the data; keep the faulty value with --keep",
                 part.name()
             ),
             Self::ReadsOtherwise(part, Some(Symptom { offset, path, .. })) => write!(
                 f,
-                "without the data, the {} has another fault, at offset {offset}{}{path}; \
-                 --keep lets a value through that its schema insists on",
+                "without the data, the {} has another fault, at offset {offset}{}{path}; if the \
+                 schema rejects the placeholder, keep that value with --keep",
                 part.name(),
                 if path.is_empty() { "" } else { ", in " }
             ),

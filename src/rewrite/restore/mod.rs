@@ -43,7 +43,7 @@ pub enum Unrestored {
     #[error("{0}")]
     Unclear(&'static str),
     #[error(
-        "it would not be written as it was: {0}\nRemove the member inexact to write it all the same."
+        "it would not be written as it was: {0}\nRemove the member inexact to write it anyway."
     )]
     Inexact(String),
 }
@@ -71,7 +71,7 @@ impl Restorer {
         let value = match (row.tombstone, row.value, row.value_base64.take()) {
             (Some(true), value, None) if is_null || value.is_none() => return Ok(None),
             (Some(true), ..) => {
-                return Err(Unrestored::Unclear("it has a value, yet tombstone is true"));
+                return Err(Unrestored::Unclear("it has a value, but tombstone is true"));
             }
             (_, Some(_), Some(_)) => return Err(BadRow::Both("value").into()),
             (_, None, Some(bytes)) => return Ok(Some(bytes.0)),
@@ -125,8 +125,8 @@ impl Restorer {
             let Some(plan) = old.verdict.reading.plan.as_ref().ok().filter(|_| old.is_decoded())
             else {
                 return Err(Unrestored::Unclear(
-                    "key_raw cannot be read, so nothing tells whether key was changed; \
-                     pass the -r or the --key-schema that decode had, or remove key_raw",
+                    "key_raw cannot be read, so it is unknown whether key was changed; pass the \
+                     same -r or --key-schema as to decode, or remove key_raw",
                 ));
             };
             let reading = &old.verdict.reading;

@@ -37,15 +37,17 @@ pub enum Refusal {
     Layout(#[from] NoLayout),
     #[error(transparent)]
     Miss(Miss),
-    #[error("it takes a schema to write this: pass its registry with -r, or its schema with -s")]
+    #[error("a schema is needed to write this: pass its registry with -r, or its schema with -s")]
     NoSchema,
-    #[error("say in prefix which kind carries the ID {0}: glue, confluent-guid or azure")]
+    #[error(
+        "several kinds of prefix can hold the ID {0}; set prefix to glue, confluent-guid or azure"
+    )]
     NoKind(SchemaId),
     #[error("{0} is not the fingerprint of this schema")]
     Fingerprint(SchemaId),
     #[error(
-        "{0} has a rule that encrypts, which wirelens does not apply; \
-         `wirelens copy` replays records as they are"
+        "{0} has an encryption rule, which wirelens does not apply; `wirelens copy` replays \
+         records as they are"
     )]
     Encrypts(String),
 }

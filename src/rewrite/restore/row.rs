@@ -80,16 +80,16 @@ pub struct Id(pub SchemaId);
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadRow {
-    #[error("this is no row of decode --meta: {}", without_place(.0))]
+    #[error("this is not a row of decode --meta: {}", without_place(.0))]
     Shape(serde_json::Error),
-    #[error("it has both {0} and {0}_base64; remove the one that is not to be written")]
+    #[error("it has both {0} and {0}_base64; remove one of them")]
     Both(&'static str),
     #[error(
         "a program has rounded its 64-bit numbers, as jq does before version 1.7, so {0} may be \
          wrong; use a newer jq, or correct the numbers and remove precision_check"
     )]
     Rounded(String),
-    #[error("its bytes are spelt in {0}; pass --bytes {0}, as decode had it")]
+    #[error("its bytes are in {0}; pass --bytes {0}")]
     Spelling(String),
 }
 

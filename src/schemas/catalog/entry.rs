@@ -69,8 +69,8 @@ pub enum Miss {
     GlobalId(SchemaId),
     /// It may well exist.
     #[error(
-        "the schema ID {0} was not looked up, after so many others that no registry has; \
-         check -r, or raise --limit {limit}=N",
+        "the schema ID {0} was not looked up, because too many other IDs were missing from the \
+         registry; check -r, or raise --limit {limit}=N",
         limit = Limit::MissingIds.name()
     )]
     Unasked(SchemaId),

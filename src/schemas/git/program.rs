@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 #[derive(Debug, thiserror::Error)]
 pub enum GitError {
-    #[error("cannot run git, which this form needs: {0}")]
+    #[error("cannot run git, which git:REV:PATH needs: {0}")]
     Run(#[from] io::Error),
     #[error("git says: {0}")]
     Says(String),

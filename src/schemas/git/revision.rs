@@ -116,7 +116,7 @@ impl Revision {
             return Err(self.failure(reading, cause));
         }
         let first = readings.into_iter().flatten().next();
-        first.ok_or_else(|| self.failure(path, "this path lies outside the repository"))
+        first.ok_or_else(|| self.failure(path, "this path is outside the repository"))
     }
 
     /// A path on the disk as the repository knows it, unless it lies outside.

@@ -57,7 +57,7 @@ fn flags_win_over_the_policy() {
 fn a_faulty_policy_is_refused_with_the_cause_and_the_line() {
     for (line, cause) in [
         ("denny = []", "`denny`"),
-        ("deny = [\"integer-rnage\"]", "\"integer-rnage\" is no rule"),
+        ("deny = [\"integer-rnage\"]", "\"integer-rnage\" is not a rule"),
         ("mode = \"sideways\"", "sideways"),
         ("registry = \"http://me:hunter2@127.0.0.1:1\"", "`registry`"),
         ("[profiles.prod]", "`profiles`"),
@@ -66,7 +66,7 @@ fn a_faulty_policy_is_refused_with_the_cause_and_the_line() {
         assert!(!run.says("wirelens.toml:4").says(cause).stderr.contains("hunter2"));
     }
     for (policy, cause) in [
-        ("[diff]\nagainst = \"git:--output=x\"", "is no revision"),
+        ("[diff]\nagainst = \"git:--output=x\"", "is not a revision"),
         ("[diff]\nallow = \"rounding\"\ndeny = \"rounding\"", "both allowed and denied"),
         ("[diff]\npath = \"schemas\"", "`against`"),
     ] {
@@ -85,9 +85,11 @@ fn a_rule_can_be_made_a_warning_or_breaking() {
     assert_eq!(harms(&report), ["number-not-reserved Order.amount"]);
     assert_eq!([&findings(&report)[0]["severity"]], ["breaking"]);
     assert_eq!(report["compatible"], false);
-    for (rule, cause) in
-        [("nonsense", "is no rule"), ("added", "harmless"), ("json-name-unknown", "--rules json")]
-    {
+    for (rule, cause) in [
+        ("nonsense", "is not a rule"),
+        ("added", "harmless"),
+        ("json-name-unknown", "--rules json"),
+    ] {
         scratch.sh(&format!("wirelens diff old.* new.* --deny {rule}")).exits(2).says(cause);
     }
 }

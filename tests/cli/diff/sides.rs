@@ -29,7 +29,7 @@ fn folders_pair_files_by_path_and_report_the_added_and_removed() {
     let report = scratch.diff("old new");
     let expected = ["integer-range Order.amount", "added (file)", "definition-removed (file)"];
     assert_eq!(brief(&report), expected);
-    assert_eq!(report["notes"], json!(["Left out new/package.json, which is no schema."]));
+    assert_eq!(report["notes"], json!(["Left out new/package.json, which is not a schema."]));
     scratch.sh("wirelens diff old new --exclude a").exits(0);
     scratch.sh("wirelens diff old/a/order.proto new").exits(2).says("new is a folder");
     scratch.sh("mkdir empty && wirelens diff empty new").exits(2).says("no schema in empty");

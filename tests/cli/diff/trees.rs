@@ -35,19 +35,19 @@ fn what_only_looks_like_a_schema_is_left_out_with_a_note() {
     let api = json!({"swagger": "2.0", "paths": {}, "definitions": {"A": {"type": "object"}}});
     let settings = json!({"$schema": "https://example.com/settings.json", "labels": []});
     for (name, content, note) in [
-        ("e.json", json!({"type": "order.created"}).to_string(), "is no schema"),
-        ("e.json", json!([{"id": 1}]).to_string(), "is no schema"),
-        ("e.json", json!({"items": [{"id": 1}], "required": true}).to_string(), "is no schema"),
-        ("e.json", json!({"properties": {"name": "Oslo"}}).to_string(), "is no schema"),
-        ("e.json", settings.to_string(), "is no schema"),
-        ("e.json", r#"{"value": 3, "value": 3}"#.to_owned(), "is no schema"),
+        ("e.json", json!({"type": "order.created"}).to_string(), "is not a schema"),
+        ("e.json", json!([{"id": 1}]).to_string(), "is not a schema"),
+        ("e.json", json!({"items": [{"id": 1}], "required": true}).to_string(), "is not a schema"),
+        ("e.json", json!({"properties": {"name": "Oslo"}}).to_string(), "is not a schema"),
+        ("e.json", settings.to_string(), "is not a schema"),
+        ("e.json", r#"{"value": 3, "value": 3}"#.to_owned(), "is not a schema"),
         ("e.json", "// settings\n{}".to_owned(), "is neither JSON nor a schema"),
         ("e.json", api.to_string(), "describes an API"),
         ("e.yaml", "$schema: http://json-schema.org/draft-07/schema#".to_owned(), "in YAML"),
         ("e.yaml", "type: object\nproperties: {}".to_owned(), "in YAML"),
         ("e.yml", "type: record\nname: E\nfields: []".to_owned(), "in YAML"),
         ("e.tmpl", r#"{"type": {{ type }}}"#.to_owned(), "does not parse"),
-        ("1-0-0", json!({"idl": "struct A {}"}).to_string(), "is no schema"),
+        ("1-0-0", json!({"idl": "struct A {}"}).to_string(), "is not a schema"),
         ("e.tmpl", proto3("message {{name}} {}"), "looks like Protobuf"),
     ] {
         let scratch = Scratch::new();

@@ -54,7 +54,7 @@ fn one_that_it_touches_is_an_error_in_every_report_beside_the_other_verdicts() {
     assert_eq!(report["compatible"], false);
     assert_eq!(report["unreadable"][0]["file"], "new/draft.proto");
     scratch.write("new/e.json", r#"{"type": "object","#);
-    run("").says("if e.json is no schema, leave it out with --exclude");
+    run("").says("if e.json is not a schema, leave it out with --exclude");
 }
 
 #[test]

@@ -142,7 +142,7 @@ fn waiving_a_break_does_not_waive_the_registrys_refusal() {
 fn a_faulty_file_is_refused_with_the_cause() {
     with(one("integer-rnage", "Order.amount", "Small."))
         .exits(2)
-        .says(r#""integer-rnage" is no rule"#);
+        .says(r#""integer-rnage" is not a rule"#);
     with(one("integer-range", "Order.amount", " ")).exits(2).says("empty reason");
     with(json!({"version": 1, "waivers": [{"rule": "added"}]})).exits(2).says("`path`");
     with(json!({"version": 3, "accepted": {}})).exits(2).says("upgrade wirelens");

@@ -80,7 +80,7 @@ fn a_file_or_a_folder_that_is_named_must_be_there() {
 fn an_output_that_could_not_be_read_back_is_refused_with_no_record_read() {
     let scratch = workplace();
     for (line, cause) in [
-        ("prefix strip -f protobuf --read hex empty --write concat", "read as one"),
+        ("prefix strip -f protobuf --read hex empty --write concat", "cannot be split"),
         ("prefix add --id 1 -s n.avsc --read hex empty --write container", "no prefix"),
         ("encode --id 1 --place header -s n.avsc empty --write hex", "would lose"),
     ] {

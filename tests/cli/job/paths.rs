@@ -69,7 +69,11 @@ fn no_output_is_another_file_of_the_run() {
         "wirelens migrate reg copy --apply --journal dump --sample dump --read hex",
     ] {
         let run = sh(&scratch, script);
-        assert!(run.code == 2 && run.stderr.contains("a file each"), "{script}: {}", run.stderr);
+        assert!(
+            run.code == 2 && run.stderr.contains("a different file for each"),
+            "{script}: {}",
+            run.stderr
+        );
         assert!(contents(&scratch.path(".")) == before, "{script}");
     }
 }

@@ -197,10 +197,10 @@ fn an_offset_beyond_the_end_hides_no_lag_and_what_was_not_checked_is_not_called_
     commit(&cluster, "billing", 1, 500);
     let scratch = user_of(&cluster, "");
     let run = scratch.run(&["topics", "@prod", "--group", "billing"]).exits(0);
-    run.says("lies beyond the end, 3").shows("lag of 3, an offset beyond the end in 1 partition");
+    run.says("past the end offset, 3").shows("lag of 3, an offset beyond the end in 1 partition");
 
     let scan = ["scan", "@prod/events", "--from-group", "billing"];
-    scratch.run(&scan).shows("not read: the offset lies beyond the end");
+    scratch.run(&scan).shows("not read: the offset is beyond the end");
     let run = scratch.run(&[&scan[..], &["--key", "nobody"]].concat());
     assert!(!run.shows("no record was selected").text().contains("no bad record"));
     let report = scratch.run(&[&scan[..], &["--report", "json"]].concat()).json();

@@ -120,10 +120,10 @@ fn a_position_as_it_is_printed_ends_an_address() {
     assert_eq!(numbers(at("1@2", &[])), [7]);
     assert_eq!(numbers(at("1", &[])), [1, 4, 7]);
     assert_eq!(numbers(at("1", &["--last", "1"])), [7]);
-    at("1@2", &["--last", "1"]).exits(2).says("names a position");
+    at("1@2", &["--last", "1"]).exits(2).says("both choose a partition");
     at("1@-2", &[]).exits(2).says("TOPIC/PARTITION@OFFSET");
     let target = format!("{}/1", cluster.address);
-    scratch.pipe(&["encode", "-f", "json", "-o", &target], "{}").exits(2).says("end this address");
+    scratch.pipe(&["encode", "-f", "json", "-o", &target], "{}").exits(2).says("remove them");
     for address in ["kafka://ann:hunter2@127.0.0.1:1/t", "kafka://ann:hunter2/x@127.0.0.1:1/t"] {
         assert!(!scratch.run(&["decode", address]).exits(2).stderr.contains("hunter2"));
     }

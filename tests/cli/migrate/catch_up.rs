@@ -79,7 +79,7 @@ fn a_subject_that_is_gone_from_the_source_is_named() {
     unmapped.migrate("--apply").exits(0).says("stock-value has no counterpart");
 
     let mapped = without_stock(Manner::Karapace, "--ids remap");
-    mapped.migrate("--ids remap --verify").exits(1).shows("an earlier run brought it");
+    mapped.migrate("--ids remap --verify").exits(1).shows("an earlier run migrated it");
     mapped.migrate("--ids remap --apply").exits(1).says("--allow-loss order").shows("stock-value");
     mapped.is_finished("--ids remap --allow-loss order");
     mapped.is_finished("--ids remap --exclude stock-value");

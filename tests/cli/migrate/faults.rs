@@ -197,7 +197,7 @@ fn ctrl_c_stops_concurrent_writes_and_puts_the_modes_back() {
         .for_each(|n| _ = world.source.put(&format!("s{n}"), 1, n, record(&format!("R{n}"), &[])));
     let (code, said) = strike(&world, "--apply", (Fault::Interrupt, true), 20);
     assert_eq!(code, Some(130));
-    assert!(said.contains("the same command finishes the job"));
+    assert!(said.contains("run the same command again"));
     let subjects = world.target.state().subjects();
     assert!(subjects.len() < 200 && subjects.values().all(|subject| subject.mode.is_none()));
 }
@@ -208,7 +208,7 @@ fn modes_that_cannot_be_put_back_stay_in_the_journal() {
     let (_, said) = strike(&world, "--apply --journal j.json", (Fault::Outage, true), 1);
     assert!(said.contains("They are saved in j.json"));
     world.target.take_requests();
-    world.migrate("--journal j.json").exits(0).says("j.json tells of a run that has not ended");
+    world.migrate("--journal j.json").exits(0).says("j.json shows an unfinished run");
     assert_eq!(world.target.take_writes(), [""; 0]);
 }
 
@@ -278,7 +278,7 @@ fn version_1_of_the_journal_opens() {
     apply(&journal).exits(2).says("the journal of a migration to http://localhost:8081");
     let journal = journal.replace("http://localhost:8081", &world.target.url);
     apply(&journal.replace("\"version\": 1", "\"version\": 2")).exits(2).says("upgrade");
-    apply(&journal).exits(0).says("put back the modes");
+    apply(&journal).exits(0).says("restored the modes");
     let subjects = world.target.state().subjects();
     assert_eq!(Vec::from_iter(subjects.keys()), ["orders-value"]);
     assert_eq!(subjects["orders-value"].mode.as_deref(), Some("READONLY"));

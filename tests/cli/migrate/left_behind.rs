@@ -86,7 +86,7 @@ fn the_global_level_is_carried_where_it_tightens_and_touches_nothing_else() {
     assert_eq!(levels(&shared), ["BACKWARD", "FULL"]);
 
     let lax = world("NONE");
-    lax.is_refused("").says("--allow-loss global").shows("would lift the target's checks");
+    lax.is_refused("").says("--allow-loss global").shows("would weaken the target's checks");
     lax.migrate("--subject address").exits(0).says("new subjects get NONE in the source");
     lax.migrate("--apply --allow-loss global").exits(0);
     assert_eq!(levels(&lax), ["BACKWARD", "NONE"]);

@@ -305,7 +305,7 @@ fn pulsar_is_a_source_and_a_folder_keeps_all_its_types() {
         .put("stock", "AVRO", record("Stock", &["int"]), json!({ "owner": "sales" }))
         .put("stock", "AVRO", record("Stock", &["long"]), json!({}))
         .put("names", "STRING", json!({ "schema": "" }), json!({}));
-    world.is_refused("--ids remap").shows("only AVRO has a form elsewhere");
+    world.is_refused("--ids remap").shows("only AVRO can move");
     world.migrate("--ids remap --exclude names --subject-format {subject}-value --apply").exits(0);
     let first = world.target.get("/subjects/stock-value/versions/1");
     assert_eq!(first["metadata"], json!({ "properties": { "owner": "sales" } }));
@@ -314,7 +314,7 @@ fn pulsar_is_a_source_and_a_folder_keeps_all_its_types() {
     world.run("migrate SOURCE backup --apply").exits(0);
     let restored = Server::start(Pulsar::default());
     let restore = format!("migrate backup {} --ids remap --apply", Pulsar::address(&restored.url));
-    world.run(&restore).exits(2).says("the level must be off while such history arrives");
+    world.run(&restore).exits(2).says("the compatibility level must be NONE");
     restored.state().has_topic_policies = true;
     world.run(&restore).exits(0);
     assert_eq!(restored.state().topics, world.source.state().topics);

@@ -70,7 +70,7 @@ fn a_damaged_block_is_not_taken_for_one_record() {
     let file = strings(&["02 04 0261", "06 04 0862", "02 04 0263"]);
     let run = |args| Scratch::new().pipe(args, &file).exits(1);
     run(&["scan"]).shows("2 records: 0 tombstones, 0 bad; input damaged in 1 place");
-    run(&["annotate", "--record", "3"]).says("3 records").says("it lies in that damage");
+    run(&["annotate", "--record", "3"]).says("3 records").says("it is in the damaged part");
 }
 
 #[test]

@@ -211,10 +211,7 @@ fn an_issuers_refusal_is_told_without_any_secret() {
     for (grant, said) in [
         (Response::json(401, json!({ "error": "invalid_client" })), "/token: invalid_client"),
         (Response::json(200, "s3cret-token"), "the reply has no access_token"),
-        (
-            Response::json(200, json!({ "access_token": "s3cret" })),
-            "the OAuth token was turned away",
-        ),
+        (Response::json(200, json!({ "access_token": "s3cret" })), "the OAuth token was rejected"),
         (Response::json(200, json!({ "access_token": "s3cret\n" })), "has a line break"),
     ] {
         let (_issuer, properties) = issuer(grant);

@@ -44,7 +44,10 @@ fn a_schema_beside_a_registry_is_used_or_refused() {
     on_hex(&scratch, "scan -r reg -s reg/pay2.avsc", &second).exits(1).shows("in doubt");
     for command in ["decode", "scan", "annotate"] {
         let run = |file, dump| on_hex(&scratch, &format!("{command} -r reg -s reg/{file}"), dump);
-        run("pay2.avsc", PREFIXED_KIM).exits(2).says("-s was not used").says("version 1 of pay-value");
+        run("pay2.avsc", PREFIXED_KIM)
+            .exits(2)
+            .says("-s was not used")
+            .says("version 1 of pay-value");
         assert_eq!(run("pay.avsc", PREFIXED_KIM).exits(0).stderr, "");
         assert_eq!(run("count.proto", "0000000005000807").exits(0).stderr, "");
         assert_eq!(run("city.avsc", "00000000010e064b696d 084f736c6f").exits(0).stderr, "");

@@ -23,7 +23,8 @@ pub fn note(walk: &mut Walk<Schema>, site: &Site, (written, read): (&Attributes,
             (Some(old), Some(new)) if old != new => format!("{} became {}", quote(old), quote(new)),
             _ => continue,
         };
-        let summary = format!("{name} {change}; the same bytes, but another schema to a registry");
+        let summary =
+            format!("{name} {change}; the same bytes, but a registry treats it as a new schema");
         walk.changes.note(&Site { summary, ..site.clone() });
     }
 }

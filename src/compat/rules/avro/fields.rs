@@ -203,15 +203,20 @@ impl<'a> Records<'_, 'a, '_> {
         let fix = match partner {
             Some(partner) if self.walk.is_json() => {
                 let old = direction.pick(partner.name.as_str(), name);
-                format!("Readers of JSON know no aliases: keep the name {old}.")
+                format!("JSON readers ignore aliases: keep the name {old}.")
             }
             Some(partner) => direction.pick(
                 format!("If it is the same field, add \"aliases\": [\"{}\"] to it.", partner.name),
                 format!("Old readers have no alias for it: keep the name {name}."),
             ),
             None => direction.pick(
-                format!("Give {name} a \"default\"; for none, use [\"null\", …] with \"default\": null."),
-                format!("First give {name} a \"default\" and bring that to every reader, then remove it."),
+                format!(
+                    "Give {name} a \"default\"; for none, use [\"null\", …] with \"default\": null."
+                ),
+                format!(
+                    "First give {name} a \"default\" and deploy that to every reader, then remove \
+                     it."
+                ),
             ),
         };
         match (field.default.as_ref().filter(|default| default.is_valid), partner) {

@@ -79,7 +79,8 @@ pub fn symbols(walk: &mut Walk, at: usize, nodes: (&Node, &Node), (written, read
         let site = site(walk, nodes, Rule::Changed, format!("default {old} became {new}"));
         walk.changes.note(&site);
         if written.default.and(read.default).is_some() {
-            let consequence = "Old and new readers put different symbols for one that they lack.";
+            let consequence =
+                "Old and new readers replace an unknown symbol with different defaults.";
             let fix = format!("Keep the default {old}.");
             walk.changes.caution(&site, Rule::DefaultChanged, consequence, Some(fix));
         }
@@ -93,11 +94,18 @@ pub fn symbols(walk: &mut Walk, at: usize, nodes: (&Node, &Node), (written, read
         let site = Site::new(kind, path, format_args!("symbol {}", kind.id()), places)
             .within(owner.namespace());
         let effect = match default(read) {
-            Some(default) => walk.effect(Rule::EnumValueUnknown, format_args!("get {default} for {name}")),
-            None => walk.effect(Rule::EnumValueRefused, format_args!("refuse {name}")).fixed_by(direction.pick(
-                format!("Keep {name}, or give the enum a \"default\" to stand in for it."),
-                format!("Give every reader the new schema, or an enum \"default\", before any writer uses {name}."),
-            )),
+            Some(default) => {
+                walk.effect(Rule::EnumValueUnknown, format_args!("get {default} for {name}"))
+            }
+            None => walk.effect(Rule::EnumValueRefused, format_args!("refuse {name}")).fixed_by(
+                direction.pick(
+                    format!("Keep {name}, or give the enum a \"default\" to stand in for it."),
+                    format!(
+                        "Deploy the new schema, or an enum \"default\", to every reader before \
+                         any writer uses {name}."
+                    ),
+                ),
+            ),
         };
         walk.prove_named((&site, effect), (at, None), |_| Some(json!(name.as_str())));
     }

@@ -62,7 +62,7 @@ impl<'a> Walk<'a, '_> {
             } else if harm.rule == Rule::UnionBranchMissing && self.direction == Direction::Forward
             {
                 effect = effect.fixed_by(
-                    "Give every reader the new schema before any writer uses the branch.",
+                    "Deploy the new schema to every reader before any writer uses the branch.",
                 );
             }
             self.prove((&site, effect), (place, Focus::default()), |sampler| harm.sample(sampler));

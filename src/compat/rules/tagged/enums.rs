@@ -67,7 +67,7 @@ pub fn judge(walk: &mut Walk, at: usize, old: &Enum, new: &Enum) {
             let predicate = format_args!("find the field unset where {name} was written");
             walk.effect(Rule::EnumValueRefused, predicate).fixed_by(direction.pick(
                 format!("Keep {name}, and mark it as deprecated."),
-                format!("Give every reader the new schema before any writer uses {name}."),
+                format!("Deploy the new schema to every reader before any writer uses {name}."),
             ))
         } else {
             let predicate = format_args!("get the bare number {number}, or nothing, for {name}");

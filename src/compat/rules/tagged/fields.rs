@@ -124,7 +124,7 @@ impl<'a> Records<'_, 'a, '_> {
             let summary = format!("default {} became {}", show(old), show(new));
             let site = self.note(Rule::Changed, (old, new), summary);
             if !written.is_required() {
-                let predicate = "see another value than the writer does where the field is unset";
+                let predicate = "get a different value than the writer where the field is unset";
                 self.walk.changes.add(&site, self.walk.effect(Rule::DefaultChanged, predicate));
             }
         }

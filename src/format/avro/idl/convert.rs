@@ -31,7 +31,7 @@ pub fn convert(
     let (root, warnings) = std::thread::scope(|scope| {
         let running = thread.spawn_scoped(scope, || protocol(&staging));
         let running = running.map_err(|error| failed(&error.to_string()))?;
-        running.join().map_err(|_| failed("the IDL parser gave up"))?
+        running.join().map_err(|_| failed("the IDL parser failed"))?
     })?;
     Ok((Document::new(root, staging.files), warnings))
 }

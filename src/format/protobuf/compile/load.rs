@@ -152,7 +152,7 @@ impl Loader<'_> {
         if let Some(start) = self.chain.iter().position(|open| open.name() == name) {
             let circle: Vec<_> = self.chain[start..].iter().map(|open| open.name()).collect();
             let circle = circle.join(" imports ");
-            return Err(error(format!("these imports form a circle: {circle} imports {name}")));
+            return Err(error(format!("these imports form a cycle: {circle} imports {name}")));
         }
         let Some(file) = file else {
             // It may be there only to declare options.

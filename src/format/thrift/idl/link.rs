@@ -317,8 +317,7 @@ fn follow_typedefs(schema: &mut Schema) -> Linked<()> {
         let mut id = start;
         while let Type::Typedef(next) = *schema.get(id) {
             if !chain.insert(id) {
-                let message =
-                    format_args!("the typedef {} stands for itself", schema.type_name(id));
+                let message = format_args!("the typedef {} refers to itself", schema.type_name(id));
                 return Err(Diagnostic::new(schema.location(id).clone(), message));
             }
             id = targets[next.0];

@@ -134,7 +134,7 @@ fn an_error_names_its_line_and_cause() {
         ("struct A {} enum A {}", "A is declared twice"),
         ("struct A { 32768: i8 a }", "more than 16 bits"),
         ("enum E { A = 2147483647, B }", "B needs more than 32 bits"),
-        ("typedef A B typedef B A", "stands for itself"),
+        ("typedef A B typedef B A", "refers to itself"),
         ("service A extends B {} service B extends A {}", "extends itself"),
         ("struct A { 1: i8 a", "this `{` is never closed"),
         ("/* struct A {}", "this comment is never closed"),

@@ -179,8 +179,8 @@ fn checksum(cursor: &mut Cursor<'_>, sink: &mut impl FrameSink) -> Result<(), Fa
     let computed = crc32c::crc32c(cursor.rest());
     if stored != computed {
         let message = format_args!(
-            "the checksum is {stored:08x}, but the bytes behind it give {computed:08x}: \
-             the frame is damaged or cut"
+            "the checksum is {stored:08x}, but the bytes after it give {computed:08x}: the frame \
+             is damaged or cut"
         );
         return Err(Fault::invalid(cursor.since(start), message));
     }

@@ -10,8 +10,8 @@ use crate::records::record::{Meta, Spot};
 use crate::records::stream::{Ahead, Cut, Framing};
 use crate::wire::{Cursor, Fault, Limit, count};
 
-const TORN: &str = "That is a torn tail, as after a crash or a copy of the active segment, \
-                    or this is no .log file.";
+const TORN: &str = "That is a torn tail, from a crash or from copying the active segment, or this \
+                    is not a .log file.";
 
 /// Files that a broker keeps in a partition's folder.
 const PARTITION_FILES: [&str; 2] = ["leader-epoch-checkpoint", "partition.metadata"];
@@ -34,7 +34,7 @@ enum BatchError {
     Content { first: i64, last: i64, why: ContentError },
     #[error("the last {} of the batch at offset {first}: {}", count(*lost, "record"), fault.message())]
     Record { first: i64, lost: u32, fault: Fault },
-    #[error("the batch at offset {first} holds more than the records it counts")]
+    #[error("the batch at offset {first} has more data than its record count says")]
     Overfull { first: i64 },
 }
 

@@ -35,8 +35,8 @@ pub const OFFSETS: Question = Question {
     doing: "look up the offsets",
     first_wait: Duration::from_secs(2),
     if_unreachable: Some(
-        "The cluster answered, but a broker that it names does not: \
-                     check that it is up, and its advertised.listeners.",
+        "The bootstrap broker answered, but a broker that it advertises does not. Check that it \
+         is up, and check its advertised.listeners.",
     ),
 };
 

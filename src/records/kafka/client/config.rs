@@ -58,8 +58,7 @@ pub enum SettingsError {
     #[error("{0} has its value in quotes, which count as part of it; remove them")]
     Quoted(String),
     #[error(
-        "{0} has a value that the Kafka client does not take; \
-         librdkafka's CONFIGURATION.md lists those it does"
+        "{0} has a value that the Kafka client does not accept; see librdkafka's CONFIGURATION.md"
     )]
     Value(String),
 }

@@ -63,8 +63,8 @@ impl Cursors {
         self.late_records += 1;
         if self.late_records == MANY_LATE {
             diagnostics::note(
-                "reading on to the end, since records from before --until may follow later ones; \
-                 --to-offset ends sooner",
+                "reading on to the end, since timestamps may be out of order; pass --to-offset to \
+                 stop sooner",
             );
         }
         let has_seen_all =

@@ -169,7 +169,7 @@ impl Member {
             // Not every broker knows of a new topic at once.
             let is_early = error.rdkafka_error_code() == Some(Code::UnknownTopicOrPartition);
             if !is_early && !ask::is_passing(&error) {
-                return Err(self.0.context().link.failed("take part in the group", &error));
+                return Err(self.0.context().link.failed("join the group", &error));
             }
         }
         Ok(())

@@ -86,8 +86,8 @@ impl Partition {
     pub(super) fn lag(&self, committed: i64, end: i64) -> Option<i64> {
         if committed > end {
             diagnostics::warning(format_args!(
-                "{self}: the group's offset lies beyond the end, {end}; the topic was truncated or \
-                 made anew, and its consumers follow their auto.offset.reset"
+                "{self}: the committed offset is past the end offset, {end}; the topic was \
+                 truncated or recreated, and its consumers follow their auto.offset.reset"
             ));
         }
         (committed <= end).then(|| end - committed)
@@ -114,7 +114,8 @@ impl Cluster {
         if let Some(first) = unread.next() {
             let others = Some(unread.count()).filter(|&n| n > 0).map(|n| format!(" and {n} more"));
             diagnostics::note(format_args!(
-                "{group} has committed nothing in {first}{}, so the first offset stands in",
+                "{group} has committed nothing in {first}{}, so reading starts at the earliest \
+                 offset",
                 others.unwrap_or_default()
             ));
         }

@@ -40,7 +40,7 @@ impl Cluster {
                     "this user lacks the Write ACL on transactional IDs such as {id}"
                 )),
                 _ => Transactions::Lacking(format!(
-                    "the target starts no transaction: {}",
+                    "the target cannot start a transaction: {}",
                     self.link.describe(&error)
                 )),
             },

@@ -44,7 +44,7 @@ impl Cluster {
             }
             authoritative = owner.authoritative;
         }
-        Err(Cause::NotReady("the brokers keep sending the look-up on".to_owned()))
+        Err(Cause::NotReady("the brokers keep redirecting the lookup".to_owned()))
     }
 
     /// A token that was given for TLS never travels without it.

@@ -94,7 +94,9 @@ impl Connection {
     pub fn broken(&self, error: io::Error) -> Cause {
         let error = match error.kind() {
             ErrorKind::UnexpectedEof => io::Error::other("the broker closed it"),
-            ErrorKind::WouldBlock | ErrorKind::TimedOut => io::Error::other("the broker is silent"),
+            ErrorKind::WouldBlock | ErrorKind::TimedOut => {
+                io::Error::other("the broker does not answer")
+            }
             _ => error,
         };
         Cause::Broken { broker: self.broker.clone(), error }

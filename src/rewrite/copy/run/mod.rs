@@ -137,7 +137,7 @@ impl<'a> Run<'a> {
         while !self.is_done() {
             match self.take_turn(member.as_ref()) {
                 Err(CopyError::Kafka(error)) if error.may_pass() && self.has_patience() => {
-                    diagnostics::warning(format_args!("{error}\nGoing on from the last commit."));
+                    diagnostics::warning(format_args!("{error}\nResuming from the last commit."));
                     self.triage.summary = self.committed_summary;
                     thread::sleep(PAUSE);
                 }
@@ -323,7 +323,8 @@ impl<'a> Run<'a> {
             true => Transactions::Used,
             false => {
                 diagnostics::warning(
-                    "the target does not keep a transaction's offsets, so this copy is at least once",
+                    "the target does not commit offsets in transactions, so this copy is at least \
+                     once",
                 );
                 Transactions::Unused
             }

@@ -162,7 +162,7 @@ fn effect(rule: Rule, gap: &Gap, direction: Direction) -> Effect {
         (Rule::NotJudged | Rule::OneOfOverlap | Rule::UnitChanged | Rule::MeaningChanged, _)
         | (_, Direction::Backward) => effect,
         _ => effect.fixed_by(
-            "Give every reader the new schema before any writer makes use of the change.",
+            "Deploy the new schema to every reader before any writer makes use of the change.",
         ),
     }
 }

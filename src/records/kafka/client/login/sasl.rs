@@ -59,7 +59,7 @@ impl Sasl {
         let name = given.entry(MECHANISM.to_owned()).or_insert_with(|| "GSSAPI".to_owned());
         name.make_ascii_uppercase();
         let known =
-            "it takes PLAIN, SCRAM-SHA-256, SCRAM-SHA-512, OAUTHBEARER, AWS_MSK_IAM or GSSAPI";
+            "expected PLAIN, SCRAM-SHA-256, SCRAM-SHA-512, OAUTHBEARER, AWS_MSK_IAM or GSSAPI";
         let mechanism = name.parse().map_err(|_| LoginError::unsupported(MECHANISM, known))?;
         let is_for_msk = given.values().any(|value| value.starts_with("software.amazon.msk."));
         let mut with_msk = || {

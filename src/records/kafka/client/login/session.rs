@@ -104,7 +104,8 @@ fn refuse_placeholders(given: &Pairs) -> Result<(), LoginError> {
     match placeholder.filter(|_| given.contains_key("config.providers")) {
         Some((key, _)) => Err(LoginError::unsupported(
             key,
-            "config.providers are Java classes; give its value in the file, or with -X",
+            "config.providers are not supported; put the value itself in the file, or pass it \
+             with -X",
         )),
         None => Ok(()),
     }
