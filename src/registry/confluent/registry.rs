@@ -70,7 +70,11 @@ struct Mode {
 impl Confluent {
     /// A base that ends in `/contexts/NAME` stands for that context.
     pub fn new(mut base: Url, endpoint: &Endpoint) -> Result<Self> {
-        let path = base.path().trim_end_matches('/').to_owned();
+        let mut path = base.path().trim_end_matches('/').to_owned();
+        // A URL's parser takes the default context's name for the current folder, and drops it.
+        if path.ends_with("/contexts") {
+            path.push_str("/.");
+        }
         let mut context = None;
         if let Some((root, name)) = path.rsplit_once("/contexts/") {
             let name = percent_decode_str(name).decode_utf8_lossy();
