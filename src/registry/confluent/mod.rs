@@ -2,8 +2,10 @@
 
 mod attachments;
 mod dialect;
+mod lookup;
 mod registry;
 mod routes;
 mod unlisted;
+mod writing;
 
 pub use registry::Confluent;

@@ -6,14 +6,15 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use url::Url;
 use uuid::Uuid;
 
 use super::attachments::Attachments;
 use super::dialect::Dialect;
-use super::routes::{self, Stored, error_code, find, is_miss, list, send, settled};
-use super::unlisted;
+use super::lookup::Lookup;
+use super::routes::{Stored, find, is_miss, list, scoped, send, settled};
+use super::{unlisted, writing};
 use crate::prefix::SchemaId;
 use crate::registry::abilities::Abilities;
 use crate::registry::api::Registry;
@@ -23,14 +24,9 @@ use crate::registry::http::{Http, Reply, Request, segment};
 use crate::registry::level::Level;
 use crate::registry::listing::Listing;
 use crate::registry::model::{Admission, Attachment, Found, Registered, Settings, Version};
-use crate::registry::subject::{self, DEFAULT_CONTEXT};
+use crate::registry::subject;
 use crate::system::Endpoint;
 
-/// Invalid, too large, and Karapace's for references in a type that has none there.
-const UNFIT_SCHEMA: [u32; 3] = [42201, 42209, 44302];
-const INVALID_MODE: u32 = 42204;
-const ID_REFUSED: u32 = 42207;
-const ALREADY_SOFT_DELETED: u32 = 40406;
 /// Apicurio lists no more versions than this, whatever the paging.
 const APICURIO_VERSIONS: usize = 500;
 
@@ -105,6 +101,11 @@ impl Confluent {
         })
     }
 
+    fn lookup(&self) -> Lookup<'_> {
+        let is_ccompat = self.address.contains("/apis/ccompat/");
+        Lookup { http: &self.http, has_context: self.context.is_some(), is_ccompat }
+    }
+
     fn dialect(&self) -> Result<Dialect> {
         self.dialect.get_or_init(|| Dialect::detect(&self.http)).clone()
     }
@@ -156,51 +157,6 @@ impl Confluent {
         Ok(None)
     }
 
-    /// The route of an ID, and the query that puts it in the context of `subject`.
-    fn id_route(&self, id: SchemaId, subject: &str) -> Option<(String, String)> {
-        let scope = match subject::context_of(subject) {
-            DEFAULT_CONTEXT => String::new(),
-            context => format!("subject={}", segment(&subject::join(context, ""))),
-        };
-        let number = match id {
-            SchemaId::Guid(guid) | SchemaId::Uuid(guid) => {
-                return Some((format!("/schemas/guids/{guid}"), String::new()));
-            }
-            SchemaId::Number(number) => number,
-            SchemaId::ContentId(number) if self.address.contains("/apis/ccompat/") => number,
-            _ => return None,
-        };
-        let fits = (0..=i32::MAX.into()).contains(&number);
-        fits.then(|| (format!("/schemas/ids/{number}"), scope))
-    }
-
-    /// The query that lets the server look for `id` in whichever context has `subject`.
-    fn by_subject(&self, id: SchemaId, subject: &str) -> Option<String> {
-        let is_open = matches!(id, SchemaId::Number(_))
-            && self.context.is_none()
-            && !subject.is_empty()
-            && subject::context_of(subject) == DEFAULT_CONTEXT;
-        is_open.then(|| format!("subject={}", segment(subject)))
-    }
-
-    /// A server that hides its contexts may have any. One that lacks the route has none.
-    fn may_have_other_contexts(&self) -> Result<bool> {
-        let reply = settled(send(&self.http, Request::get("/contexts"))?)?;
-        Ok(reply.status != 404 && reply.json::<Vec<String>>().ok().is_none_or(|all| all.len() > 1))
-    }
-
-    /// Adds the subject where a reply lacks it, as references mean the subjects of its context.
-    fn located(&self, mut found: Found, id: SchemaId, reader: &str) -> Result<Found> {
-        if found.subject.is_none() && !found.definition.references.is_empty() {
-            let is_elsewhere = |(name, _): &(String, i64)| {
-                subject::context_of(name) != subject::context_of(reader)
-            };
-            (found.subject, found.version) =
-                self.subjects_of(id, reader)?.into_iter().min_by_key(is_elsewhere).unzip();
-        }
-        Ok(found)
-    }
-
     /// What the context of `subject` has in force at `route`.
     fn in_force(&self, route: &str, subject: &str) -> Result<Reply> {
         // On recent servers, the plain route is the default context's and does not reach the others.
@@ -220,17 +176,6 @@ impl Confluent {
             Ok(self.in_force("/config", subject)?.json::<Config>()?.into())
         })
     }
-
-    /// Sends a write that may find its work done already.
-    fn undo(&self, path: String) -> Result<()> {
-        let reply = send(&self.http, Request::delete(path))?;
-        if is_miss(&reply) { Ok(()) } else { reply.success().map(drop) }
-    }
-}
-
-/// `route` for a subject, a context, or with an empty name for the whole registry.
-fn scoped(route: &str, name: &str) -> String {
-    if name.is_empty() { route.to_owned() } else { format!("{route}/{}", segment(name)) }
 }
 
 fn once_a_context<T: Clone>(
@@ -328,101 +273,23 @@ impl Registry for Confluent {
     }
 
     fn may_have(&self, id: SchemaId) -> bool {
-        self.id_route(id, "").is_some()
+        self.lookup().may_have(id)
     }
 
     fn by_id(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
-        let Some((route, scope)) = self.id_route(id, subject) else {
-            return Ok(None);
-        };
-        let path = if scope.is_empty() { route } else { format!("{route}?{scope}") };
-        let reply = send(&self.http, Request::get(path))?;
-        // Servers from before GUIDs do not have their route.
-        let is_guid = matches!(id.bare(), SchemaId::Uuid(_));
-        if is_miss(&reply) || (is_guid && reply.status == 404) {
-            return Ok(None);
-        }
-        let found = reply.json::<Stored>()?.into_found();
-        // A GUID is found in any context.
-        if is_guid { self.located(found, id, subject).map(Some) } else { Ok(Some(found)) }
+        self.lookup().by_id(id, subject)
     }
 
     fn for_reader(&self, id: SchemaId, subject: &str) -> Result<Option<Found>> {
-        if let Some(((route, _), query)) =
-            self.id_route(id, subject).zip(self.by_subject(id, subject))
-        {
-            let reply = send(&self.http, Request::get(format!("{route}?{query}")))?;
-            // Producers may name subjects after records, and their consumers ask by the ID alone.
-            match reply.status {
-                403 if self.may_have_other_contexts()? => {
-                    return Err(RegistryError::Setup(format!(
-                        "these credentials may not read the subject {subject}, so the context of \
-                         the ID {id} is unknown; add /contexts/NAME to -r, or /contexts/. for the \
-                         default one"
-                    )));
-                }
-                403 | 404 | 422 => {}
-                _ => {
-                    return self
-                        .located(reply.json::<Stored>()?.into_found(), id, subject)
-                        .map(Some);
-                }
-            }
-        }
-        self.by_id(id, subject)
+        self.lookup().for_reader(id, subject)
     }
 
     fn ids(&self) -> Result<Vec<SchemaId>> {
-        #[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
-        struct Listed {
-            subject: String,
-            version: i64,
-            id: i64,
-        }
-        let path = format!("/schemas?deleted=true&subjectPrefix={}", segment(":*:"));
-        let mut listed: Vec<Listed> = list(&self.http, &path)?;
-        if listed.is_empty() {
-            // A server without contexts takes that for the start of a name.
-            listed = list(&self.http, "/schemas?deleted=true")?;
-        }
-        Ok(listed.into_iter().map(|it| SchemaId::Number(it.id)).collect())
+        self.lookup().ids()
     }
 
     fn subjects_of(&self, id: SchemaId, reader: &str) -> Result<Vec<(String, i64)>> {
-        #[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
-        struct Use {
-            subject: String,
-            version: i64,
-        }
-        #[derive(Deserialize)]
-        struct Numbered {
-            context: String,
-            id: i64,
-        }
-        let uses_at = |route: &str, scope: &str| -> Result<Vec<(String, i64)>> {
-            let uses: Vec<Use> =
-                list(&self.http, &format!("{route}/versions?deleted=true&{scope}"))?;
-            Ok(uses.into_iter().map(|found| (found.subject, found.version)).collect())
-        };
-        let Some((route, scope)) = self.id_route(id, reader) else {
-            return Ok(Vec::new());
-        };
-        match self.by_subject(id, reader).map(|query| uses_at(&route, &query)) {
-            None | Some(Err(RegistryError::Refused { status: 403 | 422, .. })) => {}
-            Some(Ok(uses)) if uses.is_empty() => {}
-            Some(uses) => return uses,
-        }
-        let mut routes = vec![(route, scope)];
-        if let SchemaId::Uuid(guid) = id.bare() {
-            let reply = send(&self.http, Request::get(format!("/schemas/guids/{guid}/ids")))?;
-            let ids: Vec<Numbered> = reply.json_if_found()?.unwrap_or_default();
-            let route = |found: &Numbered| {
-                self.id_route(SchemaId::Number(found.id), &subject::join(&found.context, ""))
-            };
-            routes = ids.iter().filter_map(route).collect();
-        }
-        let uses = routes.iter().map(|(route, scope)| uses_at(route, scope));
-        Ok(uses.collect::<Result<Vec<_>>>()?.concat())
+        self.lookup().subjects_of(id, reader)
     }
 
     fn settings(&self, subject: &str) -> Result<Settings> {
@@ -469,17 +336,7 @@ impl Registry for Confluent {
     }
 
     fn admission(&self, subject: &str, version: &Version, after: Option<i64>) -> Result<Admission> {
-        let after = after.map_or("latest".to_owned(), |number| number.to_string());
-        let path = format!("/compatibility/subjects/{}/versions/{after}", segment(subject));
-        let reply = send(&self.http, Request::post(path, &routes::submission(version)))?;
-        if reply.status == 413 || error_code(&reply).is_some_and(|it| UNFIT_SCHEMA.contains(&it)) {
-            return Ok(Admission::Invalid(reply.refusal().to_string()));
-        }
-        Ok(match reply.member("is_compatible").as_deref() {
-            Some("true") => Admission::Taken,
-            Some("false") => Admission::Incompatible,
-            _ => Admission::Unknown,
-        })
+        writing::admission(&self.http, subject, version, after)
     }
 
     fn abilities(&self) -> Result<Abilities> {
@@ -492,61 +349,19 @@ impl Registry for Confluent {
     }
 
     fn register(&self, subject: &str, version: &Version, keep_id: bool) -> Result<Registered> {
-        #[derive(Deserialize)]
-        struct Answer {
-            id: i64,
-            version: Option<i64>,
-        }
-        let route = format!("/subjects/{}", segment(subject));
-        let mut body = routes::submission(version);
-        if keep_id {
-            body["id"] = version.id.to_json();
-            body["version"] = version.number.into();
-        }
-        let post = |path: &str, body: &Value| send(&self.http, Request::post(path, body));
-        let versions = format!("{route}/versions");
-        let mut reply = post(&versions, &body)?;
-        if keep_id && error_code(&reply) == Some(ID_REFUSED) {
-            if self.by_id(version.id.bare(), subject)?.is_none() {
-                return Err(RegistryError::SecondId(reply.refusal().to_string()));
-            }
-            // Older Redpanda refuses an ID that it has, yet gives it to the same schema unasked.
-            let mut unasked = routes::submission(version);
-            unasked["version"] = version.number.into();
-            reply = post(&versions, &unasked)?;
-        }
-        let answer: Answer = reply.compatible()?.json()?;
-        let number = match answer.version {
-            Some(number) => Some(number),
-            None if keep_id => Some(version.number),
-            None => post(&route, &body)?.json::<Answer>()?.version,
-        };
-        let unnumbered =
-            || RegistryError::failed(&self.address, "a reply lacks the version number");
-        Ok(Registered { id: SchemaId::Number(answer.id), number: number.ok_or_else(unnumbered)? })
+        let is_known = || Ok(self.by_id(version.id.bare(), subject)?.is_some());
+        writing::register(&self.http, &self.address, subject, version, keep_id, is_known)
     }
 
     fn soft_delete(&self, subject: &str, number: i64) -> Result<()> {
-        let path = format!("/subjects/{}/versions/{number}", segment(subject));
-        let reply = send(&self.http, Request::delete(path))?;
-        if error_code(&reply) == Some(ALREADY_SOFT_DELETED) {
-            Ok(())
-        } else {
-            reply.success().map(drop)
-        }
+        writing::soft_delete(&self.http, subject, number)
     }
 
     fn configure(&self, subject: &str, settings: &Settings) -> Result<()> {
-        let path = scoped("/config", subject);
         if subject::split(subject).1.is_empty() {
             self.settings_by_context.lock().unwrap_or_else(PoisonError::into_inner).clear();
         }
-        let mut body = settings.other.clone();
-        body.extend(settings.level.map(|level| ("compatibility".to_owned(), json!(level))));
-        if body.is_empty() {
-            return self.undo(path);
-        }
-        send(&self.http, Request::put(path, &body.into()))?.success().map(drop)
+        writing::configure(&self.http, subject, settings)
     }
 
     fn mode(&self, subject: &str) -> Result<Option<String>> {
@@ -562,16 +377,6 @@ impl Registry for Confluent {
     }
 
     fn set_mode(&self, subject: &str, mode: Option<&str>) -> Result<()> {
-        let path = scoped("/mode", subject);
-        let Some(mode) = mode else {
-            return self.undo(path);
-        };
-        // Without `force`, entering IMPORT hard-deletes the subject's soft-deleted versions.
-        let request = Request::put(format!("{path}?force=true"), &json!({ "mode": mode }));
-        let reply = send(&self.http, request)?;
-        // Redpanda before 25.3 has no IMPORT mode, and takes chosen IDs without one.
-        let is_old_redpanda = matches!(self.dialect()?, Dialect::Redpanda { .. })
-            && error_code(&reply) == Some(INVALID_MODE);
-        if is_old_redpanda { Ok(()) } else { reply.success().map(drop) }
+        writing::set_mode(&self.http, subject, mode, || self.dialect())
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::prefix::SchemaId;
 use crate::registry::error::Result;
-use crate::registry::http::{Http, Reply, Request};
+use crate::registry::http::{Http, Reply, Request, segment};
 use crate::registry::model::{Definition, Found, Reference, SchemaType, Version};
 
 const MEDIA_TYPE: &str = "application/vnd.schemaregistry.v1+json";
@@ -117,4 +117,9 @@ pub fn list<T: DeserializeOwned + Clone + Eq + Hash>(http: &Http, path: &str) ->
         }
         page_path = format!("{path}&offset={}", all.len());
     }
+}
+
+/// `route` for a subject, a context, or with an empty name for the whole registry.
+pub fn scoped(route: &str, name: &str) -> String {
+    if name.is_empty() { route.to_owned() } else { format!("{route}/{}", segment(name)) }
 }
