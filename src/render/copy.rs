@@ -207,7 +207,7 @@ fn write_plan(out: &mut Vec<u8>, plan: &Plan, guarantee: &str) -> io::Result<()>
         let configs = it.create.iter().flatten().map(|(key, value)| format!(" {key}={value}"));
         let note = match it.create {
             Some(_) => format!("create with{}", configs.collect::<String>()),
-            None if it.copied > 0 => format!("resumes behind {}", count(it.copied, "offset")),
+            None if it.copied > 0 => format!("resumes after {}", count(it.copied, "offset")),
             None => String::new(),
         };
         let records = it.records.map_or(format!("up to {}", it.lag), |records| records.to_string());

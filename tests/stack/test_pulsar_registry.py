@@ -190,7 +190,9 @@ def test_a_refusal_has_the_brokers_reason(wirelens, registry, target):
 def test_levels_that_no_namespace_sets(wirelens, broker, tmp_path):
     """The broker's, also for a user who may not read its configuration, and a non-persistent topic's."""
     tenant = f"t-{uuid.uuid4().hex[:12]}"
-    broker.admin("PUT", f"tenants/{tenant}", {"adminRoles": ["owner"], "allowedClusters": ["standalone"]})
+    broker.admin(
+        "PUT", f"tenants/{tenant}", {"adminRoles": ["owner"], "allowedClusters": ["standalone"]}
+    )
     broker.admin("PUT", f"namespaces/{tenant}/n")
     broker.admin("PUT", f"persistent/{tenant}/n/kept")
     broker.admin("PUT", f"non-persistent/{tenant}/n/fleeting/partitions", 1)
