@@ -284,7 +284,7 @@ fn encode_neither_loses_an_id_nor_leaves_a_stale_one() {
     run("--id 1 --place header --write hex", r#"{"n":"hi"}"#).exits(2).says("would lose");
     run("--id 7 --prefix single-object --write hex", r#"{"n":"hi"}"#)
         .exits(2)
-        .says("fingerprint does not match");
+        .says("not the fingerprint");
     let headers = json!([{"key": "__value_schema_id", "value": base64("0000000004")}]);
     let line = json!({"headers": headers, "value": STANDARD.encode(r#"{"n":"hi"}"#)}).to_string();
     let encoded = run("--id 5 --read records --write records", &line).exits(0).json();

@@ -203,7 +203,7 @@ fn a_reference_that_leads_nowhere_gets_advice_that_works() {
     let scratch = Scratch::new();
     let uri = "https://example.com/schemas/code.json";
     scratch.write("a.json", object("code", json!({"$ref": uri})));
-    scratch.sh("wirelens diff a.json a.json").exits(2).says("keep it as code.json, with that $id");
+    scratch.sh("wirelens diff a.json a.json").exits(2).says("save it as code.json, with that $id");
     scratch.write("code.json", json!({"$id": uri, "type": "string"}).to_string());
     scratch.sh("wirelens diff a.json a.json").exits(0);
 }

@@ -93,7 +93,7 @@ fn a_schema_with_two_ids_is_warned_of_where_it_may_be_refused() {
     };
     assert_eq!(World::to(source(), Manner::Confluent).migrate("--apply").exits(0).stderr, "");
     let world = World::to(source(), Manner::Redpanda);
-    world.migrate("").exits(0).says("the IDs 1 and 2 have one schema");
+    world.migrate("").exits(0).says("the IDs 1 and 2 have the same schema");
     world.migrate("--apply").exits(1).says("allows only one ID for a schema; use --ids remap");
     world.migrate("--apply --ids remap").exits(0);
 }
