@@ -154,7 +154,7 @@ impl File {
         let paths: Vec<_> =
             places.iter().map(|&at| format!("{:?}", self.proto.dependency[at])).collect();
         let next_step = match self.is_from_text() {
-            true => "name its root folder with -I",
+            true => "name the folder that it is under with -I",
             false => "build the descriptor set with --include_imports, or pass -I",
         };
         let message = format_args!("cannot find the import {}; {next_step}", paths.join(" or "));
