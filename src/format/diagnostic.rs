@@ -27,6 +27,8 @@ impl Display for Location {
 pub struct Diagnostic {
     pub location: Location,
     pub message: String,
+    /// The file could not be had at all, which says nothing of whether it is sound.
+    pub is_unavailable: bool,
     /// The text of the line before the place, and from the place on.
     excerpt: Option<Box<(String, String)>>,
 }
@@ -34,12 +36,17 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// About a place whose text is not at hand.
     pub fn new(location: Location, message: impl Display) -> Self {
-        Self { location, message: message.to_string(), excerpt: None }
+        Self { location, message: message.to_string(), is_unavailable: false, excerpt: None }
     }
 
     /// About a file as a whole.
     pub fn in_file(file: &str, message: impl Display) -> Self {
         Self::new(Location { file: file.into(), line: 0 }, message)
+    }
+
+    /// About a file whose content could not be had.
+    pub fn unavailable(file: &str, message: impl Display) -> Self {
+        Self { is_unavailable: true, ..Self::in_file(file, message) }
     }
 
     /// About the byte at `offset` of `text`, which is the content of `file`.

@@ -91,6 +91,10 @@ impl<'f> Folders<'_, '_, 'f> {
             }
         };
         match old.map(|it| (it, self.compile_baseline(it, new))) {
+            Some((_, Err(problem))) if problem.is_unavailable => {
+                self.list(path, Err(problem));
+                None
+            }
             Some((old, Err(problem))) => {
                 // The repair of an import is listed once, under that file.
                 let is_repaired_elsewhere = new

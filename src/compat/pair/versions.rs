@@ -32,7 +32,7 @@ pub fn judge_versions(
     for old in &entries {
         let comparison = match Run::compile_baseline(old, Some(new)) {
             Ok(before) => run.pair((&rooted(before)?, &latest), scope)?,
-            Err(problem) if is_one_file(old, new) => {
+            Err(problem) if is_one_file(old, new) && !problem.is_unavailable => {
                 run.without_baseline(old, Some(&latest), &problem)
             }
             Err(problem) => return Err(problem.into()),

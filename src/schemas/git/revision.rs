@@ -209,7 +209,7 @@ impl Revision {
     }
 
     fn failure(&self, path: &Path, cause: impl Display) -> Diagnostic {
-        Diagnostic::in_file(&self.name(path), cause)
+        Diagnostic::unavailable(&self.name(path), cause)
     }
 }
 

@@ -167,6 +167,22 @@ fn a_revision_imports_from_a_submodule_as_it_was_then() {
     scratch.sh(&format!("wirelens diff {args}")).exits(2).says("git fetch origin");
 }
 
+#[test]
+fn an_import_that_git_cannot_give_is_no_repaired_file() {
+    let scratch = Scratch::new();
+    let start = "cd vendor && rm -rf .git && git init -q && git add . && \
+                 git -c user.name=a -c user.email=a@b commit -qm a";
+    let importer = proto3("import \"vendor/order.proto\"; message Cart { Order last = 1; }");
+    scratch.write("s/cart.proto", importer).write("vendor/order.proto", order("int64"));
+    scratch.sh(start).exits(0);
+    commit(&scratch);
+    scratch.write("vendor/order.proto", order("int32")).sh(start).exits(0);
+    for path in ["s", "s/cart.proto"] {
+        let run = scratch.sh(&format!("wirelens diff git:HEAD:{path} {path} -I ."));
+        run.exits(2).says("git fetch origin");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_to_a_folder_is_followed_as_a_side_and_noted_within_one() {
