@@ -62,11 +62,13 @@ impl EncodeError {
         Self::new(format_args!("{owner} has no such field; {next_step}")).in_member(member)
     }
 
+    #[cold]
     pub fn in_member(mut self, name: &str) -> Self {
         self.steps.push(Step::Member(name.to_owned()));
         self
     }
 
+    #[cold]
     pub fn in_item(mut self, index: usize) -> Self {
         self.steps.push(Step::Item(index));
         self
@@ -119,7 +121,7 @@ pub fn boolean<'a>(value: impl Into<Given<'a>>) -> Result<bool, EncodeError> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn text<'a>(value: impl Into<Given<'a>>) -> Result<&'a str, EncodeError> {
     let value = value.into();
     value.text().ok_or_else(|| EncodeError::expected("a string", value))
@@ -130,18 +132,20 @@ pub fn text<'a>(value: impl Into<Given<'a>>) -> Result<&'a str, EncodeError> {
 pub fn integer<'a, T: TryFrom<i128>>(value: impl Into<Given<'a>>) -> Result<T, EncodeError> {
     let value = value.into();
     let whole = match value {
-        Given::Number(digits) => digits.parse::<i64>().map(i128::from).ok().or_else(|| {
-            digits
-                .parse()
-                .ok()
-                .or_else(|| Decimal::parse(digits).ok()?.at_scale(0).ok()?.try_into().ok())
-        }),
+        Given::Number(digits) => {
+            digits.parse::<i64>().map(i128::from).ok().or_else(|| wide(digits))
+        }
         _ => None,
     };
     whole.and_then(|n| T::try_from(n).ok()).ok_or_else(|| {
         let sign = if T::try_from(-1).is_ok() { "a signed" } else { "an unsigned" };
         EncodeError::expected(format_args!("{sign} {}-bit integer", size_of::<T>() * 8), value)
     })
+}
+
+#[cold]
+fn wide(digits: &str) -> Option<i128> {
+    digits.parse().ok().or_else(|| Decimal::parse(digits).ok()?.at_scale(0).ok()?.try_into().ok())
 }
 
 /// `f32` or `f64`: a number within its range, or `"NaN"`, `"Infinity"` or `"-Infinity"`.

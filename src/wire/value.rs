@@ -27,6 +27,20 @@ impl Name {
         &self.text
     }
 
+    /// How many bytes it takes in quotes, if `json` starts with it as it is usually escaped.
+    #[inline(always)]
+    pub fn quoted_in(&self, json: &[u8]) -> Option<usize> {
+        let length = self.key.len() - 1;
+        let word = |bytes: &[u8]| bytes.first_chunk().copied().map(u128::from_le_bytes);
+        let is_there = match word(json).zip(word(&self.padded)) {
+            Some((found, own)) if length <= 16 => {
+                (found ^ own).trailing_zeros() as usize / 8 >= length
+            }
+            _ => json.starts_with(&self.key[..length]),
+        };
+        is_there.then_some(length)
+    }
+
     #[inline(always)]
     pub(super) fn write_json_key(&self, out: &mut Vec<u8>) {
         if self.key.len() > self.padded.len() {

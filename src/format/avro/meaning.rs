@@ -125,7 +125,7 @@ pub fn to_bytes(
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn put_sized(bytes: &[u8], out: &mut Vec<u8>) {
     varint::write_zigzag(bytes.len() as i64, out);
     out.extend_from_slice(bytes);
@@ -150,9 +150,10 @@ fn bits_to_bytes(length: Option<u32>, value: Given<'_>) -> Result<Vec<u8>, Encod
 
 pub fn duration_to_bytes(json: &mut Pull<'_>) -> Result<[u8; 12], EncodeError> {
     let mut bytes = [0; 12];
-    let mut parts = json.fields("a duration", DURATION_PARTS.iter().map(Name::as_str), empty())?;
-    while let Some((place, name)) = parts.next(json)? {
-        let amount = fit::integer::<u32>(json.scalar()?).map_err(|it| it.in_member(&name))?;
+    let mut parts = json.fields("a duration", DURATION_PARTS.iter(), empty())?;
+    while let Some(place) = parts.next(json)? {
+        let amount =
+            fit::integer::<u32>(json.scalar()?).map_err(|it| it.in_member(parts.name()))?;
         bytes[place * 4..][..4].copy_from_slice(&amount.to_le_bytes());
     }
     Ok(bytes)

@@ -70,22 +70,33 @@ impl<'a> Writer<'a> {
         Self { schema, dialect, out, depth: 0, fills_defaults: true, nested_defaults: 0, searched }
     }
 
+    /// Inlined into the loops of records and maps, so that a string costs no call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, id: TypeId, json: &mut Pull<'_>) -> Written {
         let node = &self.schema[id];
-        let logical = node.logical.filter(|_| self.dialect == Dialect::Plain);
+        match node.kind {
+            Kind::String => put_sized(fit::text(json.scalar()?)?.as_bytes(), self.out),
+            _ => self.other(id, node, json)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn other(&mut self, id: TypeId, node: &Node, json: &mut Pull<'_>) -> Written {
+        let logical = node.logical.as_ref().filter(|_| self.dialect == Dialect::Plain);
         match &node.kind {
             Kind::Null if json.null()? => {}
             Kind::Null => return Err(json.expected("null")),
             Kind::Boolean => self.out.push(fit::boolean(json.scalar()?)?.into()),
             Kind::Int | Kind::Long => {
-                write_zigzag(integer(node, logical, json.scalar()?)?, self.out)
+                write_zigzag(integer(node, logical.copied(), json.scalar()?)?, self.out)
             }
             Kind::Float => self.out.extend(fit::float::<f32>(json.scalar()?)?.to_le_bytes()),
             Kind::Double => self.out.extend(fit::float::<f64>(json.scalar()?)?.to_le_bytes()),
-            Kind::String => put_sized(fit::text(json.scalar()?)?.as_bytes(), self.out),
-            Kind::Bytes => put_sized(&self.bytes(logical, None, json)?, self.out),
+            Kind::String => self.value(id, json)?,
+            Kind::Bytes => put_sized(&self.bytes(logical.copied(), None, json)?, self.out),
             Kind::Fixed(size) => {
-                let bytes = self.bytes(logical, Some(*size), json)?;
+                let bytes = self.bytes(logical.copied(), Some(*size), json)?;
                 if bytes.len() as u64 != *size {
                     let (size, found) = (count(*size, "byte"), bytes.len());
                     return Err(EncodeError::new(format_args!("expected {size}, found {found}")));
@@ -128,6 +139,7 @@ impl<'a> Writer<'a> {
         outcome
     }
 
+    #[inline(never)]
     fn bytes(
         &self,
         logical: Option<Logical>,
@@ -159,6 +171,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn record(&mut self, node: &Node, fields: &[Field], json: &mut Pull<'_>) -> Written {
         if node.extent == Extent::Endless {
             return Err(EncodeError::new(format_args!(
@@ -166,24 +179,27 @@ impl<'a> Writer<'a> {
                 node.name
             )));
         }
-        let (owner, names) = (node.name.as_str(), fields.iter().map(|field| field.name.as_str()));
+        let (owner, names) = (node.name.as_str(), fields.iter().map(|field| &field.name));
         let mut given = if self.dialect == Dialect::Default {
             // Java lets a default have members to spare.
             let mut members = json.members()?;
-            members.retain(|member| names.clone().any(|name| name == member));
+            members.retain(|member| names.clone().any(|name| name.as_str() == member));
             members.into_fields(owner, names, empty())?
         } else {
             json.fields(owner, names, empty())?
         };
         let mut due = 0;
-        while let Some((place, name)) = given.next(json)? {
-            fields[due..place].iter().try_for_each(|field| self.absent(field))?;
-            self.value(fields[place].ty, json).map_err(|misfit| misfit.in_member(&name))?;
+        while let Some(place) = given.next(json)? {
+            for field in &fields[due..place] {
+                self.absent(field)?;
+            }
+            self.value(fields[place].ty, json).map_err(|misfit| misfit.in_member(given.name()))?;
             due = place + 1;
         }
         fields[due..].iter().try_for_each(|field| self.absent(field))
     }
 
+    #[inline(never)]
     fn absent(&mut self, field: &Field) -> Written {
         let is_in_default = self.dialect == Dialect::Default;
         let value = match &field.default {
@@ -237,6 +253,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes the value as the first branch that takes it, and returns that branch.
+    #[inline(never)]
     fn search(&mut self, union: &Union, json: &mut Pull<'_>) -> Result<usize, EncodeError> {
         let (schema, position) = (self.schema, json.position());
         let value = json.scalar()?;

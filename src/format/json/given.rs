@@ -64,18 +64,18 @@ impl<'a> From<&'a Value> for Given<'a> {
 /// How many of `bytes` the number at their start takes.
 #[inline]
 pub(super) fn number_length(bytes: &[u8]) -> Option<usize> {
-    let is = |at: usize, wanted: &[u8]| bytes.get(at).is_some_and(|byte| wanted.contains(byte));
+    let byte = |at: usize| bytes.get(at).copied().unwrap_or_default();
     let digits = |start: usize| {
         let count = bytes.get(start..)?.iter().take_while(|byte| byte.is_ascii_digit()).count();
         (count > 0).then_some(start + count)
     };
-    let mut end = usize::from(is(0, b"-"));
-    end = if is(end, b"0") { end + 1 } else { digits(end)? };
-    if is(end, b".") {
+    let mut end = usize::from(byte(0) == b'-');
+    end = if byte(end) == b'0' { end + 1 } else { digits(end)? };
+    if byte(end) == b'.' {
         end = digits(end + 1)?;
     }
-    if is(end, b"eE") {
-        end = digits(end + 1 + usize::from(is(end + 1, b"+-")))?;
+    if matches!(byte(end), b'e' | b'E') {
+        end = digits(end + 1 + usize::from(matches!(byte(end + 1), b'+' | b'-')))?;
     }
     Some(end)
 }

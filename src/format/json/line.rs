@@ -1,34 +1,38 @@
 //! Finding the end of a line of JSON Lines, with no look at what stands between its brackets.
 
-use super::string::unescaped_length;
-
 /// The end of the object that `text` starts with, if that is also the end of its first line.
 #[inline]
 pub fn end_of_line_value(text: &[u8]) -> Option<usize> {
-    let (mut at, mut depth) = (1, usize::from(text.first() == Some(&b'{')));
-    while depth > 0 {
-        match *text.get(at)? {
-            b'"' => at = closing_quote(text, at + 1)?,
-            b'{' => depth += 1,
-            b'}' => depth -= 1,
+    text.starts_with(b"{").then_some(())?;
+    let (mut passed, mut depth, mut is_in_string) = (0, 0_usize, false);
+    for at in memchr::memchr3_iter(b'{', b'}', b'\n', text) {
+        is_in_string ^= has_odd_quotes(&text[passed..at]);
+        passed = at + 1;
+        match text[at] {
             b'\n' => return None,
-            _ => {}
+            _ if is_in_string => {}
+            b'{' => depth += 1,
+            _ if depth > 1 => depth -= 1,
+            _ => return matches!(text.get(passed)?, b'\n' | b'\r').then_some(passed),
         }
-        at += 1;
     }
-    (at > 1 && matches!(text.get(at)?, b'\n' | b'\r')).then_some(at)
+    None
 }
 
+/// Whether `run` has an odd number of quotes that are not escaped.
 #[inline]
-fn closing_quote(text: &[u8], mut at: usize) -> Option<usize> {
-    loop {
-        at += unescaped_length(text.get(at..)?)?;
-        match text[at] {
-            b'"' => return Some(at),
-            b'\\' if text.get(at + 1) != Some(&b'\n') => at += 2,
-            _ => return None,
-        }
+fn has_odd_quotes(run: &[u8]) -> bool {
+    // With no branch in it, this loop takes many bytes at a time.
+    let (is_odd, has_escapes) = run.iter().fold((0, 0), |(is_odd, has_escapes), &byte| {
+        (is_odd ^ u8::from(byte == b'"'), has_escapes | u8::from(byte == b'\\'))
+    });
+    if has_escapes == 0 {
+        return is_odd == 1;
     }
+    let step = |(is_odd, is_escaped): (bool, bool), &byte| {
+        (is_odd ^ (byte == b'"' && !is_escaped), byte == b'\\' && !is_escaped)
+    };
+    run.iter().fold((false, false), step).0
 }
 
 #[cfg(test)]

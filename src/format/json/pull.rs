@@ -11,7 +11,7 @@ use super::print::print;
 use super::read::read;
 use super::string;
 use crate::format::fit::EncodeError;
-use crate::wire::{Cursor, Identity, KeyWatch, Limit, Skim};
+use crate::wire::{Cursor, Identity, KeyWatch, Limit, Name, Skim};
 
 type Result<T = ()> = std::result::Result<T, EncodeError>;
 
@@ -80,7 +80,7 @@ impl<'a> Pull<'a> {
     }
 
     /// That of the next value.
-    #[inline]
+    #[inline(always)]
     pub fn form(&mut self) -> Form {
         match self.peek() {
             Some(b'"') => Form::Text,
@@ -93,8 +93,25 @@ impl<'a> Pull<'a> {
     }
 
     /// Takes a scalar. A list or an object is only named, for the error that follows.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn scalar(&mut self) -> Result<Given<'_>> {
+        match self.peek() {
+            Some(b'"') if let Some(text) = self.plain_string() => Ok(Given::Text(text)),
+            Some(b'0'..=b'9') => self.number().map(Given::Number).ok_or_else(not_json),
+            _ => self.any_scalar(),
+        }
+    }
+
+    #[inline(never)]
+    fn number(&mut self) -> Option<&'a str> {
+        let rest = self.text.get(self.at.offset..)?;
+        let digits = rest.get(..number_length(rest.as_bytes())?)?;
+        self.at.offset += digits.len();
+        Some(digits)
+    }
+
+    #[inline(never)]
+    fn any_scalar(&mut self) -> Result<Given<'_>> {
         let form = self.form();
         let rest = self.text.get(self.at.offset..).unwrap_or_default();
         let (given, length) = match form {
@@ -105,10 +122,7 @@ impl<'a> Pull<'a> {
                     (Given::Text(&self.unescaped), 0)
                 }
             },
-            Form::Number => {
-                let length = number_length(rest.as_bytes()).ok_or_else(not_json)?;
-                (Given::Number(&rest[..length]), length)
-            }
+            Form::Number => (Given::Number(self.number().ok_or_else(not_json)?), 0),
             Form::Object => (Given::Object, 0),
             Form::List => (Given::List, 0),
             _ if rest.starts_with("null") => (Given::Null, 4),
@@ -123,13 +137,13 @@ impl<'a> Pull<'a> {
     /// Takes a null, if that is next.
     #[inline]
     pub fn null(&mut self) -> Result<bool> {
-        if self.form() == Form::Null { self.scalar().map(|_| true) } else { Ok(false) }
+        if self.form() == Form::Null { self.any_scalar().map(|_| true) } else { Ok(false) }
     }
 
     /// The error for a next value that is not `what`.
     #[cold]
     pub fn expected(&mut self, what: impl std::fmt::Display) -> EncodeError {
-        self.scalar().map_or_else(|error| error, |found| EncodeError::expected(what, found))
+        self.any_scalar().map_or_else(|error| error, |found| EncodeError::expected(what, found))
     }
 
     /// Has `take` read each item of a list, and counts them.
@@ -162,12 +176,12 @@ impl<'a> Pull<'a> {
 
     /// The members of an object, in the order of the fields that have these `names`.
     /// `aliases` are other names for the same fields.
-    #[inline]
-    pub fn fields<'n, N: Iterator<Item = &'n str> + Clone>(
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn fields<'n, N: Iterator<Item = &'n Name> + Clone>(
         &mut self,
         owner: &str,
         names: N,
-        aliases: impl Iterator<Item = &'n str>,
+        aliases: impl Iterator<Item = &'n Name>,
     ) -> Result<Fields<'a, N>> {
         if !self.is_hasty {
             return self.members()?.into_fields(owner, names, aliases);
@@ -216,8 +230,16 @@ impl<'a> Pull<'a> {
     }
 
     /// The next byte that is not white space.
-    #[inline]
+    #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
+        match self.text.as_bytes().get(self.at.offset) {
+            Some(&byte) if byte > b' ' => Some(byte),
+            _ => self.peek_behind_space(),
+        }
+    }
+
+    #[inline(never)]
+    fn peek_behind_space(&mut self) -> Option<u8> {
         loop {
             match *self.text.as_bytes().get(self.at.offset)? {
                 b' ' | b'\t' | b'\n' | b'\r' => self.at.offset += 1,
@@ -226,7 +248,7 @@ impl<'a> Pull<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn accept(&mut self, byte: u8) -> bool {
         let is_next = self.peek() == Some(byte);
         self.at.offset += usize::from(is_next);
@@ -246,7 +268,7 @@ impl<'a> Pull<'a> {
     }
 
     /// Passes a comma or the closing bracket, and says whether an item follows.
-    #[inline]
+    #[inline(always)]
     fn more(&mut self, closing: u8) -> Result<bool> {
         if self.accept(b',') {
             return Ok(true);
@@ -262,15 +284,31 @@ impl<'a> Pull<'a> {
         if self.accept(b':') { Ok(name) } else { Err(not_json()) }
     }
 
+    /// Takes this name, if it is next.
+    #[inline(always)]
+    fn accept_name(&mut self, name: &Name) -> bool {
+        let length = self.text.as_bytes().get(self.at.offset..).and_then(|it| name.quoted_in(it));
+        self.at.offset += length.unwrap_or(0);
+        length.is_some()
+    }
+
+    /// Takes the string whose quote is next, unless it has escapes.
+    #[inline(always)]
+    fn plain_string(&mut self) -> Option<&'a str> {
+        let rest = self.text.get(self.at.offset + 1..)?;
+        let length = string::unescaped_length(rest.as_bytes())?;
+        let text = rest.get(..length).filter(|_| rest.as_bytes().get(length) == Some(&b'"'))?;
+        self.at.offset += length + 2;
+        Some(text)
+    }
+
     #[inline]
     fn string(&mut self) -> Result<Cow<'a, str>> {
-        let rest = &self.text[self.at.offset + 1..];
-        if let Some(length) = string::unescaped_length(rest.as_bytes())
-            && rest.as_bytes()[length] == b'"'
-        {
-            self.at.offset += length + 2;
-            return Ok(Cow::Borrowed(&rest[..length]));
-        }
+        self.plain_string().map_or_else(|| self.escaped_string(), |text| Ok(text.into()))
+    }
+
+    #[inline(never)]
+    fn escaped_string(&mut self) -> Result<Cow<'a, str>> {
         let mut cursor = Cursor::at(self.text.as_bytes(), self.at.offset);
         let text = string::read(&mut cursor).map_err(|_| not_json())?;
         self.at.offset = cursor.offset();
@@ -298,16 +336,20 @@ impl<'a> Members<'a> {
     }
 
     /// As [`Pull::fields`].
-    pub fn into_fields<'n, N: Iterator<Item = &'n str> + Clone>(
+    pub fn into_fields<'n, N: Iterator<Item = &'n Name> + Clone>(
         self,
         owner: &str,
         names: N,
-        aliases: impl Iterator<Item = &'n str>,
+        aliases: impl Iterator<Item = &'n Name>,
     ) -> Result<Fields<'a, N>> {
-        let places: HashMap<_, _> = aliases.zip(0..).chain(names.clone().zip(0..)).collect();
+        let places: HashMap<_, _> = (aliases.zip(0..).chain(names.clone().zip(0..)))
+            .map(|(name, place)| (name.as_str(), place))
+            .collect();
         let place = |member: Member<'a>| match places.get(&*member.0) {
             Some(&place) => Ok((place, member)),
-            None => Err(EncodeError::unknown_member(&member.0, owner, names.clone())),
+            None => {
+                Err(EncodeError::unknown_member(&member.0, owner, names.clone().map(Name::as_str)))
+            }
         };
         let mut members = self.all.into_iter().map(place).collect::<Result<Vec<_>>>()?;
         members.sort_by_key(|&(place, _)| place);
@@ -317,34 +359,49 @@ impl<'a> Members<'a> {
             let misfit = EncodeError::new(format_args!("{other:?} names the same field"));
             return Err(misfit.in_member(name));
         }
-        Ok(Fields::Sorted { members: members.into_iter(), end: self.end })
+        Ok(Fields::Sorted { members: members.into_iter(), name: "".into(), end: self.end })
     }
 }
 
 pub enum Fields<'a, N> {
     InOrder { names: Enumerate<N>, is_empty: bool, has_begun: bool },
-    Sorted { members: std::vec::IntoIter<(usize, Member<'a>)>, end: Position },
+    Sorted { members: std::vec::IntoIter<(usize, Member<'a>)>, name: Cow<'a, str>, end: Position },
 }
 
-impl<'a, 'n, N: Iterator<Item = &'n str>> Fields<'a, N> {
-    /// The place and the name of the next field that is given. Its value is then next, and the
-    /// caller must take it.
-    #[inline]
-    pub fn next(&mut self, json: &mut Pull<'a>) -> Result<Option<(usize, Cow<'a, str>)>> {
+impl<'a, 'n, N: Iterator<Item = &'n Name>> Fields<'a, N> {
+    /// The place of the next field that is given. Its value is then next, and the caller must
+    /// take it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn next(&mut self, json: &mut Pull<'a>) -> Result<Option<usize>> {
         match self {
             Self::InOrder { names, is_empty, has_begun } => {
                 if *is_empty || (std::mem::replace(has_begun, true) && !json.more(b'}')?) {
                     return Ok(None);
                 }
-                let name = json.name()?;
-                let (place, _) = names.find(|&(_, field)| field == name).ok_or_else(too_hasty)?;
-                Ok(Some((place, name)))
+                json.peek();
+                for (place, name) in names {
+                    if json.accept_name(name) {
+                        return if json.accept(b':') { Ok(Some(place)) } else { Err(not_json()) };
+                    }
+                }
+                Err(too_hasty())
             }
-            Self::Sorted { members, end } => {
-                let next = members.next();
-                json.at = next.as_ref().map_or(*end, |&(_, (_, position))| position);
-                Ok(next.map(|(place, (name, _))| (place, name)))
+            Self::Sorted { members, name, end } => {
+                let Some((place, member)) = members.next() else {
+                    json.at = *end;
+                    return Ok(None);
+                };
+                (*name, json.at) = member;
+                Ok(Some(place))
             }
+        }
+    }
+
+    /// The name under which that field is given, for an error. A hasty reading needs none.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::InOrder { .. } => "",
+            Self::Sorted { name, .. } => name,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! JSON to bytes, straight from the text.
 
+use std::collections::BTreeMap;
+
 use prost::Message as _;
 use prost_reflect::{DescriptorPool, DynamicMessage};
 
@@ -9,7 +11,7 @@ use super::schema::Schema;
 use crate::format::json::{Fields, Form, Given, Pull};
 use crate::format::{EncodeError, Style, TypeId, fit};
 use crate::wire::temporal::{Temporal, Unit, check_seconds};
-use crate::wire::{Limit, varint};
+use crate::wire::{Limit, Name, varint};
 
 type Written = Result<(), EncodeError>;
 
@@ -91,8 +93,8 @@ impl Writer<'_> {
         json: &mut Pull<'j>,
     ) -> Written {
         // The member that has set each oneof.
-        let (mut oneofs, mut due) = (vec![None; message.oneofs.len()], 0);
-        while let Some((place, member)) = given.next(json)? {
+        let (mut oneofs, mut due) = (BTreeMap::new(), 0);
+        while let Some(place) = given.next(json)? {
             let field = &message.fields[place];
             if json.form() == Form::Null && !self.holds_null(field) && json.null()? {
                 continue;
@@ -100,18 +102,18 @@ impl Writer<'_> {
             self.refuse_required(message, &message.fields[due..place])?;
             due = place + 1;
             if let Some(oneof) = field.oneof
-                && let Some(other) = oneofs[oneof].replace(member.clone())
+                && let Some(other) = oneofs.insert(oneof, given.name().to_owned())
             {
                 let name = &message.oneofs[oneof].name;
                 let why = format_args!("{other:?} is set too, and oneof {name} holds only one");
-                return Err(EncodeError::new(why).in_member(&member));
+                return Err(EncodeError::new(why).in_member(given.name()));
             }
-            self.field(field, json).map_err(|misfit| misfit.in_member(&member))?;
+            self.field(field, json).map_err(|misfit| misfit.in_member(given.name()))?;
         }
         self.refuse_required(message, &message.fields[due..])
     }
 
-    #[inline]
+    #[inline(always)]
     fn refuse_required(&self, message: &Message, unset: &[Field]) -> Written {
         unset.iter().find(|field| field.presence == Presence::Required).map_or(Ok(()), |field| {
             let misfit =
@@ -130,7 +132,13 @@ impl Writer<'_> {
             }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field(&mut self, field: &Field, json: &mut Pull<'_>) -> Written {
+        if field.is_repeated() { self.collection(field, json) } else { self.single(field, json) }
+    }
+
+    #[inline(never)]
+    fn collection(&mut self, field: &Field, json: &mut Pull<'_>) -> Written {
         match (field.presence, field.kind) {
             (Presence::Map, Kind::Message(entry)) => {
                 let entry = &self.schema[entry];
@@ -146,8 +154,7 @@ impl Writer<'_> {
                 }
                 Ok(())
             }
-            (Presence::Repeated, _) => json.items(|json| self.single(field, json)).map(drop),
-            _ => self.single(field, json),
+            _ => json.items(|json| self.single(field, json)).map(drop),
         }
     }
 
@@ -155,8 +162,12 @@ impl Writer<'_> {
         let misfit = || EncodeError::new("a map's entry needs a key and a value");
         let (key_field, value_field) = entry.key_and_value().ok_or_else(misfit)?;
         let key = match (key_field.kind, key.parse()) {
+            (Kind::Scalar(Scalar::String), _) => {
+                self.put_bytes(key_field, key.as_bytes())?;
+                return self.single(value_field, json);
+            }
             (Kind::Scalar(Scalar::Bool), Ok(flag)) => Given::Boolean(flag),
-            (Kind::Scalar(Scalar::String | Scalar::Bool), _) => Given::Text(key),
+            (Kind::Scalar(Scalar::Bool), _) => Given::Text(key),
             // Or "1" and "1.0" would be one key, and a reader would drop an entry.
             _ if key.parse::<i128>().is_ok_and(|n| n.to_string() == key) => Given::Number(key),
             _ => return Err(EncodeError::expected("a whole number as the key", Given::Text(key))),
@@ -165,8 +176,17 @@ impl Writer<'_> {
         self.single(value_field, json)
     }
 
-    #[inline]
+    /// Inlined into the loops of messages and maps, so that a string costs no call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn single(&mut self, field: &Field, json: &mut Pull<'_>) -> Written {
+        if field.kind != Kind::Scalar(Scalar::String) || field.utf8 == Utf8::Waived {
+            return self.other_single(field, json);
+        }
+        self.put_bytes(field, fit::text(json.scalar()?)?.as_bytes())
+    }
+
+    #[inline(never)]
+    fn other_single(&mut self, field: &Field, json: &mut Pull<'_>) -> Written {
         match field.kind {
             Kind::Message(id) => self.embed(field, |w| w.message(id, json)),
             Kind::Scalar(Scalar::String)
@@ -212,11 +232,13 @@ impl Writer<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn put_bytes(&mut self, field: &Field, bytes: &[u8]) -> Written {
-        self.put(field, |w| {
-            w.sized(bytes);
-            Ok(())
-        })
+        if field.presence != Presence::Implicit || !bytes.is_empty() {
+            self.tag(field, WireType::Length);
+            self.sized(bytes);
+        }
+        Ok(())
     }
 
     fn put_integer(&mut self, field: &Field, n: i64) -> Written {
@@ -226,12 +248,12 @@ impl Writer<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn tag(&mut self, field: &Field, wire_type: WireType) {
         varint::write(u64::from(field.number) << 3 | wire_type as u64, self.out);
     }
 
-    #[inline]
+    #[inline(always)]
     fn sized(&mut self, bytes: &[u8]) {
         varint::write(bytes.len() as u64, self.out);
         self.out.extend_from_slice(bytes);
@@ -268,6 +290,7 @@ impl Writer<'_> {
     }
 
     /// As Confluent's `DecimalUtils` writes it: the precision is the number of digits.
+    #[inline(never)]
     fn decimal(&mut self, message: &Message, value: Given<'_>) -> Written {
         let number = fit::decimal(value)?;
         message.fields.iter().try_for_each(|field| match field.name.as_str() {
@@ -290,6 +313,7 @@ impl Writer<'_> {
     }
 
     /// A well-known type whose text prost-reflect reads.
+    #[inline(never)]
     fn parsed(&mut self, message: &Message, value: Given<'_>, what: &str) -> Written {
         let text = serde_json::Value::from(fit::text(value)?);
         let standard = DescriptorPool::global().get_message_by_name(&message.full_name);
@@ -298,6 +322,7 @@ impl Writer<'_> {
         parsed.encode(self.out).map_err(EncodeError::new)
     }
 
+    #[inline(never)]
     fn any(&mut self, any: &Message, json: &mut Pull<'_>) -> Written {
         let mut members = json.members()?;
         let (schema, end) = (self.schema, members.end);
@@ -344,11 +369,11 @@ impl Writer<'_> {
 struct Names<'m>(std::slice::Iter<'m, Field>, Style);
 
 impl<'m> Iterator for Names<'m> {
-    type Item = &'m str;
+    type Item = &'m Name;
 
     #[inline]
-    fn next(&mut self) -> Option<&'m str> {
-        self.0.next().map(|field| field.member(self.1).as_str())
+    fn next(&mut self) -> Option<&'m Name> {
+        self.0.next().map(|field| field.member(self.1))
     }
 }
 

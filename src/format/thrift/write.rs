@@ -1,7 +1,7 @@
 //! Writes plain JSON as Thrift, through Apache's own protocol implementations.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::io;
 use std::iter::empty;
 
@@ -47,6 +47,7 @@ pub fn write(
 }
 
 impl From<thrift::Error> for EncodeError {
+    #[cold]
     fn from(error: thrift::Error) -> Self {
         Self::new(error)
     }
@@ -57,6 +58,7 @@ impl From<thrift::Error> for EncodeError {
 struct Bytes<'a, 'b>(&'a RefCell<&'b mut Vec<u8>>);
 
 impl Bytes<'_, '_> {
+    #[inline]
     fn len(self) -> usize {
         self.0.borrow().len()
     }
@@ -68,9 +70,14 @@ impl io::Write for Bytes<'_, '_> {
         self.write_all(bytes).map(|()| bytes.len())
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.0.borrow_mut().write_all(bytes)
+        // Most are headers and lengths of one byte, which are not worth a call to copy.
+        match *bytes {
+            [byte] => self.0.borrow_mut().push(byte),
+            _ => self.0.borrow_mut().extend_from_slice(bytes),
+        }
+        Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -85,7 +92,17 @@ struct Writer<'a, 'b, P> {
 }
 
 impl<P: TOutputProtocol> Writer<'_, '_, P> {
+    /// Inlined into the loops of structs and maps, so that a string costs no call of ours.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, id: TypeId, json: &mut Pull<'_>) -> Written {
+        match self.schema.get(id) {
+            Type::String => Ok(self.out.write_string(fit::text(json.scalar()?)?)?),
+            _ => self.other(id, json),
+        }
+    }
+
+    #[inline(never)]
+    fn other(&mut self, id: TypeId, json: &mut Pull<'_>) -> Written {
         let start = self.bytes.len();
         match self.schema.get(id) {
             &Type::List(item) => {
@@ -142,6 +159,7 @@ impl<P: TOutputProtocol> Writer<'_, '_, P> {
         Ok(())
     }
 
+    #[inline(never)]
     fn entries(
         &mut self,
         key_type: TypeId,
@@ -152,7 +170,7 @@ impl<P: TOutputProtocol> Writer<'_, '_, P> {
         if !kind.is_scalar() {
             return json.items(|json| self.pair([key_type, value_type], json));
         }
-        let mut seen = HashSet::new();
+        let mut seen = BTreeSet::new();
         json.entries(|json, key| {
             let start = self.bytes.len();
             self.scalar(key_type, key_value(kind, key))?;
@@ -181,16 +199,19 @@ impl<P: TOutputProtocol> Writer<'_, '_, P> {
         if !is_too_long && count? == 2 { Ok(()) } else { Err(no_pair()) }
     }
 
+    #[inline(never)]
     fn structure(&mut self, name: &str, body: &Struct, json: &mut Pull<'_>) -> Written {
         let fields = &body.fields[..];
-        let mut given = json.fields(name, fields.iter().map(|it| it.name.as_str()), empty())?;
+        let mut given = json.fields(name, fields.iter().map(|it| &it.name), empty())?;
         let (mut due, mut set) = (0, 0);
         self.out.write_struct_begin(&TStructIdentifier { name: String::new() })?;
-        while let Some((place, member)) = given.next(json)? {
-            fields[due..place].iter().try_for_each(|field| self.absent(field))?;
+        while let Some(place) = given.next(json)? {
+            for field in &fields[due..place] {
+                self.absent(field)?;
+            }
             due = place + 1;
             if fields[place].is_required() || !json.null()? {
-                self.field(&fields[place], json).map_err(|it| it.in_member(&member))?;
+                self.field(&fields[place], json).map_err(|it| it.in_member(given.name()))?;
                 set += 1;
             }
         }
@@ -204,6 +225,7 @@ impl<P: TOutputProtocol> Writer<'_, '_, P> {
         Ok(self.out.write_struct_end()?)
     }
 
+    #[inline(never)]
     fn absent(&mut self, field: &Field) -> Written {
         let written = match &field.default {
             _ if !field.is_required() => return Ok(()),
@@ -213,6 +235,7 @@ impl<P: TOutputProtocol> Writer<'_, '_, P> {
         written.map_err(|misfit| misfit.in_member(field.name.as_str()))
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field(&mut self, field: &Field, json: &mut Pull<'_>) -> Written {
         let (field_type, id) = (self.code(field.type_id), Some(field.id));
         self.out.write_field_begin(&TFieldIdentifier { name: None, field_type, id })?;
@@ -220,6 +243,7 @@ impl<P: TOutputProtocol> Writer<'_, '_, P> {
         Ok(self.out.write_field_end()?)
     }
 
+    #[inline(never)]
     fn message(&mut self, service: TypeId, json: &mut Pull<'_>) -> Written {
         let members = &json.members()?;
         let kind = member(json, members, TYPE, |json| {
@@ -251,6 +275,7 @@ impl<P: TOutputProtocol> Writer<'_, '_, P> {
         Ok(self.out.write_message_end()?)
     }
 
+    #[inline]
     fn code(&self, id: TypeId) -> TType {
         match WireType::of(self.schema.get(id)) {
             WireType::Bool => TType::Bool,
