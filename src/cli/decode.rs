@@ -103,6 +103,9 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     };
     let Job { mut input, readers, selector, outputs } = request.check(&args.job, given)?;
     let decoder = readers.decoder(args.json);
+    if args.json == Style::Plain && selector.is_idle() {
+        input.want_drafts();
+    }
     let mut out = outputs.text()?;
     let view = match (args.changes, args.meta) {
         (true, _) => {

@@ -87,7 +87,7 @@ fn values() -> Vec<Value> {
 
 fn read(plan: Plan, payload: &[u8]) -> Option<Value> {
     let mut text = Vec::new();
-    plan.read(Style::Plain, &mut Cursor::new(payload), &mut JsonSink(&mut text)).ok()?;
+    plan.read(Style::Plain, &mut Cursor::new(payload), &mut JsonSink::new(&mut text)).ok()?;
     json::parse(&text).ok()
 }
 

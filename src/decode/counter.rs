@@ -13,7 +13,7 @@ use super::row::{Row, Wanted};
 use super::strays::Sightings;
 use super::suspects::{Listing, Suspect, Suspects};
 use super::tally::{Spot, Tally};
-use crate::detect::{BadRecord, Detector, Doubt, Label, RunError, Verdict, check};
+use crate::detect::{BadRecord, Detector, Doubt, Label, Reading, RunError, Verdict, check};
 use crate::records::{Batch, BrokenInput, Meta, Record};
 
 pub struct Counter {
@@ -89,24 +89,36 @@ impl<'b> Counts<'b> {
             }
         }
         scratch.value.clear();
-        let (mut reading, mut problem) = (None, None);
-        if let Some(payload) = detector.payload(record) {
-            let verdict = if self.wanted.value {
-                detector.judge_into_json(record.meta, payload, decoder.style, &mut scratch.value)?
-            } else {
-                detector.judge(record.meta, payload, check)?
-            };
-            problem = self.payload(record, &verdict);
-            reading = self.counter.grouping.is_some().then_some(verdict.reading);
-        } else {
+        let Some(payload) = detector.payload(record) else {
             scratch.value.extend_from_slice(b"null");
             self.add(Group::Tombstone, spot(record), Vec::new);
-        }
-        let Some(grouping) = &self.counter.grouping else { return Ok(()) };
+            return self.group(record, None, None, scratch);
+        };
+        let judged = if self.wanted.value {
+            detector.judge_into_json(record.meta, payload, decoder.style, &mut scratch.value)
+        } else {
+            detector.judge(record.meta, payload, check)
+        };
+        // A verdict is large, and so is left where it lies.
+        let Ok(verdict) = &judged else { return judged.map(drop) };
+        let problem = self.payload(record, verdict);
+        self.group(record, Some(&verdict.reading), problem, scratch)
+    }
+
+    /// Counts the record under what the grouping makes of it, if there is one.
+    #[inline]
+    fn group(
+        &mut self,
+        record: &Record<'b>,
+        reading: Option<&Reading<'_>>,
+        problem: Option<Box<BadRecord>>,
+        scratch: &mut Scratch,
+    ) -> Result<(), RunError> {
+        let Counter { decoder, grouping: Some(grouping), .. } = self.counter else { return Ok(()) };
         let key = if self.wanted.key { decoder.key(record, &mut scratch.key)? } else { None };
         let value = problem.as_deref().map_or(Ok(&scratch.value[..]), Err);
-        let prefix = reading.as_ref().and_then(|reading| reading.prefix);
-        let recipe = reading.as_ref().map(|reading| Recipe {
+        let prefix = reading.and_then(|reading| reading.prefix);
+        let recipe = reading.map(|reading| Recipe {
             reading,
             is_resolved: false,
             is_unwrapped: decoder.is_unwrapped,

@@ -7,7 +7,7 @@ use super::key::{Key, ShownKey};
 use super::recipe::Recipe;
 use super::row::Row;
 use crate::detect::{BadRecord, Detector, Reading, RunError, Verdict};
-use crate::format::Style;
+use crate::format::{Draft, Style};
 use crate::records::Record;
 use crate::wire::JsonSink;
 
@@ -72,7 +72,7 @@ impl Decoder {
     pub(super) fn value<'a>(
         &self,
         values: &'a Detector,
-        record: &Record<'a>,
+        (record, draft): (&Record<'a>, Option<Draft<'_>>),
         out: &mut Vec<u8>,
     ) -> Result<Value<'a>, RunError> {
         let Some(payload) = record.value else {
@@ -80,11 +80,26 @@ impl Decoder {
             return Ok(Value { verdict: None, problem: None });
         };
         let start = out.len();
-        let verdict = values.judge_into_json(record.meta, payload, self.style, out)?;
+        let verdict = values.judge(record.meta, payload, |reading: &Reading<'a>| {
+            out.truncate(start);
+            let Some(draft) = draft.filter(|&draft| self.has_made(draft, reading)) else {
+                return reading.read(self.style, &mut JsonSink::new(out));
+            };
+            out.extend_from_slice(draft.json);
+            Ok(())
+        })?;
         let is_plain = verdict.fault.is_none() && self.consumer.is_none();
         let problem =
             if is_plain { None } else { self.problem(values, record, &verdict, (out, start)) };
         Ok(Value { verdict: Some(verdict), problem })
+    }
+
+    /// Whether `reading` is the one that wrote `draft`.
+    #[inline]
+    fn has_made(&self, draft: Draft<'_>, reading: &Reading<'_>) -> bool {
+        let is_bare = reading.prefix.is_none() && reading.entry.is_none();
+        (is_bare && reading.schema.is_some() && self.style == Style::Plain)
+            && reading.plan.as_ref().is_ok_and(|plan| plan.format() == Some(draft.format))
     }
 
     /// Replaces the JSON from `start` on with what the consumer reads.
@@ -131,7 +146,7 @@ impl Decoder {
     ) -> Option<BadRecord> {
         consumer.reread(written, |reading| {
             out.truncate(start);
-            let fault = reading.read(self.style, &mut JsonSink(out)).err()?;
+            let fault = reading.read(self.style, &mut JsonSink::new(out)).err()?;
             let (part, path) = (self.values.choices.part, reading.trace(false).fault_path());
             Some(BadRecord::new(record.place, part, (&reading, &fault), path, Vec::new()))
         })

@@ -55,7 +55,7 @@ impl Grouping {
             }
             Self::Version(source) => match source.find(row.record, row.value.ok()) {
                 Some(version) => {
-                    JsonSink(buffer).scalar(Value::Text(&version));
+                    JsonSink::append(Value::Text(&version), buffer);
                     add(buffer);
                 }
                 None if is_tombstone => {}

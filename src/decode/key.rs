@@ -43,7 +43,7 @@ impl<'a> Key<'a> {
             Some(&buffer[..])
         } else if let Some(text) = as_text(bytes).filter(|_| verdict.reading.schema.is_none()) {
             buffer.clear();
-            JsonSink(buffer).scalar(Value::Text(text));
+            JsonSink::append(Value::Text(text), buffer);
             Some(&buffer[..])
         } else {
             None

@@ -7,6 +7,7 @@ use super::row::Wanted;
 use super::strays::{Sightings, Strays};
 use super::suspects::Listing;
 use crate::detect::{BadRecord, Certainty, Detector, RunError, Verdict};
+use crate::format::Draft;
 use crate::records::{Batch, Record};
 use crate::system::diagnostics::warn_once;
 
@@ -57,25 +58,26 @@ impl Decoder {
         let sightings = Sightings::new(Listing::FirstOfEachPartition);
         let (mut lines, mut scratch) =
             (Lines { decoder: self, values, sightings, changes: None, out }, Scratch::default());
-        let error = batch.iter().find_map(|record| match (record, view) {
-            (Ok(record), View::Values) => lines.value(&record).err(),
-            (Ok(record), View::Meta { .. } | View::Changes(..)) => {
-                lines.with_key(view, &record, &mut scratch).err()
-            }
-            (Err(damage), _) => {
-                lines.out.problems.push(damage.into());
-                None
-            }
-        });
+        let error =
+            batch.iter().zip(batch.drafts()).find_map(|(record, draft)| match (record, view) {
+                (Ok(record), View::Values) => lines.value(&record, draft).err(),
+                (Ok(record), View::Meta { .. } | View::Changes(..)) => {
+                    lines.with_key(view, (&record, draft), &mut scratch).err()
+                }
+                (Err(damage), _) => {
+                    lines.out.problems.push(damage.into());
+                    None
+                }
+            });
         Decoded { strays: lines.sightings.finish(), error, ..lines.out }
     }
 }
 
 impl<'b> Lines<'b> {
     #[inline]
-    fn value(&mut self, record: &Record<'b>) -> Result<(), RunError> {
+    fn value(&mut self, record: &Record<'b>, draft: Option<Draft<'_>>) -> Result<(), RunError> {
         let start = self.out.lines.len();
-        let mut value = self.decoder.value(self.values, record, &mut self.out.lines);
+        let mut value = self.decoder.value(self.values, (record, draft), &mut self.out.lines);
         match value {
             Ok(Value { problem: None, .. }) => self.out.lines.push(b'\n'),
             Ok(_) | Err(_) => self.out.lines.truncate(start),
@@ -87,11 +89,11 @@ impl<'b> Lines<'b> {
     fn with_key(
         &mut self,
         view: &'b View,
-        record: &Record<'b>,
+        (record, draft): (&Record<'b>, Option<Draft<'_>>),
         scratch: &mut Scratch,
     ) -> Result<(), RunError> {
         scratch.value.clear();
-        let mut value = self.decoder.value(self.values, record, &mut scratch.value)?;
+        let mut value = self.decoder.value(self.values, (record, draft), &mut scratch.value)?;
         if value.problem.is_none() || matches!(view, View::Meta { keeps_bad: true }) {
             let key = self.decoder.key(record, &mut scratch.key)?;
             if let View::Changes(connector, print) = view {

@@ -78,7 +78,8 @@ impl Wanted {
 impl Row<'_, '_> {
     #[inline]
     pub fn write(&self, wanted: Wanted, out: &mut Vec<u8>) {
-        let mut row = Object::open(out);
+        let mut sink = JsonSink::new(out);
+        let mut row = Object::open(&mut sink);
         if wanted.rest {
             self.write_origin(&mut row);
         }
@@ -105,13 +106,14 @@ impl Row<'_, '_> {
 
     /// The members that are about neither the value nor its prefix.
     pub fn write_without_value(&self, out: &mut Vec<u8>) {
-        let mut row = Object::open(out);
+        let mut sink = JsonSink::new(out);
+        let mut row = Object::open(&mut sink);
         self.write_origin(&mut row);
         self.write_key(&mut row);
         row.close();
     }
 
-    fn write_origin(&self, row: &mut Object<'_>) {
+    fn write_origin(&self, row: &mut Object<'_, '_>) {
         let Record { place, meta, .. } = self.record;
         let number = |number: Option<i64>| number.map_or(Value::Null, Value::Int);
         row.scalar("input", Value::Text(place.input));
@@ -129,7 +131,7 @@ impl Row<'_, '_> {
         row.list("headers", &meta.headers, write_header);
     }
 
-    fn write_key(&self, row: &mut Object<'_>) {
+    fn write_key(&self, row: &mut Object<'_, '_>) {
         row.json("key", self.key.and_then(|key| key.json).unwrap_or(b"null"));
         let Some(key) = self.key else { return };
         if key.json.is_none() {
@@ -146,7 +148,7 @@ impl Row<'_, '_> {
     }
 
     #[inline]
-    fn write_recipe(&self, row: &mut Object<'_>) {
+    fn write_recipe(&self, row: &mut Object<'_, '_>) {
         let is_bad = self.value.is_err();
         if let Some(recipe) = self.recipe.filter(|_| !is_bad) {
             row.scalar("format", Value::Text(recipe.format()));
@@ -167,21 +169,19 @@ impl Row<'_, '_> {
     }
 
     #[cold]
-    fn write_problem(&self, problem: &BadRecord, row: &mut Object<'_>) {
+    fn write_problem(&self, problem: &BadRecord, row: &mut Object<'_, '_>) {
         row.base64("value_base64", self.record.value.unwrap_or_default());
-        row.member("error", |out| {
-            let mut error = Object::open(out);
-            error.scalar("message", Value::Text(&problem.message));
-            error.scalar("path", Value::Text(&problem.path));
-            error.scalar("offset", problem.offset.map_or(Value::Null, |at| Value::Uint(at as u64)));
-            error.close();
-        });
+        let mut error = Object::open(row.member("error"));
+        error.scalar("message", Value::Text(&problem.message));
+        error.scalar("path", Value::Text(&problem.path));
+        error.scalar("offset", problem.offset.map_or(Value::Null, |at| Value::Uint(at as u64)));
+        error.close();
     }
 }
 
 /// `value` or `value_base64` has the bytes as they are. `number` or `lines` may say what they mean.
-fn write_header(header: &Header, out: &mut Vec<u8>) {
-    let mut object = Object::open(out);
+fn write_header(header: &Header, sink: &mut JsonSink<'_>) {
+    let mut object = Object::open(sink);
     object.scalar("key", Value::Text(&header.key));
     match header.value.as_deref().map(|bytes| as_text(bytes).ok_or(bytes)).transpose() {
         Ok(text) => object.scalar("value", text.map_or(Value::Null, Value::Text)),
@@ -190,49 +190,47 @@ fn write_header(header: &Header, out: &mut Vec<u8>) {
     match HeaderValue::of(header) {
         HeaderValue::Number(n) | HeaderValue::Time(n) => object.scalar("number", Value::Int(n)),
         HeaderValue::StackTrace(text) => {
-            object.list("lines", text.lines(), |line, out| JsonSink(out).scalar(Value::Text(line)));
+            object.list("lines", text.lines(), |line, sink| sink.scalar(Value::Text(line)));
         }
         HeaderValue::Null | HeaderValue::Text(_) | HeaderValue::Bytes(_) => {}
     }
     object.close();
 }
 
-/// Members whose names need no escapes, straight into a buffer.
-struct Object<'o>(&'o mut Vec<u8>);
+/// Members whose names need no escapes, straight into a sink.
+struct Object<'s, 'o>(&'s mut JsonSink<'o>);
 
-impl<'o> Object<'o> {
+impl<'s, 'o> Object<'s, 'o> {
     #[inline(always)]
-    fn open(out: &'o mut Vec<u8>) -> Self {
-        JsonSink(out).begin(Shape::Object);
-        Self(out)
+    fn open(sink: &'s mut JsonSink<'o>) -> Self {
+        sink.begin(Shape::Object);
+        Self(sink)
     }
 
     #[inline(always)]
     fn close(self) {
-        JsonSink(self.0).end(Shape::Object);
+        self.0.end(Shape::Object);
     }
 
+    /// The sink, which then wants the member's value.
     #[inline(always)]
-    fn member(&mut self, name: &'static str, write: impl FnOnce(&mut Vec<u8>)) {
-        self.0.push(b'"');
-        self.0.extend_from_slice(name.as_bytes());
-        self.0.extend_from_slice(b"\":");
-        write(self.0);
-        JsonSink(self.0).leave();
+    fn member(&mut self, name: &'static str) -> &mut JsonSink<'o> {
+        self.0.enter_plain(name);
+        self.0
     }
 
     #[inline(always)]
     fn scalar(&mut self, name: &'static str, value: Value<'_>) {
-        self.member(name, |out| JsonSink(out).scalar(value));
+        self.member(name).scalar(value);
     }
 
     #[inline(always)]
     fn json(&mut self, name: &'static str, json: &[u8]) {
-        self.member(name, |out| out.extend_from_slice(json));
+        self.member(name).json(json);
     }
 
     fn base64(&mut self, name: &'static str, bytes: &[u8]) {
-        self.member(name, |out| JsonSink(out).base64(bytes));
+        self.member(name).base64(bytes);
     }
 
     #[inline(always)]
@@ -249,15 +247,11 @@ impl<'o> Object<'o> {
         &mut self,
         name: &'static str,
         items: impl IntoIterator<Item = T>,
-        write: impl Fn(T, &mut Vec<u8>),
+        write: impl Fn(T, &mut JsonSink<'_>),
     ) {
-        self.member(name, |out| {
-            JsonSink(out).begin(Shape::List);
-            for item in items {
-                write(item, out);
-                JsonSink(out).leave();
-            }
-            JsonSink(out).end(Shape::List);
-        });
+        let sink = self.member(name);
+        sink.begin(Shape::List);
+        items.into_iter().for_each(|item| write(item, sink));
+        sink.end(Shape::List);
     }
 }

@@ -20,7 +20,7 @@ pub struct Member {
 impl Member {
     pub fn new(name: &str) -> Self {
         let mut label = Vec::new();
-        JsonSink(&mut label).scalar(Value::Text(name));
+        JsonSink::append(Value::Text(name), &mut label);
         label.push(b':');
         Self { name: name.to_owned(), label: Finder::new(&label).into_owned() }
     }
@@ -137,7 +137,8 @@ impl PartialEq for Snippet<'_> {
 /// The JSON that `text` starts with, as a `JsonSink` writes it.
 pub fn compact(text: &[u8]) -> Option<Vec<u8>> {
     let mut json = Vec::with_capacity(text.len());
-    json::read(&mut Cursor::new(text), &mut JsonSink(&mut json)).ok().map(|()| json)
+    json::read(&mut Cursor::new(text), &mut JsonSink::new(&mut json)).ok()?;
+    Some(json)
 }
 
 /// The item of a list at this index.

@@ -14,11 +14,11 @@ use super::hint::Hint;
 use super::query::{Query, Setting};
 use super::reading::Reading;
 use super::verdict::{Doubt, Verdict};
-use crate::format::{Format, Plan, Schema, Style};
+use crate::format::{DraftId, Drafts, Format, Plan, Schema, Style};
 use crate::prefix::{Part, Placement, Prefix};
-use crate::records::{Batch, Form, Input, Measure, Meta, Record};
+use crate::records::{Batch, Form, Input, Measure, Measured, Meta, Record};
 use crate::system::diagnostics::warn_once;
-use crate::wire::{Fault, JsonSink, Skim, Span, Trace};
+use crate::wire::{Cursor, Fault, JsonSink, Skim, Span, Trace};
 
 /// How many records are searched for one that reads only one way.
 const LOOK_AHEAD: usize = 64;
@@ -182,7 +182,7 @@ impl Detector {
         let start = out.len();
         self.judge(meta, payload, |reading: &Reading<'a>| {
             out.truncate(start);
-            reading.read(style, &mut JsonSink(out))
+            reading.read(style, &mut JsonSink::new(out))
         })
     }
 
@@ -265,15 +265,26 @@ impl Detector {
         let schema = self.choices.schema.as_ref();
         let ends_itself =
             schema.map_or(format.is_some_and(Format::ends_itself), Schema::ends_itself);
-        ends_itself.then(|| Arc::new(move |bytes: &[u8]| detector.extent(bytes)) as Measure)
+        let measure: Measure = Arc::new(move |bytes, drafts| detector.extent(bytes, drafts));
+        ends_itself.then_some(measure)
     }
 
     /// Nothing shows where a value ends but reading it, so a prefix counts only if it was chosen.
-    /// A value that reads with one, up to the next such prefix, is never taken for bare.
-    fn extent(&self, bytes: &[u8]) -> Result<usize, Fault> {
-        if self.choices.prefix != PrefixChoice::Auto {
-            return self.extent_behind(self.choices.prefix, bytes);
+    fn extent(&self, bytes: &[u8], drafts: Option<&mut Drafts>) -> Measured {
+        match self.choices.prefix {
+            PrefixChoice::Auto => self.refuse_prefixed(bytes)?,
+            PrefixChoice::None => {}
+            only @ PrefixChoice::Only(_) => return Ok((self.extent_behind(only, bytes)?, None)),
         }
+        match drafts.and_then(|drafts| self.draft(bytes, drafts)) {
+            Some((length, draft)) => Ok((length, Some(draft))),
+            None => Ok((self.extent_behind(PrefixChoice::None, bytes)?, None)),
+        }
+    }
+
+    /// A value that reads with a prefix, up to the next such prefix, is never taken for bare.
+    #[inline]
+    fn refuse_prefixed(&self, bytes: &[u8]) -> Result<(), Fault> {
         for kind in
             Prefix::in_payload(bytes, None).filter(Prefix::is_convincing).map(|it| it.kind())
         {
@@ -289,7 +300,7 @@ impl Detector {
                 return Err(Fault::invalid(Span::at(0), why));
             }
         }
-        self.extent_behind(PrefixChoice::None, bytes)
+        Ok(())
     }
 
     fn extent_behind(&self, prefix: PrefixChoice, bytes: &[u8]) -> Result<usize, Fault> {
@@ -303,5 +314,17 @@ impl Detector {
             Ok(fault) => fault.map_or(Ok(length), Err),
             Err(error) => Err(Fault::invalid(Span::at(0), error)),
         }
+    }
+
+    /// The length and the JSON of the bare value that `bytes` start with, if the likeliest reading
+    /// takes it.
+    #[inline]
+    fn draft(&self, bytes: &[u8], drafts: &mut Drafts) -> Option<(usize, DraftId)> {
+        let schema = self.choices.schema.as_ref()?;
+        let (plan, mut cursor) = (Plan::of(schema).ok()?, Cursor::new(bytes));
+        let plan = plan.variants(schema, bytes).map_or(plan, |variants| variants.plans[0]);
+        let draft =
+            drafts.make(plan.format()?, bytes, |sink| plan.read_leading(&mut cursor, sink))?;
+        Some((cursor.offset(), draft))
     }
 }

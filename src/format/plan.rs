@@ -37,6 +37,7 @@ pub enum Plan<'s> {
 
 impl<'s> Plan<'s> {
     /// The plan for the schema's root. A Thrift schema with no format gets the binary protocol.
+    #[inline]
     pub fn of(schema: &'s Schema) -> Result<Self, ChoiceError> {
         Self::of_type(schema, schema.root)
     }
@@ -85,11 +86,13 @@ impl<'s> Plan<'s> {
     }
 
     /// Whether field names and value types are unknown. JSON needs no schema for those.
+    #[inline]
     pub const fn is_guess(self) -> bool {
         matches!(self, Self::Protobuf(None) | Self::Thrift(None, _) | Self::Long)
     }
 
     /// `None` for Pulsar's own encodings, and Kafka's.
+    #[inline]
     pub const fn format(self) -> Option<Format> {
         match self {
             Self::Avro(..) | Self::Resolved(_) | Self::WithoutLength { .. } => Some(Format::Avro),
@@ -203,6 +206,30 @@ impl<'s> Plan<'s> {
         }
     }
 
+    /// Reads the value ahead if it would read the same with nothing behind it, and says if it did.
+    #[inline]
+    pub fn read_leading<S: Sink>(self, cursor: &mut Cursor<'_>, sink: &mut S) -> bool {
+        match self {
+            Self::Avro(schema, root) => {
+                avro::read(schema, root, Style::Plain, cursor, sink).is_ok()
+            }
+            Self::Thrift(Some(schema), protocol) => {
+                thrift::read_plain_struct(schema, protocol, cursor, sink)
+            }
+            Self::Resolved(_)
+            | Self::WithoutLength { .. }
+            | Self::Protobuf(_)
+            | Self::Thrift(None, _)
+            | Self::Json(_)
+            | Self::Connect(_)
+            | Self::PulsarJson(..)
+            | Self::Primitive(_)
+            | Self::KeyValue(_)
+            | Self::Text
+            | Self::Long => false,
+        }
+    }
+
     /// Reads one value that must use every byte.
     #[inline]
     pub fn read<S: Sink>(
@@ -273,7 +300,7 @@ fn read_unlengthed<S: Sink>(
 ) -> Result<(), Fault> {
     let span = cursor.ahead();
     match (cursor.take_rest(), style) {
-        (bytes, _) if is_text => sink.text(span, bytes)?,
+        _ if is_text => sink.text(span, cursor.text(span))?,
         (bytes, Style::Plain) => sink.value(span, Coding::Bytes, Value::Bytes(bytes)),
         (bytes, Style::Spec) => sink.value(span, Coding::Bytes, Value::Latin1(bytes)),
     }

@@ -10,7 +10,7 @@ use crate::wire::{Check, Cursor, Fault, JsonSink, Trace};
 /// What is printed is JSON.
 pub fn print(plan: Plan<'_>, style: Style, bytes: &[u8]) -> Result<String, Fault> {
     let mut out = Vec::new();
-    plan.read(style, &mut Cursor::new(bytes), &mut JsonSink(&mut out))?;
+    plan.read(style, &mut Cursor::new(bytes), &mut JsonSink::new(&mut out))?;
     let text = String::from_utf8(out).unwrap();
     assert!(serde_json::from_str::<IgnoredAny>(&text).is_ok(), "not JSON: {text}");
     Ok(text)

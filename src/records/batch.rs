@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::record::{BrokenInput, Meta, Place, Record, Spot};
 use super::wrapper::Wrapper;
-use crate::format::avro;
+use crate::format::{Draft, DraftId, Drafts, avro};
 use crate::wire::{Limit, Span};
 
 /// A batch is closed at either bound, so that a few of them in flight take little memory.
@@ -29,6 +29,8 @@ pub struct Batch {
     pub(super) unpack: Option<Unpack>,
     /// What to take off each value, outermost first.
     pub(super) wrappers: Arc<[Wrapper]>,
+    /// `None` unless the JSON of every value is wanted.
+    pub(super) drafts: Option<Drafts>,
     /// Set by a form that wants no more in this batch.
     pub(super) is_closed: bool,
     pub(super) container_schema: Option<Arc<avro::Schema>>,
@@ -54,6 +56,7 @@ pub(super) struct Slot {
 #[derive(Clone, Copy)]
 pub(super) enum Stored {
     Value(Piece),
+    Drafted(Piece, DraftId),
     /// An index into `details`.
     Detailed(usize),
     /// An index into `damage`.
@@ -72,7 +75,9 @@ impl Batch {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Record<'_>, &BrokenInput>> {
         self.slots.iter().map(|&Slot { number, spot, content }| {
             let (meta, key, value) = match content {
-                Stored::Value(value) => (Meta::NONE, None, self.bytes(value)),
+                Stored::Value(value) | Stored::Drafted(value, _) => {
+                    (Meta::NONE, None, self.bytes(value))
+                }
                 Stored::Detailed(index) => {
                     let Details { meta, key, value } = &self.details[index];
                     (meta, self.bytes(*key), self.bytes(*value))
@@ -80,6 +85,15 @@ impl Batch {
                 Stored::Damaged(index) => return Err(&self.damage[index]),
             };
             Ok(Record { place: Place { input: &self.input, number, spot, meta }, meta, key, value })
+        })
+    }
+
+    /// The draft of each item of [`Self::iter`] that has one.
+    #[inline]
+    pub fn drafts(&self) -> impl Iterator<Item = Option<Draft<'_>>> {
+        self.slots.iter().map(|slot| match slot.content {
+            Stored::Drafted(_, id) => self.drafts.as_ref().map(|drafts| drafts.get(id)),
+            Stored::Value(_) | Stored::Detailed(_) | Stored::Damaged(_) => None,
         })
     }
 
@@ -103,15 +117,16 @@ impl Batch {
         }
     }
 
-    /// Empties the batch for another use, keeping its buffers.
+    /// Empties the batch for another use, keeping its buffers and what is wanted of it.
     pub(super) fn reset(&mut self, next_number: u64) {
         if self.read.capacity() + self.made.capacity() > 8 * FULL_BYTES {
             (self.read, self.made) = Default::default();
         }
-        let Self { read, mut made, mut slots, .. } = std::mem::take(self);
+        let Self { read, mut made, mut slots, wrappers, mut drafts, .. } = std::mem::take(self);
         made.clear();
         slots.clear();
-        *self = Self { next_number, read, made, slots, ..Self::default() };
+        drafts.iter_mut().for_each(Drafts::clear);
+        *self = Self { next_number, read, made, slots, wrappers, drafts, ..Self::default() };
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -138,7 +153,7 @@ impl Batch {
     fn unwrap_value(&mut self, index: usize, wrapper: Wrapper) {
         let Slot { number, spot, content } = self.slots[index];
         let piece = match content {
-            Stored::Value(piece) => piece,
+            Stored::Value(piece) | Stored::Drafted(piece, _) => piece,
             Stored::Detailed(details) => self.details[details].value,
             Stored::Damaged(_) => return,
         };
@@ -181,6 +196,11 @@ impl Batch {
     #[inline]
     pub(super) fn push(&mut self, spot: Spot, value: Piece) {
         self.push_slot(spot, Stored::Value(value));
+    }
+
+    #[inline]
+    pub(super) fn push_drafted(&mut self, spot: Spot, value: Piece, draft: Option<DraftId>) {
+        self.push_slot(spot, draft.map_or(Stored::Value(value), |id| Stored::Drafted(value, id)));
     }
 
     pub(super) fn push_detailed(&mut self, spot: Spot, details: Details) {

@@ -34,6 +34,7 @@ pub(super) struct Batches {
     source: Box<dyn Source>,
     next_number: u64,
     wrappers: Arc<[Wrapper]>,
+    wants_drafts: bool,
     /// What was read ahead, up to an empty batch or an error.
     ahead: VecDeque<Result<Batch, InputError>>,
 }
@@ -71,8 +72,8 @@ impl Input {
     }
 
     fn of(form: Form, source: impl Source + 'static) -> Self {
-        let (wrappers, ahead) = Default::default();
-        let reader = Some(Batches { source: Box::new(source), next_number: 1, wrappers, ahead });
+        let (source, (wrappers, wants_drafts, ahead)) = (Box::new(source), Default::default());
+        let reader = Some(Batches { source, next_number: 1, wrappers, wants_drafts, ahead });
         Self { form, embedded: None, topic: None, reader, rewind: None, _deferral: None }
     }
 
@@ -99,6 +100,12 @@ impl Input {
     pub fn unwrap_values(&mut self, wrappers: &[Wrapper]) {
         self.reader.iter_mut().for_each(|reader| reader.wrappers = wrappers.into());
         self.rewind.iter_mut().for_each(|(_, own)| *own = wrappers.into());
+    }
+
+    /// Says that the plain JSON of every value will be needed, so that a form which must read a
+    /// value to find its end may keep that as a [`Draft`](crate::format::Draft).
+    pub fn want_drafts(&mut self) {
+        self.reader.iter_mut().for_each(|reader| reader.wants_drafts = true);
     }
 
     /// Whether it is files, which [`Self::rewind`] can read again.
@@ -164,6 +171,9 @@ impl Batches {
     fn read(&mut self, batch: &mut Batch) -> Result<bool, InputError> {
         batch.reset(self.next_number);
         batch.wrappers = self.wrappers.clone();
+        if self.wants_drafts && self.wrappers.is_empty() {
+            batch.drafts.get_or_insert_default();
+        }
         self.source.fill(batch)?;
         self.next_number = batch.next_number;
         Ok(!batch.is_empty())

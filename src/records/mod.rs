@@ -30,7 +30,7 @@ pub use byte_output::ByteOutput;
 pub use error::{InputError, OutputError};
 pub use files::FileOptions;
 pub use form::Form;
-pub use forms::concat::Measure;
+pub use forms::concat::{Measure, Measured};
 pub use forms::container::{Codec, ContainerValue};
 pub use frame::Frame;
 pub use input::Input;

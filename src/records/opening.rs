@@ -31,7 +31,7 @@ pub type Opened = Result<Box<dyn Framing>, InputError>;
 
 impl Opening<'_> {
     pub fn concat(&self) -> Opened {
-        Ok(Box::new(Concat(self.clues.measure.clone().ok_or(InputError::NoMeasure)?)))
+        Ok(Box::new(Concat::new(self.clues.measure.clone().ok_or(InputError::NoMeasure)?)))
     }
 
     pub fn container(&mut self) -> Opened {

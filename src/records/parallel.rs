@@ -42,7 +42,7 @@ pub fn edit_in_order<T: Send, E: From<InputError>>(
         let flow = deliver(batch, value)?;
         Ok(if stdout::is_closed() { ControlFlow::Break(()) } else { flow })
     };
-    let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
+    let workers = threads::cores().min(MAX_WORKERS);
     let stays_here = workers == 1;
     let (mut batch, mut seen) = (Batch::default(), 0);
     // Threads would cost a small input more than they save.

@@ -72,7 +72,7 @@ fn read(detector: &Detector, record: &Record<'_>) -> Result<Read, RunError> {
     let mut out = Vec::new();
     let verdict = detector.query(record.meta, payload).judge(|reading: &Reading<'_>| {
         out.clear();
-        reading.read(Style::Plain, &mut JsonSink(&mut out))
+        reading.read(Style::Plain, &mut JsonSink::new(&mut out))
     })?;
     Ok(match (verdict.reading.entry, verdict.fault) {
         (None, _) => Read::NoSchema("its schema ID is not there"),

@@ -11,6 +11,11 @@ const BASE_STACK: u64 = 8 << 20;
 const STACK_A_DATA_LEVEL: u64 = 16 << 10;
 const STACK_A_SCHEMA_LEVEL: u64 = 64 << 10;
 
+/// How many cores this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Use this for every thread that reads payloads or schemas.
 pub fn builder() -> Builder {
     let data = Limit::Nesting.max().saturating_mul(STACK_A_DATA_LEVEL);

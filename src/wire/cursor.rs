@@ -3,6 +3,7 @@
 use super::fault::{Fault, FaultKind, count, seldom_fails};
 use super::limit::Limit;
 use super::span::Span;
+use super::text::RawText;
 use super::varint::{self, Malformed};
 
 /// Offsets count from the start of the payload, also inside a narrowed window.
@@ -58,6 +59,12 @@ impl<'a> Cursor<'a> {
         self.payload.get(span.range()).unwrap_or_default()
     }
 
+    /// The same, for a sink to check.
+    #[inline(always)]
+    pub fn text(&self, span: Span) -> RawText<'a> {
+        RawText::within(self.payload, span)
+    }
+
     /// Makes `span` the window and goes to its start, to read those bytes again.
     #[inline]
     pub fn revisit(&mut self, span: Span) {
@@ -80,17 +87,32 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn array<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Fault> {
-        let bytes = *self.rest().first_chunk().ok_or_else(|| self.short(N as u64, what))?;
-        self.offset += N;
-        Ok(bytes)
+        let mut array = [0; N];
+        array.copy_from_slice(self.take(N as u64, what)?);
+        Ok(array)
     }
 
     #[inline(always)]
     pub fn take(&mut self, length: u64, what: &str) -> Result<&'a [u8], Fault> {
-        let taken = usize::try_from(length).ok().and_then(|n| self.rest().get(..n));
-        let bytes = taken.ok_or_else(|| self.short(length, what))?;
-        self.offset += bytes.len();
+        // An end that wraps round lies before the start, and no slice has that.
+        let end = self.offset.wrapping_add(length.try_into().unwrap_or(usize::MAX));
+        let bytes = self.window.get(self.offset..end).ok_or_else(|| self.short(length, what))?;
+        self.offset = end;
         Ok(bytes)
+    }
+
+    /// Takes the next bytes if there are as many, and they are wanted.
+    #[inline(always)]
+    pub fn take_if<const N: usize>(
+        &mut self,
+        is_wanted: impl FnOnce([u8; N]) -> bool,
+    ) -> Option<(Span, [u8; N])> {
+        let span = Span::new(self.offset, self.offset.wrapping_add(N));
+        let bytes = *self.window.get(span.range())?.first_chunk()?;
+        is_wanted(bytes).then(|| {
+            self.offset = span.end;
+            (span, bytes)
+        })
     }
 
     #[inline]
@@ -116,7 +138,19 @@ impl<'a> Cursor<'a> {
         self.varint(what).map(varint::unzigzag)
     }
 
+    /// For a number that often takes several bytes.
+    #[inline(always)]
+    pub fn wide_zigzag(&mut self, what: &str) -> Result<i64, Fault> {
+        self.wide_varint(what).map(varint::unzigzag)
+    }
+
+    #[inline(never)]
     fn long_varint(&mut self, what: &str) -> Result<u64, Fault> {
+        self.wide_varint(what)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn wide_varint(&mut self, what: &str) -> Result<u64, Fault> {
         let (value, length) =
             varint::read(self.rest()).map_err(|why| self.bad_varint(why, what))?;
         self.offset += length;

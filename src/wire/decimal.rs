@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 use super::fault::Fault;
 use super::limit::{Limit, OverLimit};
 use super::number;
+use super::page::Page;
 use super::span::Span;
 use super::value::Value;
 
@@ -22,12 +23,17 @@ pub fn value(span: Span, unscaled: &[u8], scale: i32) -> Result<Value<'_>, Fault
 
 /// Appends `unscaled` × 10^-`scale`, with all the digits of its scale.
 pub fn write(unscaled: &[u8], scale: i32, out: &mut Vec<u8>) {
+    write_on(unscaled, scale, &mut Page::new(out, 0));
+}
+
+pub(super) fn write_on(unscaled: &[u8], scale: i32, out: &mut Page) {
     let (mut small, large);
     let text = if unscaled.len() <= 16 {
         let sign = if unscaled.first().is_some_and(|&byte| byte >= 0x80) { -1 } else { 0 };
         let n = unscaled.iter().fold(sign, |n: i128, &byte| (n << 8) | i128::from(byte));
         if let (Ok(n), 1..=8) = (i64::try_from(n), scale) {
-            return number::fixed_point(n, scale.unsigned_abs(), out);
+            let places = scale.unsigned_abs();
+            return out.fill(number::ROOM, |room| number::fixed_point(n, places, room));
         }
         small = itoa::Buffer::new();
         small.format(n)
@@ -36,18 +42,18 @@ pub fn write(unscaled: &[u8], scale: i32, out: &mut Vec<u8>) {
         &large
     };
     let digits = text.trim_start_matches('-').as_bytes();
-    out.extend_from_slice(&text.as_bytes()[..text.len() - digits.len()]);
+    out.extend(&text.as_bytes()[..text.len() - digits.len()]);
     let places = scale.unsigned_abs() as usize;
     if scale <= 0 {
-        out.extend_from_slice(digits);
-        out.resize(out.len() + if digits == b"0" { 0 } else { places }, b'0');
+        out.extend(digits);
+        out.repeat(b'0', if digits == b"0" { 0 } else { places });
         return;
     }
     let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places));
-    out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
-    out.push(b'.');
-    out.resize(out.len() + places - fraction.len(), b'0');
-    out.extend_from_slice(fraction);
+    out.extend(if whole.is_empty() { b"0" } else { whole });
+    out.extend(b".");
+    out.repeat(b'0', places - fraction.len());
+    out.extend(fraction);
 }
 
 /// An exact decimal number: `unscaled` × 10^-`scale`.

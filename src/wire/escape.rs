@@ -1,80 +1,74 @@
 //! JSON strings. DEL and the C1 controls are escaped too, since JSON often lands on a terminal.
 
+use super::page::Page;
+use super::text::{LANE, Lane, all_pass};
+
 const ONES: u64 = u64::MAX / 255;
 
-/// Appends `bytes` in quotes if they are printable ASCII that needs no escape, and says if so.
+/// Zero for each byte but printable ASCII that needs no escape.
 #[inline(always)]
-pub fn quote_if_plain(bytes: &[u8], out: &mut Vec<u8>) -> bool {
-    let length = bytes.len();
-    match length {
-        4..=16 => {
-            let inner = length / 8 * 4;
-            quote_pieces::<4, 4>([0, inner, length - 4 - inner, length - 4], bytes, out)
-        }
-        1..4 => quote_pieces::<1, 3>([0, length / 2, length - 1], bytes, out),
-        _ => quote_long(bytes, out),
-    }
+fn plainness(byte: u8) -> u8 {
+    let is_printable = byte.saturating_sub(0x1f).min(0x7f_u8.saturating_sub(byte));
+    is_printable.min(byte ^ b'"').min(byte ^ b'\\')
 }
 
-/// Covers a short text with pieces of `N` bytes that may overlap. Those are checked and copied
-/// with no loop, whose end the processor could not foresee, and no call.
-#[inline(always)]
-fn quote_pieces<const N: usize, const PIECES: usize>(
-    starts: [usize; PIECES],
-    bytes: &[u8],
-    out: &mut Vec<u8>,
-) -> bool {
-    let (start, mut words) = (out.len(), [ONES * u64::from(b' '); 2]);
-    out.extend_from_slice(&[b'"'; 18]);
-    let inside = &mut out[start + 1..][..bytes.len()];
-    for (index, at) in starts.into_iter().enumerate() {
-        let mut piece = [0; 8];
-        piece[..N].copy_from_slice(&bytes[at..][..N]);
-        inside[at..][..N].copy_from_slice(&piece[..N]);
-        words[index * N / 8] = words[index * N / 8] << (8 * N) | u64::from_le_bytes(piece);
+/// Appends the first `length` bytes in quotes, and then `behind`, if they are plain. Says if so.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn quote_lane((lane, length): (&Lane, usize), behind: u8, out: &mut Page) -> bool {
+    let is_plain = all_pass(lane, length, plainness);
+    if is_plain {
+        out.fill(LANE + 3, |room| {
+            room[1..=LANE].copy_from_slice(lane);
+            enclose(length, behind, room)
+        });
     }
-    let is_plain = not_plain(words[0]) | not_plain(words[1]) == 0;
-    out.truncate(if is_plain { start + bytes.len() + 2 } else { start });
     is_plain
 }
 
-#[inline(never)]
-fn quote_long(bytes: &[u8], out: &mut Vec<u8>) -> bool {
-    let words = bytes.as_chunks().0.iter().chain(bytes.last_chunk());
-    let found = words.fold(0, |found, &word| found | not_plain(u64::from_le_bytes(word)));
-    (found == 0).then(|| quote_plain(bytes, out)).is_some()
-}
-
-/// Nonzero if any of eight bytes is not plain: each term sets the top bit of such a byte.
-#[inline(always)]
-fn not_plain(word: u64) -> u64 {
-    let equal = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
-    let control = word.wrapping_sub(ONES * 0x20);
-    let from_delete = word | word.wrapping_add(ONES);
-    (control | from_delete | equal(b'"') | equal(b'\\')) & (ONES * 0x80)
-}
-
-/// Appends bytes that are known to need no escapes, in quotes.
+/// Like [`quote_lane`], for any length.
 #[inline]
-pub fn quote_plain(bytes: &[u8], out: &mut Vec<u8>) {
-    out.push(b'"');
-    out.extend_from_slice(bytes);
-    out.push(b'"');
+pub fn quote_if_plain(bytes: &[u8], behind: u8, out: &mut Page) -> bool {
+    let Some(last) = bytes.last_chunk() else {
+        let mut lane = [0; LANE];
+        lane[..bytes.len()].copy_from_slice(bytes);
+        return quote_lane((&lane, bytes.len()), behind, out);
+    };
+    let mut is_plain = all_pass(last, LANE, plainness);
+    out.fill(bytes.len() + 3, |room| {
+        let inside = &mut room[1..][..bytes.len()];
+        for (copy, lane) in inside.as_chunks_mut().0.iter_mut().zip(bytes.as_chunks().0) {
+            if !all_pass(lane, LANE, plainness) {
+                is_plain = false;
+                break;
+            }
+            *copy = *lane;
+        }
+        inside[bytes.len() - LANE..].copy_from_slice(last);
+        if is_plain { enclose(bytes.len(), behind, room) } else { 0 }
+    });
+    is_plain
 }
 
-/// Appends `text` as a JSON string, eight bytes at a time.
-pub fn quote(text: &str, out: &mut Vec<u8>) {
-    out.push(b'"');
+/// Puts quotes around the `length` bytes that follow the first of `room`. Gives the size of it all.
+#[inline(always)]
+pub fn enclose(length: usize, behind: u8, room: &mut [u8]) -> usize {
+    room[0] = b'"';
+    room[length + 1..][..2].copy_from_slice(&[b'"', behind]);
+    length + 3
+}
+
+/// Appends `text` as a JSON string, eight bytes at a time, and then `behind`.
+pub fn quote(text: &str, behind: u8, out: &mut Page) {
+    out.extend(b"\"");
     let (bytes, mut at) = (text.as_bytes(), 0);
     while at < bytes.len() {
         let word = word_at(bytes, at);
-        let (end, clean) = (out.len(), suspects(word).trailing_zeros() as usize / 8);
-        out.extend_from_slice(&word.to_le_bytes());
+        let clean = suspects(word).trailing_zeros() as usize / 8;
+        out.extend_by_part(&word.to_le_bytes(), clean);
         if clean == 8 {
             at += 8;
             continue;
         }
-        out.truncate(end + clean);
         at += clean + 1;
         match bytes[at - 1..] {
             [] => {}
@@ -83,11 +77,11 @@ pub fn quote(text: &str, out: &mut Vec<u8>) {
                 escape(code, out);
                 at += 1;
             }
-            [0xc2, ..] => out.push(0xc2),
+            [0xc2, ..] => out.extend(&[0xc2]),
             [code, ..] => escape(code, out),
         }
     }
-    out.push(b'"');
+    out.extend(&[b'"', behind]);
 }
 
 /// The eight bytes from `at` on, with zeros behind the end.
@@ -110,15 +104,15 @@ fn suspects(word: u64) -> u64 {
 }
 
 #[inline(always)]
-fn escape(code: u8, out: &mut Vec<u8>) {
+fn escape(code: u8, out: &mut Page) {
     match code {
-        b'"' | b'\\' => out.extend_from_slice(&[b'\\', code]),
-        b'\n' => out.extend_from_slice(b"\\n"),
-        b'\r' => out.extend_from_slice(b"\\r"),
-        b'\t' => out.extend_from_slice(b"\\t"),
+        b'"' | b'\\' => out.extend(&[b'\\', code]),
+        b'\n' => out.extend(b"\\n"),
+        b'\r' => out.extend(b"\\r"),
+        b'\t' => out.extend(b"\\t"),
         _ => {
             let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
-            out.extend_from_slice(&[b'\\', b'u', b'0', b'0', digit(code >> 4), digit(code & 15)]);
+            out.extend(&[b'\\', b'u', b'0', b'0', digit(code >> 4), digit(code & 15)]);
         }
     }
 }
@@ -127,19 +121,33 @@ fn escape(code: u8, out: &mut Vec<u8>) {
 mod tests {
     use super::*;
 
+    fn written(write: impl FnOnce(&mut Page) -> bool) -> (bool, Vec<u8>) {
+        let mut out = b"[".to_vec();
+        let is_written = write(&mut Page::new(&mut out, 0));
+        (is_written, out)
+    }
+
+    fn quoted(text: &str) -> Vec<u8> {
+        let mut out = b"[".to_vec();
+        quote(text, b']', &mut Page::new(&mut out, 0));
+        out
+    }
+
     #[test]
-    fn the_shortcut_refuses_or_agrees_for_every_length_and_place() {
+    fn the_shortcuts_refuse_or_agree_for_every_length_and_place() {
         for length in 1..70 {
             for place in 0..length {
                 for odd in ['\x1f', ' ', '"', '\\', '~', '\x7f', '\u{80}'] {
                     let mut text: String = ('0'..='Z').cycle().take(length - 1).collect();
                     text.insert(place, odd);
-                    let (mut quick, mut general) = (b"[".to_vec(), b"[".to_vec());
-                    quote(if matches!(odd, ' ' | '~') { &text } else { "" }, &mut general);
-                    if !quote_if_plain(text.as_bytes(), &mut quick) {
-                        quote("", &mut quick);
+                    let is_plain = matches!(odd, ' ' | '~');
+                    let wanted = (is_plain, if is_plain { quoted(&text) } else { b"[".to_vec() });
+                    assert_eq!(written(|out| quote_if_plain(text.as_bytes(), b']', out)), wanted);
+                    if text.len() <= LANE {
+                        let followed = [text.as_bytes(), &[b'"'; LANE]].concat();
+                        let lane = (followed.first_chunk().unwrap(), text.len());
+                        assert_eq!(written(|out| quote_lane(lane, b']', out)), wanted);
                     }
-                    assert_eq!(quick, general, "{text:?}");
                 }
             }
         }
@@ -149,9 +157,8 @@ mod tests {
     fn quoted_text_reads_back_and_holds_no_control_character() {
         let all: Vec<char> = ('\0'..='\u{2ff}').chain("東京🎂".chars()).collect();
         for text in (1..20).flat_map(|length| all.windows(length)).map(String::from_iter) {
-            let mut out = Vec::new();
-            quote(&text, &mut out);
-            assert_eq!(serde_json::from_slice::<String>(&out).unwrap(), text);
+            let out = quoted(&text);
+            assert_eq!(serde_json::from_slice::<[String; 1]>(&out).unwrap(), [text]);
             assert!(!String::from_utf8(out).unwrap().contains(char::is_control));
         }
     }

@@ -4,47 +4,45 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 
 use super::fault::{Fault, seldom_fails};
+use super::page::Page;
 use super::sink::{Coding, Shape, Sink, Step, utf8};
 use super::span::Span;
 use super::spelling::ByteSpelling;
+use super::temporal::Temporal;
+use super::text::RawText;
 use super::value::Value;
 use super::{decimal, escape, number};
 
-/// It has no state but the buffer: every member ends in a comma, and `end` takes the last back.
-pub struct JsonSink<'a>(pub &'a mut Vec<u8>);
+/// Room for the JSON of most records.
+const STRIDE: usize = 768;
+
+/// It keeps no state of its own: every value ends in a comma, which `end` takes back, or at last
+/// dropping the sink.
+pub struct JsonSink<'a> {
+    page: Page<'a>,
+    start: usize,
+}
 
 impl Sink for JsonSink<'_> {
     #[inline(always)]
     fn begin(&mut self, shape: Shape) {
-        self.0.push(if shape == Shape::Object { b'{' } else { b'[' });
+        self.page.extend(if shape == Shape::Object { b"{" } else { b"[" });
     }
 
     #[inline(always)]
     fn end(&mut self, shape: Shape) {
-        let closer = if shape == Shape::Object { b'}' } else { b']' };
-        match self.0.last_mut() {
-            Some(last @ b',') => *last = closer,
-            _ => self.0.push(closer),
-        }
+        self.page.take_back(b',');
+        self.page.extend(if shape == Shape::Object { b"}," } else { b"]," });
     }
 
     #[inline(always)]
     fn enter(&mut self, step: Step<'_>) {
         match step {
-            Step::Field(name) => name.write_json_key(self.0),
+            Step::Field(name) => name.write_json_key(&mut self.page),
             Step::Index(_) => {}
             Step::Key(key) => self.scalar_key(key),
-            Step::Number(n) => {
-                self.0.extend_from_slice(b"\"#");
-                number::signed(n, self.0);
-                self.0.extend_from_slice(b"\":");
-            }
+            Step::Number(n) => self.number_key(n),
         }
-    }
-
-    #[inline(always)]
-    fn leave(&mut self) {
-        self.0.push(b',');
     }
 
     #[inline(always)]
@@ -53,106 +51,204 @@ impl Sink for JsonSink<'_> {
     }
 
     #[inline(always)]
-    fn text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
-        seldom_fails(text(span, bytes, self.0))
+    fn text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
+        self.raw_text(span, text, b',')
     }
 
     #[inline(always)]
-    fn enter_text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
-        self.text(span, bytes)?;
-        self.0.push(b':');
-        Ok(())
+    fn enter_text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
+        self.raw_text(span, text, b':')
     }
 
     #[inline]
     fn checkpoint(&self) -> usize {
-        self.0.len()
+        self.page.len()
     }
 
     #[inline]
     fn rewind(&mut self, checkpoint: usize) {
-        self.0.truncate(checkpoint);
+        self.page.truncate(checkpoint);
     }
 }
 
-impl JsonSink<'_> {
-    /// Always inlined, so that the match folds away where the reader names the variant.
+impl Drop for JsonSink<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.page.len() > self.start {
+            self.page.take_back(b',');
+        }
+    }
+}
+
+impl<'a> JsonSink<'a> {
+    #[inline]
+    pub fn new(out: &'a mut Vec<u8>) -> Self {
+        Self { start: out.len(), page: Page::new(out, STRIDE) }
+    }
+
+    /// Appends one scalar.
+    pub fn append(value: Value<'_>, out: &'a mut Vec<u8>) {
+        Self { start: out.len(), page: Page::new(out, 0) }.scalar(value);
+    }
+
+    /// Enters a member whose name needs no escapes.
     #[inline(always)]
+    pub fn enter_plain(&mut self, name: &str) {
+        self.plain(name.as_bytes(), name.len(), b':');
+    }
+
+    /// Always inlined, so that the match folds away where the reader names the variant.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn scalar(&mut self, value: Value<'_>) {
         match value {
-            Value::Null => self.0.extend_from_slice(b"null"),
-            Value::Bool(true) => self.0.extend_from_slice(b"true"),
-            Value::Bool(false) => self.0.extend_from_slice(b"false"),
-            Value::Int(n) => number::signed(n, self.0),
-            Value::Uint(n) => number::unsigned(n, self.0),
-            Value::QuotedInt(n) => self.quoted(|out| number::signed(n, out)),
-            Value::QuotedUint(n) => self.quoted(|out| number::unsigned(n, out)),
-            Value::Float(x) => number::float(x, self.0),
-            Value::Double(x) => number::double(x, self.0),
+            Value::Null => self.page.extend(b"null,"),
+            Value::Bool(truth) => {
+                let (word, length) = if truth { (b"true,   ", 5) } else { (b"false,  ", 6) };
+                self.page.extend_by_part(word, length);
+            }
+            Value::Int(n) => self.signed(n),
+            Value::Uint(n) => self.number(|room| number::unsigned(n, room)),
+            Value::QuotedInt(n) => self.quoted_number(|room| number::signed(n, room)),
+            Value::QuotedUint(n) => self.quoted_number(|room| number::unsigned(n, room)),
+            Value::Float(x) => self.number(|room| number::float(x, room)),
+            Value::Double(x) => self.double(x),
             Value::Text(text) => self.string(text),
-            Value::Symbol(name) => name.write_json_string(self.0),
+            Value::Symbol(name) => {
+                name.write_json_key(&mut self.page);
+                self.replace_last(b',');
+            }
             Value::Bytes(bytes) => self.bytes(bytes),
             Value::Latin1(bytes) => self.latin1(bytes),
-            Value::Decimal { unscaled, scale } => {
-                self.quoted(|out| decimal::write(unscaled, scale, out))
-            }
-            Value::Temporal(kind, ticks) => match kind.format(ticks) {
-                Some(text) => escape::quote_plain(text.as_bytes(), self.0),
-                None => number::signed(ticks, self.0),
-            },
-            Value::Json(text) => self.0.extend_from_slice(text.as_bytes()),
+            Value::Decimal { unscaled, scale } => self.decimal(unscaled, scale),
+            Value::Temporal(kind, ticks) => self.temporal(kind, ticks),
+            Value::Json(text) => self.json(text.as_bytes()),
         }
+    }
+
+    /// A value that is JSON already.
+    #[inline]
+    pub fn json(&mut self, json: &[u8]) {
+        self.page.extend(json);
+        self.page.extend(b",");
+    }
+
+    pub fn base64(&mut self, bytes: &[u8]) {
+        let length = bytes.len().div_ceil(3) * 4;
+        self.page.fill(length + 3, |room| {
+            let written = STANDARD.encode_slice(bytes, &mut room[1..]);
+            debug_assert_eq!(written, Ok(length));
+            escape::enclose(length, b',', room)
+        });
     }
 
     fn scalar_key(&mut self, key: Value<'_>) {
-        let start = self.0.len();
+        let start = self.page.len();
         self.scalar(key);
-        if self.0.get(start) != Some(&b'"') {
-            self.0.insert(start, b'"');
-            self.0.push(b'"');
+        if !self.page.since(start).starts_with(b"\"") {
+            self.replace_last(b'"');
+            self.page.extend(b":\"");
+            return self.page.since(start).rotate_right(1);
         }
-        self.0.push(b':');
+        self.replace_last(b':');
     }
 
+    #[inline(never)]
+    fn number_key(&mut self, n: i64) {
+        self.page.fill(number::ROOM, |room| {
+            room[1] = b'#';
+            escape::enclose(1 + number::signed(n, &mut room[2..]), b':', room)
+        });
+    }
+
+    #[inline(always)]
+    fn replace_last(&mut self, byte: u8) {
+        self.page.since(self.page.len() - 1)[0] = byte;
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn number(&mut self, write: impl FnOnce(&mut [u8]) -> usize) {
+        self.page.fill(
+            number::ROOM,
+            #[inline(always)]
+            |room| {
+                let length = write(room);
+                room[length] = b',';
+                length + 1
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn signed(&mut self, n: i64) {
+        self.number(|room| number::signed(n, room));
+    }
+
+    #[inline(never)]
+    fn double(&mut self, x: f64) {
+        self.number(|room| number::double(x, room));
+    }
+
+    #[inline(never)]
+    fn quoted_number(&mut self, write: impl FnOnce(&mut [u8]) -> usize) {
+        self.page.fill(number::ROOM, |room| escape::enclose(write(&mut room[1..]), b',', room));
+    }
+
+    fn decimal(&mut self, unscaled: &[u8], scale: i32) {
+        self.page.extend(b"\"");
+        decimal::write_on(unscaled, scale, &mut self.page);
+        self.page.extend(b"\",");
+    }
+
+    #[inline(never)]
+    fn temporal(&mut self, kind: Temporal, ticks: i64) {
+        match kind.format(ticks).as_ref().map(|text| text.padded()) {
+            Some((padded, length)) => self.plain(padded, length, b','),
+            None => self.signed(ticks),
+        }
+    }
+
+    /// The first `length` of `bytes` in quotes. They need no escapes.
+    #[inline(always)]
+    fn plain(&mut self, bytes: &[u8], length: usize, behind: u8) {
+        self.page.fill(bytes.len() + 3, |room| {
+            room[1..][..bytes.len()].copy_from_slice(bytes);
+            escape::enclose(length, behind, room)
+        });
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn raw_text(&mut self, span: Span, text: RawText<'_>, behind: u8) -> Result<(), Fault> {
+        match text.lane() {
+            Some(lane) if escape::quote_lane(lane, behind, &mut self.page) => Ok(()),
+            _ => seldom_fails(self.any_text(span, text.bytes(), behind)),
+        }
+    }
+
+    #[inline(never)]
+    fn any_text(&mut self, span: Span, bytes: &[u8], behind: u8) -> Result<(), Fault> {
+        if !escape::quote_if_plain(bytes, behind, &mut self.page) {
+            escape::quote(utf8(span, bytes)?, behind, &mut self.page);
+        }
+        Ok(())
+    }
+
+    #[inline]
     fn string(&mut self, text: &str) {
-        if !escape::quote_if_plain(text.as_bytes(), self.0) {
-            escape::quote(text, self.0);
+        if !escape::quote_if_plain(text.as_bytes(), b',', &mut self.page) {
+            escape::quote(text, b',', &mut self.page);
         }
-    }
-
-    fn quoted(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
-        self.0.push(b'"');
-        write(self.0);
-        self.0.push(b'"');
     }
 
     fn bytes(&mut self, bytes: &[u8]) {
         match ByteSpelling::chosen() {
             ByteSpelling::Base64 => self.base64(bytes),
-            hex @ ByteSpelling::Hex => escape::quote_plain(hex.spell(bytes).as_bytes(), self.0),
+            hex @ ByteSpelling::Hex => {
+                self.plain(hex.spell(bytes).as_bytes(), 2 * bytes.len(), b',')
+            }
         }
     }
 
-    pub fn base64(&mut self, bytes: &[u8]) {
-        self.0.push(b'"');
-        let start = self.0.len();
-        self.0.resize(start + bytes.len().div_ceil(3) * 4, 0);
-        let written = STANDARD.encode_slice(bytes, &mut self.0[start..]);
-        debug_assert_eq!(written, Ok(self.0.len() - start));
-        self.0.push(b'"');
-    }
-
     fn latin1(&mut self, bytes: &[u8]) {
-        escape::quote(&bytes.iter().copied().map(char::from).collect::<String>(), self.0);
+        self.string(&bytes.iter().copied().map(char::from).collect::<String>());
     }
-}
-
-#[inline(never)]
-fn text(span: Span, bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
-    if escape::quote_if_plain(bytes, out) { Ok(()) } else { escaped_text(span, bytes, out) }
-}
-
-#[inline(never)]
-fn escaped_text(span: Span, bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
-    utf8(span, bytes).map(|text| escape::quote(text, out))
 }

@@ -37,6 +37,7 @@ impl Limit {
     ];
 
     /// The name in `--limit`, the default, and what is counted.
+    #[inline]
     const fn row(self) -> (&'static str, u64, &'static str) {
         match self {
             Self::RecordSize => ("record-size", 256 * MIB, "bytes in one record"),

@@ -2,8 +2,9 @@
 
 use std::fmt::Arguments;
 
-use super::fault::Fault;
+use super::fault::{Fault, seldom_fails};
 use super::span::Span;
+use super::text::RawText;
 use super::value::{Name, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,15 +155,15 @@ pub trait Sink {
 
     /// A value that must be UTF-8. The sink checks it, so that JSON can do so as it escapes.
     #[inline]
-    fn text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
-        self.value(span, Coding::Bytes, Value::Text(utf8(span, bytes)?));
+    fn text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
+        self.value(span, Coding::Bytes, Value::Text(utf8(span, text.bytes())?));
         Ok(())
     }
 
     /// Enters a map's key that must be UTF-8, which the sink checks as in [`Self::text`].
     #[inline]
-    fn enter_text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
-        self.enter(Step::Key(Value::Text(utf8(span, bytes)?)));
+    fn enter_text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
+        self.enter(Step::Key(Value::Text(utf8(span, text.bytes())?)));
         Ok(())
     }
 
@@ -206,15 +207,20 @@ pub fn utf8(span: Span, bytes: &[u8]) -> Result<&str, Fault> {
 pub struct Check;
 
 impl Sink for Check {
-    #[inline]
-    fn text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
-        if bytes.is_ascii() { Ok(()) } else { utf8(span, bytes).map(drop) }
+    #[inline(always)]
+    fn text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
+        if text.is_short_ascii() { Ok(()) } else { seldom_fails(check_text(span, text.bytes())) }
     }
 
-    #[inline]
-    fn enter_text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
-        self.text(span, bytes)
+    #[inline(always)]
+    fn enter_text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
+        self.text(span, text)
     }
+}
+
+#[inline(never)]
+fn check_text(span: Span, bytes: &[u8]) -> Result<(), Fault> {
+    if bytes.is_ascii() { Ok(()) } else { utf8(span, bytes).map(drop) }
 }
 
 /// Keeps nothing and checks no text: it finds where a value ends.
@@ -224,12 +230,12 @@ impl Sink for Skim {
     const SKIMS: bool = true;
 
     #[inline]
-    fn text(&mut self, _: Span, _: &[u8]) -> Result<(), Fault> {
+    fn text(&mut self, _: Span, _: RawText<'_>) -> Result<(), Fault> {
         Ok(())
     }
 
     #[inline]
-    fn enter_text(&mut self, _: Span, _: &[u8]) -> Result<(), Fault> {
+    fn enter_text(&mut self, _: Span, _: RawText<'_>) -> Result<(), Fault> {
         Ok(())
     }
 }

@@ -18,6 +18,7 @@ pub enum Unit {
 }
 
 impl Unit {
+    #[inline]
     const fn digits(self) -> u32 {
         match self {
             Self::Millis => 3,
@@ -26,8 +27,22 @@ impl Unit {
         }
     }
 
+    #[inline]
+    const fn nanos(self) -> u32 {
+        match self {
+            Self::Millis => 1_000_000,
+            Self::Micros => 1_000,
+            Self::Nanos => 1,
+        }
+    }
+
+    #[inline]
     pub const fn per_second(self) -> i64 {
-        10_i64.pow(self.digits())
+        match self {
+            Self::Millis => 1_000,
+            Self::Micros => 1_000_000,
+            Self::Nanos => NANOS_A_SECOND,
+        }
     }
 
     /// Seconds and the ticks beyond them. Each arm divides by a constant, which is far quicker.
@@ -74,8 +89,15 @@ pub struct Iso {
 }
 
 impl Iso {
+    #[inline]
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes[..self.len]
+    }
+
+    /// Its bytes with others behind them, and how many count.
+    #[inline]
+    pub(super) fn padded(&self) -> (&[u8; 32], usize) {
+        (&self.bytes, self.len)
     }
 
     #[inline(always)]
@@ -98,13 +120,14 @@ impl Iso {
         let [.., h0, h1, m0, m1, s0, s1] = number::padded(clock);
         self.push([h0, h1, b':', m0, m1, b':', s0, s1]);
         if let Some(unit) = unit {
-            let nanos = fraction * 10_u32.pow(9 - unit.digits());
+            let nanos = fraction * unit.nanos();
             self.push([b'.', b'0' + (nanos / 100_000_000) as u8]);
             self.push(number::padded(nanos % 100_000_000));
             self.len -= 9 - unit.digits() as usize;
         }
     }
 
+    #[inline]
     fn empty() -> Self {
         Self { bytes: [0; 32], len: 0 }
     }
@@ -143,6 +166,7 @@ fn civil(days: i64) -> Option<(u32, u32, u32)> {
 
 impl Temporal {
     /// `None` outside the years 1 to 9999, or for a time outside the day.
+    #[inline]
     pub fn format(self, ticks: i64) -> Option<Iso> {
         let mut text = Iso::empty();
         match self {
@@ -168,7 +192,7 @@ impl Temporal {
             Self::Date => return Ok(since_zero.as_secs() / SECONDS_A_DAY),
             Self::Time(unit) | Self::Timestamp(unit) | Self::LocalTimestamp(unit) => unit,
         };
-        let (nanos, nanos_a_tick) = (since_zero.subsec_nanos(), NANOS_A_SECOND / unit.per_second());
+        let (nanos, nanos_a_tick) = (since_zero.subsec_nanos(), i64::from(unit.nanos()));
         if i64::from(nanos) % nanos_a_tick != 0 {
             return Err(TimeError::TooFine(text.to_owned(), unit.digits()));
         }

@@ -267,7 +267,7 @@ fn describe(value: Value<'_>) -> String {
         Value::Bytes([]) | Value::Latin1([]) => return "no bytes".to_owned(),
         Value::Bytes(bytes) | Value::Latin1(bytes) => return format!("0x{}", hex::encode(bytes)),
         Value::Symbol(name) => return name.to_string(),
-        _ => JsonSink(&mut json).scalar(value),
+        _ => JsonSink::append(value, &mut json),
     }
     let text = String::from_utf8_lossy(&json);
     match value {

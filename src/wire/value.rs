@@ -1,6 +1,7 @@
 //! The scalars that readers hand to sinks.
 
 use super::escape;
+use super::page::Page;
 use super::temporal::Temporal;
 
 /// A field name or enum symbol, escaped for JSON once, when its schema is compiled.
@@ -9,15 +10,14 @@ pub struct Name {
     text: Box<str>,
     /// `"text":`
     key: Box<[u8]>,
-    /// As much of it as fits. Copying a fixed size and cutting it back needs no call.
+    /// As much of it as fits. Copying a fixed size needs no call.
     padded: [u8; 32],
 }
 
 impl Name {
     pub fn new(text: &str) -> Self {
-        let mut key = Vec::with_capacity(text.len() + 3);
-        escape::quote(text, &mut key);
-        key.push(b':');
+        let mut key = Vec::new();
+        escape::quote(text, b':', &mut Page::new(&mut key, text.len() + 8));
         let padded = std::array::from_fn(|at| key.get(at).copied().unwrap_or_default());
         Self { text: text.into(), key: key.into(), padded }
     }
@@ -41,20 +41,17 @@ impl Name {
         is_there.then_some(length)
     }
 
-    #[inline(always)]
-    pub(super) fn write_json_key(&self, out: &mut Vec<u8>) {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn write_json_key(&self, out: &mut Page) {
         if self.key.len() > self.padded.len() {
-            return out.extend_from_slice(&self.key);
+            return self.write_long_key(out);
         }
-        let end = out.len() + self.key.len();
-        out.extend_from_slice(&self.padded);
-        out.truncate(end);
+        out.extend_by_part(&self.padded, self.key.len());
     }
 
-    #[inline(always)]
-    pub(super) fn write_json_string(&self, out: &mut Vec<u8>) {
-        self.write_json_key(out);
-        out.pop();
+    #[inline(never)]
+    fn write_long_key(&self, out: &mut Page) {
+        out.extend(&self.key);
     }
 }
 

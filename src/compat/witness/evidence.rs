@@ -145,7 +145,7 @@ impl<'a> Evidence<'a> {
 
 fn read(plan: Plan, style: Style, payload: &[u8]) -> Option<Reading> {
     let mut text = Vec::new();
-    if plan.read(style, &mut Cursor::new(payload), &mut JsonSink(&mut text)).is_ok() {
+    if plan.read(style, &mut Cursor::new(payload), &mut JsonSink::new(&mut text)).is_ok() {
         return json::parse(&text).ok().map(Reading::Value);
     }
     let trace = Trace::of(payload, |sink| plan.read(style, &mut Cursor::new(payload), sink));

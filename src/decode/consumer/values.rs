@@ -165,7 +165,7 @@ impl<'a> Values<'a> {
 
     fn keep(&mut self, value: Value<'_>) -> Scalar {
         let start = self.text.len();
-        JsonSink(&mut self.text).scalar(value);
+        JsonSink::append(value, &mut self.text);
         let meaning = match value {
             Value::Bool(flag) => Meaning::Integer(flag.into()),
             Value::Int(n) | Value::QuotedInt(n) => Meaning::Integer(n.into()),

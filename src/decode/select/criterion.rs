@@ -75,7 +75,7 @@ impl KeyPattern {
         let long = text.parse::<i64>().ok().map(|n| n.to_be_bytes().into());
         let int = text.parse::<i32>().ok().map(|n| n.to_be_bytes().into());
         let mut quoted = Vec::new();
-        JsonSink(&mut quoted).scalar(Value::Text(text));
+        JsonSink::append(Value::Text(text), &mut quoted);
         Self {
             written: [Some(text.into()), long, int].into_iter().flatten().collect(),
             quoted,

@@ -150,7 +150,7 @@ impl Selector {
         scratch: &mut Scratch,
     ) -> Result<Choice, RunError> {
         scratch.value.clear();
-        let value = self.decoder.value(values, record, &mut scratch.value)?;
+        let value = self.decoder.value(values, (record, None), &mut scratch.value)?;
         if let Some(problem) = value.problem {
             return Ok(Choice::Bad(problem));
         }

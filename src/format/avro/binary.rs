@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::schema::{Extent, Node, Schema, Union};
+use crate::wire::varint::unzigzag;
 use crate::wire::{Coding, Cursor, Fault, Role, Shape, Sink, Span, Step, count};
 
 #[inline(always)]
@@ -42,8 +43,10 @@ pub fn exactly<'a>(
 #[inline(always)]
 fn length(what: &str, cursor: &mut Cursor) -> Result<u64, Fault> {
     let start = cursor.offset();
-    let length = cursor.zigzag(what)?;
-    u64::try_from(length).map_err(|_| negative_length(cursor.since(start), what, length))
+    match cursor.varint(what)? {
+        zigzag if zigzag & 1 == 0 => Ok(zigzag >> 1),
+        zigzag => Err(negative_length(cursor.since(start), what, unzigzag(zigzag))),
+    }
 }
 
 #[cold]
@@ -142,7 +145,7 @@ pub fn map<S: Sink>(
         let start = cursor.offset();
         let length = length("a map key", cursor)?;
         let (span, bytes) = exactly(length, "a map key", cursor)?;
-        sink.enter_text(span, bytes)?;
+        sink.enter_text(span, cursor.text(span))?;
         let head = Span::new(start, span.start);
         sink.token(head, Role::Length, Coding::Zigzag, format_args!("key length {length}"));
         let key = fmt::from_fn(|f| write!(f, "{:?}", String::from_utf8_lossy(bytes)));

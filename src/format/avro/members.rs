@@ -53,7 +53,9 @@ impl Schema {
     fn plain_default(&self, field: &Field) -> Option<Value> {
         let bytes = write::default_bytes(self, field.ty, &field.default.as_ref()?.json).ok()?;
         let (reader, mut json) = (Reader { schema: self, style: Style::Plain }, Vec::new());
-        reader.value(&self[field.ty], &mut Cursor::new(&bytes), &mut JsonSink(&mut json)).ok()?;
+        reader
+            .value(&self[field.ty], &mut Cursor::new(&bytes), &mut JsonSink::new(&mut json))
+            .ok()?;
         serde_json::from_slice(&json).ok()
     }
 

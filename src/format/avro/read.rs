@@ -46,14 +46,19 @@ impl Reader<'_> {
         cursor: &mut Cursor,
         sink: &mut S,
     ) -> Result<(), Fault> {
+        if let (Kind::String, None) = (&node.kind, &node.logical) {
+            return string(cursor, sink);
+        }
         // Nullable fields are too common to cost a call.
-        let node = match (&node.kind, self.style) {
-            (Kind::Union(union @ Union { tagging: Tagging::Never, .. }), Style::Plain) => {
+        let node = match &node.kind {
+            Kind::Union(union @ Union { tagging: Tagging::Never, .. }) if self.is_plain() => {
                 &self.schema[union.branches[binary::branch(self.schema, union, cursor, sink)?]]
             }
             _ => node,
         };
-        if let (Some(logical), Style::Plain) = (node.logical, self.style) {
+        if let Some(logical) = &node.logical
+            && self.is_plain()
+        {
             return seldom_fails(self.logical(node, logical, cursor, sink));
         }
         let start = cursor.offset();
@@ -75,10 +80,7 @@ impl Reader<'_> {
                 let x = f64::from_le_bytes(cursor.array("a double")?);
                 sink.value(cursor.since(start), Coding::Bytes, Value::Double(x));
             }
-            Kind::String => {
-                let (span, bytes) = binary::sized("a string", cursor, sink)?;
-                sink.text(span, bytes)?;
-            }
+            Kind::String => string(cursor, sink)?,
             Kind::Enum(symbols) => {
                 let index = binary::symbol(node, cursor)?;
                 let symbol = Value::Symbol(&symbols.symbols[index].name);
@@ -91,6 +93,11 @@ impl Reader<'_> {
             Kind::Record(fields) => seldom_fails(self.record(node, fields, cursor, sink))?,
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.style == Style::Plain
     }
 
     #[inline(never)]
@@ -163,7 +170,7 @@ impl Reader<'_> {
     fn logical<S: Sink>(
         &self,
         node: &Node,
-        logical: Logical,
+        &logical: &Logical,
         cursor: &mut Cursor,
         sink: &mut S,
     ) -> Result<(), Fault> {
@@ -176,10 +183,7 @@ impl Reader<'_> {
             Kind::Record(fields) if let [scale, digits] = fields.as_slice() => {
                 return variable_scale_decimal(scale, digits, cursor, sink);
             }
-            Kind::String => {
-                let (span, bytes) = binary::sized("a string", cursor, sink)?;
-                sink.text(span, bytes)?;
-            }
+            Kind::String => string(cursor, sink)?,
             _ => {
                 let (span, bytes) = bytes(node, cursor, sink)?;
                 meaning::show(logical, span, bytes, sink)?;
@@ -225,6 +229,12 @@ pub fn is_unusual(written: &Node, shown: &Node, cursor: &Cursor) -> bool {
     }
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn string(cursor: &mut Cursor, sink: &mut impl Sink) -> Result<(), Fault> {
+    let (span, _) = binary::sized("a string", cursor, sink)?;
+    sink.text(span, cursor.text(span))
+}
+
 #[inline]
 fn boolean(cursor: &mut Cursor) -> Result<bool, Fault> {
     let start = cursor.offset();
@@ -242,7 +252,7 @@ fn boolean(cursor: &mut Cursor) -> Result<bool, Fault> {
 pub fn integer(node: &Node, cursor: &mut Cursor) -> Result<i64, Fault> {
     match node.kind {
         Kind::Int => binary::int(cursor).map(i64::from),
-        _ => cursor.zigzag("a long"),
+        _ => cursor.wide_zigzag("a long"),
     }
 }
 

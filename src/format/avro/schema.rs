@@ -225,6 +225,7 @@ impl Node {
     }
 
     /// An enum's symbols; none for any other type.
+    #[inline]
     pub fn symbols(&self) -> &[Symbol] {
         match &self.kind {
             Kind::Enum(declared) => &declared.symbols,

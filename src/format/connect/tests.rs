@@ -21,7 +21,7 @@ fn trace(envelope: &[u8]) -> Trace {
 /// The plain JSON, or `path: message`.
 fn decode(envelope: impl AsRef<[u8]>) -> Result<String, String> {
     let (mut cursor, mut out) = (Cursor::new(envelope.as_ref()), Vec::new());
-    let read = read(None, &mut cursor, &mut JsonSink(&mut out)).and_then(|()| cursor.finish());
+    let read = read(None, &mut cursor, &mut JsonSink::new(&mut out)).and_then(|()| cursor.finish());
     let trace = trace(envelope.as_ref());
     assert!(trace.tiles());
     assert_eq!(read.err().as_ref(), trace.fault.as_ref().map(|traced| &traced.fault));
@@ -222,7 +222,8 @@ fn a_given_schema_reads_what_has_none_of_its_own() {
         (own, "MDk="),
     ] {
         let (text, mut out) = (payload.to_string(), Vec::new());
-        read(Some(&given), &mut Cursor::new(text.as_bytes()), &mut JsonSink(&mut out)).unwrap();
+        read(Some(&given), &mut Cursor::new(text.as_bytes()), &mut JsonSink::new(&mut out))
+            .unwrap();
         assert_eq!(out, json!(plain).to_string().as_bytes());
     }
 }

@@ -43,6 +43,7 @@ mod tests {
     fn only_an_object_that_fills_its_line_is_found() {
         for (text, end) in [
             ("{\"a\":{\"b\":\"}\\\"\\\\\"}}\r\n{}", Some(19)),
+            ("{\"{\\\"}\":\"\\\\\"}\n", Some(13)),
             ("{} {}\n", None),
             ("{\"a\":{}\n}\n", None),
             ("{\"a\":\"b}\n\"}\n", None),

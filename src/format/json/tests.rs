@@ -36,7 +36,7 @@ fn compile(text: &str, files: &[(&str, &str)]) -> Result<Schema, Diagnostic> {
 fn numbers_pass_as_they_are_written() {
     let mut out = Vec::new();
     let text = "\u{feff}[1.50, -0, 1E400,\r\n123456789012345678901234567890]\r\n";
-    read(&mut Cursor::new(text.as_bytes()), &mut JsonSink(&mut out)).unwrap();
+    read(&mut Cursor::new(text.as_bytes()), &mut JsonSink::new(&mut out)).unwrap();
     assert_eq!(out, b"[1.50,-0,1E400,123456789012345678901234567890]");
 }
 

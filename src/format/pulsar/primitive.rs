@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use crate::format::{EncodeError, fit};
 use crate::wire::temporal::{Iso, Temporal, Unit};
-use crate::wire::{Coding, Cursor, Fault, Sink, Value};
+use crate::wire::{Coding, Cursor, Fault, RawText, Sink, Value};
 
 const SECONDS_A_DAY: i128 = 86_400;
 const NANOS_A_SECOND: i128 = 1_000_000_000;
@@ -65,7 +65,7 @@ impl Primitive {
     pub fn read<S: Sink>(self, cursor: &mut Cursor, sink: &mut S) -> Result<(), Fault> {
         let start = cursor.offset();
         let value = match self {
-            Self::String => return sink.text(cursor.ahead(), cursor.take_rest()),
+            Self::String => return sink.text(cursor.ahead(), RawText::new(cursor.take_rest())),
             Self::Instant | Self::LocalDateTime => return self.read_in_two_parts(cursor, sink),
             Self::Bytes => Value::Bytes(cursor.take_rest()),
             Self::Boolean => Value::Bool(cursor.byte("a boolean")? != 0),

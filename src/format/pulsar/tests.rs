@@ -24,7 +24,7 @@ fn decode(
     read: impl FnOnce(&mut Cursor, &mut JsonSink) -> Result<(), Fault>,
 ) -> Value {
     let (mut cursor, mut out) = (Cursor::new(bytes), Vec::new());
-    read(&mut cursor, &mut JsonSink(&mut out)).and_then(|()| cursor.finish()).unwrap();
+    read(&mut cursor, &mut JsonSink::new(&mut out)).and_then(|()| cursor.finish()).unwrap();
     json::parse(&out).unwrap()
 }
 
@@ -152,7 +152,7 @@ fn read_by(kind: &str, properties: Value, payload: &[u8]) -> Result<Value, Fault
     let source = Source::new("row.json", file.to_string());
     let (schema, mut out) = (Schema::compile(&source, &Bundle::default()).unwrap(), Vec::new());
     let plan = Plan::of(&schema).unwrap();
-    plan.read(Style::Plain, &mut Cursor::new(payload), &mut JsonSink(&mut out))?;
+    plan.read(Style::Plain, &mut Cursor::new(payload), &mut JsonSink::new(&mut out))?;
     Ok(serde_json::from_slice(&out).unwrap())
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Arguments;
 
-use crate::wire::{Coding, Fault, Mark, Role, Sink, Span, Step, Value, utf8};
+use crate::wire::{Coding, Fault, Mark, RawText, Role, Sink, Span, Step, Value, utf8};
 
 /// Receives one scalar, and enters it as a step of the sink within.
 pub struct KeySink<'s, S> {
@@ -31,11 +31,11 @@ impl<S: Sink> Sink for KeySink<'_, S> {
     }
 
     #[inline(always)]
-    fn text(&mut self, span: Span, bytes: &[u8]) -> Result<(), Fault> {
+    fn text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
         if !S::ANNOTATES {
-            return self.sink.enter_text(span, bytes);
+            return self.sink.enter_text(span, text);
         }
-        utf8(span, bytes).map(|key| self.value(span, Coding::Bytes, Value::Text(key)))
+        utf8(span, text.bytes()).map(|key| self.value(span, Coding::Bytes, Value::Text(key)))
     }
 
     #[inline]

@@ -76,6 +76,7 @@ pub fn functions<'s>(schema: &'s Schema, service: Option<TypeId>, name: &str) ->
 }
 
 /// The protocol of the message whose header `bytes` start with.
+#[inline]
 pub fn protocol_of(bytes: &[u8]) -> Option<Protocol> {
     let is_type = |code| MessageType::from_repr(code).is_some();
     match *bytes {

@@ -18,7 +18,9 @@ mod write;
 #[cfg(test)]
 mod tests;
 
-pub use payload::{is_framed, likely_protocols, may_open, protocol_by_magic, read_payload};
+pub use payload::{
+    is_framed, likely_protocols, may_open, protocol_by_magic, read_payload, read_plain_struct,
+};
 pub use protocol::Protocol;
 pub use schema::{Field, Function, Requiredness, Schema, StructKind, Type};
 pub use write::write;

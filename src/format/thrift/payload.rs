@@ -15,6 +15,7 @@ static NO_SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::default);
 
 /// Reads whichever the bytes are, framed or not: a value of the root, a list of such structs, or a
 /// message. A schema with no root reads only messages. The cursor is left behind what was read.
+#[inline]
 pub fn read_payload<S: Sink>(
     schema: Option<(&Schema, Option<TypeId>)>,
     protocol: Protocol,
@@ -29,7 +30,22 @@ pub fn read_payload<S: Sink>(
     }
 }
 
+/// Reads the struct ahead if it can be nothing else, and says if it did.
+pub fn read_plain_struct<S: Sink>(
+    (schema, root): (&Schema, Option<TypeId>),
+    protocol: Protocol,
+    cursor: &mut Cursor,
+    sink: &mut S,
+) -> bool {
+    let payload = Payload { schema, root };
+    match protocol {
+        Protocol::Binary => payload.read_plain_struct::<Binary, S>(cursor, sink),
+        Protocol::Compact => payload.read_plain_struct::<Compact, S>(cursor, sink),
+    }
+}
+
 /// The protocol of the RPC message that `bytes` start with, framed or not.
+#[inline]
 pub fn protocol_by_magic(bytes: &[u8]) -> Option<Protocol> {
     message::protocol_of(bytes).or_else(|| frame::protocol_of(bytes))
 }
@@ -122,6 +138,11 @@ impl<'s> Payload<'s> {
         self.read_as::<P, S>(layout, cursor, sink)
     }
 
+    fn read_plain_struct<P: Spelling, S: Sink>(self, cursor: &mut Cursor, sink: &mut S) -> bool {
+        self.is_plainly_bare::<P>(cursor)
+            && self.read_as::<P, S>(Layout::Bare, cursor, sink).is_ok()
+    }
+
     fn read_as<P: Spelling, S: Sink>(
         self,
         layout: Layout,
@@ -205,6 +226,7 @@ impl<'s> Payload<'s> {
         field.is_some_and(|field| WireType::of(self.schema.get(field.type_id)) == header.wire_type)
     }
 
+    #[inline]
     fn may_be_list<P: Spelling>(self, cursor: &Cursor) -> bool {
         let Ok((item, count)) = P::list(&mut cursor.clone(), &mut Check) else { return false };
         match item.wire_type {

@@ -37,6 +37,14 @@ pub trait Spelling {
     /// `None` at the end of the struct.
     fn field(cursor: &mut Cursor, previous_id: i16) -> Result<Option<FieldHeader>, Fault>;
 
+    /// Passes the header of this very field, if that is next in its shortest form.
+    fn field_if(
+        cursor: &mut Cursor,
+        previous_id: i16,
+        id: i16,
+        wire_type: WireType,
+    ) -> Option<FieldHeader>;
+
     fn report_field(header: FieldHeader, previous_id: i16, sink: &mut impl Sink);
 
     fn list(cursor: &mut Cursor, sink: &mut impl Sink) -> Result<(Element, usize), Fault>;
@@ -116,6 +124,14 @@ impl Spelling for Binary {
         let wire_type = Self::wire_type(code).ok_or_else(|| no_such_type(start, code))?;
         let id = i16::from_be_bytes(cursor.array("a field id")?);
         Ok(Some(FieldHeader { span: cursor.since(start), id, wire_type, value: None }))
+    }
+
+    #[inline(always)]
+    fn field_if(cursor: &mut Cursor, _: i16, id: i16, wire_type: WireType) -> Option<FieldHeader> {
+        let (span, _) = cursor.take_if(|[code, high, low]| {
+            i16::from_be_bytes([high, low]) == id && Self::wire_type(code) == Some(wire_type)
+        })?;
+        Some(FieldHeader { span, id, wire_type, value: None })
     }
 
     #[inline]
@@ -230,6 +246,23 @@ impl Spelling for Compact {
         Ok(Some(FieldHeader { span: cursor.since(start), id, wire_type, value }))
     }
 
+    #[inline(always)]
+    fn field_if(
+        cursor: &mut Cursor,
+        previous_id: i16,
+        id: i16,
+        wire_type: WireType,
+    ) -> Option<FieldHeader> {
+        let delta = i32::from(id) - i32::from(previous_id);
+        let (span, [byte]) = cursor.take_if(|[byte]| {
+            i32::from(byte >> 4) == delta
+                && delta > 0
+                && Self::wire_type(byte & 15) == Some(wire_type)
+        })?;
+        let value = (wire_type == WireType::Bool).then_some(byte & 15 == 1);
+        Some(FieldHeader { span, id, wire_type, value })
+    }
+
     #[inline]
     fn report_field(header: FieldHeader, previous_id: i16, sink: &mut impl Sink) {
         let FieldHeader { span, id, wire_type, .. } = header;
@@ -292,7 +325,7 @@ impl Spelling for Compact {
 
     #[inline(always)]
     fn i64(cursor: &mut Cursor) -> Result<i64, Fault> {
-        cursor.zigzag("an i64")
+        cursor.wide_zigzag("an i64")
     }
 
     #[inline(always)]

@@ -77,6 +77,9 @@ struct Reader<'s, 'a, P, const EXACT: bool> {
     spelling: PhantomData<P>,
 }
 
+/// Where more fields than this are absent, it is quicker to look up those that are there.
+const FEW_ABSENT: usize = 8;
+
 /// Stands for a struct that the schema does not declare.
 static UNDECLARED: Struct = Struct { kind: StructKind::Struct, fields: Vec::new(), required: 0 };
 
@@ -102,6 +105,7 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
         }
     }
 
+    #[inline(never)]
     fn nested(&mut self, it: Expected<'s>, cursor: &mut Cursor<'a>, sink: &mut impl Sink) -> Read {
         cursor.descend()?;
         match (it.declared.map(|node| (&node.kind, node)), it.wire_type) {
@@ -131,9 +135,62 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
         sink: &mut S,
     ) -> Read {
         let owner = cursor.offset();
-        let (mut previous_id, mut next, mut ids) = (0, 0, IdWatch::default());
-        let (mut members, mut required) = (0, 0);
+        let mut progress = Progress::default();
         sink.begin(Shape::Object);
+        if !EXACT && body.kind != StructKind::Union {
+            progress = self.fields_in_order(body, cursor, sink)?;
+        }
+        let required = match cursor.rest() {
+            [0, ..] => cursor.byte("").map(|_| progress.required),
+            _ => self.any_fields((body, name, owner), progress, cursor, sink),
+        }?;
+        let end = cursor.since(cursor.offset() - 1);
+        if required != body.required {
+            return Err(self.missing_field(body, owner, end, sink));
+        }
+        sink.token(end, Role::End, Coding::Bytes, format_args!("end of struct"));
+        sink.end(Shape::Object);
+        Ok(())
+    }
+
+    /// Reads fields for as long as they come as libraries write them: declared, and by id.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fields_in_order(
+        &mut self,
+        body: &'s Struct,
+        cursor: &mut Cursor<'a>,
+        sink: &mut impl Sink,
+    ) -> Result<Progress, Fault> {
+        let (mut progress, mut absent) = (Progress::default(), 0);
+        for field in &body.fields {
+            let Progress { previous_id, .. } = progress;
+            let wire_type = WireType::of(&self.node(field.type_id).kind);
+            let Some(header) = P::field_if(cursor, previous_id, field.id, wire_type) else {
+                absent += 1;
+                if absent > FEW_ABSENT { break } else { continue }
+            };
+            self.field(
+                Member { header, previous_id, field: Some(field), owner: None },
+                cursor,
+                sink,
+            )?;
+            progress.ids.may_repeat(field.id, previous_id);
+            progress.required += usize::from(field.is_required());
+            progress.previous_id = field.id;
+        }
+        Ok(progress)
+    }
+
+    /// Reads the rest of the struct that starts at `owner`, and counts its required fields.
+    #[inline(never)]
+    fn any_fields<S: Sink>(
+        &mut self,
+        (body, name, owner): (&'s Struct, Option<&str>, usize),
+        Progress { mut previous_id, mut ids, mut required }: Progress,
+        cursor: &mut Cursor<'a>,
+        sink: &mut S,
+    ) -> Result<usize, Fault> {
+        let (mut next, mut members) = (0, 0);
         while let Some(header) = P::field(cursor, previous_id)? {
             let field = body.find(header.id, &mut next);
             let offset = header.span.start;
@@ -164,13 +221,7 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
             }
             previous_id = header.id;
         }
-        let end = cursor.since(cursor.offset() - 1);
-        if required != body.required {
-            return Err(self.missing_field(body, owner, end, sink));
-        }
-        sink.token(end, Role::End, Coding::Bytes, format_args!("end of struct"));
-        sink.end(Shape::Object);
-        Ok(())
+        Ok(required)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -352,6 +403,14 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
     fn node(&self, id: TypeId) -> &'s Node {
         &self.schema.nodes[id.0]
     }
+}
+
+/// What the fields of a struct have been so far.
+#[derive(Default)]
+struct Progress {
+    previous_id: i16,
+    ids: IdWatch,
+    required: usize,
 }
 
 /// A field whose header has been read.

@@ -83,7 +83,7 @@ fn string<'a, P: Spelling>(
 ) -> Result<&'a [u8], Fault> {
     let (span, bytes) = sized::<P>(cursor, sink)?;
     match declared {
-        Some(Node { kind: Type::String, .. }) => sink.text(span, bytes)?,
+        Some(Node { kind: Type::String, .. }) => sink.text(span, cursor.text(span))?,
         Some(_) => sink.value(span, Coding::Bytes, Value::Bytes(bytes)),
         None => text_or_bytes(span, bytes, sink),
     }

@@ -196,6 +196,7 @@ impl Schema {
         if let Type::Typedef(target) = *self.get(id) { target } else { id }
     }
 
+    #[inline]
     pub fn as_struct(&self, id: TypeId) -> Option<&Struct> {
         if let Type::Struct(body) = self.get(id) { Some(body) } else { None }
     }
@@ -242,6 +243,7 @@ impl Struct {
     }
 
     /// Where the field with this id stands in `fields`.
+    #[inline]
     pub fn position(&self, id: i16) -> Option<usize> {
         self.fields.binary_search_by_key(&id, |field| field.id).ok()
     }

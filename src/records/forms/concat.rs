@@ -2,28 +2,42 @@
 
 use std::sync::Arc;
 
+use crate::format::{DraftId, Drafts};
 use crate::records::batch::Batch;
 use crate::records::error::Unwritable;
 use crate::records::record::Record;
 use crate::records::stream::{Ahead, Cut, Framing};
+use crate::system::threads;
 use crate::wire::Fault;
 
 /// The size of the value that some bytes start with. A `Truncated` fault asks for more of them.
-pub type Measure = Arc<dyn Fn(&[u8]) -> Result<usize, Fault> + Send + Sync>;
+pub type Measure = Arc<dyn Fn(&[u8], Option<&mut Drafts>) -> Measured + Send + Sync>;
+
+pub type Measured = Result<(usize, Option<DraftId>), Fault>;
 
 const ADVICE: &str = "It may be cut short, or have been written with another schema.";
 
-pub struct Concat(pub Measure);
+pub struct Concat {
+    measure: Measure,
+    /// Only one core can cut. With more, a quick pass leaves them most of the work.
+    makes_drafts: bool,
+}
+
+impl Concat {
+    pub fn new(measure: Measure) -> Self {
+        Self { measure, makes_drafts: threads::cores() == 1 }
+    }
+}
 
 impl Framing for Concat {
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
-        match self.0(ahead.bytes) {
-            Ok(0) => {
+        match (self.measure)(ahead.bytes, batch.drafts.as_mut().filter(|_| self.makes_drafts)) {
+            Ok((0, _)) => {
                 let cause = "values of this type take no bytes, so these bytes are not theirs";
                 ahead.give_up(format_args!("{cause}; check the schema"), batch)
             }
-            Ok(size) => {
-                batch.push(ahead.spot(), ahead.piece(0, size));
+            Ok((size, draft)) => {
+                batch.push_drafted(ahead.spot(), ahead.piece(0, size), draft);
                 Cut::Took(size)
             }
             Err(fault) => match ahead.retry_after(fault) {

@@ -66,6 +66,15 @@ fn reading_goes_on_behind_a_damaged_block() {
 }
 
 #[test]
+fn bad_text_costs_only_its_own_record() {
+    let file = strings(&["06 0c 0261 02ff 0263"]);
+    let run = Scratch::new().pipe(&["decode", "--meta"], file).exits(1);
+    let rows = run.says("record 2 (byte 43)").says("expected UTF-8").json_lines();
+    let found: Vec<_> = rows.iter().map(|row| json!([row["record"], row["value"]])).collect();
+    assert_eq!(found, [json!([1, "a"]), json!([3, "c"])]);
+}
+
+#[test]
 fn a_damaged_block_is_not_taken_for_one_record() {
     let file = strings(&["02 04 0261", "06 04 0862", "02 04 0263"]);
     let run = |args| Scratch::new().pipe(args, &file).exits(1);

@@ -172,6 +172,14 @@ fn concat_is_cut_by_the_schema() {
 }
 
 #[test]
+fn every_input_is_unwrapped() {
+    let scratch = Scratch::new();
+    scratch.write("one", "eyJhIjoxfQ==");
+    let run = scratch.run(&["decode", "--unwrap", "base64", "one", "one"]).exits(0);
+    assert_eq!(run.text(), "{\"a\":1}\n".repeat(2));
+}
+
+#[test]
 fn records_are_numbered_across_inputs() {
     let scratch = Scratch::new();
     scratch.write("a", "7b7d\n").write("empty", "").write("b", "5b5d\nzz\n");

@@ -153,7 +153,7 @@ proptest! {
             let resolution = Resolution::new(schema.clone(), root(schema), schema.clone(), root(schema));
             let (bytes, mut out) = (damaged(schema, seed, damage), Vec::new());
             let mut cursor = Cursor::new(&bytes);
-            let read = resolution.read(Style::Plain, &mut cursor, &mut JsonSink(&mut out));
+            let read = resolution.read(Style::Plain, &mut cursor, &mut JsonSink::new(&mut out));
             let json = read.and_then(|()| cursor.finish()).map(|()| String::from_utf8(out).unwrap());
             prop_assert_eq!(json, decode(schema, Style::Plain, &bytes));
         }

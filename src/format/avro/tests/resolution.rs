@@ -16,7 +16,7 @@ fn resolve(writer: &Value, reader: &Value, written: Value) -> String {
     let resolution = Resolution::new(writer.clone(), root(&writer), reader.clone(), root(&reader));
     let trace = Trace::of(&bytes, |sink| resolution.read(Plain, &mut Cursor::new(&bytes), sink));
     let (mut cursor, mut out) = (Cursor::new(&bytes), Vec::new());
-    let read = resolution.read(Plain, &mut cursor, &mut JsonSink(&mut out));
+    let read = resolution.read(Plain, &mut cursor, &mut JsonSink::new(&mut out));
     assert!(trace.tiles());
     assert_eq!(read.is_err(), trace.fault.is_some());
     assert!(read.is_err() || cursor.is_at_end());

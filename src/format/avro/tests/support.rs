@@ -31,7 +31,7 @@ pub fn record(name: &str, fields: Value) -> Value {
 
 pub fn decode(schema: &Schema, style: Style, bytes: &[u8]) -> Result<String, Fault> {
     let (mut cursor, mut out) = (Cursor::new(bytes), Vec::new());
-    read(schema, root(schema), style, &mut cursor, &mut JsonSink(&mut out))?;
+    read(schema, root(schema), style, &mut cursor, &mut JsonSink::new(&mut out))?;
     cursor.finish().map(|()| String::from_utf8(out).unwrap())
 }
 

@@ -54,10 +54,9 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
 
     #[inline(always)]
     pub fn enter_key(&mut self, key: &Field, raw: Raw) -> Flow {
-        let bytes = self.scan.cursor.bytes(raw.body());
         match key.kind.is_packable() {
-            true => self.sink.enter(Step::Key(scalar::key(key, raw, bytes)?)),
-            false => self.sink.enter_text(raw.body(), bytes)?,
+            true => self.sink.enter(Step::Key(scalar::key(key, raw, &[])?)),
+            false => self.sink.enter_text(raw.body(), self.scan.cursor.text(raw.body()))?,
         }
         Ok(())
     }

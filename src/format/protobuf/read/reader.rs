@@ -3,7 +3,7 @@
 use super::scalar;
 use super::scan::{Raw, Scanner};
 use super::walk::Walker;
-use crate::format::protobuf::model::{Field, Kind, Presence, WellKnown};
+use crate::format::protobuf::model::{Field, Kind, Message, Presence, WellKnown};
 use crate::format::protobuf::schema::Schema;
 use crate::format::{Style, TypeId};
 use crate::wire::{Check, Fault, Mark, Shape, Sink, Span, Step, seldom_fails};
@@ -56,20 +56,26 @@ pub struct Reader<'a, 'r, S> {
 
 impl<S: Sink> Reader<'_, '_, S> {
     /// The message that `body` holds. The cursor stays where it is.
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn message(&mut self, id: TypeId, body: Span) -> Flow {
         let message = &self.schema[id];
         self.scan.cursor.descend()?;
         match message.well_known {
             None if self.streams => self.stream(message, body)?,
-            Some(WellKnown::Timestamp) if self.streams && self.stream_instant(body)? => {}
-            _ => {
-                let all = self.scan.gather(body)?;
-                self.replay(message, all, body)?;
-            }
+            _ => self.other_message(message, body)?,
         }
         self.scan.cursor.ascend();
         Ok(())
+    }
+
+    #[inline(never)]
+    fn other_message(&mut self, message: &Message, body: Span) -> Flow {
+        let is_instant = message.well_known == Some(WellKnown::Timestamp);
+        if self.streams && is_instant && self.stream_instant(body)? {
+            return Ok(());
+        }
+        let all = self.scan.gather(body)?;
+        self.replay(message, all, body)
     }
 
     /// One occurrence as the value of a field.
@@ -85,8 +91,8 @@ impl<S: Sink> Reader<'_, '_, S> {
         match field.kind {
             Kind::Message(id) => seldom_fails(self.message(id, raw.body())),
             _ => {
-                let bytes = self.scan.cursor.bytes(raw.body());
-                Ok(scalar::emit(self.schema, field, self.style, (raw, bytes), self.sink)?)
+                let occurrence = (raw, &self.scan.cursor);
+                Ok(scalar::emit(self.schema, field, self.style, occurrence, self.sink)?)
             }
         }
     }

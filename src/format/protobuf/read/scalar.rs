@@ -5,17 +5,26 @@ use crate::format::Style;
 use crate::format::protobuf::model::{Field, Kind, NOT_TEXT, Presence, Scalar, Utf8};
 use crate::format::protobuf::schema::Schema;
 use crate::wire::varint::unzigzag;
-use crate::wire::{Coding, Fault, FaultKind, Mark, Shape, Sink, Span, Step, Value, utf8};
+use crate::wire::{Coding, Cursor, Fault, FaultKind, Mark, Shape, Sink, Span, Step, Value, utf8};
 
 /// The wire type of one value of the field.
 #[inline(always)]
 pub fn wire_type(field: &Field) -> WireType {
     match field.kind {
         Kind::Message(_) if field.delimited => WireType::Group,
-        Kind::Message(_) | Kind::Scalar(Scalar::String | Scalar::Bytes) => WireType::Length,
-        Kind::Scalar(Scalar::Double | Scalar::Fixed64 | Scalar::Sfixed64) => WireType::Fixed64,
-        Kind::Scalar(Scalar::Float | Scalar::Fixed32 | Scalar::Sfixed32) => WireType::Fixed32,
-        Kind::Scalar(_) | Kind::Enum(_) => WireType::Varint,
+        Kind::Message(_) => WireType::Length,
+        Kind::Scalar(scalar) => wire_type_of(scalar),
+        Kind::Enum(_) => WireType::Varint,
+    }
+}
+
+#[inline(always)]
+pub fn wire_type_of(scalar: Scalar) -> WireType {
+    match scalar {
+        Scalar::String | Scalar::Bytes => WireType::Length,
+        Scalar::Double | Scalar::Fixed64 | Scalar::Sfixed64 => WireType::Fixed64,
+        Scalar::Float | Scalar::Fixed32 | Scalar::Sfixed32 => WireType::Fixed32,
+        _ => WireType::Varint,
     }
 }
 
@@ -103,19 +112,19 @@ pub fn value(scalar: Scalar, bits: u64, bytes: &[u8], style: Style) -> Value<'_>
     }
 }
 
-/// Hands the sink a value that is not a message. `bytes` is its body.
+/// Hands the sink a value that is not a message. The cursor has passed it.
 #[inline(always)]
 pub fn emit<S: Sink>(
     schema: &Schema,
     field: &Field,
     style: Style,
-    (raw, bytes): (Raw, &[u8]),
+    (raw, cursor): (Raw, &Cursor),
     sink: &mut S,
 ) -> Result<(), Fault> {
-    let span = raw.body();
+    let (span, bytes) = (raw.body(), cursor.bytes(raw.body()));
     match field.kind {
         Kind::Scalar(Scalar::String) if field.utf8 != Utf8::Waived => {
-            return sink.text(span, bytes);
+            return sink.text(span, cursor.text(span));
         }
         Kind::Scalar(Scalar::String) => unchecked_text(span, bytes, sink),
         Kind::Scalar(scalar) => {

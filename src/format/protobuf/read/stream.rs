@@ -2,7 +2,7 @@
 
 use super::reader::{Flow, Reader, shape};
 use super::scalar;
-use super::scan::{Tag, WireType};
+use super::scan::{Raw, Tag, WireType};
 use super::tape::{Tape, unsettled};
 use crate::format::Style;
 use crate::format::protobuf::model::{Field, Kind, Message, Presence, Scalar, Utf8};
@@ -67,27 +67,44 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
     /// Passes and writes one value of the field. Says whether it was a scalar's zero.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value(&mut self, field: &Field, tape: &mut Tape<'a>) -> Flow<bool> {
-        if tape.tag != Tag::new(field.number, scalar::wire_type(field)) {
-            return unsettled();
-        }
         match field.kind {
             Kind::Scalar(Scalar::String) if field.utf8 != Utf8::Waived => {
-                let (span, bytes) = tape.take_counted()?;
-                self.sink.text(span, bytes)?;
+                let (span, bytes) = tape.at(field.number, WireType::Length)?.take_counted()?;
+                self.sink.text(span, self.scan.cursor.text(span))?;
                 Ok(bytes.is_empty())
             }
             Kind::Message(id) if !field.delimited => {
-                seldom_fails(self.message(id, tape.take_counted()?.0)).map(|()| false)
+                let (body, _) = tape.at(field.number, WireType::Length)?.take_counted()?;
+                seldom_fails(self.message(id, body)).map(|()| false)
             }
+            // With the commonest types named, all choices by type fold away.
+            Kind::Scalar(Scalar::Int32) => self.next_number(field, Scalar::Int32, tape),
+            Kind::Scalar(Scalar::Int64) => self.next_number(field, Scalar::Int64, tape),
+            Kind::Scalar(Scalar::Double) => self.next_number(field, Scalar::Double, tape),
             _ => {
-                let raw = tape.take()?;
-                if scalar::is_stray(self.schema, field, raw) {
-                    return unsettled();
-                }
-                self.checked_value(field, raw)?;
-                Ok(self.style == Style::Spec && scalar::is_zero(field, raw))
+                let wire = scalar::wire_type(field);
+                let raw = tape.at(field.number, wire)?.take_as(wire)?;
+                seldom_fails(self.other_value(field, raw))
             }
         }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_number(&mut self, field: &Field, number: Scalar, tape: &mut Tape<'a>) -> Flow<bool> {
+        let wire = scalar::wire_type_of(number);
+        let raw = tape.at(field.number, wire)?.take_as(wire)?;
+        let value = scalar::value(number, raw.bits, &[], self.style);
+        self.sink.value(raw.body(), scalar::coding(field), value);
+        Ok(scalar::significant(Kind::Scalar(number), raw.bits) == 0)
+    }
+
+    #[inline(never)]
+    fn other_value(&mut self, field: &Field, raw: Raw) -> Flow<bool> {
+        if scalar::is_stray(self.schema, field, raw) {
+            return unsettled();
+        }
+        self.checked_value(field, raw)?;
+        Ok(scalar::is_zero(field, raw))
     }
 
     #[inline(never)]
@@ -118,7 +135,7 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
         let [single, packed] =
             [scalar::wire_type(field), WireType::Length].map(|wire| Tag::new(field.number, wire));
         while tape.tag == single || tape.tag == packed {
-            self.items(field, tape.take()?, &mut length)?;
+            self.items(field, tape.take_as(tape.tag.wire())?, &mut length)?;
         }
         let has_strays = self.scan.index.len() > top;
         if length == 0 || has_strays { unsettled() } else { Ok(()) }
@@ -135,12 +152,18 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
         let mut keys = KeyWatch::default();
         while tape.tag == Tag::new(map.number, WireType::Length) {
             let mut entry = Tape::new(&self.scan.cursor, tape.take_counted()?.0)?;
-            let raw = entry.take_if(key_tag)?;
-            self.enter_key(key, raw)?;
-            keys.add(match key.kind.is_packable() {
-                true => Identity::Number(scalar::significant(key.kind, raw.bits)),
-                false => Identity::Bytes(self.scan.cursor.bytes(raw.body())),
-            });
+            if entry.tag == key_tag && key_tag.wire() == WireType::Length {
+                let (span, bytes) = entry.take_counted()?;
+                self.sink.enter_text(span, self.scan.cursor.text(span))?;
+                keys.add(Identity::Bytes(bytes));
+            } else {
+                let raw = entry.take_if(key_tag)?;
+                self.enter_key(key, raw)?;
+                keys.add(match key.kind.is_packable() {
+                    true => Identity::Number(scalar::significant(key.kind, raw.bits)),
+                    false => Identity::Bytes(&[]),
+                });
+            }
             if entry.is_done() {
                 seldom_fails(self.merged(value, 0..0, Span::at(entry.end)))?;
             } else {

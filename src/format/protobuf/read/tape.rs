@@ -32,11 +32,17 @@ impl<'a> Tape<'a> {
         self.tag == Tag::END
     }
 
-    /// Passes the next field, which must not be a group.
+    /// Itself, if the next field has this number and wire type.
     #[inline(always)]
-    pub fn take(&mut self) -> Flow<Raw> {
+    pub fn at(&mut self, number: u32, wire: WireType) -> Flow<&mut Self> {
+        if self.tag == Tag::new(number, wire) { Ok(self) } else { unsettled() }
+    }
+
+    /// Passes the next field, which has this wire type and must not be a group.
+    #[inline(always)]
+    pub fn take_as(&mut self, wire: WireType) -> Flow<Raw> {
         let (tag, start, value) = (self.tag, self.start, self.offset());
-        let bits = match tag.wire() {
+        let bits = match wire {
             WireType::Length => return Ok(Raw::new(tag, start, self.take_counted()?.0, 0)),
             WireType::Varint => self.varint()?,
             WireType::Fixed64 => u64::from_le_bytes(self.array()?),
@@ -50,7 +56,7 @@ impl<'a> Tape<'a> {
     /// Passes the next field if it has this tag. Otherwise it stands for an absent one.
     #[inline(always)]
     pub fn take_if(&mut self, tag: Tag) -> Flow<Raw> {
-        if self.tag == tag { self.take() } else { Ok(Raw::default()) }
+        if self.tag == tag { self.take_as(tag.wire()) } else { Ok(Raw::default()) }
     }
 
     /// Passes the next field, which is known to have a length.
@@ -65,8 +71,12 @@ impl<'a> Tape<'a> {
     #[inline(always)]
     fn advance(&mut self) -> Flow {
         self.start = self.offset();
-        self.tag = match self.rest {
+        self.tag = match *self.rest {
             [] => Tag::END,
+            [byte @ 0..0x80, ref rest @ ..] => {
+                self.rest = rest;
+                Tag::unchecked(byte.into())
+            }
             // A number or a wire type that does not exist fits no field, and is noticed then.
             _ => match u32::try_from(self.varint()?).map(Tag::unchecked) {
                 Ok(tag) if tag != Tag::END => tag,
@@ -83,10 +93,11 @@ impl<'a> Tape<'a> {
 
     #[inline(always)]
     fn varint(&mut self) -> Flow<u64> {
-        let (value, length) = match *self.rest {
-            [byte @ 0..0x80, ..] => (byte.into(), 1),
-            _ => varint::read(self.rest).or_else(|_| unsettled())?,
-        };
+        if let [byte @ 0..0x80, ref rest @ ..] = *self.rest {
+            self.rest = rest;
+            return Ok(byte.into());
+        }
+        let (value, length) = varint::read(self.rest).or_else(|_| unsettled())?;
         self.rest = &self.rest[length..];
         Ok(value)
     }

@@ -162,8 +162,8 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
 
     fn scalar(&mut self, field: &Field) -> Result<(), Fault> {
         let raw = self.untagged(field)?;
-        let (at, bytes) = (raw.body().start, self.scan.cursor.bytes(raw.body()));
-        scalar::emit(self.schema, field, Style::Plain, (raw, bytes), self.sink)?;
+        let at = raw.body().start;
+        scalar::emit(self.schema, field, Style::Plain, (raw, &self.scan.cursor), self.sink)?;
         if let Kind::Enum(id) = field.kind
             && let declared = &self.schema[id]
             && declared.value(raw.bits as i32).is_none()
@@ -231,7 +231,7 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
         tag.report(span, self.sink);
         let body = self.untagged(field)?.body();
         let mut json = Vec::new();
-        JsonSink(&mut json).scalar(key);
+        JsonSink::append(key, &mut json);
         let text = String::from_utf8_lossy(&json);
         self.sink.token(body, Role::Key, scalar::coding(field), format_args!("{text}"));
         Ok(())

@@ -8,7 +8,7 @@ use super::scan::{Raw, Run, WireType};
 use crate::format::Style;
 use crate::format::protobuf::model::{Field, Message, WellKnown};
 use crate::wire::temporal::{Iso, Unit};
-use crate::wire::{Coding, Mark, Shape, Sink, Span, Step, Value, decimal, utf8};
+use crate::wire::{Coding, Mark, RawText, Shape, Sink, Span, Step, Value, decimal, utf8};
 
 /// Ten thousand years, the most that a `Duration` may be.
 const MAX_SECONDS: u64 = 315_576_000_000;
@@ -35,8 +35,7 @@ impl<S: Sink> Reader<'_, '_, S> {
             (Some(WellKnown::Any), [url, content]) => self.any([url, content], all, body)?,
             (Some(WellKnown::Wrapper), [field]) => {
                 let raw = self.last(field, all)?.unwrap_or_default();
-                let bytes = self.scan.cursor.bytes(raw.body());
-                scalar::emit(self.schema, field, Style::Spec, (raw, bytes), self.sink)?;
+                scalar::emit(self.schema, field, Style::Spec, (raw, &self.scan.cursor), self.sink)?;
             }
             (Some(WellKnown::Struct | WellKnown::ListValue), [field]) => {
                 let top = self.scan.index.len();
@@ -196,7 +195,7 @@ impl<S: Sink> Reader<'_, '_, S> {
 #[inline]
 fn show(text: &[u8], body: Span, sink: &mut impl Sink) -> Flow {
     sink.mark(body.start.saturating_sub(1), Mark::Note, format_args!("{}", text.escape_ascii()));
-    Ok(sink.text(body, text)?)
+    Ok(sink.text(body, RawText::new(text))?)
 }
 
 /// Nanoseconds in the coarsest unit that holds them; no unit if there are none.

@@ -19,7 +19,7 @@ fn schema() -> Schema {
 fn decode(style: Style, hex: &str) -> Value {
     let (schema, bytes, mut out) = (schema(), hex::decode(hex).unwrap(), Vec::new());
     let plan = Plan::of(&schema).unwrap();
-    plan.read(style, &mut Cursor::new(&bytes), &mut JsonSink(&mut out)).unwrap();
+    plan.read(style, &mut Cursor::new(&bytes), &mut JsonSink::new(&mut out)).unwrap();
     serde_json::from_slice(&out).unwrap()
 }
 

@@ -31,7 +31,7 @@ fn payload(subject: &Subject, seed: u64) -> Vec<u8> {
 fn by_one_path(subject: &Subject, style: Style, streams: bool, bytes: &[u8]) -> Option<String> {
     let (schema, root, cursor) = (&subject.schema, subject.root, &Cursor::new(bytes));
     let mut json = Vec::new();
-    Payload { schema, root, style, cursor }.value(streams, &mut JsonSink(&mut json)).ok()?;
+    Payload { schema, root, style, cursor }.value(streams, &mut JsonSink::new(&mut json)).ok()?;
     String::from_utf8(json).ok()
 }
 
@@ -107,7 +107,7 @@ proptest! {
         let bytes = payload(&LEGACY, seed);
         let trace = Trace::of(&bytes, |sink| guess(&mut Cursor::new(&bytes), sink));
         let mut json = Vec::new();
-        let outcome = guess(&mut Cursor::new(&bytes), &mut JsonSink(&mut json));
+        let outcome = guess(&mut Cursor::new(&bytes), &mut JsonSink::new(&mut json));
         prop_assert!(trace.tiles());
         prop_assert_eq!(outcome.is_ok(), trace.fault.is_none());
         prop_assert_eq!(outcome.is_ok(), serde_json::from_slice::<Value>(&json).is_ok());

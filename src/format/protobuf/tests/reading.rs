@@ -7,7 +7,7 @@ use crate::wire::{Check, Cursor, FaultKind, JsonSink, Mark, Trace};
 
 fn guessed(payload: &[u8]) -> String {
     let mut json = Vec::new();
-    guess(&mut Cursor::new(payload), &mut JsonSink(&mut json)).unwrap();
+    guess(&mut Cursor::new(payload), &mut JsonSink::new(&mut json)).unwrap();
     String::from_utf8(json).unwrap()
 }
 

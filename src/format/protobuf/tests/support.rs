@@ -42,7 +42,13 @@ impl Subject {
 
     pub fn decode(&self, style: Style, bytes: &[u8]) -> Result<String, Fault> {
         let mut json = Vec::new();
-        read(&self.schema, self.root, style, &mut Cursor::new(bytes), &mut JsonSink(&mut json))?;
+        read(
+            &self.schema,
+            self.root,
+            style,
+            &mut Cursor::new(bytes),
+            &mut JsonSink::new(&mut json),
+        )?;
         Ok(String::from_utf8(json).unwrap())
     }
 

@@ -50,7 +50,8 @@ impl As {
     /// Parsing with our own parser also shows that no JSON member occurs twice.
     pub fn decode(self, bytes: &[u8]) -> Result<Value, Fault> {
         let mut out = Vec::new();
-        self.read(bytes, &mut JsonSink(&mut out)).map(|()| json::parse(&out).unwrap())
+        self.read(bytes, &mut JsonSink::new(&mut out))?;
+        Ok(json::parse(&out).unwrap())
     }
 
     pub fn value(self, hex: &str) -> Value {

@@ -7,13 +7,13 @@ use clap::ValueEnum as _;
 
 use super::codec::Codec;
 use super::layout::{self, Embedded, SyncMarker};
-use crate::format::{Source, Style};
+use crate::format::{DraftId, Drafts, Format, Source, Style};
 use crate::records::batch::{Batch, FULL_BYTES, FULL_RECORDS, Piece};
 use crate::records::error::InputError;
 use crate::records::frame::{Payload, Traced};
 use crate::records::record::Spot;
 use crate::records::stream::{Ahead, Cut, Framing, Stream};
-use crate::wire::{Cursor, Fault, Limit, Skim, Span, Trace, count};
+use crate::wire::{Cursor, Fault, JsonSink, Limit, Skim, Span, Trace, count};
 
 /// A block with more records is spread over several batches.
 const LARGE_BLOCK: u64 = 16 * FULL_RECORDS as u64;
@@ -114,7 +114,7 @@ impl Framing for Container {
                 };
                 let is_full = |batch: &Batch, size| batch.is_full() || size >= FULL_BYTES;
                 self.large = self.large.take().or_else(open).and_then(|mut content| {
-                    let is_done = content.split(settings, is_full, ahead.spot(), batch);
+                    let is_done = content.split(settings, is_full, ahead.spot(), batch, None);
                     (!is_done).then_some(content)
                 });
                 Cut::Took(if self.large.is_some() { 0 } else { size })
@@ -131,11 +131,13 @@ impl Framing for Container {
         let Ok((_, settings)) = self.header.clone() else { return };
         batch.container_schema = Some(settings.embedded.schema.clone());
         batch.unpack = Some(Box::new(move |batch| {
+            let mut drafts = batch.drafts.take();
             batch.expand(|batch, spot, block| {
                 if let Some(mut content) = settings.open(block, spot, batch) {
-                    content.split(&settings, |_, _| false, spot, batch);
+                    content.split(&settings, |_, _| false, spot, batch, drafts.as_mut());
                 }
             });
+            batch.drafts = drafts;
         }));
     }
 
@@ -202,6 +204,24 @@ impl Settings {
         }
     }
 
+    /// Leaves the cursor behind a record. One that has no JSON, such as for bad text, may yet end.
+    #[inline]
+    fn pass_record(
+        &self,
+        block: &mut Cursor<'_>,
+        drafts: Option<&mut Drafts>,
+    ) -> Result<Option<DraftId>, Fault> {
+        let mut behind = block.clone();
+        let read =
+            |sink: &mut JsonSink| self.embedded.read(Style::Plain, &mut behind, sink).is_ok();
+        let draft = drafts.and_then(|drafts| drafts.make(Format::Avro, block.rest(), read));
+        match draft {
+            Some(_) => *block = behind,
+            None => self.embedded.read(Style::Plain, block, &mut Skim)?,
+        }
+        Ok(draft)
+    }
+
     fn trace(&self, block: &[u8]) -> Trace {
         Trace::of(block, |sink| {
             let mut cursor = Cursor::new(block);
@@ -221,6 +241,7 @@ impl OpenBlock<'_> {
         is_full: impl Fn(&Batch, usize) -> bool,
         spot: Spot,
         batch: &mut Batch,
+        mut drafts: Option<&mut Drafts>,
     ) -> bool {
         let (first, mut cursor) = (self.position, Cursor::at(&self.bytes, self.position));
         // The records are copied together at the end; `start` is where the next will lie.
@@ -230,17 +251,18 @@ impl OpenBlock<'_> {
                 break cursor.finish().map(|()| true);
             } else if is_full(batch, start) {
                 break Ok(false);
-            } else if let Err(fault) = settings.embedded.read(Style::Plain, &mut cursor, &mut Skim)
-            {
-                break Err(fault);
             }
+            let draft = match settings.pass_record(&mut cursor, drafts.as_deref_mut()) {
+                Ok(draft) => draft,
+                Err(fault) => break Err(fault),
+            };
             let span = cursor.since(self.position);
             if span.is_empty()
                 && let Err(over) = Limit::EmptyItems.check(self.records)
             {
                 break Err(Fault::over_limit(Span::at(span.end), over));
             }
-            batch.push(spot, Piece::Made(Span::new(start, start + span.len())));
+            batch.push_drafted(spot, Piece::Made(Span::new(start, start + span.len())), draft);
             start += span.len();
             (self.position, self.records) = (span.end, self.records - 1);
         };
