@@ -65,8 +65,8 @@ class Trials:
             self.peer("avrocat", "avro.container"),
             self.peer(rust_peers(), "avro", "avro.container"),
         )
-        yield Row("Avro: avrocat / wirelens", avrocat.cpu, ours.cpu, least=15)
-        yield Row("Avro: serde_avro_fast / wirelens", serde.cpu, ours.cpu, least=1.5)
+        yield Row("Avro: avrocat / wirelens", avrocat.cpu, ours.cpu, least=20)
+        yield Row("Avro: serde_avro_fast / wirelens", serde.cpu, ours.cpu, least=2)
         ours, serde = race(
             self.rounds,
             self.decode("avro.deflate", "container", schema=[]),
@@ -86,7 +86,7 @@ class Trials:
             ),
         )
         yield Row("Protobuf: protoc / wirelens", protoc.cpu, ours.cpu, least=12)
-        yield Row("Protobuf: prost-reflect / wirelens", prost.cpu, ours.cpu, least=6)
+        yield Row("Protobuf: prost-reflect / wirelens", prost.cpu, ours.cpu, least=10)
         yield Row("Protobuf: fields shuffled / in order", shuffled.cpu, ours.cpu, most=2)
         yield Row("Protobuf: first field last / in order", late.cpu, ours.cpu, most=2)
 
@@ -100,7 +100,7 @@ class Trials:
                 self.peer(sys.executable, script, name, f"{name}.concat"),
                 self.decode("protobuf.delimited"),
             )
-            yield Row(f"{name}: Python / wirelens", python.cpu, concat.cpu, least=12)
+            yield Row(f"{name}: Python / wirelens", python.cpu, concat.cpu, least=18)
             yield Row(f"{name}: wirelens / its Protobuf", ours.cpu, protobuf.cpu, most=1)
 
     def cores(self) -> Iterator[Row]:
