@@ -122,7 +122,8 @@ impl<'b> Lines<'b> {
                 self.keep_doubt(record, "", verdict);
                 if let Some(format) = verdict.reading.guessed_format() {
                     warn_once!(
-                        "with no schema, {} and its values are guesses; Avro always needs -s or -r",
+                        "there is no schema, so {} and the values are guesses; Avro always needs \
+                         -s or -r",
                         format.title()
                     );
                 }

@@ -276,7 +276,7 @@ impl<'s> Plan<'s> {
             | Self::Long
             | Self::Protobuf(None)
             | Self::Thrift(..) => {
-                Err(EncodeError::new("writing this format takes a schema and a type"))
+                Err(EncodeError::new("writing this format needs a schema and a type"))
             }
         }
     }

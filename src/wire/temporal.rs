@@ -65,7 +65,7 @@ pub enum TimeError {
     TooFine(String, u32),
     #[error("{0:?} is too far from 1970 for 64 bits of its unit")]
     TooFar(String),
-    #[error("{0:?} is a leap second, which a count of ticks cannot hold")]
+    #[error("{0:?} is a leap second, which a timestamp cannot hold")]
     LeapSecond(String),
 }
 

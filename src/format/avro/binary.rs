@@ -110,7 +110,7 @@ fn check_extent(node: &Node, fields: usize, cursor: &mut Cursor) -> Result<(), F
         }
         Extent::Endless => {
             let message = format_args!(
-                "no payload can hold {}: a record in it contains itself without end",
+                "no payload can hold {}: a record in it always contains itself",
                 node.name
             );
             return Err(Fault::invalid(Span::at(cursor.offset()), message));

@@ -33,7 +33,8 @@ impl Framing for Concat {
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
         match (self.measure)(ahead.bytes, batch.drafts.as_mut().filter(|_| self.makes_drafts)) {
             Ok((0, _)) => {
-                let cause = "values of this type take no bytes, so these bytes are not theirs";
+                let cause =
+                    "values of this type have no bytes, so the input cannot consist of them";
                 ahead.give_up(format_args!("{cause}; check the schema"), batch)
             }
             Ok((size, draft)) => {

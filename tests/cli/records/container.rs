@@ -55,8 +55,8 @@ fn reading_goes_on_behind_a_damaged_block() {
         ("02 7e 0262", "expected a block of 63 bytes"),
         ("02 02 0262", "sync marker"),
         ("01 04 0262", "found -1"),
-        ("02 04 0862", "That costs the rest of the block: 1 record"),
-        ("00 04 0262", "more than the records that it counts"),
+        ("02 04 0862", "The rest of the block is lost: 1 record"),
+        ("00 04 0262", "more data than its record count says"),
     ];
     for (block, cause) in damage {
         let file = strings(&["02 04 0261", block, "02 04 0263"]);

@@ -77,7 +77,7 @@ impl Container {
     }
 }
 
-const BAD_HEADER: &str = "If it is no Avro container, name its form with --read.";
+const BAD_HEADER: &str = "If it is not an Avro container, name its form with --read.";
 
 impl Framing for Container {
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
@@ -93,7 +93,8 @@ impl Framing for Container {
                 ahead.give_up(cause, batch)
             }
             Found::Damaged { size: Some(size), fault } => {
-                let cause = format_args!("in this block, {fault}\nReading goes on with the next.");
+                let cause =
+                    format_args!("in this block, {fault}\nReading continues with the next block.");
                 batch.push_damage(ahead.spot(), cause, &ahead.bytes[..size]);
                 Cut::Took(size)
             }
@@ -270,8 +271,10 @@ impl OpenBlock<'_> {
         is_done.unwrap_or_else(|fault| {
             let (why, lost) = (fault.message(), count(self.records, "record"));
             let cause = match self.records {
-                0 => format!("the block holds more than the records that it counts: {why}"),
-                _ => format!("{why}\nThat costs the rest of the block: {lost}. annotate shows it."),
+                0 => format!("the block has more data than its record count says: {why}"),
+                _ => format!(
+                    "{why}\nThe rest of the block is lost: {lost}. `wirelens annotate` shows it."
+                ),
             };
             batch.push_damage(spot, cause, &self.bytes[self.position..]);
             true
