@@ -124,10 +124,15 @@ pub fn run(Args { action }: Args, given: &Given) -> anyhow::Result<Outcome> {
     };
     let job = request.check(&common.job, given)?;
     let conversion = conversion.or(job.readers.new_prefix().map(Conversion::add));
-    convert(job, conversion.context("say which ID to add with --id")?, common)
+    convert(job, conversion.context("say which ID to add with --id")?, common, given)
 }
 
-fn convert(job: Job<'_>, conversion: Conversion, common: &Common) -> anyhow::Result<Outcome> {
+fn convert(
+    job: Job<'_>,
+    mut conversion: Conversion,
+    common: &Common,
+    given: &Given,
+) -> anyhow::Result<Outcome> {
     let Job { mut input, readers, outputs, .. } = job;
     if common.part != Parts::Value {
         diagnostics::warning(
@@ -141,6 +146,9 @@ fn convert(job: Job<'_>, conversion: Conversion, common: &Common) -> anyhow::Res
         (&conversion, detectors.last())
     {
         check_map(map, &detector.choices.catalog.registries())?;
+    }
+    if let Conversion::Rewrite(rewrite) = &mut conversion {
+        rewrite.minds_keys = !given.has("part") && outputs.keeps_keys();
     }
     #[cfg(feature = "kafka")]
     if let Some((source, target)) = input.source_topic().zip(outputs.topic())
@@ -163,8 +171,9 @@ fn convert(job: Job<'_>, conversion: Conversion, common: &Common) -> anyhow::Res
         );
     }
     let triage = Triage::new(Some(&conversion), common.on_error, rejects);
-    let mut copier = Copier { job: conversion, detectors: &detectors, out: output, triage };
-    map_in_order(&mut input, |_| (), |batch, ()| copier.copy(batch))?;
+    let mut copier = Copier { out: output, triage };
+    let convert = |batch: &_| conversion.apply_to_all(&detectors, batch);
+    map_in_order(&mut input, convert, |batch, converted| copier.copy(batch, converted))?;
     Ok(conclude(copier.finish()?))
 }
 

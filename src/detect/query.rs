@@ -10,6 +10,8 @@ use crate::prefix::{
 use crate::records::Meta;
 use crate::schemas::{Lookup, Wanted};
 
+const LAST_RANK: u8 = 3;
+
 #[derive(Clone, Copy)]
 pub struct Query<'a> {
     pub choices: &'a Choices,
@@ -50,7 +52,11 @@ impl<'a> Query<'a> {
         if self.choices.schema.is_some() || !self.choices.catalog.is_empty() {
             return None;
         }
-        let prefix = self.prefixes().next()?;
+        // The first that fits is nearly always the best, and far cheaper to find.
+        let mut prefix = Prefix::in_payload(self.payload, self.prefix.kind()).next()?;
+        if self.rank(prefix) > 0 {
+            prefix = self.prefixes().next()?;
+        }
         // Those are the sizes of a Kafka long, alone and with each kind of window.
         let may_be_long =
             self.choices.part == Part::Key && matches!(self.payload.len(), 8 | 16 | 20 | 24);
@@ -71,15 +77,29 @@ impl<'a> Query<'a> {
     /// The prefixes that the payload may start with, the least likely to be chance first.
     #[inline]
     pub(super) fn prefixes(&self) -> impl Iterator<Item = Prefix<'a>> + use<'a> {
-        let query = *self;
-        let round = move |prefix: Prefix<'_>| match query.strength(prefix) {
-            Strength::Strong if query.map.is_some() && query.mapped(prefix).is_none() => 1,
+        let (query, all) = (*self, Prefix::in_payload(self.payload, self.prefix.kind()));
+        let (mut rank, mut rest) = (0, all.clone());
+        std::iter::from_fn(move || {
+            loop {
+                match rest.next() {
+                    Some(prefix) if query.rank(prefix) == rank => return Some(prefix),
+                    Some(_) => {}
+                    None if rank == LAST_RANK => return None,
+                    None => (rank, rest) = (rank + 1, all.clone()),
+                }
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn rank(&self, prefix: Prefix<'_>) -> u8 {
+        match self.strength(prefix) {
+            Strength::Strong if self.map.is_some() && self.mapped(prefix).is_none() => 1,
             Strength::Strong | Strength::Unmistakable => 0,
             // Registries count from 1, and a long ID starts with those five zeros.
-            Strength::Weak => 2 + usize::from(prefix.id == SchemaId::Number(0)),
-        };
-        let all = Prefix::in_payload(self.payload, self.prefix.kind());
-        (0..4).flat_map(move |turn| all.clone().filter(move |&prefix| round(prefix) == turn))
+            Strength::Weak if prefix.id == SchemaId::Number(0) => LAST_RANK,
+            Strength::Weak => 2,
+        }
     }
 
     #[inline]
@@ -88,7 +108,7 @@ impl<'a> Query<'a> {
     }
 
     /// How unlikely the prefix is to be chance, with the IDs that the user has named.
-    #[inline]
+    #[inline(always)]
     pub(super) fn strength(&self, prefix: Prefix<'_>) -> Strength {
         match (prefix.strength(), prefix.id) {
             (Strength::Weak, SchemaId::Number(_)) if self.mapped(prefix).is_some() => {

@@ -62,8 +62,8 @@ impl<'s> Plan<'s> {
     /// Whether any format may read `payload` without a schema.
     #[inline]
     pub fn any_may_open(payload: &[u8]) -> bool {
-        let mut plans = Format::GUESSED.into_iter().chain([Format::Json]).filter_map(Plan::guess);
-        plans.any(|plan| plan.may_open(payload))
+        let may_open = |format| Plan::guess(format).is_some_and(|plan| plan.may_open(payload));
+        Format::GUESSED.into_iter().any(may_open) || may_open(Format::Json)
     }
 
     /// `None` if `schema` leaves this plan no choice of encoding.

@@ -157,8 +157,7 @@ fn reframe(reader: &Detector, batch: &Batch) {
             Output::create(OutputOptions { path, form, schema: None, codec: Codec::Null }).unwrap();
         let (detectors, out) = (std::slice::from_ref(reader), GuardedOutput::new(output));
         let triage = Triage::new(Some(&job), OnError::Drop, None);
-        let mut copier = Copier { job, detectors, out, triage };
-        drop(copier.copy(batch));
+        drop(Copier { out, triage }.copy(batch, job.apply_to_all(detectors, batch)));
     }
 }
 

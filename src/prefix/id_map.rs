@@ -1,6 +1,7 @@
 //! Old IDs to new ones: the JSON file that `migrate` writes, or two columns of a spreadsheet.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasherDefault, Hasher};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
@@ -19,9 +20,29 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct IdMap {
-    ids: BTreeMap<SchemaId, Mapped>,
+    ids: HashMap<SchemaId, Mapped, BuildHasherDefault<IdHasher>>,
     /// The source and the target. Only `migrate` knows them.
     ends: Option<[MapEnd; 2]>,
+}
+
+/// Each record's ID is looked up. The keys are the user's own, so a weak hash will do.
+#[derive(Default)]
+struct IdHasher(u64);
+
+impl Hasher for IdHasher {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for word in bytes.chunks(8) {
+            let mut padded = [0; 8];
+            padded[..word.len()].copy_from_slice(word);
+            self.0 = (self.0 ^ u64::from_le_bytes(padded)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        }
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 /// Where an old ID leads.
@@ -127,7 +148,11 @@ impl IdMap {
 
     /// Each old ID and its new one, without their issuers.
     pub fn pairs(&self) -> impl Iterator<Item = (SchemaId, SchemaId)> {
-        self.ids.iter().map(|(old, new)| (*old, new.id))
+        self.in_order().map(|(old, new)| (*old, new.id))
+    }
+
+    fn in_order(&self) -> impl Iterator<Item = (&SchemaId, &Mapped)> {
+        BTreeMap::from_iter(&self.ids).into_iter()
     }
 
     /// The source and the target, where the map knows them and has an ID that could mislead.
@@ -166,7 +191,7 @@ impl IdMap {
 
     /// The versioned file, one ID a line.
     pub fn to_json(&self) -> String {
-        let rows = self.ids.iter().map(|(old, new)| {
+        let rows = self.in_order().map(|(old, new)| {
             let row = Row {
                 old: old.to_json(),
                 new: new.id.to_json(),

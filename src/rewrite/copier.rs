@@ -2,37 +2,67 @@
 
 use std::ops::ControlFlow;
 
-use super::framer::Draft;
+use super::framer::{Draft, Drafts};
 use super::guarded_output::GuardedOutput;
-use super::reframer::Conversion;
+use super::reframer::{Conversion, Fate};
 use super::triage::{Step, Summary, Triage};
 use crate::detect::{Detector, RunError};
 use crate::records::Batch;
 
-pub struct Copier<'r> {
-    pub job: Conversion,
-    /// One for each side to change.
-    pub detectors: &'r [Detector],
+/// What became of the records of one batch. Any core can work that out.
+pub struct Converted {
+    /// Those that were not simply converted, by their index, up to the first error.
+    exceptions: Vec<(usize, Result<Fate, RunError>)>,
+    drafts: Drafts,
+}
+
+impl Conversion {
+    /// There is one of `detectors` for each side to change.
+    pub fn apply_to_all(&self, detectors: &[Detector], batch: &Batch) -> Converted {
+        let detectors: Vec<_> = detectors.iter().map(|it| it.prepare(batch)).collect();
+        let (mut draft, mut drafts) = (Draft::default(), Drafts::for_batch(batch));
+        let mut exceptions = Vec::new();
+        for (index, record) in batch.iter().flatten().enumerate() {
+            match self.apply(&detectors, &record, &mut draft) {
+                Ok(Fate::Converted) => {}
+                Ok(fate) => exceptions.push((index, Ok(fate))),
+                Err(error) => {
+                    exceptions.push((index, Err(error)));
+                    break;
+                }
+            }
+            drafts.push(&mut draft);
+        }
+        Converted { exceptions, drafts }
+    }
+}
+
+pub struct Copier {
     pub out: GuardedOutput,
     pub triage: Triage,
 }
 
-impl Copier<'_> {
-    /// Copies a batch, and reports the records that cannot be converted.
-    pub fn copy(&mut self, batch: &Batch) -> Result<ControlFlow<()>, RunError> {
-        let detectors: Vec<_> = self.detectors.iter().map(|it| it.prepare(batch)).collect();
-        let mut draft = Draft::default();
+impl Copier {
+    /// Copies a batch, and reports the records that could not be converted.
+    pub fn copy(&mut self, batch: &Batch, done: Converted) -> Result<ControlFlow<()>, RunError> {
+        let (mut exceptions, mut index) = (done.exceptions.into_iter().peekable(), 0);
         for record in batch.iter() {
             let step = match &record {
                 Ok(record) => {
-                    self.triage.record(record, self.job.apply(&detectors, record, &mut draft)?)?
+                    let step = match exceptions.next_if(|(at, _)| *at == index) {
+                        Some((_, fate)) => self.triage.record(record, fate?)?,
+                        None => self.triage.record(record, Fate::Converted)?,
+                    };
+                    if step == Step::Write {
+                        self.out.write(&done.drafts.over(index, record))?;
+                    }
+                    index += 1;
+                    step
                 }
                 Err(damage) => self.triage.damage(damage)?,
             };
-            match (step, record) {
-                (Step::Stop, _) => return Ok(ControlFlow::Break(())),
-                (Step::Write, Ok(record)) => self.out.write(&draft.over(&record))?,
-                (Step::Write | Step::Skip, _) => {}
+            if step == Step::Stop {
+                return Ok(ControlFlow::Break(()));
             }
         }
         self.triage.settle()?;

@@ -5,8 +5,8 @@ use crate::format::{Blob, Format};
 use crate::prefix::{
     Kind, Layout, Part, Placement, Prefix, SchemaId, Selector, Selects, WithoutLength,
 };
-use crate::records::{Header, Meta, Record};
-use crate::wire::varint;
+use crate::records::{Batch, Header, Meta, Record};
+use crate::wire::{Span, varint};
 
 /// The prefix that is asked for.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,50 @@ pub struct Draft {
     /// The key and the value, each with whether it replaces the record's own.
     parts: [(Vec<u8>, bool); 2],
     meta: Option<Meta>,
+}
+
+/// The finished drafts of a batch's records.
+pub struct Drafts {
+    bytes: Vec<u8>,
+    changes: Vec<Changes>,
+}
+
+struct Changes {
+    /// Where the new key and the new value lie.
+    parts: [Option<Span>; 2],
+    meta: Option<Box<Meta>>,
+}
+
+impl Drafts {
+    pub fn for_batch(batch: &Batch) -> Self {
+        let size = batch.iter().flatten().filter_map(|record| record.value).map(<[u8]>::len).sum();
+        Self { bytes: Vec::with_capacity(size), changes: Vec::with_capacity(batch.iter().len()) }
+    }
+
+    #[inline]
+    pub fn push(&mut self, draft: &mut Draft) {
+        let mut keep = |(bytes, is_changed): &(Vec<u8>, bool)| {
+            is_changed.then(|| {
+                self.bytes.extend_from_slice(bytes);
+                Span::new(self.bytes.len() - bytes.len(), self.bytes.len())
+            })
+        };
+        let parts = [keep(&draft.parts[0]), keep(&draft.parts[1])];
+        self.changes.push(Changes { parts, meta: draft.meta.take().map(Box::new) });
+    }
+
+    /// `original` with the changes that were pushed at `index`.
+    #[inline]
+    pub fn over<'a>(&'a self, index: usize, original: &Record<'a>) -> Record<'a> {
+        let Changes { parts: [key, value], meta } = &self.changes[index];
+        let bytes = |span: Span| &self.bytes[span.range()];
+        Record {
+            place: original.place,
+            meta: meta.as_deref().unwrap_or(original.meta),
+            key: key.map(bytes).or(original.key),
+            value: value.map(bytes).or(original.value),
+        }
+    }
 }
 
 impl Draft {

@@ -3,7 +3,6 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::sync::Once;
 
 use super::framer::{Draft, NewPrefix};
 use super::meaning::{NewIdMeaning, OldIdMeanings};
@@ -12,8 +11,7 @@ use crate::detect::{
 };
 use crate::format::{Format, Plan};
 use crate::prefix::{IdMap, Kind, Layout, Mapped, Part, Placement, Prefix, Selector, Selects};
-use crate::records::{Meta, Record};
-use crate::system::diagnostics;
+use crate::records::Record;
 
 pub enum Conversion {
     Strip,
@@ -26,6 +24,8 @@ pub struct Rewrite {
     pub map: Option<IdMap>,
     pub to: Option<Kind>,
     pub placement: Option<Placement>,
+    /// Keys are written as they are, and the user has not said that they should be.
+    pub minds_keys: bool,
     meanings: OldIdMeanings,
 }
 
@@ -74,12 +74,12 @@ impl Conversion {
             Self::Rewrite(rewrite) => rewrite.map.as_ref(),
             Self::Strip | Self::Add(..) => None,
         };
-        if let (Some(map), [detector], Some(key)) = (map, detectors, record.key)
-            && detector.choices.part == Part::Value
+        if let (Some(map), [values], Some(key)) = (map, detectors, record.key)
+            && matches!(self, Self::Rewrite(Rewrite { minds_keys: true, .. }))
         {
-            warn_of_a_mapped_key(&detector.choices, map, record.meta, key);
+            refuse_a_stranded_key(&values.choices, map, record, key)?;
         }
-        let mut fate = Fate::Tombstone;
+        let (mut is_converted, mut is_empty) = (false, false);
         for detector in detectors {
             let payload = detector.payload(record);
             let query = Query { map, ..detector.query(record.meta, payload.unwrap_or_default()) };
@@ -92,42 +92,56 @@ impl Conversion {
                     draft.reset();
                     return Ok(next);
                 }
-                _ if matches!(fate, Fate::Converted) => {}
-                _ => fate = next,
+                Fate::Converted => is_converted = true,
+                _ => is_empty = matches!(next, Fate::Empty),
             }
         }
-        Ok(fate)
+        Ok(match (is_converted, is_empty) {
+            (true, _) => Fate::Converted,
+            (false, true) => Fate::Empty,
+            (false, false) => Fate::Tombstone,
+        })
     }
 }
 
-/// A key that keeps its old ID is lost once the old registry is gone.
-fn warn_of_a_mapped_key(values: &Choices, map: &IdMap, meta: &Meta, key: &[u8]) {
-    static SAID: Once = Once::new();
+/// A key that keeps its old ID is lost once the old registry is gone, and one that gets a new ID
+/// belongs in another partition. Only the user can choose.
+fn refuse_a_stranded_key(
+    values: &Choices,
+    map: &IdMap,
+    record: &Record<'_>,
+    key: &[u8],
+) -> Result<(), RunError> {
+    let meta = record.meta;
     let moves = |it: &Prefix<'_>| map.get(it.id).is_some_and(|new| new.id.bare() != it.id.bare());
+    // The map of a migration has every ID that arrived.
+    let stays_behind = |it: &Prefix<'_>| map.ends().is_some() && map.get(it.id).is_none();
     let in_header = header::prefix(meta, Part::Key).ok().flatten();
     let mut prefixes = in_header.into_iter().chain(Prefix::in_payload(key, None));
-    if SAID.is_completed() || !prefixes.any(|prefix| moves(&prefix)) {
-        return;
+    if !prefixes.any(|it| moves(&it) || stays_behind(&it)) {
+        return Ok(());
     }
     let keys = Detector::new(Choices::new(Part::Key, values.catalog.clone()));
-    let Ok(verdict) = Query { map: Some(map), ..keys.query(meta, key) }.judge(check) else {
-        return;
+    let verdict = Query { map: Some(map), ..keys.query(meta, key) }.judge(check)?;
+    let Some(prefix @ Prefix { id, .. }) = verdict.reading.prefix else { return Ok(()) };
+    let choice = "pass --part both to rewrite keys too, or --part value to leave them as they are";
+    let why = match verdict.doubt_of_prefix() {
+        None if moves(&prefix) => format!("has the ID {id}, which the map changes; {choice}"),
+        None if stays_behind(&prefix) => {
+            format!("has the ID {id}, which is not in the map; add it, and then {choice}")
+        }
+        Some(doubt) if moves(&prefix) => format!(
+            "starts like the ID {id} of the map, but {doubt}; \
+             --part value leaves keys as they are"
+        ),
+        _ => return Ok(()),
     };
-    let Some(Prefix { id, .. }) = verdict.reading.prefix.filter(moves) else { return };
-    SAID.call_once(|| match verdict.doubt_of_prefix() {
-        None => diagnostics::warning(format_args!(
-            "keys are left as they are, yet some have an ID that is in the map, such as {id}; \
-             --part both rewrites them too"
-        )),
-        Some(doubt) => diagnostics::warning(format_args!(
-            "keys are left as they are, and one starts like the ID {id} of the map, but {doubt}"
-        )),
-    });
+    Err(RunError::Usage(format!("{}: its key {why}", record.place)))
 }
 
 impl Rewrite {
     pub fn new(map: Option<IdMap>, to: Option<Kind>, placement: Option<Placement>) -> Self {
-        Self { map, to, placement, meanings: OldIdMeanings::default() }
+        Self { map, to, placement, minds_keys: false, meanings: OldIdMeanings::default() }
     }
 
     /// Where the ID of `prefix` leads; `None` if the map lacks it.

@@ -311,15 +311,37 @@ fn one_id_is_not_added_to_both_parts() {
 }
 
 #[test]
-fn a_key_that_is_left_with_a_mapped_id_gets_a_warning() {
-    let line = json!({"key": base64("000000000102"), "value": base64("000000000204")}).to_string();
-    for (flags, warns) in
-        [("1=7", true), ("1=1", false), ("3=7", false), ("1=7 --part both", false)]
-    {
-        let command = format!("prefix rewrite --read records --id 2=8 --id {flags}");
-        let run = scratch().pipe(&words(&command), &line).exits(0);
-        assert_eq!(run.stderr.contains("keys are left as they are"), warns, "{flags}");
+fn a_key_keeps_an_id_that_the_map_changes_only_if_the_user_says_so() {
+    let rewrite = |key: &str, flags: &str| {
+        let line = json!({"key": base64(key), "value": base64("000000000204")}).to_string();
+        scratch().pipe(&words(&format!("prefix rewrite --read records --id 2=8 {flags}")), &line)
+    };
+    let (key, long) = ("000000000102", "0000000001312d00");
+    assert_eq!(rewrite(key, "--id 1=7").exits(2).says("its key has the ID 1").text(), "");
+    rewrite(long, "--id 1=7").exits(2).says("may be a Kafka long").says("--part value");
+    for (flags, written) in [
+        ("--id 1=1", key),
+        ("--id 3=7", key),
+        ("--id 1=7 --part value", key),
+        ("--id 1=7 --part both", "000000000702"),
+    ] {
+        assert!(rewrite(key, flags).exits(0).text().contains(&base64(written)), "{flags}");
     }
+    assert_eq!(rewrite(key, "--id 1=7 --write hex").exits(0).text(), "000000000804\n");
+}
+
+#[test]
+fn a_key_whose_id_was_not_migrated_is_refused() {
+    let end = |address| json!({"address": address, "marks": []});
+    let map = json!({
+        "format": "wirelens-id-map", "version": 1, "source": end("old"), "target": end("new"),
+        "ids": [{"old": 2, "new": 8}],
+    });
+    let scratch = scratch();
+    scratch.write("ids.json", map.to_string());
+    let line = json!({"key": base64("000000000102"), "value": base64("000000000204")}).to_string();
+    let run = scratch.pipe(&words("prefix rewrite --read records --id-map ids.json"), &line);
+    run.exits(2).says("its key has the ID 1, which is not in the map");
 }
 
 /// The key 7 of Kafka's `IntegerSerializer`, and a window: its first five bytes look like a prefix.

@@ -171,6 +171,10 @@ impl<'a> Request<'a> {
 }
 
 impl Outputs<'_> {
+    pub fn keeps_keys(&self) -> bool {
+        self.records.is_some_and(|(_, form)| form.keeps_metadata())
+    }
+
     pub fn is_stdout(&self) -> bool {
         matches!(self.destination, Destination::Stdout)
     }

@@ -186,7 +186,7 @@ fn all_commands_agree_and_a_rewrite_changes_no_value() {
         assert!(stripped.iter().map(|it| it["value"].as_str().unwrap()).eq(bodies), "{format:?}");
 
         let ids = format!("--id 42=43,{UUID}={NEW_UUID} --on-error keep");
-        let rewritten = run(&format!("prefix rewrite {ids}"), &dump).json_lines();
+        let rewritten = run(&format!("prefix rewrite {ids} --part value"), &dump).json_lines();
         assert_eq!(decoded(&rewritten), wanted, "{format:?}");
         for (made, after) in made.iter().zip(&rewritten) {
             let is_same = |member: &str| made.record[member] == after[member];
@@ -196,7 +196,8 @@ fn all_commands_agree_and_a_rewrite_changes_no_value() {
         assert!(both.iter().map(|it| &it["key"]).eq(dump.iter().map(|it| &it["key"])));
 
         let to = format!(
-            "prefix rewrite --id 42=7,{UUID}=7 --to confluent --place prefix --on-error keep"
+            "prefix rewrite --id 42=7,{UUID}=7 --to confluent --place prefix --on-error keep \
+             --part value"
         );
         let converted = decoded(&run(&to, &dump).json_lines());
         let as_confluent = |it: &Made| json!([it.prefix.and(Some("confluent")), it.key, it.value]);

@@ -42,9 +42,10 @@ fn long_keys_are_never_rewritten() {
     let scratch = scratch();
     // The second reads as a City behind the ID 4, which is that of another topic's values.
     for key in ["0000000001312d00", "0000000004046869", "0000000001312d000000018bcfe56800"] {
-        for registry in ["-r reg", ""] {
+        // Only a registry tells such a key from one that would keep an old ID.
+        for (registry, exit) in [("-r reg", 0), ("", 2)] {
             let line = format!("prefix rewrite {registry} --id 1=101,4=104");
-            let values = on_records(&scratch, &line, &[keyed(key)]).exits(0);
+            let values = on_records(&scratch, &line, &[keyed(key)]).exits(exit);
             assert!(!values.stderr.contains("--part both"), "{}", values.stderr);
             let both = format!("{line} --part both --on-error keep");
             assert_eq!(
