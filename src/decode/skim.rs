@@ -61,6 +61,17 @@ impl<'j> Snippet<'j> {
         simdutf8::basic::from_utf8(json).map_or(Self::NULL, Self)
     }
 
+    /// `json` is one value, and no more.
+    pub const fn whole(json: &'j str) -> Self {
+        Self(json)
+    }
+
+    /// The value that `json` starts with.
+    #[inline]
+    pub fn first(json: &'j str) -> Option<Self> {
+        json.get(..json.len() - behind(json.as_bytes())?.len()).map(Self)
+    }
+
     pub const fn json(self) -> &'j str {
         self.0
     }
@@ -112,10 +123,9 @@ impl<'j> Snippet<'j> {
     fn parts(self, opener: char) -> impl Iterator<Item = Self> {
         let mut rest = self.0.strip_prefix(opener).unwrap_or_default();
         std::iter::from_fn(move || {
-            let (part, next) =
-                rest.split_at_checked(rest.len() - behind(rest.as_bytes())?.len())?;
-            rest = next.get(1..)?;
-            Some(Self(part))
+            let part = Self::first(rest)?;
+            rest = rest.get(part.0.len() + 1..)?;
+            Some(part)
         })
     }
 }

@@ -1,13 +1,14 @@
 //! `decode --changes`: a change event as a heading and a line for each column.
 
-use std::io::{self, Write as _};
+use std::io;
 
+use anstyle::Style;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::palette::{BAD, DOUBT, FAINT, GOOD, PLAIN, STRONG};
+use super::palette::{BAD, DOUBT, FAINT, GOOD, STRONG};
 use super::text::printable;
 use crate::decode::{Cell, Change, Operation};
 use crate::format::json::parse_keeping_last;
@@ -23,32 +24,44 @@ pub fn text(change: &Change<'_>, is_coloured: bool, out: &mut Vec<u8>) -> io::Re
         Operation::Delete | Operation::Truncate => BAD,
         Operation::Message | Operation::Tombstone | Operation::Other => STRONG,
     };
-    let (style, faint) = if is_coloured { (style, FAINT) } else { (PLAIN, PLAIN) };
-    write!(out, "{style}{}{style:#}", change.operation)?;
-    change.table.iter().chain(&key(change)).for_each(|part| put(["  ", &printable(part)], out));
-    writeln!(out, "  {faint}({}){faint:#}", printable(&change.place.to_string()))?;
+    let paint = |style: Style, pieces: &[&str], out: &mut Vec<u8>| {
+        let style = Some(style).filter(|_| is_coloured);
+        style.map_or(Ok(()), |style| style.write_to(out))?;
+        put(pieces, out);
+        style.map_or(Ok(()), |style| style.write_reset_to(out))
+    };
+    paint(style, &[change.operation.into()], out)?;
+    change.table.iter().chain(&key(change)).for_each(|part| put(&["  ", &printable(part)], out));
+    put(&["  "], out);
+    paint(FAINT, &["(", &printable(&change.place.to_string()), ")"], out)?;
+    out.push(b'\n');
     let names: Vec<_> = change.columns.iter().map(|it| printable(&it.name)).collect();
     let width = names.iter().map(|name| name.width()).max().unwrap_or(0);
     for (column, name) in change.columns.iter().zip(&names) {
-        put(["  ", name], out);
+        put(&["  ", name], out);
         out.resize(out.len() + width - name.width() + 2, b' ');
         if column.after == Cell::Unavailable {
-            put(["(unchanged, not sent)"], out);
+            put(&["(unchanged, not sent)"], out);
         } else {
             let cells = [column.before, column.after].into_iter().filter_map(cell);
             for ([opening, value, closing], arrow) in cells.zip(["", " → "]) {
-                put([arrow, opening, &printable(value), closing], out);
+                put(&[arrow, opening, &printable(value), closing], out);
             }
         }
         out.push(b'\n');
     }
-    change.other.iter().for_each(|other| put(["  ", &printable(other), "\n"], out));
+    change.other.iter().for_each(|other| put(&["  ", &printable(other), "\n"], out));
     let doubt = change.doubtful().next().map(|_| DOUBTFUL);
-    let note = change.is_partial.then_some(PARTIAL).or(doubt);
-    note.map_or(Ok(()), |note| writeln!(out, "  {faint}{note}{faint:#}"))
+    if let Some(note) = change.is_partial.then_some(PARTIAL).or(doubt) {
+        put(&["  "], out);
+        paint(FAINT, &[note], out)?;
+        out.push(b'\n');
+    }
+    Ok(())
 }
 
-fn put<const N: usize>(pieces: [&str; N], out: &mut Vec<u8>) {
+#[inline]
+fn put(pieces: &[&str], out: &mut Vec<u8>) {
     pieces.iter().for_each(|piece| out.extend_from_slice(piece.as_bytes()));
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::old_row::{Fillers, OldRow, ReplicaIdentity};
 use super::placeholder::{Placeholder, may_stand_in};
-use super::row::Row;
+use super::row::{Envelope, Row};
 use crate::decode::key::Key;
 use crate::decode::skim::{Snippet, compact};
 use crate::detect::Reading;
@@ -41,7 +41,7 @@ pub struct Change<'e> {
     pub other: Option<Cow<'e, str>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Operation {
     Insert,
@@ -91,7 +91,7 @@ impl<'b> Changes<'b> {
         then: impl FnOnce(&Change<'_>),
     ) {
         let value = Snippet::new(json);
-        let members = Row::of(value).unwrap_or_default();
+        let Envelope { members, before, after, source } = Envelope::of(value);
         let operation = match members.member("op").as_str().as_deref() {
             _ if record.value.is_none() => Operation::Tombstone,
             Some("c") => Operation::Insert,
@@ -104,16 +104,21 @@ impl<'b> Changes<'b> {
         };
         let description = Row::of(members.member("updateDescription"));
         let updated = description.as_ref().map_or(Snippet::NULL, |it| it.member("updatedFields"));
-        let texts = [members.member("before"), members.member("after"), updated].map(document);
-        let [before, after, updated] = texts.each_ref().map(|json| Row::of(Snippet::new(json)));
+        let sides = [members.member("before"), members.member("after")];
+        let texts = [document(sides[0]), document(sides[1]), document(updated)];
+        let [old_document, new_document, updated_document] =
+            texts.each_ref().map(|json| Row::of(Snippet::new(json.as_deref()?)));
+        let (before, after) = (before.or(old_document), after.or(new_document));
+        let updated = updated_document.or_else(|| Row::of(updated));
         let event = Event {
             operation,
             value,
             members: &members,
-            source: Row::of(members.member("source")).unwrap_or_default(),
+            source: source.unwrap_or_default(),
             before: before.as_ref(),
             after: after.as_ref(),
             description: description.as_ref(),
+            holds_documents: sides.iter().any(|side| side.is_string()),
         };
         // An update of the key comes as a delete and an insert, which has this header.
         let is_new_key = record.meta.headers.iter().any(|it| it.key == "__debezium.oldkey");
@@ -122,12 +127,17 @@ impl<'b> Changes<'b> {
         let declared = written.and_then(|written| self.declared(written));
         let key_json = key.and_then(|key| key.json).map_or(Snippet::NULL, Snippet::new);
         let key_columns = Row::of(key_json);
-        let fillers = event.fillers(key_columns.as_ref(), declared, *replica_identity);
+        // The other connectors send a whole row or none.
+        let is_from_postgres = event.is_from_postgres();
+        let fillers = match is_from_postgres {
+            true => event.fillers(key_columns.as_ref(), declared, *replica_identity),
+            false => Fillers::None,
+        };
         let mut columns = match &description {
             Some(description) => event.described_columns(description, updated.as_ref()),
             None => event.columns(&fillers, placeholder),
         };
-        if event.is_from_postgres() {
+        if is_from_postgres {
             let is_moved_row = is_new_key && *replica_identity != Some(ReplicaIdentity::Full);
             columns.iter_mut().for_each(|it| it.doubt_new_value(is_moved_row, declared));
         }
@@ -184,6 +194,8 @@ struct Event<'e, 'j> {
     before: Option<&'e Row<'j>>,
     after: Option<&'e Row<'j>>,
     description: Option<&'e Row<'j>>,
+    /// MongoDB's rows are documents, in which fields come and go.
+    holds_documents: bool,
 }
 
 impl<'e, 'j> Event<'e, 'j> {
@@ -191,14 +203,9 @@ impl<'e, 'j> Event<'e, 'j> {
         matches!(self.operation, Operation::Update | Operation::Delete)
     }
 
-    /// MongoDB's rows are documents, in which fields come and go.
-    fn holds_documents(&self) -> bool {
-        ["before", "after"].iter().any(|side| self.members.member(side).is_string())
-    }
-
     fn is_from_postgres(&self) -> bool {
         self.source.member("connector").as_str().is_none_or(|name| name == "postgresql")
-            && !self.holds_documents()
+            && !self.holds_documents
             && self.description.is_none()
     }
 
@@ -208,10 +215,7 @@ impl<'e, 'j> Event<'e, 'j> {
         columns: Option<&[Column]>,
         stated: Option<ReplicaIdentity>,
     ) -> Fillers<'e> {
-        // The other connectors send a whole row or none.
-        let Some(before) = self.before.filter(|_| self.is_from_postgres()) else {
-            return Fillers::None;
-        };
+        let Some(before) = self.before else { return Fillers::None };
         let version = self.source.member("version").as_str();
         let major = version.and_then(|it| it.split('.').next()?.parse().ok());
         let is_from_debezium_2_or_later = major >= Some(2_u32);
@@ -221,14 +225,14 @@ impl<'e, 'j> Event<'e, 'j> {
 
     fn columns(&self, fillers: &Fillers<'_>, placeholder: &Placeholder) -> Vec<ColumnChange<'e>> {
         let cell = |it| if placeholder.is(it) { Cell::Unavailable } else { Cell::Value(it) };
-        let are_documents = self.holds_documents() && self.before.and(self.after).is_some();
+        let are_documents = self.holds_documents && self.before.and(self.after).is_some();
         let (no_before, no_after) = match self.operation {
             Operation::Update if are_documents => (Cell::Absent, Cell::Removed),
             Operation::Update => (Cell::Unknown, Cell::Unknown),
             Operation::Delete => (Cell::Unknown, Cell::Absent),
             _ => (Cell::Absent, Cell::Absent),
         };
-        let change = |(name, old, new): (&'e str, Option<Snippet<'j>>, Option<Snippet<'j>>)| {
+        let change = |name: &'e str, old: Option<Snippet<'j>>, new: Option<Snippet<'j>>| {
             let is_filler = matches!(fillers, Fillers::Likely(names) if names.contains(&name));
             if old == new && !is_filler {
                 return None;
@@ -245,10 +249,14 @@ impl<'e, 'j> Event<'e, 'j> {
             let says_nothing = before == Cell::Unknown && after == Cell::Absent;
             (!says_nothing).then(|| ColumnChange { name: name.into(), before, after })
         };
-        let [old, new] = [self.before, self.after].map(|row| row.into_iter().flat_map(Row::iter));
-        let new = new.map(|(name, new)| (name, self.before.and_then(|it| it.get(name)), Some(new)));
-        let gone = old.filter(|(name, _)| self.after.is_none_or(|row| row.get(name).is_none()));
-        new.chain(gone.map(|(name, old)| (name, Some(old), None))).filter_map(change).collect()
+        let (no_row, mut columns) = (Row::default(), Vec::new());
+        let of = |row: Option<&'e Row<'j>>| row.into_iter().flat_map(Row::iter);
+        let [before, after] = [self.before, self.after].map(|row| row.unwrap_or(&no_row));
+        of(self.after)
+            .for_each(|(name, new)| columns.extend(change(name, before.get(name), Some(new))));
+        let gone = of(self.before).filter(|(name, _)| after.get(name).is_none());
+        gone.for_each(|(name, old)| columns.extend(change(name, Some(old), None)));
+        columns
     }
 
     /// MongoDB says just what an update did. Its `after` is looked up later, and may hold more.
@@ -303,10 +311,9 @@ impl<'e, 'j> Event<'e, 'j> {
     }
 }
 
-/// The JSON of a row, which MongoDB's connector puts in a string.
-fn document(value: Snippet<'_>) -> Cow<'_, [u8]> {
-    let inner = value.as_str().and_then(|text| compact(text.as_bytes()));
-    inner.map_or(value.json().as_bytes().into(), Cow::Owned)
+/// The JSON of a row that is in a string, as MongoDB's connector has it.
+fn document(value: Snippet<'_>) -> Option<Vec<u8>> {
+    compact(value.as_str()?.as_bytes())
 }
 
 /// What a path such as `items.2.sku` leads to.

@@ -42,16 +42,19 @@ impl<'e> OldRow<'e, '_> {
     pub fn fillers(&self, stated: Option<ReplicaIdentity>) -> Fillers<'e> {
         let names = || self.before.iter().map(|(name, _)| name);
         let is_key = |name: &&str| self.key.is_some_and(|key| key.get(name).is_some());
-        // No replica identity but FULL has a column that may be null.
-        let (mut filler_like, mut real, mut is_surely_whole) = (Vec::new(), Vec::new(), false);
+        let room = || Vec::with_capacity(names().len());
+        let (mut filler_like, mut real) = (room(), room());
         for (index, (name, value)) in self.before.iter().enumerate() {
             let declared = self.columns.unwrap_or_default();
             let column = declared.get(index).filter(|it| it.name == name);
             let column = column.or_else(|| declared.iter().find(|it| it.name == name));
             if may_be_filler(value, column) {
                 filler_like.push(name);
+            } else if column.is_some_and(|it| it.is_optional) && !is_key(&name) && stated.is_none()
+            {
+                // No replica identity but FULL has a column that may be null.
+                return Fillers::None;
             } else {
-                is_surely_whole |= column.is_some_and(|it| it.is_optional) && !is_key(&name);
                 real.push(name);
             }
         }
@@ -72,7 +75,6 @@ impl<'e> OldRow<'e, '_> {
             }
             (Some(ReplicaIdentity::Default), _) if real.len() <= 1 => Fillers::Likely(filler_like),
             (Some(ReplicaIdentity::Default), _) => Fillers::Possible(names().collect()),
-            _ if is_surely_whole => Fillers::None,
             (_, Some(_)) if shows_only_the_key && self.is_from_debezium_2_or_later => {
                 Fillers::Possible(beside_key(&filler_like))
             }
@@ -109,12 +111,12 @@ fn is_same(default: &Value, value: Snippet<'_>) -> bool {
 
 /// Null, or a type's zero: with its schema, and as its bare bytes in base64.
 fn is_zero(value: Snippet<'_>) -> bool {
-    if let Some(text) = value.as_str() {
-        return ["{}", "AA=="].contains(&&*text)
-            || text.trim_start_matches("1970-01-01").chars().all(|c| "0.:TZ".contains(c));
-    }
     match value.json() {
-        "null" | "false" | "[]" => true,
+        "null" | "false" | "[]" | r#""{}""# | r#""AA==""# => true,
+        text if value.is_string() => {
+            let time = text.strip_prefix("\"1970-01-01").unwrap_or(text);
+            time.bytes().all(|byte| matches!(byte, b'0' | b'.' | b':' | b'T' | b'Z' | b'"'))
+        }
         // A point's coordinates are repeated in its `wkb`.
         _ if value.is_object() => value.members().all(|(name, it)| name == "wkb" || is_zero(it)),
         number => number.starts_with(['0', '-']) && number.parse() == Ok(0.0),
