@@ -22,8 +22,6 @@ use crate::wire::{Cursor, Fault, JsonSink, Skim, Span, Trace};
 
 /// How many records are searched for one that reads only one way.
 const LOOK_AHEAD: usize = 64;
-/// Above this size, the trace behind a diagnosis keeps only the fault's path.
-const WHOLE_TRACE_BYTES: usize = 1 << 20;
 
 #[derive(Clone)]
 pub struct Detector {
@@ -231,7 +229,7 @@ impl Detector {
     /// The fault with its path and its likely causes.
     #[cold]
     pub fn explain(&self, record: &Record<'_>, reading: &Reading<'_>, fault: &Fault) -> BadRecord {
-        let trace = reading.trace(reading.content().0.len() <= WHOLE_TRACE_BYTES);
+        let trace = reading.trace(false);
         let hints = self.hints(record.meta, reading, fault, &trace);
         BadRecord::new(record.place, self.choices.part, (reading, fault), trace.fault_path(), hints)
     }

@@ -39,7 +39,8 @@ struct Progress {
 pub fn likeliest<'a>(query: &Query<'a>, mut failures: Vec<Failure<'a>>) -> Option<Failure<'a>> {
     let best = failures.iter().map(|failure| failure.support(query)).max()?;
     failures.retain(|failure| failure.support(query) == best);
-    if best > Support::Nothing && failures.len() == 1 {
+    let has_types = |it: &Failure<'_>| it.reading.plan.as_ref().is_ok_and(|plan| !plan.is_guess());
+    if failures.len() == 1 && (best > Support::Nothing || failures.iter().all(has_types)) {
         return failures.pop();
     }
     let weighed = failures.into_iter().map(|failure| (failure.progress(query), failure));
@@ -95,7 +96,7 @@ impl Failure<'_> {
                     return None;
                 }
             }
-            Ok(plan) if reading.fit(plan).is_foreign() => reach = 0,
+            Ok(plan) if reading.is_foreign_to(plan) => reach = 0,
             Ok(_) => {}
         }
         let believed = reading.prefix.filter(|&prefix| query.believes(prefix));

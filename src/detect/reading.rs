@@ -185,7 +185,21 @@ impl<'a> Reading<'a> {
 
     /// Whether `plan` reads the body as its own writer's.
     pub fn fits(&self, plan: Plan<'_>) -> bool {
-        self.fit(plan).is_clean(plan)
+        self.clean_fit(plan).is_some()
+    }
+
+    /// Most plans that are tried fail, which a plain reading finds sooner.
+    pub(super) fn clean_fit(&self, plan: Plan<'_>) -> Option<Fit> {
+        let mut body = self.body();
+        plan.read_value(Style::Plain, &mut body, &mut Check).ok().filter(|()| body.is_at_end())?;
+        Some(self.fit(plan)).filter(|fit| fit.is_clean(plan))
+    }
+
+    /// Whether the body has fields, and `plan` knows none. The first few bytes mostly settle that.
+    pub(super) fn is_foreign_to(&self, plan: Plan<'_>) -> bool {
+        let head = self.body().rest().first_chunk::<16>();
+        head.is_none_or(|head| Fit::of(plan, Cursor::new(head)).declared == 0)
+            && self.fit(plan).is_foreign()
     }
 
     /// The format, if nothing but the body's own bytes speaks for it.

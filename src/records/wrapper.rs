@@ -59,6 +59,7 @@ impl Wrapper {
 
 /// In either alphabet, padded or not, and with MIME's line breaks.
 fn base64(text: &[u8]) -> Option<Vec<u8>> {
+    let text = Some(text).filter(|text| text.is_ascii())?;
     let mut text: Vec<u8> = text.iter().copied().filter(|byte| !b"\r\n".contains(byte)).collect();
     text.truncate(text.iter().rposition(|&byte| byte != b'=')? + 1);
     STANDARD_NO_PAD.decode(&text).or_else(|_| URL_SAFE_NO_PAD.decode(&text)).ok()

@@ -5,7 +5,9 @@ use std::borrow::Cow;
 /// `text` on one line, with all escaped that could steer a terminal, reorder the line or not be seen.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c| steers(c) || is_invisible(c);
-    if !text.contains(is_unsafe) {
+    // Without a branch for each byte, the usual text is checked many bytes at a time.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_unsafe) {
         return text.into();
     }
     let mut safe = String::with_capacity(text.len() + 8);

@@ -1,7 +1,7 @@
 //! The one way to tell the user something beside a command's output. Any layer reports here, and
 //! only the printer that the command line installs knows how that looks.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write as _};
 use std::sync::OnceLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,9 @@ pub(crate) use warn_once;
 
 fn report(severity: Severity, text: &dyn Display) {
     if let Some(print) = PRINTER.get() {
-        print(severity, &text.to_string());
+        let mut message = String::with_capacity(512);
+        // Writing to memory does not fail.
+        let _ = write!(message, "{text}");
+        print(severity, &message);
     }
 }

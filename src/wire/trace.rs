@@ -54,6 +54,8 @@ pub struct Trace {
     pub entries: Vec<Visit>,
     pub tokens: Vec<Token>,
     pub fault: Option<TracedFault>,
+    /// Whether a field or a value is unknown, or a varint overlong, as in bytes that are misread.
+    pub has_oddities: bool,
 }
 
 impl Trace {
@@ -62,8 +64,8 @@ impl Trace {
         Self::build(bytes, false, read)
     }
 
-    /// Like [`Self::of`], but forgets what was read without fault, so that finding the path of a
-    /// fault takes no memory that grows with the payload.
+    /// Like [`Self::of`], but keeps nothing of what was read without fault, so that finding the
+    /// path of a fault is quick, and takes no memory that grows with the payload.
     pub fn of_fault(bytes: &[u8], read: impl FnOnce(&mut Annotator) -> Result<(), Fault>) -> Self {
         Self::build(bytes, true, read)
     }
@@ -73,8 +75,8 @@ impl Trace {
         forgets: bool,
         read: impl FnOnce(&mut Annotator) -> Result<(), Fault>,
     ) -> Self {
-        let entries = vec![Visit::default()];
-        let trace = Self { bytes: bytes.to_vec(), entries, tokens: Vec::new(), fault: None };
+        let (bytes, entries) = (bytes.to_vec(), vec![Visit::default()]);
+        let trace = Self { bytes, entries, tokens: Vec::new(), fault: None, has_oddities: false };
         let mut annotator = Annotator { trace, open: 0, forgets };
         let outcome = read(&mut annotator);
         if annotator.is_full() {
@@ -137,6 +139,7 @@ impl Trace {
 pub struct Annotator {
     trace: Trace,
     open: usize,
+    /// Its entries are then a stack, whose labels are written over, and it describes no bytes.
     forgets: bool,
 }
 
@@ -159,14 +162,32 @@ impl Annotator {
         self.trace.tokens.last().map_or(0, |token| token.span.end)
     }
 
-    fn push(&mut self, span: Span, role: Role, coding: Coding, text: String) -> &mut Token {
+    /// No bytes, unless it is one.
+    #[inline]
+    fn varint(&self, span: Span, coding: Coding) -> &[u8] {
         let is_varint = matches!(coding, Coding::Varint | Coding::Zigzag | Coding::ProtobufTag);
+        self.trace.bytes.get(span.range()).filter(|_| is_varint).unwrap_or_default()
+    }
+
+    #[inline]
+    fn is_overlong(&self, span: Span, coding: Coding) -> bool {
+        span.len() > 1 && self.varint(span, coding).ends_with(&[0])
+    }
+
+    /// Takes note of bytes that were read, and tells whether they get a token.
+    #[inline]
+    fn passes(&mut self, span: Span, coding: Coding) -> bool {
+        self.trace.has_oddities |= self.is_overlong(span, coding);
+        !self.forgets && !self.is_full()
+    }
+
+    fn push(&mut self, span: Span, role: Role, coding: Coding, text: String) -> &mut Token {
         let mut marks = Vec::new();
-        if is_varint && matches!(self.trace.bytes.get(span.range()), Some([_, .., 0])) {
+        if self.is_overlong(span, coding) {
             marks.push((Mark::Overlong, "overlong varint".to_owned()));
         }
         // The likelier story by far: a byte of 0x80 or more stood here, and a text decoder met it.
-        if is_varint && self.trace.bytes.get(span.range()).is_some_and(is_replaced) {
+        if is_replaced(self.varint(span, coding)) {
             marks.push((Mark::Guess, "ef bf bd: damaged by a text decoder?".to_owned()));
         }
         self.trace
@@ -206,41 +227,46 @@ impl Sink for Annotator {
         if self.is_full() {
             return;
         }
-        let label = match step {
-            Step::Field(name) => name.to_string(),
-            Step::Number(number) => format!("#{number}"),
-            Step::Key(key) => format!("[{}]", describe(key)),
-            Step::Index(index) => format!("[{index}]"),
-        };
-        self.trace.entries.push(Visit { parent: self.open, label });
-        self.open = self.trace.entries.len() - 1;
+        let (entries, parent) = (&mut self.trace.entries, self.open);
+        self.open = if self.forgets { parent + 1 } else { entries.len() };
+        if self.open == entries.len() {
+            entries.push(Visit { parent, label: String::new() });
+        }
+        let label = &mut entries[self.open].label;
+        label.clear();
+        match step {
+            Step::Field(name) => label.push_str(name.as_str()),
+            Step::Number(number) => label.extend(["#", itoa::Buffer::new().format(number)]),
+            Step::Key(Value::Text(key)) if is_plain(key) => label.extend(["[\"", key, "\"]"]),
+            Step::Key(key) => label.extend(["[", &describe(key), "]"]),
+            Step::Index(index) => label.extend(["[", itoa::Buffer::new().format(index), "]"]),
+        }
     }
 
+    #[inline]
     fn leave(&mut self) {
         if self.is_full() {
             return;
         }
-        let left = self.open;
-        self.open = self.trace.entries[left].parent;
-        if self.forgets {
-            self.trace.entries.truncate(left.max(1));
-            self.trace.tokens.clear();
-        }
+        self.open = self.trace.entries[self.open].parent;
     }
 
+    #[inline]
     fn value(&mut self, span: Span, coding: Coding, value: Value<'_>) {
-        if !self.is_full() {
+        if self.passes(span, coding) {
             self.push(span, Role::Value, coding, describe(value));
         }
     }
 
+    #[inline]
     fn token(&mut self, span: Span, role: Role, coding: Coding, text: Arguments<'_>) {
-        if !self.is_full() {
+        if self.passes(span, coding) {
             self.push(span, role, coding, text.to_string());
         }
     }
 
     fn mark(&mut self, offset: usize, mark: Mark, text: Arguments<'_>) {
+        self.trace.has_oddities |= matches!(mark, Mark::Unknown | Mark::Overlong);
         if let Some(token) = self.token_at(offset) {
             token.marks.push((mark, text.to_string()));
         }
@@ -258,6 +284,11 @@ impl Sink for Annotator {
 pub fn is_replaced(bytes: &[u8]) -> bool {
     static REPLACEMENT: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\u{fffd}"));
     REPLACEMENT.find(bytes).is_some()
+}
+
+/// Whether JSON spells it as it is.
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.'))
 }
 
 /// A value as people read it: text in quotes, bytes in hex, all else bare.

@@ -67,6 +67,12 @@ fn another_format() {
     }
 }
 
+/// Thrift's compact protocol reads these bytes as a list of two strings.
+#[test]
+fn a_cut_that_happens_to_read_as_a_list_is_still_a_cut() {
+    assert_eq!(causes("-s person.avsc", "2803616263026465"), ["truncated"]);
+}
+
 #[test]
 fn a_prefix_misread() {
     let avro = person::AVRO;

@@ -8,7 +8,7 @@ use crate::wire::{Fault, Trace};
 
 pub struct Case<'a> {
     pub query: Query<'a>,
-    /// The most likely reading, its fault, and its trace.
+    /// The most likely reading, its fault, and a trace that may have only the path to that.
     pub reading: &'a Reading<'a>,
     pub fault: &'a Fault,
     pub trace: &'a Trace,

@@ -2,6 +2,7 @@
 
 use super::case::{Case, clean_reading};
 use crate::detect::choices::PrefixChoice;
+use crate::detect::header;
 use crate::detect::hint::{Cause, Hint};
 use crate::detect::query::{Query, Setting};
 use crate::detect::reading::{Label, Reading};
@@ -15,7 +16,13 @@ pub fn other_prefix(case: &Case<'_>) -> Option<Hint> {
     let setting = Setting { usual_id: Some(Placement::Prefix), ..case.query.setting };
     let free = Query { prefix: PrefixChoice::Auto, setting, meta: Meta::NONE, ..case.query };
     let named = |prefix| Label::of(prefix, case.query.choices.part);
-    let message = match clean_reading(free).map(|reading| reading.prefix) {
+    // Where nothing said which prefix it has, every one has been tried.
+    let Query { prefix: choice, meta, choices, .. } = case.query;
+    let was_told = choice != PrefixChoice::Auto
+        || meta.schema_version.is_some()
+        || !matches!(header::prefix(meta, choices.part), Ok(None));
+    let unbound = was_told.then(|| clean_reading(free)).flatten();
+    let message = match unbound.map(|reading| reading.prefix) {
         Some(Some(prefix)) if case.reading.prefix.is_some_and(|taken| taken.len() == 0) => format!(
             "It has a prefix ({}) as well as an ID in a header, and readers take the header. \
              Fix the producer, or remove the header with `wirelens prefix strip`.",
@@ -29,7 +36,8 @@ pub fn other_prefix(case: &Case<'_>) -> Option<Hint> {
         Some(None) => "It reads as it is, with no prefix. Pass --prefix none.".to_owned(),
         None => {
             let outer = case.reading.prefix.filter(|prefix| prefix.len() > 0)?;
-            let rest = &case.query.payload[outer.len()..];
+            let rest =
+                Some(&case.query.payload[outer.len()..]).filter(|it| Prefix::may_open(it))?;
             let inner = clean_reading(Query { payload: rest, ..free })?.prefix?;
             format!(
                 "A second prefix ({}) follows the first: the record was serialized twice. \

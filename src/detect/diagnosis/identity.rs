@@ -1,5 +1,7 @@
 //! The bytes are sound, but not what they were taken for.
 
+use std::cell::LazyCell;
+
 use super::case::Case;
 use crate::detect::hint::{Cause, Hint};
 use crate::detect::text::as_text;
@@ -83,15 +85,15 @@ pub fn other_type(case: &Case<'_>) -> Option<Hint> {
     {
         return None;
     }
-    let explained = taken.map_or(0, |plan| reading.fit(plan).score() - 1).max(0);
-    let types = schema.types().into_iter().take(MAX_TRIED);
+    let explained = LazyCell::new(|| taken.map_or(0, |plan| reading.fit(plan).score() - 1).max(0));
+    let is_other = |(_, name): &(_, &str)| taken.and_then(Plan::type_name) != Some(*name);
+    let types = schema.types().into_iter().take(MAX_TRIED).filter(is_other);
     let mut fitting: Vec<_> = types
         .filter_map(|(id, name)| {
             let plan = Plan::of_type(schema, Some(id)).ok()?;
             let plan = taken.map_or(plan, |taken| plan.spelt_like(taken));
-            let fit = reading.fit(plan);
-            (fit.is_clean(plan) && fit.overridden == 0 && fit.score() > explained)
-                .then_some((fit.score(), name))
+            let fit = reading.clean_fit(plan)?;
+            (fit.overridden == 0 && fit.score() > *explained).then_some((fit.score(), name))
         })
         .collect();
     fitting.sort_by_key(|&(score, _)| -score);
@@ -125,7 +127,9 @@ pub fn other_format(case: &Case<'_>) -> Option<Hint> {
     let is_short = body.len() <= CONVINCING_LENGTH + 1;
     let formats = Format::likely(body, reading.prefix.is_some() || is_short).iter();
     let mut others = formats.filter(|&&it| Some(it) != expected && it != Format::Json);
-    let format = others.find(|&&it| Plan::guess(it).is_some_and(|plan| reading.fits(plan)))?;
+    // Any bytes may happen to be Thrift's list of strings, so it takes a field.
+    let has_fields = |plan| reading.clean_fit(plan).is_some_and(|it| it.declared + it.unknown > 0);
+    let format = others.find(|&&it| Plan::guess(it).is_some_and(has_fields))?;
     Some(Cause::OtherFormat.hint(format_args!(
         "All of it reads as {}. Pass -f {}, with a schema for that or with none.",
         format.title(),

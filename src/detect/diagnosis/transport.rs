@@ -1,15 +1,19 @@
 //! What happened to the bytes on their way: cut, or passed through text tools.
 
+use std::cell::LazyCell;
+
 use memchr::memmem;
 
 use super::case::Case;
 use crate::detect::hint::{Cause, Hint};
 use crate::detect::text::is_words;
-use crate::wire::{FaultKind, Mark, Role, count};
+use crate::wire::{FaultKind, Role, count};
 
 const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
 /// A length that asks for more than this beyond the end is likelier misread than cut.
 const CREDIBLY_MISSING: u64 = 1 << 20;
+/// Above this size, the tokens of a payload take too much memory to look through.
+const WHOLE_TRACE_BYTES: usize = 1 << 20;
 
 pub fn trailing_newline(case: &Case<'_>) -> Option<Hint> {
     let cut = case.query.payload.strip_suffix(b"\n")?;
@@ -24,14 +28,13 @@ pub fn trailing_newline(case: &Case<'_>) -> Option<Hint> {
 
 pub fn crlf(case: &Case<'_>) -> Option<Hint> {
     let payload = case.query.payload;
+    memchr::memchr_iter(b'\r', payload).find(|&at| payload.get(at + 1) == Some(&b'\n'))?;
     let is_inserted = |index: usize| payload[index..].starts_with(b"\r\n");
     let kept = payload.iter().enumerate().filter(|&(index, _)| !is_inserted(index));
     let repaired: Vec<u8> = kept.map(|(_, &byte)| byte).collect();
-    let inserted = payload.len() - repaired.len();
     // kcat's delimiter goes through the same terminal.
-    let reads =
-        || case.reads(&repaired) || repaired.strip_suffix(b"\n").is_some_and(|cut| case.reads(cut));
-    (inserted > 0 && reads()).then(|| {
+    let repairs = [Some(&*repaired), repaired.strip_suffix(b"\n")];
+    repairs.into_iter().flatten().any(|repaired| case.reads(repaired)).then(|| {
         Cause::Crlf.hint(
             "It reads once each 0d 0a is turned back into 0a: a terminal or a text-mode transfer \
              was in the pipe. Dump it again without one (no -t for docker, kubectl or ssh).",
@@ -50,8 +53,9 @@ pub fn utf8_damage(case: &Case<'_>) -> Option<Hint> {
     }
     // A string may hold U+FFFD by right, also one that the fault cuts short.
     let is_cut = matches!(case.fault.kind(), FaultKind::Truncated { .. });
+    let trace = LazyCell::new(|| case.reading.trace(text.len() <= WHOLE_TRACE_BYTES));
     let is_in_text = |offset: usize| {
-        let tokens = &case.trace.tokens;
+        let tokens = &trace.tokens;
         tokens.get(tokens.partition_point(|token| token.span.end <= offset)).is_some_and(|token| {
             let holds_all = offset + REPLACEMENT_CHARACTER.len() <= token.span.end;
             let is_text = token.text.starts_with('"') || (is_cut && token.role == Role::Fault);
@@ -71,12 +75,10 @@ pub fn truncated(case: &Case<'_>) -> Option<Hint> {
     let FaultKind::Truncated { missing: missing @ ..=CREDIBLY_MISSING } = case.fault.kind() else {
         return None;
     };
-    let mut marks = case.trace.tokens.iter().flat_map(|token| &token.marks);
-    let is_off_course = marks.any(|(mark, _)| matches!(mark, Mark::Unknown | Mark::Overlong));
     // Whole Avro and short text start like some format's first fields too often.
     let is_chance = case.reading.guessed_format().is_some()
         || (case.reading.schema.is_none() && is_words(case.query.payload));
-    (!is_off_course && !is_chance).then(|| {
+    (!case.trace.has_oddities && !is_chance).then(|| {
         Cause::Truncated.hint(format_args!(
             "All of it reads, but it ends at least {} early. If this is the writer's schema, it was \
              cut: look for a size limit, a split at a newline or a zero byte, or a partial copy.",
