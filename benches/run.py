@@ -12,11 +12,12 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import consuming
 import diff
 import encoding
 import identify
 import topics
-from decoding import finding
+from decoding import faults, finding, imports
 from decoding.trials import prepared
 from measure import ROOT, Bench, Row, build
 
@@ -32,6 +33,9 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "small": lambda bench: prepared(bench).small(),
     "memory": lambda bench: prepared(bench).memory(),
     "finding": finding.rows,
+    "faults": faults.rows,
+    "imports": imports.rows,
+    "consume": consuming.rows,
     "identify": identify.rows,
     "encode": encoding.rows,
     "diff": diff.rows,

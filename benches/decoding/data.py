@@ -7,7 +7,7 @@ import json
 import random
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import fastavro
@@ -55,15 +55,17 @@ def avro_files(orders: list[Order]) -> dict[str, Iterable[bytes]]:
     }
 
 
-def protobuf_files(folder: Path, orders: list[Order]) -> dict[str, Iterable[bytes]]:
+def protobuf_encoder(folder: Path) -> Callable[[Order], bytes]:
     descriptors = folder / "order.binpb"
     protoc = ["protoc", f"-I{SCHEMAS}", "order.proto", "--include_imports", f"-o{descriptors}"]
     subprocess.run(protoc, check=True)
     files = descriptor_pb2.FileDescriptorSet.FromString(descriptors.read_bytes()).file
     message = message_factory.GetMessages(files)["kitchen.Order"]
+    return lambda members: bytes(json_format.ParseDict(members, message()).SerializeToString())
 
-    def encode(members: Order) -> bytes:
-        return bytes(json_format.ParseDict(members, message()).SerializeToString())
+
+def protobuf_files(folder: Path, orders: list[Order]) -> dict[str, Iterable[bytes]]:
+    encode = protobuf_encoder(folder)
 
     def shuffled(members: Order) -> bytes:
         fields = [encode({name: value}) for name, value in members.items()]
