@@ -17,7 +17,7 @@ import diff
 import encoding
 import identify
 import topics
-from decoding import faults, finding, imports
+from decoding import faults, finding, imports, java
 from decoding.trials import prepared
 from measure import ROOT, Bench, Row, build
 
@@ -27,6 +27,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "avro": lambda bench: prepared(bench).avro(),
     "protobuf": lambda bench: prepared(bench).protobuf(),
     "thrift": lambda bench: prepared(bench).thrift(),
+    "java": java.rows,
     "cores": lambda bench: prepared(bench).cores(),
     "prefixed": lambda bench: prepared(bench).prefixed(),
     "rewrite": lambda bench: prepared(bench).rewrite(),
