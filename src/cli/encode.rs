@@ -37,9 +37,13 @@ pub struct Args {
     #[arg(long, conflicts_with = "null")]
     meta: bool,
 
-    /// Write each row to its own partition, and not to the one that Java's producer has for its key
+    /// Write each row to its own partition, and not to the one that the topic has for its key
     #[arg(long, requires = "meta")]
     keep_partitions: bool,
+
+    /// Write each row where Java's producer puts its key, wherever the topic's other keys lie
+    #[arg(long, requires = "meta", conflicts_with = "keep_partitions")]
+    repartition: bool,
 
     /// Check everything, and write nothing
     #[arg(long)]
@@ -70,13 +74,18 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
     };
     let Job { mut input, readers, outputs, .. } = request.check(&args.job, given)?;
     let maker = if args.meta {
-        let restorer = readers.restorer(args.json).into();
-        Maker::Rows { restorer, keeps_partitions: args.keep_partitions }
+        Maker::Rows(readers.restorer(args.json).into())
     } else {
         Maker::Values(readers.encoder(args.json, args.null)?)
     };
     let schema = readers.container_schema();
-    let records = match (outputs.intake()?, args.dry_run) {
+    let mut intake = outputs.intake()?;
+    match intake.as_mut().filter(|_| args.meta && !args.keep_partitions) {
+        Some(intake) if args.repartition => intake.place_as_java(),
+        Some(intake) => intake.place_as_observed()?,
+        None => {}
+    }
+    let records = match (intake, args.dry_run) {
         (Some(intake), false) => to_topic(&maker, &mut input, &intake, &outputs)?,
         (Some(intake), true) => {
             intake.permit_write().err().into_iter().for_each(diagnostics::warning);

@@ -81,6 +81,10 @@ struct Common {
     #[arg(long, value_name = "FILE")]
     rejects: Option<PathBuf>,
 
+    /// Consent to a topic of -o that holds other records
+    #[arg(long)]
+    append: bool,
+
     #[command(flatten)]
     job: JobFlags,
 
@@ -159,17 +163,20 @@ fn convert(
         let triage = Triage::new(Some(&conversion), common.on_error, rejects);
         let editor =
             crate::rewrite::copy::Editor::converting(conversion, detectors, common.on_error);
-        let group = common.output.group();
-        return super::copy::whole_topic(source, target, editor, triage, group).map(conclude);
+        let (flags, appends) = (&common.output, common.append);
+        let (summary, is_whole) =
+            super::copy::whole_topic(source, target, editor, triage, flags, appends)?;
+        let outcome = conclude(summary);
+        return Ok(if is_whole { outcome } else { Outcome::fine_if(false) });
     }
     let output = outputs.records(&input, schema)?;
+    ensure!(
+        common.append || !output.output.finds_records()?,
+        "the target holds records already, and this run would write all of its own behind them, \
+         also those that an earlier run has written; pass --append, or use `wirelens copy`, \
+         which brings only what is new"
+    );
     let rejects = outputs.rejects(&input, &output)?;
-    if output.output.finds_records()? {
-        diagnostics::warning(
-            "the target holds records already, and this run adds to them whatever they are; \
-             `wirelens copy` brings only what is new",
-        );
-    }
     let triage = Triage::new(Some(&conversion), common.on_error, rejects);
     let mut copier = Copier { out: output, triage };
     let convert = |batch: &_| conversion.apply_to_all(&detectors, batch);

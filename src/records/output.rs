@@ -35,8 +35,9 @@ impl Output {
         address: &Address,
         source: Option<&Topic>,
         properties: &Properties,
+        may_restamp: bool,
     ) -> Result<Self, OutputError> {
-        Ok(Self(Writer::Topic(TopicWriter::open(address, source, properties)?.into())))
+        Ok(Self(Writer::Topic(TopicWriter::open(address, source, properties, may_restamp)?.into())))
     }
 
     /// A topic counts as `Records`.

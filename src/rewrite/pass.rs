@@ -9,11 +9,11 @@ use super::guarded_output::GuardedOutput;
 use super::restore::{Restored, Restorer, Unrestored};
 use crate::detect::RunError;
 use crate::records::{Batch, Input, Intake, Place, Record, map_in_order};
-use crate::system::diagnostics::{self, warn_once};
+use crate::system::diagnostics;
 
 pub enum Maker<'s> {
     Values(Encoder<'s>),
-    Rows { restorer: Box<Restorer>, keeps_partitions: bool },
+    Rows(Box<Restorer>),
 }
 
 pub struct Pass<'p> {
@@ -36,9 +36,7 @@ impl<'p> Pass<'p> {
     pub fn run(mut self, maker: &Maker<'_>, input: &mut Input) -> Result<Option<u64>, RunError> {
         match maker {
             Maker::Values(encoder) => self.values(encoder, input)?,
-            Maker::Rows { restorer, keeps_partitions } => {
-                self.rows(restorer, *keeps_partitions, input)?
-            }
+            Maker::Rows(restorer) => self.rows(restorer, input)?,
         }
         Ok(self.is_whole.then_some(self.records))
     }
@@ -59,12 +57,7 @@ impl<'p> Pass<'p> {
         })
     }
 
-    fn rows(
-        &mut self,
-        restorer: &Restorer,
-        keeps_partitions: bool,
-        input: &mut Input,
-    ) -> Result<(), RunError> {
+    fn rows(&mut self, restorer: &Restorer, input: &mut Input) -> Result<(), RunError> {
         let restore = |batch: &Batch| {
             let texts = batch.iter().map(|line| line.ok().and_then(|line| line.value));
             texts.map(|text| restorer.restore(text.unwrap_or_default())).collect::<Vec<_>>()
@@ -75,12 +68,7 @@ impl<'p> Pass<'p> {
                     (Err(damage), _) => self.stop(damage),
                     (_, Err(Unrestored::Run(error))) => return Err(error),
                     (Ok(line), Err(why)) => self.stop(format_args!("{}: {why}", line.place)),
-                    (Ok(line), Ok(mut restored)) => {
-                        if let Some(intake) = self.intake.filter(|_| !keeps_partitions) {
-                            place(&mut restored, intake, line.place);
-                        }
-                        self.take(&restored.at(line.place))?
-                    }
+                    (Ok(line), Ok(restored)) => self.take_row(restored, line.place)?,
                 };
                 if flow.is_break() {
                     return Ok(flow);
@@ -88,6 +76,16 @@ impl<'p> Pass<'p> {
             }
             self.flush()
         })
+    }
+
+    fn take_row(&mut self, mut row: Restored, line: Place<'_>) -> Flow {
+        let had = row.meta.partition;
+        row.meta.partition =
+            match self.intake.map_or(Ok(had), |it| it.partition_for(row.key(), had)) {
+                Ok(partition) => partition,
+                Err(why) => return Ok(self.stop(format_args!("{line}: {why}"))),
+            };
+        self.take(&row.at(line))
     }
 
     #[inline]
@@ -109,18 +107,5 @@ impl<'p> Pass<'p> {
     fn flush(&mut self) -> Flow {
         self.out.as_mut().map_or(Ok(()), |out| out.output.flush())?;
         Ok(ControlFlow::Continue(()))
-    }
-}
-
-fn place(restored: &mut Restored, intake: &Intake, line: Place<'_>) {
-    let had = restored.meta.partition;
-    restored.meta.partition = intake.partition_for(restored.key(), had);
-    if let Some((had, now)) = had.zip(restored.meta.partition).filter(|(had, now)| had != now)
-        && restored.meta.topic.as_deref() == Some(intake.topic())
-    {
-        warn_once!(
-            "{line}: it was in partition {had}, and Java's producer puts its key in {now}; \
-             if this topic's producers place keys otherwise, pass --keep-partitions"
-        );
     }
 }

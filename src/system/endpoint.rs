@@ -12,6 +12,7 @@ pub struct Endpoint {
     /// One for each source of properties. The first wins.
     pub(super) layers: Vec<Pairs>,
     pub(super) withheld: Vec<String>,
+    pub(super) unshared_flags: Vec<String>,
 }
 
 /// A property that was found.
@@ -24,6 +25,15 @@ pub struct Setting<'a> {
 }
 
 impl Endpoint {
+    pub(super) const fn new(address: Vec<String>, layers: Vec<Pairs>) -> Self {
+        Self { address, layers, withheld: Vec::new(), unshared_flags: Vec::new() }
+    }
+
+    /// The keys of `-X` that have gone to another cluster, only because that one came first.
+    pub fn unshared_flags(&self) -> &[String] {
+        &self.unshared_flags
+    }
+
     /// The brokers of one cluster, or the URLs of one registry.
     pub fn address(&self) -> &[String] {
         &self.address

@@ -13,6 +13,28 @@ use super::properties_file::{self, BROKERS, FileError, REGISTRY_URL};
 use super::{paths, secret};
 
 const PULSAR_LOGIN: &str = "authparams";
+const COMMAND_LINE: &str = "the command line";
+
+/// Beginnings of the keys that only a producer or a group's member heeds. Typed for one run, they
+/// can only be meant for its target.
+const FOR_WRITERS: [&str; 16] = [
+    "acks",
+    "batch.",
+    "compression.",
+    "delivery.timeout.ms",
+    "enable.idempotence",
+    "heartbeat.interval.ms",
+    "linger.ms",
+    "message.send.max.retries",
+    "message.timeout.ms",
+    "partitioner",
+    "queue.buffering.",
+    "request.required.acks",
+    "request.timeout.ms",
+    "retries",
+    "session.timeout.ms",
+    "transaction.timeout.ms",
+];
 
 /// Values may be secrets, so there is no `Debug`. Clones agree on whose credentials are whose.
 #[derive(Clone, Default)]
@@ -93,7 +115,7 @@ impl Properties {
             Ok((key.trim().to_ascii_lowercase(), value.to_owned()))
         });
         let flags = flags.collect::<Result<_, PropertiesError>>()?;
-        let mut sources = vec![Source::new("the command line", flags)];
+        let mut sources = vec![Source::new(COMMAND_LINE, flags)];
         if let Some(path) = file {
             sources.push(Source::new(&path.to_string_lossy(), properties_file::read(path)?));
         }
@@ -194,18 +216,27 @@ impl Properties {
     }
 
     /// The cluster at `brokers`, or if that is empty at `bootstrap.servers`. A source holds for it
-    /// whole or not at all, since its protocol is of no use without its login.
+    /// whole or not at all, since its protocol is of no use without its login. But see [`FOR_WRITERS`].
     pub fn cluster(&self, brokers: &str) -> Endpoint {
         let configured = || self.sources(false).into_iter().find_map(|it| it.get(&BROKERS));
         let brokers = Some(brokers).filter(|brokers| !brokers.is_empty()).or_else(configured);
         let address: Vec<_> = members(brokers.unwrap_or_default()).map(str::to_owned).collect();
         let servers = Servers::of(address.iter().map(String::as_str), Credential::Cluster);
-        let mut endpoint = Endpoint { address, layers: Vec::new(), withheld: Vec::new() };
+        let mut endpoint = Endpoint::new(address, Vec::new());
         for source in self.sources_for(&servers, Credential::Cluster) {
-            match source.withholds(Credential::Cluster, &servers) {
-                None => endpoint.layers.push(source.pairs.clone()),
-                Some(why) if source.has(Credential::Cluster) => endpoint.withheld.push(why),
-                Some(_) => {}
+            let Some(why) = source.withholds(Credential::Cluster, &servers) else {
+                endpoint.layers.push(source.pairs.clone());
+                continue;
+            };
+            endpoint.withheld.extend(source.has(Credential::Cluster).then_some(why));
+            if source.name == COMMAND_LINE {
+                let is_for_writers = |key: &str| FOR_WRITERS.iter().any(|it| key.starts_with(it));
+                let (ours, others): (Pairs, Pairs) =
+                    source.pairs.clone().into_iter().partition(|(key, _)| is_for_writers(key));
+                endpoint.layers.push(ours);
+                if source.get(&BROKERS).is_none() {
+                    endpoint.unshared_flags.extend(others.into_keys());
+                }
             }
         }
         endpoint
@@ -218,7 +249,7 @@ fn without_credentials(sources: &[&Source], address: Vec<String>) -> Endpoint {
         pairs.retain(|key, _| !Credential::OF_REGISTRIES.iter().any(|it| it.includes(key)));
         pairs
     };
-    Endpoint { address, layers: sources.iter().map(layer).collect(), withheld: Vec::new() }
+    Endpoint::new(address, sources.iter().map(layer).collect())
 }
 
 /// Whether two lists of brokers have one in common, however each spells it.

@@ -9,7 +9,7 @@ import uuid
 import pytest
 from admin import Admin
 from clients import EPOCH, events, framed, row, without_offsets
-from confluent_kafka import Consumer
+from confluent_kafka import Consumer, Producer
 from relay import relay
 from service import wait_until
 from services.kafka import SecondKafka
@@ -202,7 +202,7 @@ def test_a_new_source_with_a_marker_at_the_last_offset_is_refused(wirelens, pair
     Admin(kafka).make_anew(name)
     java.commit(java.begin(kafka, name, events([10, 11])))
     java.commit(java.begin(kafka, name, events([12, 13])))
-    assert b"truncated or recreated" in wirelens(*copy, "--apply", code=1).stderr
+    assert b"recreated" in wirelens(*copy, "--apply", code=1).stderr
 
 
 def test_a_new_source_is_refused_after_tombstones_alone(wirelens, pair, kafka, java):
@@ -210,7 +210,7 @@ def test_a_new_source_is_refused_after_tombstones_alone(wirelens, pair, kafka, j
     wirelens(*copy, "--apply")
     Admin(kafka).make_anew(name)
     java.produce(kafka, name, events(range(3)))
-    assert b"truncated or recreated" in wirelens(*copy, "--apply", code=1).stderr
+    assert b"recreated" in wirelens(*copy, "--apply", code=1).stderr
 
 
 def test_retention_excuses_no_record_that_was_never_copied(
@@ -227,12 +227,15 @@ def test_retention_excuses_no_record_that_was_never_copied(
     assert b"deleted before they were copied" in wirelens(*verify, code=1).stdout
 
 
-def test_a_later_run_recalls_what_was_dropped(wirelens, pair, tmp_path):
-    _, copy = pair([row(framed(1)), row(framed(9)), row(framed(1))])
+def test_a_later_run_fails_for_what_was_dropped(wirelens, pair, kafka, tmp_path, java):
+    name, copy = pair([row(framed(1)), row(framed(9)), row(framed(1))])
     copy += ["--id-map=ids.csv", "--apply"]
     wirelens(*copy, "--on-error=drop", code=1)
     (tmp_path / "ids.csv").write_text("1,7\n9,10\n")
-    assert b"earlier runs dropped 1 record" in wirelens(*copy).stderr
+    java.produce(kafka, name, [row(framed(9))])
+    later = wirelens(*copy, code=1)
+    assert b"1 record copied" in later.stdout and b"earlier runs dropped 1 record" in later.stderr
+    assert wirelens(*copy, "--allow-loss=dropped").stderr == b""
 
 
 def test_a_spread_group_waits_for_all_that_it_has_read(wirelens, pair, kafka, java, group):
@@ -313,7 +316,14 @@ def test_killed_copiers_and_a_restarted_broker_leave_each_record_once(
     quick = ["session.timeout.ms=2000", "heartbeat.interval.ms=300", "transaction.timeout.ms=6000"]
     copy += [f"--target-property={it}" for it in quick]
     run = [*copy, "--apply", "--follow", *(f"--target-property={it}" for it in slow)]
-    running, target = [start(*run) for _ in range(copiers)], Admin(second_kafka)
+
+    def copier():
+        """One that has reached both clusters, and so waits for either."""
+        process = start(*run)
+        assert process.stdout.readline(), process.stderr.read()
+        return process
+
+    running, target = [copier() for _ in range(copiers)], Admin(second_kafka)
     rounds = ["kill"] * 6 + ["restart"]
     chance.shuffle(rounds)
     for event in rounds:
@@ -325,30 +335,22 @@ def test_killed_copiers_and_a_restarted_broker_leave_each_record_once(
         if event == "restart":
             second_kafka.stop(signal.SIGKILL)
             second_kafka.start()
-            running = [start(*run) if gave_up(copier) else copier for copier in running]
         else:
             victim = running.pop(chance.randrange(copiers))
             assert victim.poll() is None, victim.stderr.read()
             victim.kill()
-            running.append(start(*run))
-    for copier in running:
-        copier.kill()
-    for copier in [start(*copy, "--apply") for _ in range(copiers)]:
-        errors = copier.communicate(timeout=120)[1]
-        assert copier.returncode == 0, errors
+            running.append(copier())
+    for process in running:
+        assert process.poll() is None, process.stderr.read()
+        process.kill()
+    for process in [start(*copy, "--apply") for _ in range(copiers)]:
+        errors = process.communicate(timeout=120)[1]
+        assert process.returncode == 0, errors
     assert f"{written} records the same".encode() in wirelens(*copy, "--verify").stdout
     copied = java.consume(second_kafka, name)
     assert without_offsets(copied) == without_offsets(java.consume(kafka, name))
     aborted = len(java.consume(second_kafka, name, isolation_level="read_uncommitted")) - written
     assert aborted > 0, "no kill met an open transaction"
-
-
-def gave_up(copier):
-    """A broker that is lost while a copier looks up offsets ends that run, and the error says so."""
-    if copier.poll() in (None, 0):
-        return False
-    assert copier.returncode == 2 and b"cannot reach a broker" in copier.communicate()[1]
-    return True
 
 
 def test_a_copy_is_finished_after_its_source_was_lost(start, kafka, second_kafka, new_topic, java):
@@ -362,9 +364,8 @@ def test_a_copy_is_finished_after_its_source_was_lost(start, kafka, second_kafka
     wait_until(lambda: Admin(kafka).size(name) > 0, "the first record")
     second_kafka.stop(signal.SIGKILL)
     second_kafka.start()
-    copier.wait(timeout=180)
-    if gave_up(copier):
-        assert start(*copy).wait(timeout=180) == 0
+    errors = copier.communicate(timeout=180)[1]
+    assert copier.returncode == 0, errors
     copied = without_offsets(java.consume(kafka, name))
     assert copied == without_offsets(java.consume(second_kafka, name))
 
@@ -403,10 +404,71 @@ def test_the_guarantee_follows_the_acls(wirelens, kafka, second_kafka, new_topic
     assert without_offsets(java.consume(kafka, name)) == events(range(3))
 
 
-def test_a_source_that_cannot_be_known_again_is_named(wirelens, pair, kafka, java):
+def topic_id(cluster, topic):
+    """As the broker has it on its disk."""
+    path = cluster.data / f"{topic}-0" / "partition.metadata"
+    wait_until(lambda: path.exists() and "topic_id" in path.read_text(), f"the ID of {topic}")
+    return path.read_text().split()[-1]
+
+
+def test_a_source_is_known_by_its_id_once_the_copied_records_are_gone(
+    wirelens, pair, kafka, second_kafka, java
+):
     name, copy = pair(events(range(3)))
     wirelens(*copy, "--apply")
-    assert b"recreated" not in wirelens(*copy).stderr
     Admin(kafka).delete_before(name, 3)
     java.produce(kafka, name, events([3]))
-    assert b"cannot tell whether the topic was recreated" in wirelens(*copy).stderr
+    assert wirelens(*copy, "--apply").stderr == b""
+
+    old = topic_id(kafka, name)
+    Admin(kafka).make_anew(name)
+    java.produce(kafka, name, events(range(10, 16)))
+    Admin(kafka).delete_before(name, 4)
+    for flags in [[], ["--allow-loss=continuity"]]:
+        errors = wirelens(*copy, "--apply", *flags, code=1).stderr.decode()
+        assert f"its ID was {old}, and is {topic_id(kafka, name)}" in errors
+    assert without_offsets(java.consume(second_kafka, name)) == events(range(4))
+
+
+def test_each_topic_of_a_glob_is_known_by_its_id(
+    wirelens, kafka, second_kafka, new_topic, java, prefix
+):
+    names = [new_topic(kafka, name=f"{prefix}.{it}") for it in "abc"]
+    for name in names:
+        java.produce(kafka, name, events([0]))
+    copy = ["copy", kafka.url(f"{prefix}.*"), second_kafka.url(""), "--create-topics", "--apply"]
+    wirelens(*copy)
+    Admin(kafka).make_anew(names[2])
+    java.produce(kafka, names[2], events([0]))
+    assert f"{names[2]} was deleted and recreated".encode() in wirelens(*copy, code=1).stderr
+
+
+def test_a_backup_that_cannot_know_its_source_again_needs_consent(wirelens, kafka, new_topic, java):
+    name = new_topic(kafka)
+    backup = ["copy", kafka.url(name), "backup.jsonl", "--apply"]
+    java.produce(kafka, name, events(range(3)))
+    wirelens(*backup)
+    Admin(kafka).delete_before(name, 3)
+    wirelens(*backup)
+    java.produce(kafka, name, events([3]))
+    assert b"--allow-loss continuity" in wirelens(*backup, code=1).stderr
+    assert b"1 record copied" in wirelens(*backup, "--allow-loss=continuity").stdout
+
+
+def test_a_timestamp_of_0_needs_consent(wirelens, pair, second_kafka, java):
+    name, copy = pair([*events([0]), row(b"old", timestamp=0)])
+    assert b"the timestamp 0" in wirelens(*copy, "--apply", code=1).stderr
+    assert b"timestamp is 0" in wirelens(*copy, "--apply", "--unchecked", code=2).stderr
+    assert java.consume(second_kafka, name) == []
+    wirelens(*copy, "--apply", "--allow-loss=timestamps")
+    assert len(java.consume(second_kafka, name)) == 2
+
+
+def test_a_record_without_a_timestamp_gets_none(wirelens, pair, kafka, second_kafka, java):
+    name, copy = pair(events([0]))
+    # Java's producer refuses to write what its consumers read from Kafka's oldest format.
+    producer = Producer({"bootstrap.servers": kafka.bootstrap})
+    producer.produce(name, b"timeless", timestamp=-1)
+    assert producer.flush(60) == 0
+    wirelens(*copy, "--apply")
+    assert [it["timestamp"] for it in java.consume(second_kafka, name)] == [EPOCH, -1]

@@ -8,8 +8,10 @@ import time
 import pytest
 from admin import Admin
 from clients import by_partition, events, framed, numbers, row, without_offsets
+from services.security import token
 
 COPY = ["prefix", "rewrite", "--id", "1=1"]
+STAMPED = {"message.timestamp.type": "LogAppendTime"}
 
 
 @pytest.fixture
@@ -41,9 +43,10 @@ def test_a_copy_keeps_records_and_codec(wirelens, topics, kafka, second_kafka, j
     assert first_codec(second_kafka, name) == codec
 
 
-def test_the_user_may_choose_the_codec(wirelens, topics, second_kafka):
+@pytest.mark.parametrize("flag", ["--target-property", "-X"])
+def test_the_user_may_choose_the_codec(wirelens, topics, second_kafka, flag):
     name, copy = topics(events(range(9), text="la" * 200), compression_type="gzip")
-    wirelens(*copy, "--target-property", "compression.type=zstd")
+    wirelens(*copy, flag, "compression.type=zstd")
     assert first_codec(second_kafka, name) == "zstd"
 
 
@@ -78,11 +81,27 @@ def test_what_a_target_refuses_is_explained(wirelens, topics):
     assert b"message.timestamp.after.max.ms" in wirelens(*copy, code=2).stderr
 
 
-def test_timestamps_that_cannot_be_kept_are_named(wirelens, topics):
-    _, copy = topics(events([0]), target={"message.timestamp.type": "LogAppendTime"})
-    assert b"replaces the records' timestamps" in wirelens(*copy).stderr
-    _, copy = topics([row(framed(1), timestamp=0)])
-    assert b"the timestamp 0" in wirelens(*copy).stderr
+@pytest.mark.parametrize("part", [[], ["--last=1"]], ids=["whole", "in part"])
+def test_timestamps_are_replaced_only_with_consent(wirelens, topics, second_kafka, java, part):
+    for name, copy in [topics(events([0]), target=STAMPED), topics([row(framed(1), timestamp=0)])]:
+        assert b"--allow-loss timestamps" in wirelens(*copy, *part, code=2).stderr
+        assert java.consume(second_kafka, name) == []
+        wirelens(*copy, *part, "--allow-loss=timestamps")
+        assert len(java.consume(second_kafka, name)) == 1
+
+
+def test_a_target_that_hides_its_configs_shows_that_it_stamps(
+    wirelens, kafka, second_kafka, new_topic, java
+):
+    name = new_topic(second_kafka)
+    new_topic(kafka, config=STAMPED, name=name)
+    java.produce(second_kafka, name, events([0]))
+    login = ["security.protocol=SASL_PLAINTEXT", "sasl.mechanism=OAUTHBEARER"]
+    login += [f"token.command=echo {token('admin', 600)}"]
+    copy = [*COPY, second_kafka.url(name), "-o", kafka.url(name, "OAUTH")]
+    copy += [f"--target-property={it}" for it in login]
+    assert b"--allow-loss timestamps" in wirelens(*copy, code=2).stderr
+    assert java.consume(kafka, name) == []
 
 
 def test_idempotence_can_be_turned_off(wirelens, topics, second_kafka):
@@ -124,7 +143,8 @@ def test_a_group_needs_consent_to_pass_deleted_records(wirelens, topics, kafka, 
     Admin(kafka).delete_before(name, 4)
     assert b"offsets 2 to 3 of partition 0 were deleted" in wirelens(*copy, code=1).stderr
     wirelens(*copy, "--on-error", "drop", "--rejects", "rejects", code=1)
-    wirelens(*copy)
+    assert b"earlier runs dropped 2 records" in wirelens(*copy, code=1).stderr
+    wirelens(*copy, "--allow-loss=dropped")
     assert without_offsets(java.consume(second_kafka, name)) == events([0, 1, 4])
 
 
@@ -133,7 +153,7 @@ def test_a_source_that_was_made_anew_is_refused(wirelens, topics, kafka, java):
     wirelens(*copy)
     Admin(kafka).make_anew(name)
     java.produce(kafka, name, events([2, 3, 4]))
-    assert b"truncated or recreated" in wirelens(*copy, code=2).stderr
+    assert b"recreated" in wirelens(*copy, code=2).stderr
 
 
 def test_a_broker_is_killed_under_readers_and_a_writer(

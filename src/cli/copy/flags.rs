@@ -7,8 +7,8 @@ use clap::ArgGroup;
 
 use crate::cli::flags::{ClientFlags, Report};
 use crate::cli::job::{FilterFlags, GroupFlags, KeyFlags, Parts, SchemaFileFlags};
-use crate::rewrite::OnError;
-use crate::rewrite::copy::{Keys, Loss, Names, Terms};
+use crate::rewrite::copy::{Keys, Names, Terms};
+use crate::rewrite::{Loss, OnError};
 
 const RECORDS: &str = "Records";
 const TARGET: &str = "Target";
@@ -148,7 +148,7 @@ pub struct TargetFlags {
     #[arg(long)]
     pub(super) append: bool,
 
-    /// Accept losing these, where the target cannot hold them
+    /// Accept losing these
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub(super) allow_loss: Vec<Loss>,
 

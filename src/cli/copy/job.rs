@@ -15,8 +15,8 @@ use crate::detect::{Choices, Detector};
 use crate::prefix::{IdMap, Part};
 use crate::records::{Cluster, Watcher};
 use crate::registry::check_ends;
-use crate::rewrite::OnError;
 use crate::rewrite::copy::{CopyJob, Editor, Names, Scope};
+use crate::rewrite::{Loss, OnError};
 use crate::schemas::Catalog;
 use crate::system::paths::{Access, Paths};
 
@@ -93,7 +93,7 @@ fn refuse_idle_flags(
         [reads_topics || maps || decodes, writes_topics || maps];
     let target_shares = !given.has("target-config") && !given.has("target-property");
     let shares = source_connects && !given.has("source-config") || target_connects && target_shares;
-    let needs: [(&[&str], _, _); 13] = [
+    let needs: [(&[&str], _, _); 14] = [
         (&["from-group", "at-group"], reads_topics, "the source is a file"),
         (&["registry"], maps || decodes, "it needs --id-map, --where or --key"),
         (&["schema"], given.has("where") || given.has("key-type"), "it needs --where"),
@@ -106,8 +106,13 @@ fn refuse_idle_flags(
         ),
         (&["follow", "groups"], reads_topics && writes_topics, "one side is a file"),
         (
-            &["create-topics", "group", "repartition", "keep-partitions", "allow-loss"],
+            &["create-topics", "group", "repartition", "keep-partitions"],
             writes_topics,
+            "the target is a file",
+        ),
+        (
+            &["allow-loss"],
+            writes_topics || args.topics.allow_loss.iter().all(|&it| it == Loss::Continuity),
             "the target is a file",
         ),
         (&["source-config"], source_connects, "the source is a file"),

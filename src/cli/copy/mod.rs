@@ -11,12 +11,10 @@ pub use flags::Args;
 use sides::Named;
 
 use super::flags::{Outcome, Report};
-use super::job::Given;
+use super::job::{Given, OutputFlags};
 use crate::records::{Address, Form, Keeping, Rejects, Topic};
 use crate::render::copy::Account;
-use crate::rewrite::copy::{
-    CopyJob, Editor, Guarantee, Keys, Loss, Plan, Side, Terms, Verification,
-};
+use crate::rewrite::copy::{CopyJob, Editor, Guarantee, Keys, Plan, Side, Terms, Verification};
 use crate::rewrite::{Summary, Triage};
 use crate::system::{Properties, diagnostics};
 
@@ -46,7 +44,7 @@ fn copy(args: &Args, given: &Given, account: &mut Account) -> anyhow::Result<Out
         account.fail(plan.obstacles.iter().filter(|obstacle| obstacle.voids_proof()));
         return Ok(Outcome::fine_if(verification.is_sound() && !account.has_failed()));
     }
-    let mut plan = Plan::new(&job)?;
+    let mut plan = if args.apply { job.outlast(|| Plan::new(&job)) } else { Plan::new(&job) }?;
     account.plan(&plan)?;
     if !args.apply || !plan.obstacles.is_empty() {
         account.stop(&plan);
@@ -57,17 +55,20 @@ fn copy(args: &Args, given: &Given, account: &mut Account) -> anyhow::Result<Out
     let applied = plan.apply(&mut job, &mut triage)?;
     let summary = triage.finish()?;
     account.applied(&applied)?;
-    if !summary.is_complete() {
-        account.fail([summary]);
-    }
+    account.fail(if summary.is_complete() {
+        plan.shortfall(&job)
+    } else {
+        Some(summary.to_string())
+    });
     let mut is_sound = applied.finished;
     if is_sound && !args.unchecked {
-        let verification = Verification::of(&job, &plan, Some(&applied), registry)?;
+        let verification =
+            job.outlast(|| Verification::of(&job, &plan, Some(&applied), registry.clone()))?;
         account.verification(&verification)?;
         is_sound = verification.is_sound();
     }
     if is_sound {
-        match plan.move_groups(&job)? {
+        match job.outlast(|| plan.move_groups(&job))? {
             Ok(moves) => account.groups(&moves, true)?,
             Err(obstacles) => account.fail(&obstacles),
         }
@@ -75,26 +76,28 @@ fn copy(args: &Args, given: &Given, account: &mut Account) -> anyhow::Result<Out
     Ok(Outcome::fine_if(!account.has_failed()))
 }
 
-/// For a `prefix` command from topic to topic, which has no plan to show and asks no consent.
+/// For a `prefix` command from topic to topic, which has no plan to show. Also returns whether
+/// the target lacks nothing that other runs have dropped.
 pub fn whole_topic(
     source: &Topic,
     (target, properties): (&Address, &Properties),
     editor: Editor,
     mut triage: Triage,
-    group: Option<&str>,
-) -> anyhow::Result<Summary> {
+    flags: &OutputFlags,
+    appends: bool,
+) -> anyhow::Result<(Summary, bool)> {
     let terms = Terms {
-        appends: true,
-        losses: vec![Loss::Timestamps],
+        appends,
+        losses: flags.losses().to_vec(),
         keys: Some(Keys::KeepPartitions),
-        group: group.map(str::to_owned),
+        group: flags.group().map(str::to_owned),
         follows: source.selection.follow,
         ..Terms::default()
     };
     let from = Side::cluster(source.cluster.clone(), source.selection.uncommitted);
     let to = Named::topic(target, properties).open_target()?;
     let mut job = CopyJob::new(from, to, editor, terms, job::watch)?;
-    let mut plan = Plan::new(&job)?;
+    let mut plan = job.outlast(|| Plan::new(&job))?;
     if let Some(obstacle) = plan.obstacles.first() {
         bail!("{target}: {obstacle}");
     }
@@ -106,7 +109,9 @@ pub fn whole_topic(
         diagnostics::note("resuming: records that were already copied are skipped");
     }
     plan.apply(&mut job, &mut triage)?;
-    Ok(triage.finish()?)
+    let summary = triage.finish()?;
+    let shortfall = plan.shortfall(&job).filter(|_| summary.is_complete());
+    Ok((summary, shortfall.inspect(|it| diagnostics::error(it)).is_none()))
 }
 
 /// A copy resumes, so its rejects grow from run to run.

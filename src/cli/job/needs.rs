@@ -174,7 +174,7 @@ const NEEDS: &[Need] = &[
         why: "it needs --write container",
     },
     Need {
-        flags: &["target-config", "target-property"],
+        flags: &["target-config", "target-property", "append", "allow-loss", "repartition"],
         is_met: |run| run.writes_topic,
         why: "it needs -o kafka://…",
     },

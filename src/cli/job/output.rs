@@ -6,6 +6,7 @@ use anyhow::{bail, ensure};
 
 use super::input::{TOPICS, address, forms};
 use crate::records::{Address, Codec, Form, Input, Intake, Output, OutputOptions};
+use crate::rewrite::Loss;
 use crate::system::paths::{Access, Paths};
 use crate::system::{Location, Properties};
 
@@ -27,6 +28,10 @@ pub struct OutputFlags {
     /// Of a copy from topic to topic, the consumer group on the target that holds the progress
     #[arg(long, value_name = "NAME", help_heading = TOPICS)]
     group: Option<String>,
+
+    /// Accept losing these on the way to the topic of -o
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', help_heading = TOPICS)]
+    allow_loss: Vec<Loss>,
 
     /// A file of client properties for the topic of -o
     #[arg(long, value_name = "FILE", help_heading = TOPICS)]
@@ -90,6 +95,14 @@ impl OutputFlags {
         self.group.as_deref()
     }
 
+    pub fn losses(&self) -> &[Loss] {
+        &self.allow_loss
+    }
+
+    pub(super) fn may_restamp(&self) -> bool {
+        self.allow_loss.contains(&Loss::Timestamps)
+    }
+
     /// Whether the flags say how records are to be written: in a form, or to a topic.
     pub fn has_form(&self) -> bool {
         self.write.is_some() || self.output.as_deref().and_then(address).is_some()
@@ -123,9 +136,9 @@ impl Destination {
         }
     }
 
-    pub fn intake(&self, shared: &Properties) -> anyhow::Result<Option<Intake>> {
+    pub fn intake(&self, shared: &Properties, may_restamp: bool) -> anyhow::Result<Option<Intake>> {
         let Self::Topic(address, own) = self else { return Ok(None) };
-        Ok(Some(Intake::of(address, own.as_ref().unwrap_or(shared))?))
+        Ok(Some(Intake::of(address, own.as_ref().unwrap_or(shared), may_restamp)?))
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -149,11 +162,12 @@ impl Destination {
         options: OutputOptions,
         input: &Input,
         shared: &Properties,
+        may_restamp: bool,
     ) -> anyhow::Result<Output> {
         let Self::Topic(address, own) = self else { return Ok(Output::create(options)?) };
         let source = input.source_topic();
         let properties = own.as_ref().unwrap_or(shared);
-        Ok(Output::topic(address, source, properties)?)
+        Ok(Output::topic(address, source, properties, may_restamp)?)
     }
 }
 

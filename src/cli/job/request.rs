@@ -192,7 +192,8 @@ impl Outputs<'_> {
 
     /// What the output takes, if it is a topic.
     pub fn intake(&self) -> anyhow::Result<Option<Intake>> {
-        self.destination.intake(&self.properties)
+        let may_restamp = self.records.is_some_and(|(flags, _)| flags.may_restamp());
+        self.destination.intake(&self.properties, may_restamp)
     }
 
     /// Like [`Self::records`] for a file, in a run that writes nothing.
@@ -207,7 +208,8 @@ impl Outputs<'_> {
         let (flags, form) = self.records.context("this command writes no records")?;
         let path = self.destination.path().map(Path::to_owned);
         let options = OutputOptions { path, form, schema, codec: flags.codec() };
-        Ok(GuardedOutput::new(self.destination.open(options, input, &self.properties)?))
+        let output = self.destination.open(options, input, &self.properties, flags.may_restamp());
+        Ok(GuardedOutput::new(output?))
     }
 
     /// The file for what a copy from `input` to `output` drops.

@@ -20,19 +20,27 @@ pub enum TopicWriter {}
 pub enum Intake {}
 
 impl Intake {
-    pub fn of(address: &Address, _: &Properties) -> Result<Self, KafkaError> {
+    pub fn of(address: &Address, _: &Properties, _: bool) -> Result<Self, KafkaError> {
         Err(address.error(Cause::NotBuilt))
+    }
+
+    pub fn place_as_observed(&mut self) -> Result<(), KafkaError> {
+        match *self {}
+    }
+
+    pub fn place_as_java(&mut self) {
+        match *self {}
     }
 
     pub fn permit_write(&self) -> Result<(), KafkaError> {
         match *self {}
     }
 
-    pub fn topic(&self) -> &str {
-        match *self {}
-    }
-
-    pub fn partition_for(&self, _: Option<&[u8]>, _: Option<i32>) -> Option<i32> {
+    pub fn partition_for(
+        &self,
+        _: Option<&[u8]>,
+        _: Option<i32>,
+    ) -> Result<Option<i32>, Unwelcome> {
         match *self {}
     }
 
@@ -65,7 +73,12 @@ impl Source for TopicReader {
 }
 
 impl TopicWriter {
-    pub fn open(address: &Address, _: Option<&Topic>, _: &Properties) -> Result<Self, KafkaError> {
+    pub fn open(
+        address: &Address,
+        _: Option<&Topic>,
+        _: &Properties,
+        _: bool,
+    ) -> Result<Self, KafkaError> {
         Err(address.error(Cause::NotBuilt))
     }
 

@@ -125,6 +125,8 @@ pub enum Cause {
     FewerPartitions { has: i32, needs: i32 },
     #[error("{place} is from partition {partition}, but the topic has {}", count(*has, "partition"))]
     ForeignPartition { place: String, partition: i32, has: i32 },
+    #[error("{record}: {why}")]
+    Unwelcome { record: String, why: Unwelcome },
     #[error(
         "{record} was not acknowledged: {why}\n{}",
         advice.unwrap_or("Records before and after it may have been written.")
@@ -132,7 +134,10 @@ pub enum Cause {
     NotAcknowledged { record: String, why: String, advice: Option<&'static str> },
 }
 
-/// Why a topic would refuse a record.
+const CHOOSE_A_PARTITION: &str =
+    "--keep-partitions takes each row's own partition, and --repartition that of Java's producer.";
+
+/// Why a topic would refuse a record, or not hold it as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum Unwelcome {
     #[error("it is from partition {partition}, but the topic has {}", count(*has, "partition"))]
@@ -149,6 +154,26 @@ pub enum Unwelcome {
          message.timestamp.{side}.max.ms allows; raise that, or correct or remove the timestamp"
     )]
     Untimely { timestamp: i64, side: &'static str },
+    #[error(
+        "its timestamp is 0, which the Kafka client cannot write; \
+         --allow-loss timestamps gives it the time of writing"
+    )]
+    Epoch,
+    #[error(
+        "the topic replaces the records' timestamps; set its message.timestamp.type to CreateTime, \
+         or pass --allow-loss timestamps"
+    )]
+    Stamped,
+    #[error(
+        "the topic's newest keys lie neither where Java's producer puts them nor where \
+         librdkafka's does, so the partition of this key is not known\n{CHOOSE_A_PARTITION}"
+    )]
+    OtherPartitioner,
+    #[error(
+        "Java's producer and librdkafka's put this key in different partitions, and no record that \
+         this user can read among the topic's newest shows which it has\n{CHOOSE_A_PARTITION}"
+    )]
+    UnknownPartitioner,
 }
 
 /// Offsets that were asked for and could not be read, while the others could.

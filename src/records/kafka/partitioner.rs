@@ -1,6 +1,29 @@
-//! Where Java's producer puts a key.
+//! Where producers put a key.
 
-/// The partition of `key`, in a topic that has so many.
+/// The default of a client, and of those that are built on it.
+#[derive(Clone, Copy)]
+pub enum Partitioner {
+    Java,
+    Librdkafka,
+}
+
+impl Partitioner {
+    /// Where nothing tells them apart, the first is taken.
+    pub const ALL: [Self; 2] = [Self::Java, Self::Librdkafka];
+
+    pub fn place(self, key: &[u8], partitions: i32) -> i32 {
+        match self {
+            Self::Java => partition_of_key(key, partitions),
+            Self::Librdkafka => {
+                let mut crc = flate2::Crc::new();
+                crc.update(key);
+                (crc.sum() % partitions.max(1) as u32) as i32
+            }
+        }
+    }
+}
+
+/// Java's partition for `key`, in a topic that has so many.
 #[inline]
 pub fn partition_of_key(key: &[u8], partitions: i32) -> i32 {
     (murmur2(key) & i32::MAX as u32) as i32 % partitions.max(1)

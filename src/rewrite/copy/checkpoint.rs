@@ -19,6 +19,9 @@ pub struct Checkpoint {
     version: u8,
     /// A checksum of the source's cluster and topic, and of the scope.
     source: u32,
+    /// The ID of the source's topic, if its cluster has told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub topic_id: Option<String>,
     /// Over how many partitions records are spread by key, if they are.
     pub spread: Option<i32>,
     /// The offsets that the copy's records lie in.
@@ -72,6 +75,7 @@ impl Checkpoint {
             source: crc32c::crc32c(
                 format!("{}/{topic}{}", job.source.identity(), job.editor.scope.name).as_bytes(),
             ),
+            topic_id: None,
             spread: route.scatters.then_some(route.target_partitions),
             written: start..start,
             shared: false,
@@ -107,6 +111,14 @@ pub fn parse(job: &CopyJob, commits: Commits) -> Result<Checkpoints> {
         }
     };
     commits.into_iter().map(parse).collect()
+}
+
+pub fn mark_mut<'a>(
+    job: &CopyJob,
+    checkpoints: &'a mut Checkpoints,
+    source: &Partition,
+) -> Option<&'a mut Mark> {
+    checkpoints.get_mut(&job.route(source).slot(source.number))?.marks.get_mut(&source.number)
 }
 
 pub fn mark(job: &CopyJob, checkpoints: &Checkpoints, source: &Partition) -> Option<Mark> {

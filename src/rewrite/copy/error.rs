@@ -36,6 +36,8 @@ pub enum CopyError {
     KeyChanges(String),
     #[error("{0} has gained partitions; run the same command again")]
     Grown(String),
+    #[error("the source's {0} was deleted and recreated; copy it to an empty topic")]
+    Remade(String),
     #[error("the target refused to create {topic}: {why}")]
     NotCreated { topic: String, why: String },
     /// At a record that cannot be copied, which has been reported.

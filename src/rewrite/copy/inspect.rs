@@ -6,12 +6,13 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::error::Result;
-use super::job::{CopyJob, Loss};
+use super::job::CopyJob;
 use super::obstacle::{Misfit, Obstacle};
 use super::route::Route;
 use super::side::Item;
 use crate::records::{Ranges, Reach, Record, TopicConfig};
 use crate::rewrite::framer::Draft;
+use crate::rewrite::loss::Loss;
 use crate::rewrite::reframer::Fate;
 use crate::rewrite::triage::OnError;
 
@@ -22,7 +23,7 @@ const FRAMING: usize = 61 + 12;
 #[derive(Default)]
 pub struct Findings {
     pub records: u64,
-    /// Those whose timestamp will be the time of writing.
+    /// Those that have no timestamp.
     pub timeless: u64,
     /// Each with its count and its first.
     pub misfits: BTreeMap<Misfit, (u64, String)>,
@@ -74,7 +75,7 @@ pub fn inspect(
         }
         let edited = draft.over(record);
         found.records += 1;
-        found.timeless += u64::from(edited.meta.timestamp.is_none_or(|time| time == 0));
+        found.timeless += u64::from(edited.meta.timestamp.is_none());
         if let Some(key) = edited.key.filter(|_| edited.key != record.key) {
             found.new_keys += 1;
             found.moved_keys += u64::from(job.route(at).hash(key) != at.number);
@@ -96,6 +97,7 @@ impl Findings {
     pub fn obstacles(&self, job: &CopyJob, route: &Route) -> Vec<Obstacle> {
         let is_accepted = |misfit| match misfit {
             Misfit::Unjudged | Misfit::Unconvertible => job.editor.on_error != OnError::Stop,
+            Misfit::Epoch => job.allows(Loss::Timestamps) || job.target.as_cluster().is_none(),
             Misfit::Expired => job.allows(Loss::Retention),
             Misfit::TooLarge | Misfit::Keyless | Misfit::Untimely => false,
         };
@@ -147,6 +149,7 @@ impl Limits {
             (Misfit::TooLarge, self.is_too_large(record)),
             (Misfit::Keyless, self.needs_key && record.key.is_none()),
             (Misfit::Untimely, time.is_some_and(|time| !self.timestamps.contains(&time))),
+            (Misfit::Epoch, record.meta.timestamp == Some(0)),
             (Misfit::Expired, time.is_some_and(|time| time < self.oldest_kept)),
         ];
         tests.into_iter().filter(|(_, applies)| *applies).map(|(misfit, _)| misfit)

@@ -10,17 +10,10 @@ use super::new_topics;
 use super::route::Route;
 use super::side::{Feed, Side};
 use crate::records::{Partition, Ranges, Reach, Watcher};
+use crate::rewrite::loss::Loss;
 
 /// The start of the names of the groups that hold copies' progress.
 pub const GROUP_PREFIX: &str = "wirelens-copy.";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Loss {
-    /// A target with LogAppendTime replaces the records' timestamps
-    Timestamps,
-    /// The target's retention deletes records that the source keeps
-    Retention,
-}
 
 /// Where records go whose keys are rewritten.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,6 +91,13 @@ impl CopyJob {
         }
         let (mut source_configs, mut target_configs) =
             (source.configs(&names), target.configs(&there));
+        // A file has no room for them.
+        let source_of_topics = source.as_cluster().filter(|_| target.as_cluster().is_some());
+        let mut ids = source_of_topics.map_or(Ok(BTreeMap::new()), |it| it.topic_ids(&names))?;
+        // A broker that is advertised wrongly fails here at once. Later, a silent one is waited for.
+        for (side, topics) in [(&source, &names), (&target, &there)] {
+            side.held(topics.first().map(|topic| Partition::new(topic, 0)).as_slice())?;
+        }
         let rehashes = terms.keys == Some(Keys::Repartition);
         let has_unplaced = matches!(&source, Side::File(file) if file.has_unplaced);
         let route = |(name, &partitions): (&Arc<str>, &i32)| {
@@ -109,6 +109,7 @@ impl CopyJob {
             };
             let route = Route {
                 source: name.clone(),
+                source_id: ids.remove(name),
                 target,
                 partitions,
                 target_partitions: found.unwrap_or(partitions),

@@ -12,6 +12,7 @@ mod job;
 mod names;
 mod new_topics;
 mod obstacle;
+mod patience;
 mod plan;
 mod route;
 mod run;
@@ -23,7 +24,7 @@ mod window;
 
 pub use editor::Editor;
 pub use groups::GroupMove;
-pub use job::{CopyJob, Keys, Loss, Terms};
+pub use job::{CopyJob, Keys, Terms};
 pub use names::Names;
 pub use plan::{Guarantee, Plan, TopicPlan};
 pub use run::Applied;

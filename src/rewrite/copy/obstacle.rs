@@ -37,6 +37,16 @@ pub enum Obstacle {
     )]
     ReplacedSource(Partition),
     #[error(
+        "the source's {topic} was deleted and recreated since it was copied from: its ID was {was}, \
+         and is {is}; copy to an empty target, or with --append under a new --group"
+    )]
+    RemadeSource { topic: Arc<str>, was: String, is: String },
+    #[error(
+        "the source's {0} no longer has the last records that were copied, and no topic ID tells \
+         whether it was recreated; if it was not, pass --allow-loss continuity"
+    )]
+    UnknownSource(Arc<str>),
+    #[error(
         "{0} was copied otherwise by an earlier run; resume with that run's ID map and flags, or \
          copy to an empty target"
     )]
@@ -100,6 +110,7 @@ impl Obstacle {
             Self::FewerPartitions { .. }
                 | Self::Foreign { .. }
                 | Self::ReplacedSource(_)
+                | Self::RemadeSource { .. }
                 | Self::NoGroup(_)
                 | Self::ScatteredGroup { .. }
         )
@@ -114,6 +125,7 @@ pub enum Misfit {
     TooLarge,
     Keyless,
     Untimely,
+    Epoch,
     Expired,
 }
 
@@ -139,6 +151,10 @@ impl Misfit {
                 "would be refused for the timestamp",
                 "Raise the target's message.timestamp.after.max.ms or \
                  message.timestamp.before.max.ms.",
+            ),
+            Self::Epoch => (
+                "would lose the timestamp 0, which the Kafka client cannot write",
+                "--allow-loss timestamps gives them the time of writing.",
             ),
             Self::Expired => (
                 "would be deleted at once by retention",

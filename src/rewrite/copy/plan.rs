@@ -9,13 +9,14 @@ use super::checkpoint::{self, Checkpoint, Checkpoints, Mark, Sample};
 use super::error::Result;
 use super::groups::{self, GroupMove, SourceGroup};
 use super::inspect::inspect;
-use super::job::{CopyJob, Loss};
+use super::job::CopyJob;
 use super::new_topics;
 use super::obstacle::{Misfit, Obstacle};
 use super::route::Route;
 use super::side::{RecordsFile, Side};
 use super::standing::Standing;
 use crate::records::{Cause, Cluster, Group, Partition, Ranges, Transactions};
+use crate::rewrite::loss::Loss;
 use crate::wire::count;
 
 pub struct Plan {
@@ -102,6 +103,20 @@ impl Plan {
         Ok(plan)
     }
 
+    /// Says what runs of this copy have dropped, unless the user has accepted that. One of them may
+    /// have been killed before it could tell.
+    pub fn shortfall(&self, job: &CopyJob) -> Option<String> {
+        let marks = self.checkpoints.values().flat_map(|it| it.marks.values());
+        let dropped: u64 = marks.map(|mark| mark.dropped).sum();
+        (dropped > 0 && !job.allows(Loss::Dropped)).then(|| {
+            format!(
+                "earlier runs dropped {}, which later runs will not copy; copy to an empty topic, \
+                 or accept that with --allow-loss dropped",
+                count(dropped, "record")
+            )
+        })
+    }
+
     pub fn group_names(&self) -> Vec<&str> {
         self.groups.iter().map(|group| group.name.as_str()).collect()
     }
@@ -163,14 +178,10 @@ impl Plan {
             stored.iter().find(is_respread).map(|it| Obstacle::OtherSpread(it.0.topic.clone())),
         );
         self.obstacles.extend(standing.break_with_the_past(job)?);
-        let dropped: u64 = standing.marks(job).map(|(_, mark)| mark.dropped).sum();
-        self.warnings.extend((dropped > 0).then(|| {
-            let records = count(dropped, "record");
-            format!("earlier runs dropped {records}, which later runs will not copy")
-        }));
         self.obstacles.extend(groups::scattered(job, &self.groups, &standing.source_held)?);
         self.shared = stored.into_iter().filter(|it| it.1.shared).map(|it| it.0).collect();
         (self.left, self.checkpoints) = (standing.left(job), standing.checkpoints);
+        self.warnings.extend(self.shortfall(job));
         Ok(())
     }
 
@@ -280,7 +291,7 @@ impl Plan {
         {
             topic.records = Some(found.records);
             self.obstacles.extend(found.obstacles(job, route));
-            if found.timeless > 0 && job.target.as_cluster().is_some() {
+            if found.timeless > 0 && job.source.as_cluster().is_none() {
                 let (records, name) = (count(found.timeless, "record"), &route.source);
                 self.warnings.push(format!(
                     "{records} of {name} without a timestamp will get the time of writing"

@@ -6,6 +6,8 @@ use crate::records::{Partition, Record, TopicConfig, partition_of_key};
 
 pub struct Route {
     pub source: Arc<str>,
+    /// The ID that its cluster has for it, which a topic that is recreated does not get again.
+    pub source_id: Option<String>,
     pub target: Arc<str>,
     pub partitions: i32,
     /// For a topic that is not there, as many as it would get.
@@ -65,8 +67,7 @@ impl Route {
     }
 
     pub fn target_stamps(&self) -> bool {
-        let config = self.target_config.as_ref();
-        config.is_some_and(|it| it.has("message.timestamp.type", "LogAppendTime"))
+        self.target_config.as_ref().is_some_and(TopicConfig::stamps)
     }
 
     pub fn target_number(&self, key: &str) -> Option<i64> {

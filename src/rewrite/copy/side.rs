@@ -244,13 +244,18 @@ impl Feed {
                 if !reader.poll(batch)? {
                     return Ok(Pace::Ended);
                 }
-                let nameless = Arc::default();
+                let mut at = Partition::new(&Arc::default(), 0);
                 for record in batch.iter() {
                     self.read += 1;
                     match record {
                         Ok(record) => {
                             let offset = record.meta.offset.unwrap_or_default();
-                            visit(Ok((&partition_of(&record, &nameless), offset, &record)))?;
+                            let is_new = |topic: &&Arc<str>| !Arc::ptr_eq(topic, &at.topic);
+                            if let Some(topic) = record.meta.topic.as_ref().filter(is_new) {
+                                at.topic = topic.clone();
+                            }
+                            at.number = record.meta.partition.unwrap_or_default();
+                            visit(Ok((&at, offset, &record)))?;
                         }
                         Err(damage) => visit(Err(damage))?,
                     }
@@ -291,6 +296,14 @@ impl Feed {
             Reader::Nothing => {}
             Reader::Topics(reader, _) => reader.finish(partition),
             Reader::File { left, .. } => drop(left.remove(partition)),
+        }
+    }
+
+    /// How many offsets the damage of the last poll stands for, and where.
+    pub fn losses(&self) -> &[(Partition, u64)] {
+        match &self.reader {
+            Reader::Topics(reader, _) => reader.losses(),
+            Reader::Nothing | Reader::File { .. } => &[],
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::checkpoint::{Checkpoint, Checkpoints, Mark};
 use super::compare::{Pairing, compare};
@@ -11,7 +12,7 @@ use super::obstacle::Obstacle;
 use super::side::{Item, Pace, Side, fingerprint};
 use crate::records::{Cause, Offsets, Partition, Ranges, Reach};
 use crate::rewrite::framer::Draft;
-use crate::system::diagnostics::warn_once;
+use crate::rewrite::loss::Loss;
 
 pub struct Standing {
     /// One for each partition that was asked about, with all its marks.
@@ -20,6 +21,8 @@ pub struct Standing {
     pub foreign: Offsets,
     pub source_held: Ranges,
     pub target_held: Ranges,
+    /// The source's topics whose next records were found on the target.
+    recognised: BTreeSet<Arc<str>>,
 }
 
 impl Standing {
@@ -55,7 +58,8 @@ impl Standing {
             (slot.clone(), checkpoint)
         };
         let checkpoints = slots.iter().map(checkpoint).collect();
-        Ok(Self { checkpoints, foreign: Offsets::new(), source_held, target_held })
+        let (foreign, recognised) = Default::default();
+        Ok(Self { checkpoints, foreign, source_held, target_held, recognised })
     }
 
     /// What is left to copy of each partition of the source.
@@ -76,42 +80,76 @@ impl Standing {
 
     /// Why this run would not be a continuation of the earlier ones.
     pub fn break_with_the_past(&self, job: &CopyJob) -> Result<Option<Obstacle>> {
+        let mut known = self.recognised.clone();
+        let begun = || self.checkpoints.iter().filter(|(_, it)| it.has_progress());
+        for (slot, checkpoint) in begun() {
+            let route = job.route_to(slot);
+            let topic = route.source.clone();
+            match checkpoint.topic_id.clone().zip(route.source_id.clone()) {
+                Some((was, is)) if was != is => {
+                    return Ok(Some(Obstacle::RemadeSource { topic, was, is }));
+                }
+                Some(_) => drop(known.insert(topic)),
+                None => {}
+            }
+        }
         if let Some((at, _)) = self.marks(job).find(|(at, it)| it.next > self.source_held[at].end) {
             return Ok(Some(Obstacle::ReplacedSource(at)));
         }
+        if let Some(obstacle) = self.check_samples(job, &mut known)? {
+            return Ok(Some(obstacle));
+        }
+        if job.source.as_cluster().is_none() || job.allows(Loss::Continuity) {
+            return Ok(None);
+        }
+        // One that is empty, and ends where the copy does, has nothing that could be missed.
+        let has_more = |(at, mark): &(Partition, Mark)| {
+            self.source_held[at] != (mark.next..mark.next) && !known.contains(&at.topic)
+        };
+        let begun: BTreeSet<_> = begun().map(|(slot, _)| &job.route_to(slot).source).collect();
+        let mut unknown = self.marks(job).filter(has_more).map(|(at, _)| at.topic);
+        Ok(unknown.find(|topic| begun.contains(topic)).map(Obstacle::UnknownSource))
+    }
+
+    /// Adds to `known` the topics that still have one of the last records that were copied.
+    fn check_samples(
+        &self,
+        job: &CopyJob,
+        known: &mut BTreeSet<Arc<str>>,
+    ) -> Result<Option<Obstacle>> {
         let samples = self.marks(job).filter_map(|(at, mark)| Some((at, mark.sample?)));
-        let (samples, deleted): (BTreeMap<_, _>, BTreeMap<_, _>) =
-            samples.partition(|(at, it)| self.source_held[at].contains(&it.offset));
+        let mut samples: BTreeMap<_, _> = samples.collect();
+        // Also what has since fallen out of the scope.
+        let held = job.source.held(&samples.keys().cloned().collect::<Vec<_>>())?;
+        samples.retain(|at, it| held[at].contains(&it.offset));
         let ranges = samples.iter().map(|(at, it)| (at.clone(), it.offset..it.offset + 1));
         let (mut obstacle, mut draft) = (None, Draft::default());
-        // Only compaction takes a record from amid its partition.
-        let keeps_all = |at: &&Partition| {
-            job.route(at).source_config.is_some() && !job.route(at).source_compacts()
-        };
         let mut unseen: BTreeSet<_> = samples.keys().collect();
         job.source.read(ranges.collect(), Reach::Stable)?.drain(|item: Item<'_>| {
-            let Ok((at, _, record)) = item else {
+            let Ok((at, offset, record)) = item else {
                 unseen.clear();
                 return Ok(());
             };
             unseen.remove(at);
             job.editor.edit(record, &mut draft)?;
-            if samples[at].source.is_some_and(|it| it != fingerprint(record)) {
+            let is_same = samples[at].source.map(|it| it == fingerprint(record));
+            let is_copied_so = samples[at].copy == fingerprint(&draft.over(record));
+            if is_same.unwrap_or(is_copied_so) {
+                known.insert(at.topic.clone());
+            }
+            if is_same == Some(false) {
                 obstacle = Some(Obstacle::ReplacedSource(at.clone()));
-            } else if samples[at].copy != fingerprint(&draft.over(record)) {
+            } else if !is_copied_so && self.source_held[at].contains(&offset) {
                 obstacle.get_or_insert_with(|| Obstacle::OtherEdits(record.place.to_string()));
             }
             Ok(())
         })?;
-        let replaced = unseen.iter().copied().find(keeps_all);
-        let obstacle = replaced.map(|at| Obstacle::ReplacedSource(at.clone())).or(obstacle);
-        if let (None, Some(at)) = (&obstacle, unseen.into_iter().chain(deleted.keys()).next()) {
-            warn_once!(
-                "the source's {at} no longer has the last record that was copied, so this run \
-                 cannot tell whether the topic was recreated; if it may have been, run --verify"
-            );
-        }
-        Ok(obstacle)
+        // Only compaction takes a record from amid its partition.
+        let keeps_all = |at: &&Partition| {
+            job.route(at).source_config.is_some() && !job.route(at).source_compacts()
+        };
+        let replaced = unseen.into_iter().find(keeps_all);
+        Ok(replaced.map(|at| Obstacle::ReplacedSource(at.clone())).or(obstacle))
     }
 
     /// What lies behind the checkpoints of some partitions.
@@ -139,6 +177,7 @@ impl Standing {
             else {
                 continue;
             };
+            self.recognised.insert(job.route_to(&slot).source.clone());
             checkpoint.written.end = theirs + 1;
             checkpoint.marks.entry(slot.number).and_modify(|mark| mark.next = ours + 1);
             match lane.target.front() {

@@ -10,13 +10,14 @@ use super::align::{Digest, Leeway, Link, Removal, align};
 use super::checkpoint;
 use super::compare::{Lane, Lanes, Pairing, compare, passes};
 use super::error::Result;
-use super::job::{CopyJob, Loss};
+use super::job::CopyJob;
 use super::plan::Plan;
 use super::run::Applied;
 use super::side::offsets_in;
 use crate::detect::{Choices, Detector};
 use crate::prefix::Part;
 use crate::records::{Partition, Reach, Record};
+use crate::rewrite::loss::Loss;
 use crate::rewrite::replay::{Replay, Replayed};
 use crate::schemas::Catalog;
 

@@ -1,10 +1,14 @@
 //! `encode` to a topic: where records go, and what is left after a bad line.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
-use super::cluster::{Cluster, TOPIC};
+use super::cluster::{Cluster, Event, TOPIC, events};
 use crate::profiles::CONFIG;
 use crate::support::{Run, Scratch};
+
+const LEFT_TO_THE_PRODUCER: i32 = -1;
 
 fn rows(keys: &[Value]) -> String {
     let row =
@@ -17,7 +21,7 @@ fn a_record_goes_where_javas_producer_puts_its_key() {
     let (cluster, scratch) = (Cluster::new(5), Scratch::new());
     let args = ["encode", "--meta", "-o", &cluster.address];
     let input = rows(&[json!("21"), json!("foobar"), json!("abc"), json!(null)]);
-    scratch.pipe(&args, input).exits(0).says("--keep-partitions");
+    scratch.pipe(&args, input).exits(0);
     scratch.pipe(&[&args[..], &["--keep-partitions"]].concat(), rows(&[json!("21")])).exits(0);
     // The hashes are those in Kafka's own test of murmur2.
     let hashed = [("21", -973_932_308), ("foobar", -790_332_482), ("abc", 479_470_107)];
@@ -29,6 +33,35 @@ fn a_record_goes_where_javas_producer_puts_its_key() {
     expected.sort();
     found.sort();
     assert_eq!(found, expected);
+}
+
+#[test]
+fn a_record_goes_where_librdkafkas_producer_has_put_its_key() {
+    let (cluster, scratch) = (Cluster::new(5), Scratch::new());
+    let mut first = events(0..20, 1, 1);
+    first.iter_mut().for_each(|event| event.partition = LEFT_TO_THE_PRODUCER);
+    cluster.produce(&first);
+    let keys: Vec<_> = (0..20).map(|number| json!(format!("key {number}"))).collect();
+    scratch.pipe(&["encode", "--meta", "-o", &cluster.address], rows(&keys)).exits(0);
+    let places = |has_id: bool| {
+        let is_wanted = |it: &Event| it.value.as_ref().is_some_and(|it| (it[0] == 0) == has_id);
+        let found = cluster.contents().into_iter().filter(is_wanted);
+        found.map(|it| (it.key, it.partition)).collect::<BTreeMap<_, _>>()
+    };
+    assert_eq!((places(false).len(), places(false)), (20, places(true)));
+}
+
+#[test]
+fn keys_that_were_placed_in_an_unknown_way_need_a_choice() {
+    let (cluster, scratch) = (Cluster::with(5, &events(0..20, 5, 1)), Scratch::new());
+    let encode = |more: &[&str]| {
+        let args = [&["encode", "--meta", "-o", &cluster.address], more].concat();
+        scratch.pipe(&args, rows(&[json!("abc")]))
+    };
+    encode(&[]).exits(1).says("--keep-partitions").says("--repartition");
+    encode(&["--repartition"]).exits(0);
+    let new = cluster.contents().into_iter().filter(|it| it.key == Some("abc".into()));
+    assert_eq!(new.map(|it| it.partition).collect::<Vec<_>>(), [479_470_107 % 5]);
 }
 
 #[test]

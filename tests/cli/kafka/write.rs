@@ -74,10 +74,24 @@ fn a_record_that_is_not_acknowledged_fails_the_run() {
 }
 
 #[test]
+fn a_target_with_other_records_needs_consent() {
+    let (ours, theirs) = (events(0..3, 1, 1), events(7..9, 1, 1));
+    let source = Cluster::with(1, &ours);
+    for part in [&[][..], &["--last=3"]] {
+        let target = Cluster::with(1, &theirs);
+        copy(&source.address, &target.address, part).exits(2).says("--append");
+        copy(&source.address, &target.address, &[part, &["--append"]].concat()).exits(0);
+        assert_eq!(target.contents(), [theirs.clone(), events(0..3, 1, 2)].concat());
+    }
+}
+
+#[test]
 fn each_side_has_its_own_properties() {
     let (source, target) = (Cluster::with(1, &events(0..3, 1, 1)), Cluster::new(1));
     // The idempotent producer would refuse this, so the source's properties do not reach it.
-    copy(&source.address, &target.address, &["-X", "max.in.flight=100"]).exits(0);
+    copy(&source.address, &target.address, &["-X", "max.in.flight=100"])
+        .exits(0)
+        .says("-X sets max.in.flight for the source alone");
     let target = Cluster::new(1);
     let run = copy(&source.address, &target.address, &["--target-property", "max.in.flight=100"]);
     run.exits(2).says(&target.address).says("max.in.flight");

@@ -43,14 +43,18 @@ impl TopicConfig {
         self.values.get(key).is_some_and(|list| list.split(',').any(|it| it.trim() == word))
     }
 
+    /// Whether the broker's clock replaces the records' timestamps.
+    pub fn stamps(&self) -> bool {
+        self.has("message.timestamp.type", "LogAppendTime")
+    }
+
     /// By how many milliseconds a record's timestamp may lie after the broker's clock.
     pub fn leeway(&self) -> RangeInclusive<i64> {
-        let is_stamped = self.has("message.timestamp.type", "LogAppendTime");
         let span = |key| {
             // Kafka 3 has one limit for both directions, which holds where these are not set.
             let own = self.number(key).filter(|&ms| ms != i64::MAX);
             let span = own.or(self.number("message.timestamp.difference.max.ms"));
-            span.filter(|_| !is_stamped).unwrap_or(i64::MAX)
+            span.filter(|_| !self.stamps()).unwrap_or(i64::MAX)
         };
         span("message.timestamp.before.max.ms").saturating_neg()
             ..=span("message.timestamp.after.max.ms")

@@ -41,7 +41,7 @@ pub const OFFSETS: Question = Question {
 };
 
 impl Question {
-    /// `attempt` gets the time that it may take. The consumer must have no partitions assigned.
+    /// `attempt` gets the time that it may take. Records that come meanwhile are thrown away.
     pub fn ask<R: Role, T>(
         &self,
         consumer: &Consumer<R>,
@@ -78,7 +78,7 @@ impl Question {
             let patience = if all_refuse { PATIENCE_WITH_REFUSALS } else { PATIENCE };
             if start.elapsed() > patience {
                 return Err(match is_leaderless(&error) && context.trouble_code().is_none() {
-                    true => context.link.failed(self.doing, &error),
+                    true => context.link.setback(self.doing, &error),
                     false => {
                         unreachable(self.if_unreachable.map_or(login.advice(false), str::to_owned))
                     }

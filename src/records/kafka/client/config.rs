@@ -1,7 +1,7 @@
 //! From the user's properties, which may be a Java client's or a registry's too, to librdkafka's.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use rdkafka::ClientConfig;
 use rdkafka::config::RDKafkaLogLevel;
@@ -77,6 +77,7 @@ impl Settings {
         if endpoint.address().is_empty() {
             return Err(SettingsError::NoBroker);
         }
+        note_unshared_flags(endpoint);
         let given = endpoint.iter().map(|(key, value)| owned(&(main_name(key), value)));
         let mut given: BTreeMap<_, _> = given.collect();
         given.retain(|key, _| {
@@ -117,6 +118,21 @@ impl Settings {
     /// librdkafka's own words, which may quote a property.
     pub fn redact(&self, text: &str) -> String {
         self.login.redact(text)
+    }
+}
+
+fn note_unshared_flags(endpoint: &Endpoint) {
+    static SAID: Once = Once::new();
+    let is_for_brokers = |key: &&str| !FOR_OTHERS.iter().any(|start| key.starts_with(start));
+    let keys: Vec<_> =
+        endpoint.unshared_flags().iter().map(String::as_str).filter(is_for_brokers).collect();
+    if !keys.is_empty() {
+        SAID.call_once(|| {
+            diagnostics::note(format_args!(
+                "-X sets {} for the source alone; --target-property is for the target",
+                keys.join(", ")
+            ));
+        });
     }
 }
 

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::cluster::Cluster;
+use super::placement::Placement;
+use super::target::Timestamps;
 use crate::records::kafka::address::Address;
 use crate::records::kafka::error::{Cause, KafkaError, Unwelcome};
-use crate::records::kafka::partitioner::partition_of_key;
 use crate::records::record::Record;
 use crate::system::Properties;
 
@@ -22,10 +23,18 @@ pub struct Intake {
     limit: Option<usize>,
     is_compacted: bool,
     leeway: RangeInclusive<i64>,
+    timestamps: Timestamps,
+    /// `None` if records bring their partitions.
+    placement: Option<Placement>,
 }
 
 impl Intake {
-    pub fn of(address: &Address, properties: &Properties) -> Result<Self, KafkaError> {
+    /// If it `may_restamp`, the time of writing may replace a record's timestamp.
+    pub fn of(
+        address: &Address,
+        properties: &Properties,
+        may_restamp: bool,
+    ) -> Result<Self, KafkaError> {
         if address.position.is_some() {
             return Err(address.error(Cause::PositionInTarget));
         }
@@ -40,23 +49,32 @@ impl Intake {
             limit,
             is_compacted: config.has("cleanup.policy", "compact"),
             leeway: config.leeway(),
+            timestamps: Timestamps { may_restamp, are_stamped: config.stamps() },
+            placement: None,
             cluster,
         })
+    }
+
+    /// Has keys go where the topic's own producers put them.
+    pub fn place_as_observed(&mut self) -> Result<(), KafkaError> {
+        self.placement = Some(Placement::observe(&self.cluster, self.partitions)?);
+        Ok(())
+    }
+
+    pub fn place_as_java(&mut self) {
+        self.placement = Some(Placement::of_java(self.partitions));
     }
 
     pub fn permit_write(&self) -> Result<(), KafkaError> {
         self.cluster.permit_write()
     }
 
-    pub fn topic(&self) -> &str {
-        &self.cluster.address().topic
-    }
-
-    /// Where Java's producer puts `key`. Without one, a record keeps its order by staying in the
-    /// partition that it `had`, if the topic has that.
-    pub fn partition_for(&self, key: Option<&[u8]>, had: Option<i32>) -> Option<i32> {
-        let own = had.filter(|had| (0..self.partitions).contains(had));
-        key.map(|key| partition_of_key(key, self.partitions)).or(own)
+    pub fn partition_for(
+        &self,
+        key: Option<&[u8]>,
+        had: Option<i32>,
+    ) -> Result<Option<i32>, Unwelcome> {
+        self.placement.as_ref().map_or(Ok(had), |it| it.partition_for(key, had))
     }
 
     pub fn admit(&self, record: &Record<'_>) -> Result<(), Unwelcome> {
@@ -67,7 +85,7 @@ impl Intake {
         if self.is_compacted && record.key.is_none() {
             return Err(Unwelcome::NoKey);
         }
-        // Any other becomes the time of writing.
+        self.timestamps.admit(record.meta.timestamp)?;
         if let Some(timestamp) = record.meta.timestamp.filter(|&time| time > 0) {
             let ahead = timestamp.saturating_sub(Timestamp::now().as_millisecond());
             if !self.leeway.contains(&ahead) {

@@ -10,7 +10,8 @@ use crate::records::forms::records;
 use crate::records::kafka::error::Gap;
 use crate::records::record::{Header, Meta, Place, Record, Spot};
 
-pub fn push(message: &BorrowedMessage<'_>, topic: &Arc<str>, batch: &mut Batch) {
+/// Returns whether it made a record, and not damage.
+pub fn push(message: &BorrowedMessage<'_>, topic: &Arc<str>, batch: &mut Batch) -> bool {
     let (key, value) = (message.key(), message.payload());
     let meta = Meta {
         topic: Some(topic.clone()),
@@ -21,8 +22,8 @@ pub fn push(message: &BorrowedMessage<'_>, topic: &Arc<str>, batch: &mut Batch) 
     };
     if let Some(headers) = headers(message) {
         let (key, value) = (batch.keep(key), batch.keep(value));
-        return batch
-            .push_detailed(Spot::Topic, Details { meta: Meta { headers, ..meta }, key, value });
+        batch.push_detailed(Spot::Topic, Details { meta: Meta { headers, ..meta }, key, value });
+        return true;
     }
     // The rejects get all of it that can be had, as a line. Writing to memory does not fail.
     let (place, mut line) =
@@ -33,6 +34,7 @@ pub fn push(message: &BorrowedMessage<'_>, topic: &Arc<str>, batch: &mut Batch) 
          --rejects keeps it without its headers"
     );
     batch.push_damage(Spot::Counted, cause, line.trim_ascii_end());
+    false
 }
 
 /// Like damage in a file, a gap is reported in its place, and the records behind it still come.

@@ -9,14 +9,17 @@ mod config;
 mod cursors;
 mod group;
 mod intake;
+mod ledger;
 mod link;
 mod login;
 mod message;
 mod offsets;
 mod overview;
+mod placement;
 mod plan;
 mod read;
 mod target;
+mod topic_id;
 mod transaction;
 mod write;
 

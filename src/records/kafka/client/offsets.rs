@@ -1,5 +1,6 @@
 //! Partitions, their offsets, and single requests for those.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::Range;
@@ -19,7 +20,7 @@ pub const WAIT: Duration = Duration::from_secs(10);
 /// librdkafka searches a question's whole list for each partition of the answer.
 pub const PER_REQUEST: usize = 200;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Eq)]
 pub struct Partition {
     pub topic: Arc<str>,
     pub number: i32,
@@ -42,6 +43,30 @@ impl Partition {
 
     pub(super) fn of(element: &TopicPartitionListElem<'_>) -> Self {
         Self { topic: element.topic().into(), number: element.partition() }
+    }
+}
+
+/// Each record is looked up by its partition, whose topic is nearly always the very same string.
+impl Ord for Partition {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let is_same = Arc::ptr_eq(&self.topic, &other.topic);
+        let topics = if is_same { Ordering::Equal } else { self.topic.cmp(&other.topic) };
+        topics.then(self.number.cmp(&other.number))
+    }
+}
+
+impl PartialOrd for Partition {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Partition {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
     }
 }
 

@@ -41,11 +41,13 @@ pub struct TopicReader {
     cluster: Cluster,
     watcher: Option<Arc<dyn Watcher>>,
     /// Of the last message, or else the first that is assigned. `None` before the first poll.
-    topic: Option<Arc<str>>,
+    latest: Option<Partition>,
     cursors: Cursors,
     blocked: Blocked,
     /// Not yet reported.
     gaps: Vec<(Partition, Gap)>,
+    /// How many offsets the damage in the last batch stands for.
+    losses: Vec<(Partition, u64)>,
     /// The consumer has to be told anew where each partition goes on.
     must_assign: bool,
     /// How long the polls since the last answer have waited.
@@ -98,9 +100,10 @@ impl TopicReader {
             consumer: consumer.into(),
             cluster: cluster.clone(),
             watcher: None,
-            topic: None,
+            latest: None,
             cursors,
             gaps: Vec::new(),
+            losses: Vec::new(),
             must_assign: false,
             silence: Duration::ZERO,
             patience: patience.map_or(Duration::MAX, Duration::from_millis),
@@ -129,6 +132,11 @@ impl TopicReader {
         positions
     }
 
+    /// How many offsets the damage of the last poll stands for, and where.
+    pub fn losses(&self) -> &[(Partition, u64)] {
+        &self.losses
+    }
+
     /// Reads no more of `partition`.
     pub fn finish(&mut self, partition: &Partition) {
         if self.cursors.finish(partition) {
@@ -140,6 +148,7 @@ impl TopicReader {
     }
 
     fn advance(&mut self, batch: &mut Batch) -> Result<bool, KafkaError> {
+        self.losses.clear();
         if self.gaps.is_empty() && self.cursors.has_read_all() {
             return Ok(false);
         }
@@ -164,11 +173,15 @@ impl TopicReader {
 
     fn is_between_topics(&self) -> bool {
         let next = self.cursors.unfinished.first().map(|first| &first.topic);
-        self.topic.is_none() || !self.cursors.selection.follow && self.topic.as_ref() != next
+        self.latest.is_none() || !self.cursors.selection.follow && self.topic() != next
+    }
+
+    fn topic(&self) -> Option<&Arc<str>> {
+        self.latest.as_ref().map(|latest| &latest.topic)
     }
 
     fn address(&self) -> Address {
-        let (address, topic) = (self.cluster.address(), self.topic.as_deref());
+        let (address, topic) = (self.cluster.address(), self.topic());
         let topic = topic.filter(|_| !self.cursors.selection.follow);
         topic.map_or_else(|| address.clone(), |topic| address.of(topic))
     }
@@ -176,7 +189,7 @@ impl TopicReader {
     /// Has the consumer go on in each partition of `held` where its range starts, or else behind
     /// what was deleted. Whatever it had fetched ahead is dropped.
     fn assign(&mut self, held: &Ranges) -> Result<(), KafkaError> {
-        self.topic = held.keys().next().map(|first| first.topic.clone());
+        self.latest = held.keys().next().cloned();
         let starts = self.cursors.skip_deleted(held, &mut self.gaps);
         if let Some((at, &next)) = starts.iter().find(|&(at, &next)| next > held[at].end) {
             let holding = Holding { partition: at.number, offsets: held[at].clone() };
@@ -219,22 +232,23 @@ impl TopicReader {
     /// Adds a message to the batch, if it is wanted. Returns whether more is to come of what is
     /// assigned.
     fn take(&mut self, message: &BorrowedMessage<'_>, batch: &mut Batch) -> bool {
-        let name = message.topic();
-        let topic = self.topic.take().filter(|last| **last == *name).unwrap_or_else(|| name.into());
-        let partition = Partition::new(self.topic.insert(topic), message.partition());
+        let (name, number) = (message.topic(), message.partition());
+        let topic = self.latest.take().map(|latest| latest.topic).filter(|last| **last == *name);
+        let partition = Partition { topic: topic.unwrap_or_else(|| name.into()), number };
         let step = self.cursors.step(&partition, message.offset(), message.timestamp());
         if step.ends_partition {
             self.finish(&partition);
         }
-        if step.is_wanted {
-            message::push(message, &partition.topic, batch);
+        if step.is_wanted && !message::push(message, &partition.topic, batch) {
+            self.losses.push((partition.clone(), 1));
         }
+        self.latest = Some(partition);
         !step.ends_partition || !self.is_between_topics()
     }
 
     /// Returns whether more is to come of what is assigned.
     fn reach_end(&mut self, number: i32) -> bool {
-        let partition = self.topic.as_ref().map(|topic| Partition::new(topic, number));
+        let partition = self.topic().map(|topic| Partition::new(topic, number));
         if let Some(partition) = partition
             && !self.cursors.selection.follow
             && !self.blocked.contains(&partition)
@@ -270,8 +284,11 @@ impl TopicReader {
         for (partition, gap) in std::mem::take(&mut self.gaps) {
             batch.input = self.cluster.address().of(&partition.topic).to_string().into();
             message::push_gap(&gap, batch);
-            if matches!(gap, Gap::OpenTransaction { .. }) {
-                self.finish(&partition);
+            match gap {
+                Gap::OpenTransaction { .. } => self.finish(&partition),
+                Gap::Deleted { offsets, .. } => {
+                    self.losses.push((partition, offsets.end.abs_diff(offsets.start)));
+                }
             }
         }
     }

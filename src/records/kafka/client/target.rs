@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::cluster::Cluster;
 use super::link::Link;
-use crate::records::kafka::error::{Cause, KafkaError};
+use crate::records::kafka::error::{Cause, KafkaError, Unwelcome};
 use crate::system::diagnostics::warn_once;
 
 /// librdkafka's `batch.size`, and Java's.
@@ -25,6 +25,28 @@ pub struct Batching {
     pub codec: Option<&'static str>,
     /// The topic's `max.message.bytes`.
     pub limit: Option<i64>,
+}
+
+/// What becomes of records' timestamps in a topic.
+#[derive(Clone, Copy, Default)]
+pub struct Timestamps {
+    /// The user lets the time of writing replace them.
+    pub may_restamp: bool,
+    /// The topic is known to do that.
+    pub are_stamped: bool,
+}
+
+impl Timestamps {
+    #[inline]
+    pub const fn admit(self, timestamp: Option<i64>) -> Result<(), Unwelcome> {
+        match timestamp {
+            _ if self.may_restamp => Ok(()),
+            Some(_) if self.are_stamped => Err(Unwelcome::Stamped),
+            // librdkafka takes it for none.
+            Some(0) => Err(Unwelcome::Epoch),
+            Some(_) | None => Ok(()),
+        }
+    }
 }
 
 impl Cluster {

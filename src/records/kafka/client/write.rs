@@ -1,30 +1,30 @@
 //! Writing to topics, and knowing that every record arrived.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use rdkafka::error::RDKafkaErrorCode as Code;
-use rdkafka::message::{Header, Message as _, OwnedHeaders, Timestamp};
-use rdkafka::producer::{
-    BaseProducer, BaseRecord, DeliveryResult, Producer as _, ProducerContext, PurgeConfig,
-};
+use rdkafka::message::{Header, OwnedHeaders};
+use rdkafka::producer::{BaseProducer, BaseRecord, Producer as _, PurgeConfig};
 
 use super::cluster::{Cluster, Topic};
-use super::link::{Context, Link, Role, lock};
+use super::ledger::{Ledger, Refusal, Sent};
+use super::link::{Context, Link};
 use super::offsets::{Offsets, Partition};
-use super::target::{self, Batching};
+use super::target::{self, Batching, Timestamps};
 use crate::records::kafka::address::Address;
-use crate::records::kafka::error::{Cause, KafkaError};
-use crate::records::record::Record;
-use crate::system::Properties;
-use crate::system::diagnostics::{self, warn_once};
+use crate::records::kafka::error::{Cause, KafkaError, Unwelcome};
+use crate::records::record::{Record, Spot};
+use crate::system::{Properties, diagnostics};
 use crate::wire::count;
 
 /// How much may wait for its acknowledgement, with what librdkafka keeps for each record.
-const WINDOW: usize = 16 << 20;
-const OVERHEAD: usize = 400;
+const WINDOW: u64 = 16 << 20;
+const OVERHEAD: u64 = 400;
+
+/// Kafka's mark of a record without a timestamp.
+const NO_TIMESTAMP: i64 = -1;
 
 const TICK: Duration = Duration::from_millis(1);
 const LONGEST_TICK: Duration = Duration::from_millis(50);
@@ -35,34 +35,11 @@ pub struct TopicWriter {
     pub(super) cluster: Cluster,
     /// The one that its address names.
     topic: Arc<str>,
+    timestamps: Timestamps,
+    /// The weight of all records so far.
+    sent: u64,
     is_transactional: bool,
     pub(super) is_in_transaction: bool,
-}
-
-/// What is still on its way, what has arrived, and the first record that did not.
-#[derive(Default)]
-pub struct Ledger {
-    unacknowledged: AtomicUsize,
-    acknowledged: AtomicU64,
-    ends: Mutex<Offsets>,
-    refusal: Mutex<Option<Refusal>>,
-}
-
-#[derive(Clone)]
-struct Refusal {
-    sent: Sent,
-    partition: i32,
-    code: Code,
-}
-
-/// Travels with a record.
-#[derive(Clone)]
-pub struct Sent {
-    topic: Arc<str>,
-    number: u64,
-    source_offset: Option<i64>,
-    weight: usize,
-    had_timestamp: bool,
 }
 
 impl TopicWriter {
@@ -71,16 +48,23 @@ impl TopicWriter {
         address: &Address,
         source: Option<&Topic>,
         properties: &Properties,
+        may_restamp: bool,
     ) -> Result<Self, KafkaError> {
         if address.position.is_some() {
             return Err(address.error(Cause::PositionInTarget));
         }
         let cluster = Cluster::connect(address, properties)?;
         let (has, topic) = (cluster.partitions(&address.topic)?, [Arc::from(&*address.topic)]);
-        let config = cluster.configs(&topic).into_values().next();
-        let limit = config.and_then(|config| config.number("max.message.bytes"));
+        let config = cluster.configs(&topic).into_values().next().unwrap_or_default();
+        let timestamps = Timestamps { may_restamp, are_stamped: config.stamps() };
+        let open = |codec| {
+            let batching = Batching { codec, limit: config.number("max.message.bytes") };
+            let mut writer = Self::plain(&cluster, batching)?;
+            writer.timestamps = timestamps;
+            Ok(writer)
+        };
         let Some(Topic { cluster: from, name, .. }) = source else {
-            return Self::new(&cluster, Batching { codec: None, limit }, None);
+            return open(None);
         };
         cluster.check_distinct(from, &topic[..usize::from(topic[0] == *name)])?;
         match from.partitions(name)? {
@@ -94,8 +78,13 @@ impl TopicWriter {
             )),
             _ => {}
         }
-        let codec = from.codecs(std::slice::from_ref(name))?.into_values().next();
-        Self::new(&cluster, Batching { codec, limit }, None)
+        open(from.codecs(std::slice::from_ref(name))?.into_values().next())
+    }
+
+    /// Whether the time of writing may replace a record's timestamp.
+    pub const fn restamping(mut self, may_restamp: bool) -> Self {
+        self.timestamps.may_restamp = may_restamp;
+        self
     }
 
     /// Outside transactions.
@@ -113,6 +102,8 @@ impl TopicWriter {
             producer: Arc::new(link.create(Ledger::default())?),
             cluster: cluster.clone(),
             topic: cluster.address().topic.as_str().into(),
+            timestamps: Timestamps::default(),
+            sent: 0,
             is_transactional: transactional_id.is_some(),
             is_in_transaction: false,
         })
@@ -152,47 +143,56 @@ impl TopicWriter {
         record: &Record<'_>,
     ) -> Result<(), KafkaError> {
         let Record { place, meta, key, value } = *record;
-        self.begin()?;
-        if meta.timestamp == Some(0) {
-            warn_once!("{place} has the timestamp 0, which becomes the time of writing");
+        if let Err(why) = self.timestamps.admit(meta.timestamp) {
+            let record = place.to_string();
+            return Err(self.cluster.error(topic, Cause::Unwelcome { record, why }));
         }
+        self.begin()?;
         let headers =
             meta.headers.iter().map(|h| Header { key: &h.key, value: h.value.as_deref() });
         let parts = headers.clone().map(|header| header.value).chain([key, value]);
-        let weight = parts.flatten().map(<[u8]>::len).sum::<usize>() + OVERHEAD;
-        self.wait_until(WINDOW.saturating_sub(weight))?;
+        let weight = parts.flatten().map(<[u8]>::len).sum::<usize>() as u64 + OVERHEAD;
+        if self.unacknowledged() + weight > WINDOW || self.ledger().has_failed() {
+            self.wait_until(WINDOW.saturating_sub(weight))?;
+        }
         let sent = Sent {
-            topic: topic.clone(),
             number: place.number,
             source_offset: meta.offset,
             weight,
-            had_timestamp: meta.timestamp.is_some(),
+            must_keep_timestamp: meta.timestamp.is_some() && !self.timestamps.may_restamp,
         };
         let mut message = BaseRecord {
             topic,
             partition,
             payload: value,
             key,
-            timestamp: meta.timestamp,
+            // What comes from a file without one gets the time of writing.
+            timestamp: meta.timestamp.or(matches!(place.spot, Spot::Topic).then_some(NO_TIMESTAMP)),
             headers: (headers.len() > 0)
                 .then(|| headers.fold(OwnedHeaders::new(), OwnedHeaders::insert)),
             delivery_opaque: Box::new(sent),
         };
         while let Err((error, refused)) = self.producer.send(message) {
             let code = error.rdkafka_error_code().unwrap_or(Code::Fail);
-            match self.ledger().unacknowledged.load(SeqCst) {
+            match self.unacknowledged() {
                 waiting @ 1.. if code == Code::QueueFull => self.wait_until(waiting - 1)?,
                 _ => {
-                    let (sent, partition) = (*refused.delivery_opaque, partition.unwrap_or(-1));
+                    let partition = Partition::new(topic, partition.unwrap_or(-1));
+                    let (sent, code) = (*refused.delivery_opaque, Some(code));
                     self.ledger().refuse(Refusal { sent, partition, code });
                     return self.failure();
                 }
             }
             message = refused;
         }
-        // Reports come only while this thread polls, so this is never late.
-        self.ledger().unacknowledged.fetch_add(weight, SeqCst);
+        self.sent += weight;
         Ok(())
+    }
+
+    /// By weight.
+    #[inline]
+    fn unacknowledged(&self) -> u64 {
+        self.sent - self.ledger().settled()
     }
 
     #[inline]
@@ -207,12 +207,12 @@ impl TopicWriter {
 
     /// How many records are known to have arrived.
     pub fn acknowledged(&self) -> u64 {
-        self.ledger().acknowledged.load(SeqCst)
+        self.ledger().acknowledged()
     }
 
     /// The offsets behind the records that were acknowledged since the last call.
     pub fn take_ends(&self) -> Offsets {
-        std::mem::take(&mut lock(&self.ledger().ends))
+        self.ledger().take_ends()
     }
 
     /// Fails if a record is known not to have arrived.
@@ -225,15 +225,15 @@ impl TopicWriter {
         self.wait_until(0)
     }
 
-    fn wait_until(&self, unacknowledged: usize) -> Result<(), KafkaError> {
+    fn wait_until(&self, unacknowledged: u64) -> Result<(), KafkaError> {
         let (ledger, mut start, mut has_warned) = (self.ledger(), None, false);
-        while let waiting = ledger.unacknowledged.load(SeqCst)
+        while let waiting = self.unacknowledged()
             && waiting > unacknowledged
             && !ledger.has_failed()
         {
             // A poll that waits spins through its last millisecond.
             self.producer.poll(Duration::ZERO);
-            if ledger.unacknowledged.load(SeqCst) < waiting {
+            if self.unacknowledged() < waiting {
                 continue;
             }
             let waited = start.get_or_insert_with(Instant::now).elapsed();
@@ -260,23 +260,23 @@ impl TopicWriter {
         }
         self.producer.purge(PurgeConfig::default().queue());
         // The report of the cause may come behind those of the records that went down with it.
-        if lock(&self.ledger().refusal).as_ref().is_some_and(Refusal::is_echo) {
+        if self.ledger().refusal().is_some_and(|it| it.is_echo()) {
             let _ = self.producer.flush(QUIET_WAIT);
         }
-        let refusal = lock(&self.ledger().refusal).clone();
-        refusal.map_or(Ok(()), |it| Err(self.cluster.error(&it.sent.topic, self.explain(&it))))
+        let refusal = self.ledger().refusal();
+        refusal.map_or(Ok(()), |it| Err(self.cluster.error(&it.partition.topic, self.explain(&it))))
     }
 
     fn explain(&self, refusal: &Refusal) -> Cause {
-        let Refusal { ref sent, partition, mut code } = *refusal;
-        if let Some((fatal, _)) = self.producer.client().fatal_error().filter(|_| refusal.is_echo())
-        {
-            code = fatal;
-        }
+        let (sent, partition) = (refusal.sent, refusal.partition.number);
+        let fatal = self.producer.client().fatal_error().filter(|_| refusal.is_echo());
         let record = match (partition, sent.source_offset) {
             (..0, _) => format!("record {}", sent.number),
             (_, Some(offset)) => format!("record {} ({partition}@{offset})", sent.number),
             (_, None) => format!("record {}, for partition {partition},", sent.number),
+        };
+        let Some(code) = fatal.map(|(code, _)| code).or(refusal.code) else {
+            return Cause::Unwelcome { record, why: Unwelcome::Stamped };
         };
         let why = match code {
             Code::MessageTimedOut => self.producer.context().trouble(),
@@ -322,57 +322,4 @@ const fn advice(code: Code) -> Option<&'static str> {
         }
         _ => return None,
     })
-}
-
-impl Refusal {
-    /// Whether the record only went down with another.
-    const fn is_echo(&self) -> bool {
-        matches!(self.code, Code::PurgeQueue | Code::PurgeInflight | Code::Fatal | Code::State)
-    }
-}
-
-impl Ledger {
-    fn has_failed(&self) -> bool {
-        lock(&self.refusal).is_some()
-    }
-
-    fn refuse(&self, refusal: Refusal) {
-        let mut first = lock(&self.refusal);
-        if first.as_ref().is_none_or(|first| first.is_echo() && !refusal.is_echo()) {
-            *first = Some(refusal);
-        }
-    }
-}
-
-impl Role for Ledger {
-    const WRITES: bool = true;
-}
-
-impl ProducerContext for Context<Ledger> {
-    type DeliveryOpaque = Box<Sent>;
-
-    fn delivery(&self, result: &DeliveryResult<'_>, sent: Box<Sent>) {
-        self.role.unacknowledged.fetch_sub(sent.weight, SeqCst);
-        match result {
-            Ok(message) => {
-                self.role.acknowledged.fetch_add(1, SeqCst);
-                if sent.had_timestamp && matches!(message.timestamp(), Timestamp::LogAppendTime(_))
-                {
-                    warn_once!(
-                        "{} replaces the records' timestamps; \
-                         set its message.timestamp.type to CreateTime to keep them",
-                        self.link.address.of(&sent.topic)
-                    );
-                }
-                let partition = Partition { topic: sent.topic, number: message.partition() };
-                let mut ends = lock(&self.role.ends);
-                let end = ends.entry(partition).or_default();
-                *end = (message.offset() + 1).max(*end);
-            }
-            Err((error, message)) => {
-                let code = error.rdkafka_error_code().unwrap_or(Code::Fail);
-                self.role.refuse(Refusal { sent: *sent, partition: message.partition(), code });
-            }
-        }
-    }
 }

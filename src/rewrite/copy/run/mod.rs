@@ -9,7 +9,6 @@ mod turn;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -18,6 +17,7 @@ use turn::{Turn, Writers};
 use super::checkpoint::{self, Checkpoint, Checkpoints};
 use super::error::{CopyError, Result};
 use super::job::CopyJob;
+use super::patience::{PAUSE, Patience};
 use super::plan::{Guarantee, Plan};
 use super::side::{Feed, Pace, Side};
 use super::standing::Standing;
@@ -26,12 +26,12 @@ use crate::records::{
     Cluster, Commits, InputError, Member, Partition, Reach, Share, TopicWriter, Watcher,
 };
 use crate::rewrite::framer::Draft;
+use crate::rewrite::loss::Loss;
 use crate::rewrite::triage::{Summary, Triage};
 use crate::system::{diagnostics, interrupt};
 
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
-const PAUSE: Duration = Duration::from_millis(300);
-const LOOK_FOR_GROWTH_EVERY: Duration = Duration::from_secs(10);
+const CHECK_SOURCE_EVERY: Duration = Duration::from_secs(10);
 
 #[derive(Serialize)]
 pub struct Applied {
@@ -91,7 +91,7 @@ struct Run<'a> {
     known: Checkpoints,
     records: u64,
     transactions: Transactions,
-    failing_since: Option<Instant>,
+    patience: Patience,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,7 +122,7 @@ impl<'a> Run<'a> {
                 Guarantee::ExactlyOnce => Transactions::Untried,
                 Guarantee::AtLeastOnce(_) | Guarantee::WholeFile => Transactions::Unused,
             },
-            failing_since: None,
+            patience: Patience::of(job),
         }
     }
 
@@ -135,21 +135,12 @@ impl<'a> Run<'a> {
         let join = |group| Member::join(self.target, group, &topics);
         let member = self.plan.progress_group.as_deref().map(join).transpose()?;
         while !self.is_done() {
-            match self.take_turn(member.as_ref()) {
-                Err(CopyError::Kafka(error)) if error.may_pass() && self.has_patience() => {
-                    diagnostics::warning(format_args!("{error}\nResuming from the last commit."));
-                    self.triage.summary = self.committed_summary;
-                    thread::sleep(PAUSE);
-                }
-                outcome => outcome?,
+            if let Err(error) = self.take_turn(member.as_ref()) {
+                self.patience.bear(error, "Resuming from the last commit.")?;
+                self.triage.summary = self.committed_summary;
             }
         }
         Ok(())
-    }
-
-    fn has_patience(&mut self) -> bool {
-        let since = self.failing_since.get_or_insert_with(Instant::now);
-        self.job.terms.follows || since.elapsed() < self.target.delivery_timeout()
     }
 
     /// Whether all copiers together have reached the ends of the plan.
@@ -185,8 +176,8 @@ impl<'a> Run<'a> {
             if copied? == Pace::Ended {
                 break;
             }
-            if self.job.terms.follows && looked.elapsed() > LOOK_FOR_GROWTH_EVERY {
-                self.check_partitions()?;
+            if self.job.terms.follows && looked.elapsed() > CHECK_SOURCE_EVERY {
+                self.check_source()?;
                 looked = Instant::now();
             }
         }
@@ -214,7 +205,11 @@ impl<'a> Run<'a> {
         // First, since that ends what a killed copier has left open.
         let mut writers = self.open_writers(&slots)?;
         let stored = seat.map(|(member, _)| self.learn(member, &slots)).transpose()?;
-        let standing = Standing::find(job, &slots, &self.known)?;
+        let mut standing = Standing::find(job, &slots, &self.known)?;
+        for (slot, checkpoint) in &mut standing.checkpoints {
+            let id = job.route_to(slot).source_id.clone();
+            checkpoint.topic_id = id.or(checkpoint.topic_id.take());
+        }
         if let Some((seat, first)) = seat.zip(standing.checkpoints.first_key_value())
             && self.transactions == Transactions::Untried
         {
@@ -236,11 +231,14 @@ impl<'a> Run<'a> {
     }
 
     fn open_writers(&self, slots: &[Partition]) -> Result<Writers> {
-        Writers::open(self.job, &self.plan.codecs, slots, |batching, id| match self.transactions {
-            Transactions::Used | Transactions::Untried => {
-                TopicWriter::transactional(self.target, batching, id)
-            }
-            Transactions::Unused => TopicWriter::plain(self.target, batching),
+        Writers::open(self.job, &self.plan.codecs, slots, |batching, id| {
+            let writer = match self.transactions {
+                Transactions::Used | Transactions::Untried => {
+                    TopicWriter::transactional(self.target, batching, id)?
+                }
+                Transactions::Unused => TopicWriter::plain(self.target, batching)?,
+            };
+            Ok(writer.restamping(self.job.allows(Loss::Timestamps)))
         })
     }
 
@@ -262,10 +260,13 @@ impl<'a> Run<'a> {
         let is_urgent = |pace| pace == Pace::Ended || pace == Pace::Idle && follows;
         while !is_urgent(pace) && began.elapsed() < COMMIT_EVERY {
             pace = feed.poll(|item| turn.copy(self.job, self.triage, item))?;
+            for (at, lost) in feed.losses() {
+                let mark = checkpoint::mark_mut(self.job, &mut turn.checkpoints, at);
+                mark.into_iter().for_each(|mark| mark.dropped += lost);
+            }
         }
         for (at, next) in feed.positions() {
-            let checkpoint = turn.checkpoints.get_mut(&self.job.route(&at).slot(at.number));
-            let mark = checkpoint.and_then(|it| it.marks.get_mut(&at.number));
+            let mark = checkpoint::mark_mut(self.job, &mut turn.checkpoints, &at);
             mark.into_iter().for_each(|mark| mark.next = next.max(mark.next));
         }
         Ok(pace)
@@ -302,7 +303,7 @@ impl<'a> Run<'a> {
         }
         self.committed_summary = self.triage.summary;
         self.records += std::mem::take(&mut turn.uncommitted);
-        self.failing_since = None;
+        self.patience.renew();
         Ok(())
     }
 
@@ -332,8 +333,8 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// A follower would otherwise pass over a new partition in silence.
-    fn check_partitions(&self) -> Result<()> {
+    /// A follower would otherwise pass over a new partition, or a new topic's start, in silence.
+    fn check_source(&self) -> Result<()> {
         // A source that does not answer is reported by the reader.
         let Some(Ok(source)) = self.job.source.as_cluster().map(Cluster::refreshed) else {
             return Ok(());
@@ -341,6 +342,11 @@ impl<'a> Run<'a> {
         let mut routes = self.job.routes.values();
         let grown =
             routes.find(|it| source.partitions(&it.source).is_ok_and(|now| now > it.partitions));
-        grown.map_or(Ok(()), |route| Err(CopyError::Grown(route.source.to_string())))
+        grown.map_or(Ok(()), |route| Err(CopyError::Grown(route.source.to_string())))?;
+        let identified = self.job.routes.values().filter(|route| route.source_id.is_some());
+        let topics: Vec<_> = identified.map(|route| route.source.clone()).collect();
+        let mut ids = source.topic_ids(&topics).into_iter().flatten();
+        let remade = ids.find(|(topic, id)| self.job.routes[topic].source_id.as_ref() != Some(id));
+        remade.map_or(Ok(()), |(topic, _)| Err(CopyError::Remade(topic.to_string())))
     }
 }
