@@ -94,7 +94,7 @@ pub fn compare(
                 }
                 let (route, edited) = (job.route(at), draft.over(record));
                 let mut digest = Digest::of(at.number, offset, &edited);
-                if route.target_stamps() {
+                if route.target_stamps {
                     digest.timestamp = 0;
                 }
                 let place = Partition::new(&route.target, route.place(at.number, &edited));

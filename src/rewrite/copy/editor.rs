@@ -6,7 +6,7 @@ use super::names::Names;
 use super::scope::Scope;
 use crate::decode::Choice;
 use crate::detect::{Detector, Doubt, Query, RunError, check, header};
-use crate::prefix::{IdMap, Prefix};
+use crate::prefix::{IdMap, Part, Prefix};
 use crate::records::Record;
 use crate::rewrite::framer::Draft;
 use crate::rewrite::reframer::{Conversion, Fate, Rewrite};
@@ -64,11 +64,11 @@ impl Editor {
             }
             Choice::Bad(why) | Choice::Unjudged(why) => Some(why),
         };
-        let fate = match (&self.conversion, self.concerned(record)?) {
-            (Some(conversion), detectors @ [_, ..]) => {
-                conversion.apply(detectors, record, draft)?
-            }
-            (None, _) | (_, []) => Fate::Converted,
+        // A value that starts like an ID nearly always has one, and converting it judges it anyway.
+        let fate = match self.convert(record, Some(Part::Value), draft) {
+            Ok(fate) if fate.failure().is_none() => fate,
+            Ok(_) | Err(_) if self.takes_any_payload => self.convert(record, None, draft)?,
+            failure => failure?,
         };
         let fate = unjudged.map_or(fate, |why| Fate::Unjudged(why.without_place().to_string()));
         let is_dropped = |name: &str| self.dropped_headers.matches(name);
@@ -79,22 +79,40 @@ impl Editor {
         Ok(Edit { fate, is_kept })
     }
 
-    /// The detectors of the parts of `record` that are to be converted.
+    /// Converts the parts that have a schema ID. The `presumed` one has, if it starts like that.
     #[inline]
-    fn concerned(&self, record: &Record<'_>) -> Result<&[Cow<'static, Detector>], RunError> {
+    fn convert(
+        &self,
+        record: &Record<'_>,
+        presumed: Option<Part>,
+        draft: &mut Draft,
+    ) -> Result<Fate, RunError> {
         // There are at most two, so those that are wanted lie together.
         let mut wanted = self.detectors.len()..0;
         for (index, detector) in self.detectors.iter().enumerate() {
-            if self.concerns(detector, record)? {
+            if self.concerns(detector, record, presumed)? {
                 wanted = wanted.start.min(index)..index + 1;
             }
         }
-        Ok(self.detectors.get(wanted).unwrap_or_default())
+        match (&self.conversion, self.detectors.get(wanted)) {
+            (Some(conversion), Some(detectors @ [_, ..])) => {
+                conversion.apply(detectors, record, draft)
+            }
+            _ => {
+                draft.reset();
+                Ok(Fate::Converted)
+            }
+        }
     }
 
     /// Whether this side of `record` has a schema ID, or may have one that the map would change.
     #[inline]
-    fn concerns(&self, detector: &Detector, record: &Record<'_>) -> Result<bool, RunError> {
+    fn concerns(
+        &self,
+        detector: &Detector,
+        record: &Record<'_>,
+        presumed: Option<Part>,
+    ) -> Result<bool, RunError> {
         let Some(Conversion::Rewrite(Rewrite { map: Some(map), .. })) = &self.conversion else {
             return Ok(true);
         };
@@ -107,7 +125,7 @@ impl Editor {
             return Ok(false);
         }
         let query = Query { map: Some(map), ..detector.query(record.meta, payload) };
-        if query.evident_prefix().is_some() {
+        if presumed == Some(detector.choices.part) || query.evident_prefix().is_some() {
             return Ok(true);
         }
         let verdict = query.judge(check)?;

@@ -132,7 +132,7 @@ impl Limits {
         let [source, target] =
             [&route.source_config, &route.target_config].map(|it| it.as_ref().and_then(retention));
         let shorter =
-            target.filter(|&ms| source.is_none_or(|kept| ms < kept) && !route.target_stamps());
+            target.filter(|&ms| source.is_none_or(|kept| ms < kept) && !route.target_stamps);
         Self {
             size: route.target_number("max.message.bytes").map_or(usize::MAX, |it| it as usize),
             is_compressed,

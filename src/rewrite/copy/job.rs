@@ -9,7 +9,7 @@ use super::names::Names;
 use super::new_topics;
 use super::route::Route;
 use super::side::{Feed, Side};
-use crate::records::{Partition, Ranges, Reach, Watcher};
+use crate::records::{Partition, Ranges, Reach, TopicConfig, Watcher};
 use crate::rewrite::loss::Loss;
 
 /// The start of the names of the groups that hold copies' progress.
@@ -116,6 +116,7 @@ impl CopyJob {
                 is_there: found.is_some(),
                 rehashes,
                 scatters: rehashes || has_unplaced,
+                target_stamps: target_config.as_ref().is_some_and(TopicConfig::stamps),
                 source_config,
                 target_config,
             };

@@ -257,7 +257,7 @@ impl Plan {
         if !route.is_there && route.source_config.is_none() && job.source.as_cluster().is_some() {
             self.obstacles.push(Obstacle::UnknownConfig(route.source.clone()));
         }
-        if route.target_stamps() && !job.allows(Loss::Timestamps) {
+        if route.target_stamps && !job.allows(Loss::Timestamps) {
             self.obstacles.push(Obstacle::Stamps(topic.clone()));
         }
         let left_behind = new_topics::left_behind(route).join(", ");

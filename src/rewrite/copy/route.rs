@@ -17,6 +17,8 @@ pub struct Route {
     pub rehashes: bool,
     /// Records may change their partition.
     pub scatters: bool,
+    /// The target is known to replace timestamps.
+    pub target_stamps: bool,
     /// `None` where the side does not tell.
     pub source_config: Option<TopicConfig>,
     pub target_config: Option<TopicConfig>,
@@ -64,10 +66,6 @@ impl Route {
 
     pub fn target_compacts(&self) -> bool {
         self.target_config.as_ref().is_some_and(|it| it.has("cleanup.policy", "compact"))
-    }
-
-    pub fn target_stamps(&self) -> bool {
-        self.target_config.as_ref().is_some_and(TopicConfig::stamps)
     }
 
     pub fn target_number(&self, key: &str) -> Option<i64> {

@@ -51,7 +51,7 @@ impl Cursors {
     }
 
     fn is_behind(&self, partition: &Partition, offset: i64) -> bool {
-        self.ranges.get(partition).is_none_or(|range| offset >= range.end)
+        self.ranges.get(partition).is_none_or(|range| range.is_empty() || offset >= range.end)
     }
 
     /// Whether this record is from after `--until`, and none from before can follow. A broker's

@@ -1,5 +1,6 @@
 //! Reading ranges of offsets, in any number of topics. It joins no group.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -44,6 +45,7 @@ pub struct TopicReader {
     latest: Option<Partition>,
     cursors: Cursors,
     blocked: Blocked,
+    paused: BTreeSet<Partition>,
     /// Not yet reported.
     gaps: Vec<(Partition, Gap)>,
     /// How many offsets the damage in the last batch stands for.
@@ -102,6 +104,7 @@ impl TopicReader {
             watcher: None,
             latest: None,
             cursors,
+            paused: BTreeSet::new(),
             gaps: Vec::new(),
             losses: Vec::new(),
             must_assign: false,
@@ -141,7 +144,14 @@ impl TopicReader {
     pub fn finish(&mut self, partition: &Partition) {
         if self.cursors.finish(partition) {
             self.blocked.forget(partition);
-            // This only saves fetching what would be thrown away.
+        }
+    }
+
+    /// Saves fetching what would be thrown away. librdkafka then walks through all partitions, so
+    /// this is only for a finished one of which more has come.
+    #[cold]
+    fn pause(&mut self, partition: &Partition) {
+        if self.paused.insert(partition.clone()) {
             let _ = offsets::list([(partition, Offset::Invalid)])
                 .and_then(|list| self.consumer.pause(&list));
         }
@@ -238,6 +248,9 @@ impl TopicReader {
         let step = self.cursors.step(&partition, message.offset(), message.timestamp());
         if step.ends_partition {
             self.finish(&partition);
+            if !step.is_wanted {
+                self.pause(&partition);
+            }
         }
         if step.is_wanted && !message::push(message, &partition.topic, batch) {
             self.losses.push((partition.clone(), 1));
