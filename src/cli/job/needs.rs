@@ -179,6 +179,14 @@ const NEEDS: &[Need] = &[
         why: "it needs -o kafka://…",
     },
     Need {
+        flags: &["allow-loss"],
+        is_met: |run| match run.given.value("allow-loss") {
+            "dropped" | "continuity" => run.task == Task::Convert && run.reads_topic,
+            loss => loss == "timestamps",
+        },
+        why: "it checks for no such loss, as `wirelens copy` does",
+    },
+    Need {
         flags: &["config", "property"],
         is_met: |run| {
             let has_own = run.given.has("target-config") || run.given.has("target-property");

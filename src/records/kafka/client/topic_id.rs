@@ -4,6 +4,7 @@
 //! against a real broker hold it to.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -20,19 +21,23 @@ use crate::records::kafka::error::KafkaError;
 /// What stands for no ID.
 const ZERO: &str = "AAAAAAAAAAAAAAAAAAAAAA";
 
-/// The log has the IDs by the time of the answer, and only has to be read that far.
-const LOG_PATIENCE: Duration = Duration::from_millis(500);
+/// The log has the IDs by the time of the answer. Once it is this old and quiet, there are no more.
+const LOG_PATIENCE: Duration = Duration::from_millis(200);
 
 type Ids = BTreeMap<Arc<str>, String>;
 
 #[derive(Default)]
-struct Heard(Mutex<Ids>);
+struct Heard {
+    ids: Mutex<Ids>,
+    is_talking: AtomicBool,
+}
 
 impl Role for Heard {
     const WRITES: bool = false;
 
     fn overhear(&self, line: &str) {
-        lock(&self.0).extend(learnt(line));
+        lock(&self.ids).extend(learnt(line));
+        self.is_talking.store(true, Relaxed);
     }
 }
 
@@ -60,9 +65,12 @@ impl Cluster {
             .and_then(|ends| consumer.assign(&ends))
             .map_err(|error| link.failed("look up the topics' IDs", &error))?;
         METADATA.ask(&consumer, |wait| consumer.fetch_metadata(link.address.only_topic(), wait))?;
-        let (heard, began) = (&consumer.context().role.0, Instant::now());
-        while lock(heard).len() < topics.len() && began.elapsed() < LOG_PATIENCE {
-            consumer.poll(Duration::from_millis(1));
+        let (Heard { ids: heard, is_talking }, began) = (&consumer.context().role, Instant::now());
+        while lock(heard).len() < topics.len() && began.elapsed() < offsets::WAIT {
+            let has_event = consumer.poll(Duration::from_millis(1)).is_some();
+            if !is_talking.swap(false, Relaxed) && !has_event && began.elapsed() > LOG_PATIENCE {
+                break;
+            }
         }
         let mut ids = std::mem::take(&mut *lock(heard));
         Ok(topics.iter().filter_map(|topic| ids.remove_entry(topic)).collect())

@@ -215,10 +215,17 @@ impl TopicWriter {
         self.ledger().take_ends()
     }
 
-    /// Fails if a record is known not to have arrived.
+    /// Takes in the reports that have come, and fails if a record has not arrived.
     pub fn check(&self) -> Result<(), KafkaError> {
-        self.producer.poll(Duration::ZERO);
+        while self.takes_a_report() {}
         self.failure()
+    }
+
+    /// A poll that waits would spin through its last millisecond.
+    fn takes_a_report(&self) -> bool {
+        let settled = self.ledger().settled();
+        self.producer.poll(Duration::ZERO);
+        self.ledger().settled() > settled
     }
 
     pub fn wait_for_all(&self) -> Result<(), KafkaError> {
@@ -227,13 +234,8 @@ impl TopicWriter {
 
     fn wait_until(&self, unacknowledged: u64) -> Result<(), KafkaError> {
         let (ledger, mut start, mut has_warned) = (self.ledger(), None, false);
-        while let waiting = self.unacknowledged()
-            && waiting > unacknowledged
-            && !ledger.has_failed()
-        {
-            // A poll that waits spins through its last millisecond.
-            self.producer.poll(Duration::ZERO);
-            if self.unacknowledged() < waiting {
+        while self.unacknowledged() > unacknowledged && !ledger.has_failed() {
+            if self.takes_a_report() {
                 continue;
             }
             let waited = start.get_or_insert_with(Instant::now).elapsed();

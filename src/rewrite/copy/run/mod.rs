@@ -260,6 +260,8 @@ impl<'a> Run<'a> {
         let is_urgent = |pace| pace == Pace::Ended || pace == Pace::Idle && follows;
         while !is_urgent(pace) && began.elapsed() < COMMIT_EVERY {
             pace = feed.poll(|item| turn.copy(self.job, self.triage, item))?;
+            // This frees records while they are in the cache, and renews an idle writer's token.
+            turn.writers.all.iter().try_for_each(TopicWriter::check)?;
             for (at, lost) in feed.losses() {
                 let mark = checkpoint::mark_mut(self.job, &mut turn.checkpoints, at);
                 mark.into_iter().for_each(|mark| mark.dropped += lost);
@@ -274,8 +276,6 @@ impl<'a> Run<'a> {
 
     fn commit(&mut self, turn: &mut Turn, seat: Seat<'_>) -> Result<()> {
         for writer in &turn.writers.all {
-            // This also renews the token of a writer that is idle.
-            writer.check()?;
             writer.wait_for_all()?;
             for (slot, end) in writer.take_ends() {
                 turn.checkpoints
