@@ -544,7 +544,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
                     return 0
                     ;;
                 --group)
@@ -935,7 +935,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__encode)
-            opts="-s -I -t -f -r -F -X -o -h --json --bytes --null --meta --keep-partitions --dry-run --id --place --hex --base64 --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --read --key-schema --key-type --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --json --bytes --null --meta --keep-partitions --repartition --dry-run --id --place --hex --base64 --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --allow-loss --target-config --target-property --read --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1099,6 +1099,10 @@ _wirelens() {
                     ;;
                 --group)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-loss)
+                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)
@@ -1781,7 +1785,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__prefix__subcmd__add)
-            opts="-s -I -t -f -r -F -X -o -h --id --place --to --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --id --place --to --part --on-error --rejects --append --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --allow-loss --target-config --target-property --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1955,6 +1959,10 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --allow-loss)
+                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
+                    return 0
+                    ;;
                 --target-config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2057,7 +2065,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__prefix__subcmd__rewrite)
-            opts="-s -I -t -f -r -F -X -o -h --id --id-map --to --place --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --id --id-map --to --place --part --on-error --rejects --append --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --allow-loss --target-config --target-property --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2235,6 +2243,10 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --allow-loss)
+                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
+                    return 0
+                    ;;
                 --target-config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2267,7 +2279,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__prefix__subcmd__strip)
-            opts="-s -I -t -f -r -F -X -o -h --part --on-error --rejects --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --target-config --target-property --key-schema --key-type --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --part --on-error --rejects --append --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --output --write --codec --group --allow-loss --target-config --target-property --key-schema --key-type --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2429,6 +2441,10 @@ _wirelens() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --allow-loss)
+                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
+                    return 0
+                    ;;
                 --target-config)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2487,7 +2503,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__redact)
-            opts="-s -I -t -f -r -F -X -o -h --keep --keep-names --key --header --where --max --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --output --write --codec --group --target-config --target-property --color --limit --help"
+            opts="-s -I -t -f -r -F -X -o -h --keep --keep-names --key --header --where --max --hex --base64 --read --unwrap --uncommitted --partition --offset --from-offset --to-offset --since --until --last --from-group --at-group --count --follow --schema --include --type --format --registry --prefix --topic --config --property --token-command --key-schema --key-type --output --write --codec --group --allow-loss --target-config --target-property --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2663,6 +2679,10 @@ _wirelens() {
                     ;;
                 --group)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-loss)
+                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)

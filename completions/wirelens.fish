@@ -289,6 +289,10 @@ bzip2\t''
 xz\t''
 zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
+retention\t'The target\'s retention deletes records that the source keeps'
+dropped\t'What earlier runs of the copy have dropped stays out'
+continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l read -d 'How the JSON values lie in the input [default: json]' -r -f -a "raw\t'One payload per file'
@@ -313,7 +317,8 @@ always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l limit -d 'Change a limit on input, such as record-size=1G' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l meta -d 'Take the rows of `decode --meta`, and write their keys, headers, schema IDs and tombstones'
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l keep-partitions -d 'Write each row to its own partition, and not to the one that Java\'s producer has for its key'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l keep-partitions -d 'Write each row to its own partition, and not to the one that the topic has for its key'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l repartition -d 'Write each row where Java\'s producer puts its key, wherever the topic\'s other keys lie'
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l dry-run -d 'Check everything, and write nothing'
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l uncommitted -d 'Also read aborted and open transactions of a topic or a segment'
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l follow -d 'Wait for new records, until Ctrl-C'
@@ -553,6 +558,10 @@ bzip2\t''
 xz\t''
 zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
+retention\t'The target\'s retention deletes records that the source keeps'
+dropped\t'What earlier runs of the copy have dropped stays out'
+continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
@@ -703,6 +712,10 @@ bzip2\t''
 xz\t''
 zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
+retention\t'The target\'s retention deletes records that the source keeps'
+dropped\t'What earlier runs of the copy have dropped stays out'
+continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l key-schema -d 'The schema of keys that have none in a registry' -r -F
@@ -711,6 +724,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l append -d 'Consent to a topic of -o that holds other records'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l uncommitted -d 'Also read aborted and open transactions of a topic or a segment'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -807,6 +821,10 @@ bzip2\t''
 xz\t''
 zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
+retention\t'The target\'s retention deletes records that the source keeps'
+dropped\t'What earlier runs of the copy have dropped stays out'
+continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l key-schema -d 'The schema of keys that have none in a registry' -r -F
@@ -815,6 +833,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l append -d 'Consent to a topic of -o that holds other records'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l uncommitted -d 'Also read aborted and open transactions of a topic or a segment'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -912,6 +931,10 @@ bzip2\t''
 xz\t''
 zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
+retention\t'The target\'s retention deletes records that the source keeps'
+dropped\t'What earlier runs of the copy have dropped stays out'
+continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l key-schema -d 'The schema of keys that have none in a registry' -r -F
@@ -920,6 +943,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 always\t''
 never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l limit -d 'Change a limit on input, such as record-size=1G' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l append -d 'Consent to a topic of -o that holds other records'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l uncommitted -d 'Also read aborted and open transactions of a topic or a segment'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -1010,8 +1034,10 @@ keep\t'Write the record as it is'
 drop\t'Leave the record out'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l rejects -d 'Append dropped records to this file, in the records form' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l topic-config -d 'Override a config of the topics that are created' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l allow-loss -d 'Accept losing these, where the target cannot hold them' -r -f -a "timestamps\t'A target with LogAppendTime replaces the records\' timestamps'
-retention\t'The target\'s retention deletes records that the source keeps'"
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l allow-loss -d 'Accept losing these' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
+retention\t'The target\'s retention deletes records that the source keeps'
+dropped\t'What earlier runs of the copy have dropped stays out'
+continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l group -d 'The consumer group on the target that stores the progress [default: named after the source]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s X -l property -d 'One client property; it overrides -F, which overrides the environment' -r
