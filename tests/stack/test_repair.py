@@ -64,7 +64,7 @@ def test_from_a_stuck_consumer_to_one_that_has_the_repaired_record(
         f"[profiles.prod-write]\n{servers}read-only = false\n"
     )
     sound = [order({"id": n, "customer": "ada", "status": "new"}) for n in range(41)]
-    behind = order({"id": 99, "customer": "bo", "status": "new"}) | {"partition": 2}
+    behind = order({"id": 99, "customer": "ed", "status": "new"})
     java.produce(kafka, topic, [*sound, order(REPAIRED, cut=3, headers=HEADERS), behind])
 
     def consume():
@@ -100,7 +100,7 @@ def test_from_a_stuck_consumer_to_one_that_has_the_repaired_record(
     skip()
     seen = [line.split(" ", 2) for line in consume()]
     assert [(at, key, json.loads(value)["id"]) for at, key, value in seen] == [
-        ("2", "bo", 99),
+        ("2", "ed", 99),
         ("2", "ada", 1290),
     ]
     assert json.loads(seen[1][2]) == REPAIRED
