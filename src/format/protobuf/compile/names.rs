@@ -16,7 +16,8 @@ pub struct Names<'a> {
     /// The file's own, by full name.
     pub own: HashMap<String, Kind>,
     pub visible: Vec<&'a Arc<Unit>>,
-    package: &'a str,
+    /// Each package that the file can see, with the imports that are in it.
+    packages: HashMap<&'a str, Vec<&'a Unit>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +36,11 @@ pub fn join(scope: &str, name: &str) -> String {
     if scope.is_empty() { name.to_owned() } else { [scope, ".", name].concat() }
 }
 
+/// From the outermost, which has no name.
+fn scopes_around(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    std::iter::once("").chain(name.match_indices('.').map(|(at, _)| &name[..at]))
+}
+
 impl<'a> Names<'a> {
     /// Gives out ids in the order in which the types will be built.
     pub fn new(file: &'a File, visible: Vec<&'a Arc<Unit>>, units: &Units) -> Self {
@@ -44,7 +50,13 @@ impl<'a> Names<'a> {
         let first = units.reserve(messages.len().max(enums.len()));
         let messages = messages.into_iter().zip((first..).map(|id| Kind::Message(TypeId(id))));
         let enums = enums.into_iter().zip((first..).map(|id| Kind::Enum(EnumId(id))));
-        Self { first, own: messages.chain(enums).collect(), visible, package: proto.package() }
+        let mut packages = HashMap::<_, Vec<_>>::new();
+        let imports = visible.iter().map(|&unit| (unit.file.proto.package(), Some(&**unit)));
+        for (package, unit) in imports.chain([(proto.package(), None)]) {
+            scopes_around(package).for_each(|outer| _ = packages.entry(outer).or_default());
+            packages.entry(package).or_default().extend(unit);
+        }
+        Self { first, own: messages.chain(enums).collect(), visible, packages }
     }
 
     /// The type that `name` stands for within `scope`.
@@ -53,8 +65,7 @@ impl<'a> Names<'a> {
         if let Some(full_name) = name.strip_prefix('.') {
             return self.find(full_name)?.ok_or_else(undefined);
         }
-        let outer = scope.rmatch_indices('.').map(|(at, _)| &scope[..at]);
-        let scopes = std::iter::once(scope).chain(outer).chain([""]);
+        let scopes = std::iter::once(scope).chain(scopes_around(scope).rev());
         let head = name.split('.').next().unwrap_or_default();
         for scope in scopes {
             let full_name = join(scope, name);
@@ -77,8 +88,8 @@ impl<'a> Names<'a> {
 
     /// The imports that declare a type of this name.
     pub fn imported(&self, full_name: &str) -> impl Iterator<Item = (&Unit, Kind)> {
-        let near = self.visible.iter().filter(|it| full_name.starts_with(it.file.proto.package()));
-        near.filter_map(|unit| Some((&***unit, *unit.types.get(full_name)?)))
+        let near = scopes_around(full_name).map_while(|scope| self.packages.get(scope)).flatten();
+        near.filter_map(|&unit| Some((unit, *unit.types.get(full_name)?)))
     }
 
     fn find(&self, full_name: &str) -> Result<Option<Kind>, NameError> {
@@ -97,11 +108,7 @@ impl<'a> Names<'a> {
 
     /// Whether a type or a package has this name.
     fn is_scope(&self, name: &str) -> bool {
-        let mut packages =
-            self.visible.iter().map(|it| it.file.proto.package()).chain([self.package]);
-        let is_within =
-            |it: &str| it.strip_prefix(name).is_some_and(|it| it.is_empty() || it.starts_with('.'));
-        !matches!(self.find(name), Ok(None)) || packages.any(is_within)
+        self.packages.contains_key(name) || !matches!(self.find(name), Ok(None))
     }
 }
 
