@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import building
 import consuming
 import diff
 import encoding
@@ -42,6 +43,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "diff": diff.rows,
     "migrate": migrate.rows,
     "copy": topics.rows,
+    "build": building.rows,
 }
 
 

@@ -19,17 +19,17 @@ Examples:
   wirelens encode -r http://localhost:8081 --id 42 people.jsonl -o kafka://localhost:9092/people
   wirelens decode people.avro | wirelens encode -s person.proto --write delimited -o people.bin
   wirelens encode --meta repaired.jsonl -o @prod/orders --dry-run")]
-#[command(mut_arg("read", |read| read.help("How the JSON values lie in the input [default: json]")))]
+#[command(mut_arg("read", |read| read.help("Input format [default: json]")))]
 #[command(mut_arg("key_schema", |it| it.requires("meta")), mut_arg("key_type", |it| it.requires("meta")))]
 pub struct Args {
-    /// Which JSON the input is
+    /// Which JSON to read
     #[arg(long, value_name = "STYLE", default_value = "plain")]
     json: Style,
 
     #[command(flatten)]
     spelling: BytesFlag,
 
-    /// What a null stands for where the type itself can be null
+    /// What a JSON null means if the schema's type can be null
     #[arg(long, value_name = "MEANING")]
     null: Option<NullMeans>,
 

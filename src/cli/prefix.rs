@@ -31,7 +31,7 @@ pub struct Args {
 enum Action {
     /// Remove the prefix, or the ID's header. It needs the format: pass -f, -s or -r
     Strip(Common),
-    /// Put a prefix before bare payloads
+    /// Add a prefix to payloads that have none
     Add {
         #[command(flatten)]
         new_prefix: NewPrefixFlags,
@@ -69,7 +69,7 @@ enum Action {
 
 #[derive(clap::Args)]
 struct Common {
-    /// Which side of each record to change
+    /// Change the keys, the values or both
     #[arg(long, default_value = "value")]
     part: Parts,
 
@@ -77,7 +77,7 @@ struct Common {
     #[arg(long, value_name = "ACTION", default_value = "stop")]
     on_error: OnError,
 
-    /// Keep what is dropped in this new file, in the input's form
+    /// Save dropped records in this new file, in the input's form
     #[arg(long, value_name = "FILE")]
     rejects: Option<PathBuf>,
 
@@ -109,7 +109,7 @@ pub fn run(Args { action }: Args, given: &Given) -> anyhow::Result<Outcome> {
     };
     ensure!(
         new_prefix.is_none() || common.part != Parts::Both,
-        "keys and values have an ID each; run `prefix add` once for each --part"
+        "keys and values need different IDs; run `prefix add` once for each --part"
     );
     ensure!(
         common.output.group().is_none()
@@ -128,7 +128,7 @@ pub fn run(Args { action }: Args, given: &Given) -> anyhow::Result<Outcome> {
     };
     let job = request.check(&common.job, given)?;
     let conversion = conversion.or(job.readers.new_prefix().map(Conversion::add));
-    convert(job, conversion.context("say which ID to add with --id")?, common, given)
+    convert(job, conversion.context("pass the ID to add with --id")?, common, given)
 }
 
 fn convert(
@@ -140,8 +140,8 @@ fn convert(
     let Job { mut input, readers, outputs, .. } = job;
     if common.part != Parts::Value {
         diagnostics::warning(
-            "partitioning and compaction follow a key's bytes: a changed key may hash to another \
-             partition, and no longer replaces or deletes records that have the old one",
+            "a changed key may hash to another partition, and compaction treats it as a different \
+             key",
         );
     }
     let schema = input.container_schema_text().map(str::to_owned).or(readers.container_schema());

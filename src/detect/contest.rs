@@ -294,7 +294,7 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
                 && reading.fit(plan).is_foreign()
         });
         if is_text {
-            let why = "this is text: read as fields, none of it is in the schema";
+            let why = "this is text, and matches no field of the schema";
             self.fail(reading.clone(), NoPlan::Broken(Fault::invalid(Span::new(0, 1), why)));
         }
         is_text

@@ -49,8 +49,8 @@ impl NoPlan {
     /// What is wrong with a payload that is [`Self::NoId`].
     pub fn lack_of_id(others_have_one: bool) -> String {
         format!(
-            "it has no schema ID{}, so a registry's consumers refuse it; \
-             to read it all the same, pass its schema with -s or its format with -f",
+            "it has no schema ID{}, so the registry's deserializers reject it; to read it anyway, \
+             pass its schema with -s or its format with -f",
             if others_have_one { ", unlike other records of the input" } else { "" }
         )
     }
@@ -170,10 +170,11 @@ impl<'a> Reading<'a> {
                  or the writer's schema with -s",
                 prefix.id
             ),
-            (NoPlan::NoSchema, None, None) => "this is not Protobuf, Thrift or JSON. If it is \
-                 Avro, a schema is needed, as Avro's bytes say nothing of it: pass the writer's \
-                 with -s"
-                .to_owned(),
+            (NoPlan::NoSchema, None, None) => {
+                "this is not Protobuf, Thrift or JSON. If it is Avro, a schema is needed: pass \
+                 the writer's schema with -s"
+                    .to_owned()
+            }
         };
         Err(Fault::invalid(Span::at(self.body().offset()), message))
     }

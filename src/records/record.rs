@@ -128,7 +128,7 @@ impl BrokenInput {
 
     /// All that is to be said of it but its place.
     pub fn message(&self) -> impl Display {
-        let rest = if self.hides_rest { "\nNothing behind this place was read." } else { "" };
+        let rest = if self.hides_rest { "\nNothing after this point was read." } else { "" };
         fmt::from_fn(move |f| write!(f, "{}{rest}", self.cause))
     }
 }

@@ -14,8 +14,8 @@ use crate::decode::{Cell, Change, Operation};
 use crate::format::json::parse_keeping_last;
 
 const PARTIAL: &str = "the old row is partial or missing, so its other values are unknown";
-const DOUBTFUL: &str = "a value with (?) may be Debezium's filler for one that was not sent; \
-                        --replica-identity settles it";
+const DOUBTFUL: &str = "a value with (?) may be Debezium's filler for one that was not sent; pass \
+                        --replica-identity to be sure";
 
 pub fn text(change: &Change<'_>, is_coloured: bool, out: &mut Vec<u8>) -> io::Result<()> {
     let style = match change.operation {

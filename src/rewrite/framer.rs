@@ -213,7 +213,7 @@ fn selector(layout: &Layout, reading: &Reading<'_>) -> Result<Selector, RunError
             Ok(Selector::Path { indexes: vec![0], unsigned: false })
         }
         _ => Err(RunError::Usage(format!(
-            "the {kind} prefix names the Protobuf message in its own way, which takes the schema: \
+            "the {kind} prefix names the Protobuf message differently, so the schema is needed: \
              pass it with -s, or its registry with -r"
         ))),
     }

@@ -198,7 +198,7 @@ fn keys_change_only_on_request_and_with_a_warning() {
             .exits(0)
     };
     assert_eq!(run("value").json()["key"], base64("000000000102"));
-    let both = run("both").says("partitioning and compaction").json();
+    let both = run("both").says("may hash to another partition, and compaction").json();
     assert_eq!(
         (&both["key"], &both["value"]),
         (&json!(base64("000000000202")), &json!(base64("000000000204")))

@@ -42,7 +42,8 @@ struct Need {
 }
 
 const OWN_SCHEMA: &str = "a container's records have no prefix, and are read with its own schema; \
-                          to read them as another schema would, use --reader-schema with decode";
+                          to read them as a consumer with another schema would, use decode \
+                          --reader-schema";
 
 const NEEDS: &[Need] = &[
     Need {
@@ -75,7 +76,7 @@ const NEEDS: &[Need] = &[
         ],
         is_met: |run| !run.reads_pulsar,
         why: "Pulsar has no offsets, groups or isolation levels; choose messages with --since, \
-              --until and --count, or with an ID behind the topic",
+              --until and --count, or with TOPIC@MESSAGE_ID",
     },
     Need {
         flags: &["partition", "since", "until", "follow"],
@@ -102,12 +103,13 @@ const NEEDS: &[Need] = &[
             "unwrap",
         ],
         is_met: |run| !run.given.has("group"),
-        why: "a group decides by itself which records to read, so --group takes only --follow",
+        why: "--group copies the whole topic from its committed offsets, and combines only with \
+              --follow",
     },
     Need {
         flags: &["offset", "from-offset", "last"],
         is_met: |run| !run.given.has("from-group") && !run.given.has("at-group"),
-        why: "the group's offsets say where each partition starts",
+        why: "each partition starts at the group's committed offset",
     },
     Need {
         flags: &["to-offset", "since", "until"],
@@ -132,12 +134,12 @@ const NEEDS: &[Need] = &[
     Need {
         flags: &["part"],
         is_met: |run| run.parts != Parts::Key || !run.given.has("by"),
-        why: "--by sees both sides of a record; give the keys' schema with --key-schema",
+        why: "--by sees both the key and the value; give the keys' schema with --key-schema",
     },
     Need {
         flags: &["bytes"],
         is_met: |run| run.given.value("json") != "spec",
-        why: "the format's own JSON says how bytes are spelt",
+        why: "--json spec has its own encoding of bytes",
     },
     Need {
         flags: &["bytes"],
@@ -146,7 +148,7 @@ const NEEDS: &[Need] = &[
                 ["by", "where", "key", "version-from"].iter().any(|it| run.given.has(it));
             run.task != Task::Count || sees_json
         },
-        why: "it is for the JSON that --by and --where see",
+        why: "in scan, it only affects --by and --where",
     },
     Need {
         flags: &["uncommitted"],
@@ -192,7 +194,7 @@ const NEEDS: &[Need] = &[
             let has_own = run.given.has("target-config") || run.given.has("target-property");
             run.reads_topic || run.has_registry_server || (run.writes_topic && !has_own)
         },
-        why: "no broker and no registry's server would get these properties",
+        why: "this run connects to no broker or registry",
     },
     Need {
         flags: &["include"],
@@ -207,7 +209,7 @@ const NEEDS: &[Need] = &[
     Need {
         flags: &["topic"],
         is_met: |run| run.has_registry,
-        why: "it says where in a registry to look; name one with -r",
+        why: "it is for looking up schemas in a registry; name one with -r",
     },
     Need {
         flags: &["registry"],
@@ -272,7 +274,7 @@ const NEEDS: &[Need] = &[
     Need {
         flags: &["key-schema", "key-type"],
         is_met: |run| run.parts == Parts::Both,
-        why: "with --part, -s and -t describe that side, and no other is read",
+        why: "with --part, only that part is read, and -s and -t describe it",
     },
     Need {
         flags: &["key-schema", "key-type"],
@@ -289,7 +291,7 @@ const NEEDS: &[Need] = &[
     Need {
         flags: &["bits", "full"],
         is_met: |run| run.given.value("report") != "json",
-        why: "it lays out the text report, and the JSON report holds everything anyway",
+        why: "it only affects the text report",
     },
     Need {
         flags: &["meta"],

@@ -13,11 +13,11 @@ use crate::system::{Location, Properties};
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
-    /// A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC
+    /// Write to a file (replaced atomically), kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC
     #[arg(short, long, value_name = "OUTPUT")]
     output: Option<PathBuf>,
 
-    /// How to lay out the records
+    /// Output format
     #[arg(long, value_name = "FORM", value_parser = forms(Form::is_writable), ignore_case = true)]
     write: Option<Form>,
 
@@ -25,7 +25,7 @@ pub struct OutputFlags {
     #[arg(long, value_name = "CODEC", ignore_case = true)]
     codec: Option<Codec>,
 
-    /// Of a copy from topic to topic, the consumer group on the target that holds the progress
+    /// From topic to topic: the consumer group on the target that stores the progress
     #[arg(long, value_name = "NAME", help_heading = TOPICS)]
     group: Option<String>,
 

@@ -29,7 +29,7 @@ pub fn other_prefix(case: &Case<'_>) -> Option<Hint> {
             named(prefix)
         ),
         Some(Some(prefix)) => format!(
-            "It reads with the prefix that it starts with ({}). Pass --prefix {}.",
+            "It starts with a prefix ({}), and reads with that. Pass --prefix {}.",
             named(prefix),
             prefix.kind().name()
         ),
@@ -98,8 +98,8 @@ pub fn several_records(case: &Case<'_>) -> Option<Hint> {
     };
     if let Some(records) = all_read(b"\n") {
         return Some(Cause::TrailingNewline.hint(format_args!(
-            "It is {records} records with a newline behind each, as kcat prints them. A newline can \
-             also stand within one, so dump with kcat -f '%R%s' and pass --read len32."
+            "It is {records} records with a newline after each, as kcat prints them. A record can \
+             contain newlines too, so dump with kcat -f '%R%s' and pass --read len32."
         )));
     }
     let records = all_read(b"")?;
@@ -144,7 +144,7 @@ pub fn message_index(case: &Case<'_>) -> Option<Hint> {
     let types = schema.types().into_iter().map(|(id, _)| id);
     let name = fitting(schema.root.into_iter().chain(types).collect(), None)?;
     Some(Cause::MessageIndex.hint(format_args!(
-        "The message indexes are missing: {name} follows the schema ID at once. The producer must \
-         write them (00 for the first message); until then, pass --prefix apicurio."
+        "The message indexes are missing: {name} starts right after the schema ID. The producer \
+         must write them (00 for the first message); until then, pass --prefix apicurio."
     )))
 }

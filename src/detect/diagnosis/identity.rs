@@ -63,9 +63,7 @@ pub fn other_version(case: &Case<'_>) -> Option<Hint> {
         Plan::of(namesake.as_ref().unwrap_or(&version.schema)).is_ok_and(|plan| reading.fits(plan))
     })?;
     let blame = match reading.entry {
-        Some(_) => {
-            ", so the producer wrote one schema's ID before another's bytes. Fix the producer"
-        }
+        Some(_) => ", so the producer wrote the wrong schema ID. Fix the producer",
         None => "",
     };
     Some(Cause::OtherSchema.hint(format_args!(
@@ -131,7 +129,7 @@ pub fn other_format(case: &Case<'_>) -> Option<Hint> {
     let has_fields = |plan| reading.clean_fit(plan).is_some_and(|it| it.declared + it.unknown > 0);
     let format = others.find(|&&it| Plan::guess(it).is_some_and(has_fields))?;
     Some(Cause::OtherFormat.hint(format_args!(
-        "All of it reads as {}. Pass -f {}, with a schema for that or with none.",
+        "All of it reads as {}. Pass -f {}, with a schema of that format or no schema.",
         format.title(),
         format.name()
     )))

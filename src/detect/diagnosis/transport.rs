@@ -64,9 +64,9 @@ pub fn utf8_damage(case: &Case<'_>) -> Option<Hint> {
     };
     memmem::find_iter(text.as_bytes(), REPLACEMENT_CHARACTER).any(|at| !is_in_text(at)).then(|| {
         Cause::Utf8Damage.hint(
-            "ef bf bd is what a text decoder leaves in place of bytes that are not UTF-8, so those \
-             bytes cannot be recovered. Fetch the record again with a binary-safe tool, such as \
-             kcat -f '%R%s', and check that no client or connector treats it as a string.",
+            "A text decoder replaced the bytes that are not UTF-8 with ef bf bd, and they cannot \
+             be recovered. Fetch the record again with a binary-safe tool, such as kcat -f \
+             '%R%s', and check that no client or connector treats it as a string.",
         )
     })
 }
