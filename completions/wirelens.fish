@@ -220,11 +220,11 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l changes -d 
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l uncommitted -d 'Also read aborted and open transactions of a topic or a segment'
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand decode" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l json -d 'Which JSON the input is' -r -f -a "plain\t'One mapping for every format'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l json -d 'Which JSON to read' -r -f -a "plain\t'One mapping for every format'
 spec\t'The format\'s own: Avro\'s JSON encoding, or ProtoJSON'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l bytes -d 'How plain JSON encodes bytes' -r -f -a "base64\t''
 hex\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l null -d 'What a null stands for where the type itself can be null' -r -f -a "value\t'A null value, encoded with the schema'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l null -d 'What a JSON null means if the schema\'s type can be null' -r -f -a "value\t'A null value, encoded with the schema'
 tombstone\t'A record with no value'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l id -d 'The schema ID to write: a number or a UUID. With -r, it also names the schema [default: that of -s SUBJECT@VERSION]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l place -d 'Where to write the ID' -r -f -a "prefix\t'Before the body'
@@ -272,8 +272,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l topic -d 'T
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s X -l property -d 'One client property; it overrides -F, which overrides the environment' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s o -l output -d 'A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload per file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -s o -l output -d 'Write to a file (replaced atomically), kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l write -d 'Output format' -r -f -a "raw\t'One payload per file'
 hex\t'One payload per line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
@@ -288,14 +288,14 @@ snappy\t''
 bzip2\t''
 xz\t''
 zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l group -d 'From topic to topic: the consumer group on the target that stores the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
 dropped\t'What earlier runs of the copy have dropped stays out'
 continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-property -d 'One client property for the topic of -o' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l read -d 'How the JSON values lie in the input [default: json]' -r -f -a "raw\t'One payload per file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l read -d 'Input format [default: json]' -r -f -a "raw\t'One payload per file'
 hex\t'One payload per line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 hexdump\t'One payload, as xxd or hexdump -C print it'
@@ -541,8 +541,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s X -l proper
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l key-schema -d 'The schema of keys that have none in a registry' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l key-type -d 'The keys\' root type, in --key-schema or else in --schema' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s o -l output -d 'A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload per file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -s o -l output -d 'Write to a file (replaced atomically), kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l write -d 'Output format' -r -f -a "raw\t'One payload per file'
 hex\t'One payload per line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
@@ -557,7 +557,7 @@ snappy\t''
 bzip2\t''
 xz\t''
 zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l group -d 'From topic to topic: the consumer group on the target that stores the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
 dropped\t'What earlier runs of the copy have dropped stays out'
@@ -627,16 +627,16 @@ never\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -l limit -d 'Change a limit on input, such as record-size=1G' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -f -a "strip" -d 'Remove the prefix, or the ID\'s header. It needs the format: pass -f, -s or -r'
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -f -a "add" -d 'Put a prefix before bare payloads'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -f -a "add" -d 'Add a prefix to payloads that have none'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and not __fish_seen_subcommand_from strip add rewrite help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l part -d 'Which side of each record to change' -r -f -a "key\t''
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l part -d 'Change the keys, the values or both' -r -f -a "key\t''
 value\t''
 both\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'Stop, and leave the output file unchanged'
 keep\t'Write the record as it is'
 drop\t'Leave the record out'"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l rejects -d 'Save dropped records in this new file, in the input\'s form' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l base64 -d 'One payload, in base64' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l read -d 'Input format [default: raw; an Avro container is detected]' -r -f -a "raw\t'One payload per file'
@@ -695,8 +695,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s X -l property -d 'One client property; it overrides -F, which overrides the environment' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s o -l output -d 'A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload per file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -s o -l output -d 'Write to a file (replaced atomically), kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l write -d 'Output format' -r -f -a "raw\t'One payload per file'
 hex\t'One payload per line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
@@ -711,7 +711,7 @@ snappy\t''
 bzip2\t''
 xz\t''
 zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l group -d 'From topic to topic: the consumer group on the target that stores the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
 dropped\t'What earlier runs of the copy have dropped stays out'
@@ -739,13 +739,13 @@ apicurio\t''
 apicurio-long\t''
 cloudera\t''
 azure\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l part -d 'Which side of each record to change' -r -f -a "key\t''
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l part -d 'Change the keys, the values or both' -r -f -a "key\t''
 value\t''
 both\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'Stop, and leave the output file unchanged'
 keep\t'Write the record as it is'
 drop\t'Leave the record out'"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l rejects -d 'Save dropped records in this new file, in the input\'s form' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l base64 -d 'One payload, in base64' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l read -d 'Input format [default: raw; an Avro container is detected]' -r -f -a "raw\t'One payload per file'
@@ -804,8 +804,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s X -l property -d 'One client property; it overrides -F, which overrides the environment' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s o -l output -d 'A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload per file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -s o -l output -d 'Write to a file (replaced atomically), kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l write -d 'Output format' -r -f -a "raw\t'One payload per file'
 hex\t'One payload per line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
@@ -820,7 +820,7 @@ snappy\t''
 bzip2\t''
 xz\t''
 zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l group -d 'From topic to topic: the consumer group on the target that stores the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
 dropped\t'What earlier runs of the copy have dropped stays out'
@@ -849,13 +849,13 @@ cloudera\t''
 azure\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l place -d 'Where to write the ID [default: where it was]' -r -f -a "prefix\t'Before the body'
 header\t'In a record header'"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l part -d 'Which side of each record to change' -r -f -a "key\t''
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l part -d 'Change the keys, the values or both' -r -f -a "key\t''
 value\t''
 both\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l on-error -d 'What to do with a record that cannot be converted; with keep or drop the exit is 1' -r -f -a "stop\t'Stop, and leave the output file unchanged'
 keep\t'Write the record as it is'
 drop\t'Leave the record out'"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l rejects -d 'Keep what is dropped in this new file, in the input\'s form' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l rejects -d 'Save dropped records in this new file, in the input\'s form' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l hex -d 'One payload, in hex' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l base64 -d 'One payload, in base64' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l read -d 'Input format [default: raw; an Avro container is detected]' -r -f -a "raw\t'One payload per file'
@@ -914,8 +914,8 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s X -l property -d 'One client property; it overrides -F, which overrides the environment' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l token-command -d 'Log in to the brokers with the OAuth token that this shell command prints; it is run again before the token expires' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s o -l output -d 'A file, which appears whole or not at all, kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l write -d 'How to lay out the records' -r -f -a "raw\t'One payload per file'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s o -l output -d 'Write to a file (replaced atomically), kafka://HOST:PORT/TOPIC or @PROFILE/TOPIC' -r -F
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l write -d 'Output format' -r -f -a "raw\t'One payload per file'
 hex\t'One payload per line; - is a tombstone, "" an empty payload'
 base64\t'Like hex, in base64'
 len32\t'A 4-byte length before each, as from kcat -f \'%R%s\''
@@ -930,7 +930,7 @@ snappy\t''
 bzip2\t''
 xz\t''
 zstandard\t''"
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l group -d 'Of a copy from topic to topic, the consumer group on the target that holds the progress' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l group -d 'From topic to topic: the consumer group on the target that stores the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
 dropped\t'What earlier runs of the copy have dropped stays out'
@@ -948,7 +948,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_see
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l follow -d 'Wait for new records, until Ctrl-C'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "strip" -d 'Remove the prefix, or the ID\'s header. It needs the format: pass -f, -s or -r'
-complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "add" -d 'Put a prefix before bare payloads'
+complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "add" -d 'Add a prefix to payloads that have none'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c wirelens -n "__fish_wirelens_using_subcommand migrate" -l ids -d 'Whether schemas keep their IDs and version numbers' -r -f -a "keep\t'Old records stay readable as they are'
@@ -1171,7 +1171,7 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_s
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "manual" -d 'Write a manual page for each command'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and not __fish_seen_subcommand_from annotate decode encode scan identify redact diff prefix migrate copy registry topics skip profiles completions manual help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "strip" -d 'Remove the prefix, or the ID\'s header. It needs the format: pass -f, -s or -r'
-complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "add" -d 'Put a prefix before bare payloads'
+complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "add" -d 'Add a prefix to payloads that have none'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from prefix" -f -a "rewrite" -d 'Map IDs, and convert between kinds of prefix and between prefix and header'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "list" -d 'List the subjects, or the versions of one'
 complete -c wirelens -n "__fish_wirelens_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "show" -d 'Print one schema, with where it is registered and what it refers to'
