@@ -77,6 +77,13 @@ pub fn check(choice: usize, bytes: &[u8]) {
         .filter(|batch| batch.iter().len() < 100)
         .take(2)
         .for_each(|batch| inspect(&decoder, &view, batch));
+    if let (Form::Container | Form::Concat, Some(mut drafting)) = (form, read(usize::MAX)) {
+        drafting.want_drafts();
+        let lines = |batch: &Batch| decoder.decode(&View::Values, batch).lines;
+        for (drafted, plain) in batches(Some(drafting)).iter().zip(&whole).take(2) {
+            assert_eq!(lines(drafted), lines(plain), "a draft differs from its record's reading");
+        }
+    }
     if let (Some(heading), Some(mut input)) = (Heading::of_framing(form), read(usize::MAX)) {
         let (mut view, mut end) =
             (TextView::new(std::io::sink(), TextOptions { bits: false, unfolded: true }), 0);

@@ -33,6 +33,7 @@ pub fn check(choice: usize, text: &[u8]) {
     if plan.write_text(style, text, &mut payload).is_err() {
         return;
     }
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     assert!(serde_json::from_slice::<serde::de::IgnoredAny>(text).is_ok(), "it is not JSON");
     let value = read(plan, style, &payload);
     if let Ok(mut sorted) = serde_json::from_slice::<Value>(text) {
