@@ -33,10 +33,15 @@ fn mistakes_are_named() {
         (r#"{"type": "record", "fields": []}"#, "needs a \"name\""),
         (r#"{"type": "fixed", "name": "F", "size": -1}"#, "number of bytes"),
         (r#"{"type": "enum", "name": "E", "symbols": ["A", "A"]}"#, "A is declared twice"),
-        (&"[".repeat(100_000), "schema-nesting"),
     ] {
         assert!(error(text).contains(message), "{}", error(text));
     }
+}
+
+#[test]
+fn endless_nesting_is_refused_on_the_programs_own_stack() {
+    let refusal = crate::system::threads::builder().spawn(|| error(&"[".repeat(100_000)));
+    assert!(refusal.unwrap().join().unwrap().contains("schema-nesting"));
 }
 
 #[test]
