@@ -19,6 +19,8 @@ pub enum GitError {
     Lost,
     #[error("this submodule lacks its commit {0}; run `git fetch origin {0}` in it")]
     NoSubmoduleCommit(String),
+    #[error("this submodule is not checked out; run `git submodule update --init`")]
+    EmptySubmodule,
     #[error("a link with a line break in its path cannot be read from git")]
     LineBreak,
 }
@@ -74,7 +76,7 @@ pub enum Reply {
     Tree(BTreeMap<PathBuf, Entry>),
     /// A link that leads out of the repository.
     Outside,
-    /// A link that leads nowhere.
+    /// A link that leads nowhere, or into a submodule.
     Dangling,
 }
 
@@ -82,7 +84,8 @@ pub enum Reply {
 pub enum Entry {
     Blob(String),
     Tree(String),
-    Link,
+    /// With the id of the blob that holds its target.
+    Link(String),
     /// With the id of its commit.
     Submodule(String),
 }
@@ -140,7 +143,7 @@ fn entries(mut tree: &[u8], id_size: usize) -> Option<BTreeMap<PathBuf, Entry>> 
         let (mode, name) = label.split_once(' ')?;
         let entry = match mode.trim_start_matches('0') {
             "40000" => Entry::Tree(hex::encode(id)),
-            "120000" => Entry::Link,
+            "120000" => Entry::Link(hex::encode(id)),
             "160000" => Entry::Submodule(hex::encode(id)),
             _ => Entry::Blob(hex::encode(id)),
         };

@@ -1,7 +1,7 @@
 //! One commit of the repository around the working folder.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
@@ -20,6 +20,8 @@ pub struct Revision {
     objects: RefCell<Objects>,
     folders: RefCell<HashMap<PathBuf, Object>>,
     submodules: RefCell<HashMap<PathBuf, Rc<Self>>>,
+    /// The targets of the links that are being followed.
+    followed: RefCell<HashSet<PathBuf>>,
 }
 
 #[derive(Clone)]
@@ -28,9 +30,16 @@ pub enum Object {
     Folder(Rc<BTreeMap<PathBuf, Entry>>),
     /// Behind a link that leads out of the repository.
     Outside,
-    /// In the submodule at this path, of which the revision names this commit.
-    InSubmodule(PathBuf, String),
+    /// At this path within a submodule.
+    InSubmodule(Submodule, PathBuf),
     Missing,
+}
+
+#[derive(Clone)]
+pub struct Submodule {
+    at: PathBuf,
+    /// The one that the revision names.
+    commit: String,
 }
 
 impl Revision {
@@ -58,12 +67,17 @@ impl Revision {
             objects: Objects::start(None)?.into(),
             folders: RefCell::default(),
             submodules: RefCell::default(),
+            followed: RefCell::default(),
         })
     }
 
-    /// The submodule `at` a path, as it was at this revision. `None` if it is a plain folder now.
-    fn submodule(&self, at: &Path, commit: &str) -> Result<Option<Rc<Self>>, Diagnostic> {
+    /// As it was at this revision. `None` if it is a plain folder now, or gone.
+    fn submodule(&self, module: &Submodule) -> Result<Option<Rc<Self>>, Diagnostic> {
+        let Submodule { at, commit } = module;
         let top = self.top.join(at);
+        if top.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+            return Err(self.failure(at, GitError::EmptySubmodule));
+        }
         let (known, git_dir) = (self.submodules.borrow().get(at).cloned(), top.join(".git"));
         if known.is_some() || !git_dir.exists() {
             return Ok(known);
@@ -79,6 +93,7 @@ impl Revision {
             objects: objects.into(),
             folders: RefCell::default(),
             submodules: RefCell::default(),
+            followed: RefCell::default(),
         });
         self.submodules.borrow_mut().insert(at.to_owned(), submodule.clone());
         Ok(Some(submodule))
@@ -87,9 +102,8 @@ impl Revision {
     /// Where `path` lies in a submodule's own commit, or else on the disk.
     fn beyond(&self, path: &Path, found: &Object) -> Result<Place, Diagnostic> {
         let on_disk = self.top.join(path);
-        if let Object::InSubmodule(at, commit) = found
-            && let Some(files) = self.submodule(at, commit)?
-            && let Ok(within) = path.strip_prefix(at)
+        if let Object::InSubmodule(module, within) = found
+            && let Some(files) = self.submodule(module)?
         {
             return Ok(Place { files, path: within.to_owned(), on_disk });
         }
@@ -108,7 +122,7 @@ impl Revision {
                 Object::Outside => {
                     "this link leads out of the repository; compare with a copy on the disk".into()
                 }
-                Object::InSubmodule(at, _) => format!(
+                Object::InSubmodule(Submodule { at, .. }, _) => format!(
                     "{} is a submodule; run wirelens inside it, with one of its own revisions",
                     slashed(&at)
                 ),
@@ -141,19 +155,39 @@ impl Revision {
             let inside = self.inside(folder);
             let found = inside.as_deref().map(|it| self.get(it)).transpose()?;
             let is_tracked = match &found {
-                Some(Object::InSubmodule(at, commit)) => self.submodule(at, commit)?.is_some(),
+                Some(Object::InSubmodule(module, _)) => self.submodule(module)?.is_some(),
                 found => matches!(found, Some(Object::Folder(_))),
             };
-            if let Some(path) = inside.filter(|_| is_tracked) {
-                tracked.push(Place { on_disk: folder.clone(), ..self.place(&path) });
+            if let Some(path) = inside.as_ref().filter(|_| is_tracked) {
+                tracked.push(Place { on_disk: folder.clone(), ..self.place(path) });
                 continue;
             }
-            if matches!(found, Some(Object::Missing)) {
-                tracked.extend(self.before_renaming(folder));
+            if let (Some(path), Some(Object::Missing)) = (inside, found) {
+                tracked.extend(
+                    self.in_moved_submodule(&path).or_else(|| self.before_renaming(folder)),
+                );
             }
             untracked.push(Place::on_disk(folder));
         }
         Ok([tracked, untracked].concat())
+    }
+
+    /// `path` in a submodule that this revision had elsewhere, which is known by its commit.
+    fn in_moved_submodule(self: &Rc<Self>, path: &Path) -> Option<Place> {
+        let is_module =
+            |it: &&Path| it.parent().is_some() && self.top.join(it).join(".git").exists();
+        let at = path.ancestors().find(is_module)?;
+        let all = self.place(Path::new("")).walk(|_| true).ok()?;
+        let files =
+            all.iter().filter(|(_, kind)| *kind == Kind::Submodule).find_map(|(old, _)| {
+                let Object::InSubmodule(module, _) = self.get(old).ok()? else { return None };
+                self.submodule(&Submodule { at: at.to_owned(), ..module }).ok()?
+            })?;
+        Some(Place {
+            files,
+            path: path.strip_prefix(at).ok()?.into(),
+            on_disk: self.top.join(path),
+        })
     }
 
     /// The folder of this revision that had most of the files of `folder`, and has lost them.
@@ -179,23 +213,36 @@ impl Revision {
             return Ok(known.clone());
         }
         let by_path = || format!("{}:{}", self.commit, slashed(path));
+        let mut link = None;
         let wanted = match path.parent().zip(path.file_name()) {
             None if path.has_root() => return Ok(Object::Outside),
             None => format!("{}^{{tree}}", self.commit),
             Some((folder, name)) => match self.get(folder)? {
                 Object::Folder(entries) => match entries.get(Path::new(name)) {
                     Some(Entry::Blob(id) | Entry::Tree(id)) => id.clone(),
-                    Some(Entry::Link) => by_path(),
+                    Some(Entry::Link(target)) => {
+                        link = Some((folder, target.clone()));
+                        by_path()
+                    }
                     Some(Entry::Submodule(commit)) => {
-                        return Ok(Object::InSubmodule(path.to_owned(), commit.clone()));
+                        let module = Submodule { at: path.to_owned(), commit: commit.clone() };
+                        return Ok(Object::InSubmodule(module, PathBuf::new()));
                     }
                     None => return Ok(Object::Missing),
                 },
                 Object::File(_) => return Ok(Object::Missing),
+                Object::InSubmodule(module, within) => {
+                    return Ok(Object::InSubmodule(module, within.join(name)));
+                }
                 unreachable => return Ok(unreachable),
             },
         };
         let reply = self.objects.borrow_mut().get(&wanted);
+        if let (Some((folder, target)), Ok(Reply::Dangling) | Err(GitError::Lost)) = (link, &reply)
+            && let Some(found) = self.through_link(folder, &target)
+        {
+            return Ok(found);
+        }
         Ok(match reply.map_err(|cause| self.failure(path, cause))? {
             Reply::Blob(content) => Object::File(Source::new(self.name(path), content)),
             Reply::Tree(entries) => {
@@ -206,6 +253,17 @@ impl Revision {
             Reply::Outside => Object::Outside,
             Reply::Dangling => Object::Missing,
         })
+    }
+
+    /// git follows no link into a submodule. `target` is the blob of a link in `folder`.
+    fn through_link(&self, folder: &Path, target: &str) -> Option<Object> {
+        let Reply::Blob(target) = self.objects.borrow_mut().get(target).ok()? else { return None };
+        let path = normal(&folder.join(&*String::from_utf8_lossy(&target)))?;
+        // Links may lead in a circle.
+        self.followed.borrow_mut().insert(path.clone()).then_some(())?;
+        let found = self.get(&path).ok();
+        self.followed.borrow_mut().remove(&path);
+        found.filter(|it| matches!(it, Object::InSubmodule(..)))
     }
 
     fn failure(&self, path: &Path, cause: impl Display) -> Diagnostic {
@@ -240,10 +298,10 @@ impl Files for Revision {
             let kind = match entry {
                 Entry::Tree(_) => Kind::Folder,
                 Entry::Submodule(_) => Kind::Submodule,
-                Entry::Link if matches!(self.get(&folder.join(name))?, Object::Folder(_)) => {
+                Entry::Link(_) if matches!(self.get(&folder.join(name))?, Object::Folder(_)) => {
                     Kind::LinkToFolder
                 }
-                Entry::Link | Entry::Blob(_) => Kind::File,
+                Entry::Link(_) | Entry::Blob(_) => Kind::File,
             };
             Ok((name.clone(), kind))
         };

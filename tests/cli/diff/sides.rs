@@ -162,9 +162,32 @@ fn a_revision_imports_from_a_submodule_as_it_was_then() {
     let report = scratch.diff(args);
     assert_eq!(harms(&report), ["type-mismatch Money.cents", "integer-range Money.cents"]);
     assert_eq!(scratch.reproduces(&report), 2);
+    scratch.sh("mv vendor third").exits(0);
+    assert_eq!(harms(&scratch.diff("git:HEAD:schemas schemas -I third")), harms(&report));
+    scratch.sh(&format!("mkdir vendor && wirelens diff {args}")).exits(2).says("submodule update");
+    scratch.sh("rmdir vendor && mv third vendor").exits(0);
     // As in a shallow clone, which has only the new commit.
     scratch.sh(&format!("cd vendor && rm -rf .git && git init -q && {commit_inner}")).exits(0);
     scratch.sh(&format!("wirelens diff {args}")).exits(2).says("git fetch origin");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_into_a_submodule_leads_to_what_that_was_then() {
+    let scratch = Scratch::new();
+    let inner = "cd lib && git init -q && git add . && \
+                 git -c user.name=a -c user.email=a@b commit -qm a";
+    let importer = proto3("import \"c/order.proto\"; message Cart { Order last = 1; }");
+    scratch.write("s/cart.proto", importer).write("lib/c/order.proto", order("int64"));
+    scratch.sh(&format!("ln -s ../lib/c s/c && ln -s lib link && ln -s a a && {inner}")).exits(0);
+    commit(&scratch);
+    let args = "git:HEAD:s/cart.proto s/cart.proto";
+    assert_eq!(harms(&scratch.diff(args)), [""; 0]);
+    scratch.write("lib/c/order.proto", order("int32")).sh(inner).exits(0);
+    assert_eq!(harms(&scratch.diff(args)), ["integer-range Order.amount"]);
+    scratch.sh("rm s/c").exits(0);
+    let through_flag = scratch.diff(&format!("{args} -I link"));
+    assert_eq!(harms(&through_flag), ["integer-range Order.amount"]);
 }
 
 #[test]
