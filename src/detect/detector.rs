@@ -263,8 +263,32 @@ impl Detector {
         let schema = self.choices.schema.as_ref();
         let ends_itself =
             schema.map_or(format.is_some_and(Format::ends_itself), Schema::ends_itself);
-        let measure: Measure = Arc::new(move |bytes, drafts| detector.extent(bytes, drafts));
+        let measure: Measure = Arc::new(move || {
+            let (mut detector, mut is_settled) = (detector.clone(), false);
+            Box::new(move |bytes, drafts| {
+                let (length, draft) = detector.extent(bytes, drafts)?;
+                is_settled = is_settled || detector.settle_encoding(&bytes[..length]);
+                Ok((length, draft))
+            })
+        });
         ends_itself.then_some(measure)
+    }
+
+    /// One writer made all values of an input, so the first that shows its encoding decides. Read
+    /// in another, a later one could run into the next. Returns whether `value` does show it.
+    fn settle_encoding(&mut self, value: &[u8]) -> bool {
+        let Some(schema) = &self.choices.schema else { return true };
+        if Plan::of(schema).is_ok_and(|plan| plan.variants(schema, value).is_none()) {
+            return true;
+        }
+        // An empty struct is the same byte in each.
+        let verdict = self.query(Meta::NONE, value).judge(check).ok().filter(|_| value.len() > 1);
+        let format = verdict.and_then(|verdict| verdict.reading.plan.ok()?.format());
+        let Some(Ok(settled)) = format.map(|it| schema.clone().with_format(it)) else {
+            return false;
+        };
+        self.choices.schema = Some(settled);
+        true
     }
 
     /// Nothing shows where a value ends but reading it, so a prefix counts only if it was chosen.

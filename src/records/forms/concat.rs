@@ -10,28 +10,31 @@ use crate::records::stream::{Ahead, Cut, Framing};
 use crate::system::threads;
 use crate::wire::Fault;
 
+/// Gives each input a ruler of its own, which may learn from that input's first values.
+pub type Measure = Arc<dyn Fn() -> Ruler + Send + Sync>;
+
 /// The size of the value that some bytes start with. A `Truncated` fault asks for more of them.
-pub type Measure = Arc<dyn Fn(&[u8], Option<&mut Drafts>) -> Measured + Send + Sync>;
+type Ruler = Box<dyn FnMut(&[u8], Option<&mut Drafts>) -> Measured + Send>;
 
 pub type Measured = Result<(usize, Option<DraftId>), Fault>;
 
 const ADVICE: &str = "It may be cut short, or have been written with another schema.";
 
 pub struct Concat {
-    measure: Measure,
+    ruler: Ruler,
     /// Only one core can cut. With more, a quick pass leaves them most of the work.
     makes_drafts: bool,
 }
 
 impl Concat {
     pub fn new(measure: Measure) -> Self {
-        Self { measure, makes_drafts: threads::cores() == 1 }
+        Self { ruler: measure(), makes_drafts: threads::cores() == 1 }
     }
 }
 
 impl Framing for Concat {
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
-        match (self.measure)(ahead.bytes, batch.drafts.as_mut().filter(|_| self.makes_drafts)) {
+        match (self.ruler)(ahead.bytes, batch.drafts.as_mut().filter(|_| self.makes_drafts)) {
             Ok((0, _)) => {
                 let cause =
                     "values of this type have no bytes, so the input cannot consist of them";

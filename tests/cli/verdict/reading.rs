@@ -206,3 +206,13 @@ fn prefixed_values_back_to_back_are_never_read_as_bare() {
     assert_eq!(decode("--prefix confluent").exits(0).text(), "1\n1\n");
     assert_eq!(decode("--prefix none").exits(0).json_lines().len(), 12);
 }
+
+#[test]
+fn thrift_back_to_back_keeps_the_protocol_that_it_began_with() {
+    let scratch = Scratch::new();
+    // In compact, the second is an unknown field 20. In binary it would swallow the third.
+    let dump = hex::decode(["150200", "06288a0100", "00", "150400"].concat()).unwrap();
+    scratch.write("e.thrift", "struct E { 1: optional i32 a }").write("dump", dump);
+    let values = scratch.run(&words("decode -s e.thrift --read concat dump")).exits(0).json_lines();
+    assert_eq!(values, [json!({"a": 1}), json!({"#20": 69}), json!({}), json!({"a": 2})]);
+}
