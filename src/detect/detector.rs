@@ -18,7 +18,7 @@ use crate::format::{DraftId, Drafts, Format, Plan, Schema, Style};
 use crate::prefix::{Part, Placement, Prefix};
 use crate::records::{Batch, Form, Input, Measure, Measured, Meta, Record};
 use crate::system::diagnostics::warn_once;
-use crate::wire::{Cursor, Fault, JsonSink, Skim, Span, Trace};
+use crate::wire::{Cursor, Fault, FaultKind, JsonSink, Skim, Span, Trace};
 
 /// How many records are searched for one that reads only one way.
 const LOOK_AHEAD: usize = 64;
@@ -298,9 +298,21 @@ impl Detector {
             PrefixChoice::None => {}
             only @ PrefixChoice::Only(_) => return Ok((self.extent_behind(only, bytes)?, None)),
         }
+        self.await_likelier_encoding(bytes)?;
         match drafts.and_then(|drafts| self.draft(bytes, drafts)) {
             Some((length, draft)) => Ok((length, Some(draft))),
             None => Ok((self.extent_behind(PrefixChoice::None, bytes)?, None)),
+        }
+    }
+
+    /// While the likelier encoding lacks only bytes, another must not take the few that have come.
+    #[inline]
+    fn await_likelier_encoding(&self, bytes: &[u8]) -> Result<(), Fault> {
+        let variants = |schema| Plan::of(schema).ok()?.variants(schema, bytes);
+        let Some(variants) = self.choices.schema.as_ref().and_then(variants) else { return Ok(()) };
+        match variants.plans[0].read_value(Style::Spec, &mut Cursor::new(bytes), &mut Skim) {
+            Err(fault) if matches!(fault.kind(), FaultKind::Truncated { .. }) => Err(fault),
+            Ok(()) | Err(_) => Ok(()),
         }
     }
 

@@ -202,6 +202,8 @@ pub fn seeds() -> Vec<(usize, Vec<u8>)> {
         (Form::Delimited, [b"\0\x07", &avro[..]].concat()),
         (Form::Grpc, b"\0\0\0\0\x02\x20\x01\x01\0\0\0\x04\x02\x04\x20\x01".to_vec()),
         (Form::Concat, avro.repeat(2)),
+        // Its first byte alone is an empty list in Thrift's compact protocol.
+        (Form::Concat, b"\x0c\0\x05\0\0".to_vec()),
         (Form::Json, [file("person.json"), file("connect/order.json")].concat()),
         (Form::Container, file("records/people.avro")),
         (Form::Container, [&header[..], &[7; 16], b"\x04\x06\0\x02\x02", &[7; 16]].concat()),
