@@ -38,7 +38,8 @@ pub fn join(scope: &str, name: &str) -> String {
 
 /// From the outermost, which has no name.
 fn scopes_around(name: &str) -> impl DoubleEndedIterator<Item = &str> {
-    std::iter::once("").chain(name.match_indices('.').map(|(at, _)| &name[..at]))
+    // Not "", whose dangling pointer makes glibc's AVX-512 comparison very slow.
+    std::iter::once(0).chain(memchr::memchr_iter(b'.', name.as_bytes())).map(|end| &name[..end])
 }
 
 impl<'a> Names<'a> {
