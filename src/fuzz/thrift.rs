@@ -92,7 +92,9 @@ pub fn check(choice: usize, bytes: &[u8]) {
     let plan = schemas.get(choice / 2).map_or(guess, |schema| Plan::of(schema).unwrap());
     // A list or a message stands where a struct may, but is not written.
     let is_struct = |text: String| !text.starts_with('[') && !text.contains("\"seqid\":");
-    if properties::read(plan, Style::Plain, bytes).is_some_and(is_struct) && choice < 2 {
+    // The thrift crate would take a frame's first zero for an empty struct.
+    let is_comparable = choice < 2 && !matches!(bytes, [0, _, ..]);
+    if properties::read(plan, Style::Plain, bytes).is_some_and(is_struct) && is_comparable {
         properties::compare(plan, bytes, |bytes| match protocol {
             Protocol::Binary => {
                 oracle(&mut TBinaryInputProtocol::new(bytes, true), TType::Struct).ok()
