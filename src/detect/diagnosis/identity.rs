@@ -14,6 +14,8 @@ use crate::wire::compress::Compression;
 const MAX_TRIED: usize = 200;
 /// Fewer bytes than this read as some format by chance.
 const CONVINCING_LENGTH: usize = 4;
+/// A guess is chance where the schema had read this many times its fields before the fault.
+const OUTNUMBERED: i64 = 4;
 
 /// Formats that announce themselves.
 pub fn by_magic(case: &Case<'_>) -> Option<Hint> {
@@ -126,8 +128,12 @@ pub fn other_format(case: &Case<'_>) -> Option<Hint> {
     let formats = Format::likely(body, reading.prefix.is_some() || is_short).iter();
     let mut others = formats.filter(|&&it| Some(it) != expected && it != Format::Json);
     // Any bytes may happen to be Thrift's list of strings, so it takes a field.
-    let has_fields = |plan| reading.clean_fit(plan).is_some_and(|it| it.declared + it.unknown > 0);
-    let format = others.find(|&&it| Plan::guess(it).is_some_and(has_fields))?;
+    let is_convincing = |plan| {
+        let fields = reading.clean_fit(plan).map_or(0, |it| i64::from(it.declared + it.unknown));
+        let explained = || reading.plan.as_ref().map_or(0, |&taken| reading.fit(taken).score());
+        fields > 0 && fields * OUTNUMBERED > explained()
+    };
+    let format = others.find(|&&it| Plan::guess(it).is_some_and(is_convincing))?;
     Some(Cause::OtherFormat.hint(format_args!(
         "All of it reads as {}. Pass -f {}, with a schema of that format or no schema.",
         format.title(),

@@ -132,6 +132,17 @@ fn whole_avro_is_not_called_cut() {
 }
 
 #[test]
+fn a_guess_of_few_fields_does_not_hide_that_many_were_read_before_a_cut() {
+    let scratch = Scratch::new();
+    let fields: String = (1..=10).map(|n| format!("{n}: i32 f{n}, ")).collect();
+    scratch.write("s.thrift", format!("struct S {{ {fields} 11: string s }}"));
+    // Compact, and cut in its string. To Protobuf it is a fixed32, and 21 bytes of field 2.
+    let record = ["150215021512", &"1502".repeat(7), "1809616263646566"].concat();
+    let run = on_hex(&scratch, "decode -s s.thrift", &record).exits(1);
+    run.says("hint (truncated)");
+}
+
+#[test]
 fn a_damaged_number_is_told_by_every_command() {
     let scratch = scratch();
     for (command, text) in [("annotate", "doubt:"), ("scan", "in doubt: 1 record")] {
