@@ -135,7 +135,7 @@ class Trials:
                 ["cp", "--reflink=never", source.name, "copy"], copies(source, 0), writes="copy"
             ),
         )
-        yield Row("prefix rewrite / cp, wall", ours.wall, copy.wall, most=2)
+        yield Row("prefix rewrite / cp, wall", ours.wall, copy.wall, most=1.7)
 
     def small(self) -> Iterator[Row]:
         one = Trials(self.wirelens, self.orders[:1], repeats=1, rounds=200)
