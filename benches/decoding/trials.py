@@ -107,7 +107,8 @@ class Trials:
         files = ["avro.container", "avro.len32", "protobuf.delimited", "avro.hex", "avro.base64"]
         for file in files:
             form = file.split(".")[1]
-            alone, both = (self.decode(file, form, cores=n) for n in (1, 2))
+            schema: list[str] | None = [] if form == "container" else None
+            alone, both = (self.decode(file, form, schema=schema, cores=n) for n in (1, 2))
             one, two, twins = race(3 * self.rounds, alone, both, side_by_side(alone))
             yield Row(f"{form}: one core / two, wall", one.wall, two.wall, least=1.7)
             yield Row(f"{form}: two runs in turn / side by side, wall", 2 * one.wall, twins.wall)
