@@ -1,4 +1,4 @@
-"""A copy between two real Kafka clusters, beside Java's consumer and transactional producer."""
+"""A copy between two real Kafka clusters, beside MirrorMaker 2 and Java's own clients."""
 
 import contextlib
 import itertools
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+import mirror_maker
 from confluent_kafka import Producer
 from confluent_kafka.admin import NewTopic
 from decoding import data, events
@@ -29,6 +30,7 @@ RECORDS_A_PARTITION = 100
 DISTINCT_ORDERS = 10_000
 # What the peer adds to each ID.
 SHIFT = 100
+REWRITE = ["--id-map", "ids.csv"]
 
 
 @dataclass
@@ -51,7 +53,7 @@ class Trial:
 
     def wirelens(self, *flags: str) -> Usage:
         with topic_on(self.target, self.partitions) as copy:
-            return self.measured([*self.command(copy), "--apply", *flags], copy)
+            return self.measured(self.command(copy, *REWRITE, "--apply", *flags), copy)
 
     def java(self) -> Usage:
         # With the JVM's own choice of compiler, collector and heap.
@@ -62,16 +64,30 @@ class Trial:
                 ["java", jvm.QUIET, "-cp", path, "Copier", *sides, str(SHIFT)], copy
             )
 
-    def command(self, copy: str) -> list[str]:
+    def mirror_maker(self) -> float:
+        """Its CPU seconds. It cannot rewrite IDs."""
+        alias, admin = new_name(), Admin(self.target)
+        sides = (self.source.bootstrap, self.target.bootstrap)
+        with topic_on(self.target, self.partitions, f"{alias}.{self.topic}") as copy:
+            seconds = mirror_maker.cpu_seconds(
+                *sides, self.topic, alias, lambda: admin.size(copy) >= self.records
+            )
+            self.verify(self.command(copy), "MirrorMaker")
+        return seconds
+
+    def command(self, copy: str, *flags: str) -> list[str]:
         sides = [self.source.url(self.topic), self.target.url(copy)]
-        return [self.bench.wirelens, "copy", *sides, "--id-map", "ids.csv"]
+        return [self.bench.wirelens, "copy", *sides, *flags]
+
+    def verify(self, command: list[str], copier: str) -> None:
+        said = subprocess.check_output([*command, "--verify"], text=True)
+        if f"Verified: {self.records} records the same" not in said:
+            sys.exit(f"{copier} did not copy all {self.records} records: {said}")
 
     def measured(self, args: list[str], copy: str) -> Usage:
         timed = ["/usr/bin/time", "-o", "usage", "-f", "%U %S %e %M", *args]
         subprocess.run(timed, stdout=subprocess.DEVNULL, check=True)
-        said = subprocess.check_output([*self.command(copy), "--verify"], text=True)
-        if f"Verified: {self.records} records the same" not in said:
-            sys.exit(f"{args[0]} did not copy all {self.records} records: {said}")
+        self.verify(self.command(copy, *REWRITE), args[0])
         user, system, wall, kilobytes = map(float, Path("usage").read_text().split())
         return Usage(user + system, wall, kilobytes * 1024 / 1e6)
 
@@ -87,13 +103,21 @@ def rows(bench: Bench) -> Iterator[Row]:
                 yield Trial(bench, source, target, topic, partitions, records)
 
         with trial(PARTITIONS, bench.scaled(RECORDS)) as it:
-            runs = [
-                (it.java(), it.wirelens("--unchecked"), it.wirelens()) for _ in range(bench.rounds)
-            ]
+            runs, mirrored = [], []
+            for _ in range(bench.rounds):
+                runs.append((it.java(), it.wirelens("--unchecked"), it.wirelens()))
+                mirrored += [it.mirror_maker()] if mirror_maker.HOME else []
         java, once, checked = map(typical, zip(*runs, strict=True))
         work = f"`copy`, {it.records:,} records"
-        yield Row(f"{work}: CPU seconds, Java / `--unchecked`", java.cpu, once.cpu, least=3)
-        yield Row(f"{work}: CPU seconds, Java / with plan and proof", java.cpu, checked.cpu)
+        # The target is for the first peer that is at hand.
+        peers = {"MirrorMaker 2": median(mirrored)} if mirrored else {}
+        for least, (peer, cpu) in zip([3, 0], (peers | {"Java": java.cpu}).items(), strict=False):
+            yield Row(f"{work}: CPU seconds, {peer} / `--unchecked`", cpu, once.cpu, least=least)
+            yield Row(f"{work}: CPU seconds, {peer} / with plan and proof", cpu, checked.cpu)
+        if mirrored:
+            with trial(PARTITIONS, PARTITIONS) as it:
+                start = it.mirror_maker()
+            yield Row(f"MirrorMaker 2, {PARTITIONS} records / all", start, median(mirrored))
         peak = max(once.megabytes, checked.megabytes)
         yield Row(f"{work}: peak MB / 150", peak, 150, most=1)
 
@@ -124,14 +148,18 @@ def running(cluster: Cluster) -> Iterator[Cluster]:
 
 
 @contextlib.contextmanager
-def topic_on(cluster: Cluster, partitions: int) -> Iterator[str]:
-    admin, name = Admin(cluster).client, f"bench-{uuid.uuid4().hex[:12]}"
+def topic_on(cluster: Cluster, partitions: int, name: str = "") -> Iterator[str]:
+    admin, name = Admin(cluster).client, name or new_name()
     admin.create_topics([NewTopic(name, partitions, 1)])[name].result()
     try:
         wait_until(lambda: len(list(cluster.data.glob(f"{name}-*"))) == partitions, name)
         yield name
     finally:
         admin.delete_topics([name])[name].result()
+
+
+def new_name() -> str:
+    return f"bench-{uuid.uuid4().hex[:12]}"
 
 
 def fill(cluster: Cluster, topic: str, partitions: int, records: int) -> None:
