@@ -4,6 +4,7 @@
 //! a reader has shown to be structure. Its blanks get `placeholder`s, which know nothing of what
 //! they replace, and a `search` picks those under which the detector finds the original's fault.
 
+mod booleans;
 mod keep;
 mod misread;
 mod placeholder;

@@ -124,13 +124,20 @@ impl Redactor<'_> {
         }
         let stencil = Stencil::cut(reading, part, self.keep);
         if !matters {
-            return framed(reading, &search::first_draft(&stencil));
+            let shortened = stencil.with_short_booleans(None).next();
+            return framed(reading, &search::first_draft(shortened.as_ref().unwrap_or(&stencil)));
         }
         let read = |content: &[u8]| {
             let payload = framed(reading, content)?;
             Ok(Symptom::of(&detector.query(&out.meta, &payload).judge(check)?.reading))
         };
-        let (content, is_alike) = search::fill(&stencil, Symptom::of(reading).as_ref(), read)?;
+        let wanted = Symptom::of(reading);
+        for shortened in stencil.with_short_booleans(wanted.as_ref().map(|it| it.offset)) {
+            if let (content, true) = search::fill(&shortened, wanted.as_ref(), read)? {
+                return framed(reading, &content);
+            }
+        }
+        let (content, is_alike) = search::fill(&stencil, wanted.as_ref(), read)?;
         if !is_alike {
             let found = read(&content)?;
             out.setbacks.push(Setback::ReadsOtherwise(part, found));

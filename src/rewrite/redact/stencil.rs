@@ -30,6 +30,7 @@ pub struct Stencil {
     pub head_of_fault: Vec<u8>,
 }
 
+#[derive(Clone)]
 pub struct Blank {
     pub span: Span,
     /// Without indexes and keys, so that the items of a list share it. `None` for the fault.

@@ -274,3 +274,20 @@ fn compact_thrift_keeps_its_length_and_fault_and_none_of_its_values() {
 fn json_keeps_its_length_and_fault_and_none_of_its_values() {
     holds_for_twins(&Case::all("a.json", JSON_SCHEMA, &[], Format::Json));
 }
+
+#[test]
+fn a_json_boolean_does_not_show_by_its_size() {
+    let case = &Case::all("a.json", JSON_SCHEMA, &[], Format::Json)[0];
+    // Sound, below the schema's minimum, and cut short.
+    for (count, end) in [("10", "}"), ("1", "}"), ("10", "")] {
+        let payload = |paid, id, state| {
+            format!(r#"{{"paid":{paid},"id":"{id}","count":{count},"state":[{state}]{end}"#)
+        };
+        for twin in [payload(false, "ab", r#"true,"cde""#), payload(true, "abc", r#"false,"de""#)] {
+            let (redacted, is_faithful) = case.redact(twin.as_bytes());
+            let text = String::from_utf8(redacted).unwrap();
+            assert!(is_faithful && text.len() == twin.len(), "{text}");
+            assert!(!text.contains(' ') && !text.contains("false"), "{text}");
+        }
+    }
+}
