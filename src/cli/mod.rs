@@ -88,6 +88,7 @@ enum Command {
     Profiles(profiles::Args),
     Completions(generate::Completions),
     Manual(generate::Manual),
+    /// copy, topics and skip need the cargo feature kafka, which this build lacks
     #[cfg(not(feature = "kafka"))]
     #[command(name = "copy", aliases = ["topics", "skip"], hide = true, disable_help_flag = true)]
     NeedsKafka {

@@ -8,7 +8,7 @@ pub enum LoginError {
     #[error("{by} also needs {needs}")]
     Incomplete { by: String, needs: &'static str },
     #[error("{setting} cannot be used: {advice}")]
-    Unsupported { setting: String, advice: &'static str },
+    Unsupported { setting: String, advice: String },
     #[error("sasl.jaas.config is written MODULE required NAME=\"VALUE\" …;")]
     Jaas,
     #[error("{key}: cannot read {path}: {error}")]
@@ -42,7 +42,7 @@ pub enum LoginError {
 }
 
 impl LoginError {
-    pub fn unsupported(setting: impl Into<String>, advice: &'static str) -> Self {
-        Self::Unsupported { setting: setting.into(), advice }
+    pub fn unsupported(setting: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self::Unsupported { setting: setting.into(), advice: advice.into() }
     }
 }

@@ -27,7 +27,9 @@ impl Api {
     #[cfg(not(feature = "http"))]
     pub fn connect(self, _: Url, _: &Endpoint) -> Result<Box<dyn Registry>> {
         let missing = crate::system::feature::MissingFeature::HTTP;
-        Err(super::error::RegistryError::Setup(missing.to_string()))
+        let way_round =
+            "If SCHEMA_REGISTRY_URL or a properties file names it, -r '' leaves it out.";
+        Err(super::error::RegistryError::Setup(format!("{missing}\n{way_round}")))
     }
 }
 

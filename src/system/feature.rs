@@ -14,5 +14,6 @@ impl MissingFeature {
     pub const HTTP: Self = Self { what: "an HTTP client", name: "http" };
     pub const JQ: Self = Self { what: "jq", name: "jq" };
     pub const KAFKA: Self = Self { what: "Kafka", name: "kafka" };
+    pub const KERBEROS: Self = Self { what: "Kerberos", name: "kerberos" };
     pub const PULSAR: Self = Self { what: "Pulsar", name: "pulsar" };
 }

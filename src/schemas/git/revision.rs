@@ -60,15 +60,13 @@ impl Revision {
     }
 
     fn open(name: &str) -> Result<Self, GitError> {
-        Ok(Self {
-            prefix: format!("git:{name}:"),
-            top: program::top()?,
-            commit: program::commit(name)?,
-            objects: Objects::start(None)?.into(),
-            folders: RefCell::default(),
-            submodules: RefCell::default(),
-            followed: RefCell::default(),
-        })
+        let (top, commit) = (program::top()?, program::commit(name)?);
+        Ok(Self::new(format!("git:{name}:"), top, commit, Objects::start(None)?))
+    }
+
+    fn new(prefix: String, top: PathBuf, commit: String, objects: Objects) -> Self {
+        let (folders, submodules, followed) = Default::default();
+        Self { prefix, top, commit, objects: objects.into(), folders, submodules, followed }
     }
 
     /// As it was at this revision. `None` if it is a plain folder now, or gone.
@@ -86,15 +84,8 @@ impl Revision {
         if objects.get(commit).is_err() {
             return Err(self.failure(at, GitError::NoSubmoduleCommit(commit.to_owned())));
         }
-        let submodule = Rc::new(Self {
-            prefix: format!("{}/", self.name(at)),
-            commit: commit.to_owned(),
-            top,
-            objects: objects.into(),
-            folders: RefCell::default(),
-            submodules: RefCell::default(),
-            followed: RefCell::default(),
-        });
+        let submodule =
+            Rc::new(Self::new(format!("{}/", self.name(at)), top, commit.clone(), objects));
         self.submodules.borrow_mut().insert(at.to_owned(), submodule.clone());
         Ok(Some(submodule))
     }

@@ -8,6 +8,7 @@ use super::tokens::{Origin, Tokens};
 use crate::login::LoginError;
 use crate::login::aws::Msk;
 use crate::login::jaas::Jaas;
+use crate::system::feature::MissingFeature;
 
 const MECHANISM: &str = "sasl.mechanism";
 const PROTOCOL: &str = "security.protocol";
@@ -110,8 +111,7 @@ impl Sasl {
 
     fn with_kerberos(given: &mut Pairs, jaas: &Jaas) -> Result<Self, LoginError> {
         if !cfg!(feature = "kerberos") {
-            let advice = "this wirelens was built without Kerberos; name another mechanism, or \
-                          install it with --features kerberos";
+            let advice = format!("{}, or name another mechanism", MissingFeature::KERBEROS);
             return Err(LoginError::unsupported("sasl.mechanism=GSSAPI, the default,", advice));
         }
         // Without a keytab, Java uses the user's own ticket, and librdkafka's kinit would fail.
