@@ -72,6 +72,22 @@ impl<'j> Snippet<'j> {
         json.get(..json.len() - behind(json.as_bytes())?.len()).map(Self)
     }
 
+    /// The string that `json` starts with, and how many bytes of `json` it takes.
+    #[inline(always)]
+    pub fn first_string(json: &'j str) -> Option<(Cow<'j, str>, usize)> {
+        let inside = json.strip_prefix('"')?;
+        match inside.split_at_checked(quote_or_escape(inside.as_bytes())?)? {
+            (text, rest) if rest.starts_with('"') => Some((text.into(), text.len() + 2)),
+            _ => Self::first_escaped(json),
+        }
+    }
+
+    #[cold]
+    fn first_escaped(json: &'j str) -> Option<(Cow<'j, str>, usize)> {
+        let Self(quoted) = Self::first(json)?;
+        Some((serde_json::from_str::<String>(quoted).ok()?.into(), quoted.len()))
+    }
+
     pub const fn json(self) -> &'j str {
         self.0
     }
@@ -95,11 +111,7 @@ impl<'j> Snippet<'j> {
 
     #[inline]
     pub fn as_str(self) -> Option<Cow<'j, str>> {
-        let text = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        if text.as_bytes().contains(&b'\\') {
-            return serde_json::from_str(self.0).ok().map(Cow::Owned);
-        }
-        Some(text.into())
+        Self::first_string(self.0).map(|(text, _)| text)
     }
 
     pub fn to_value(self) -> serde_json::Value {
@@ -136,7 +148,8 @@ impl PartialEq for Snippet<'_> {
     fn eq(&self, other: &Self) -> bool {
         // The same members in another order add up to the same, and few others do.
         let sum = |json: &str| json.bytes().map(usize::from).sum::<usize>();
-        self.0 == other.0
+        std::ptr::eq(self.0, other.0)
+            || self.0 == other.0
             || self.0.len() == other.0.len()
                 && self.0.starts_with(['{', '['])
                 && sum(self.0) == sum(other.0)
@@ -190,27 +203,30 @@ fn behind(json: &[u8]) -> Option<&[u8]> {
 }
 
 /// `rest` starts behind the opening quote.
-#[inline]
+#[inline(always)]
 fn behind_string(mut rest: &[u8]) -> Option<&[u8]> {
-    const ONES: u64 = u64::MAX / 255;
     loop {
-        // Most strings are too short for a call of `memchr` to pay.
-        let at = match rest.first_chunk() {
-            Some(&bytes) => {
-                let others =
-                    [b'"', b'\\'].map(|it| u64::from_le_bytes(bytes) ^ (ONES * u64::from(it)));
-                let [quotes, escapes] =
-                    others.map(|it| it.wrapping_sub(ONES) & !it & (ONES * 0x80));
-                (quotes | escapes).trailing_zeros() as usize / 8
-            }
-            None => rest.iter().position(|byte| matches!(byte, b'"' | b'\\'))?,
-        };
-        rest = match rest.get(at) {
-            _ if at == 8 => &rest[8..],
-            Some(b'"') => return rest.get(at + 1..),
-            _ => rest.get(at + 2..)?,
-        };
+        match rest.get(quote_or_escape(rest)?..)? {
+            [b'"', behind @ ..] => return Some(behind),
+            escaped => rest = escaped.get(2..)?,
+        }
     }
+}
+
+/// Most strings are too short for a call of `memchr` to pay.
+#[inline(always)]
+fn quote_or_escape(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let mut at = 0;
+    while let Some(&word) = bytes[at..].first_chunk() {
+        let zero_at = |byte: u8| u64::from_le_bytes(word) ^ (ONES * u64::from(byte));
+        let zeros = |word: u64| word.wrapping_sub(ONES) & !word & (ONES * 0x80);
+        match zeros(zero_at(b'"')) | zeros(zero_at(b'\\')) {
+            0 => at += 8,
+            found => return Some(at + found.trailing_zeros() as usize / 8),
+        }
+    }
+    Some(at + bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'\\'))?)
 }
 
 #[cfg(test)]

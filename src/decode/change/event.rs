@@ -118,6 +118,7 @@ impl<'b> Changes<'b> {
             before: before.as_ref(),
             after: after.as_ref(),
             description: description.as_ref(),
+            no_row: &Row::default(),
             holds_documents: sides.iter().any(|side| side.is_string()),
         };
         // An update of the key comes as a delete and an insert, which has this header.
@@ -194,6 +195,7 @@ struct Event<'e, 'j> {
     before: Option<&'e Row<'j>>,
     after: Option<&'e Row<'j>>,
     description: Option<&'e Row<'j>>,
+    no_row: &'e Row<'j>,
     /// MongoDB's rows are documents, in which fields come and go.
     holds_documents: bool,
 }
@@ -232,14 +234,11 @@ impl<'e, 'j> Event<'e, 'j> {
             Operation::Delete => (Cell::Unknown, Cell::Absent),
             _ => (Cell::Absent, Cell::Absent),
         };
+        let is_filler = |name| matches!(fillers, Fillers::Likely(names) if names.contains(&name));
         let change = |name: &'e str, old: Option<Snippet<'j>>, new: Option<Snippet<'j>>| {
-            let is_filler = matches!(fillers, Fillers::Likely(names) if names.contains(&name));
-            if old == new && !is_filler {
-                return None;
-            }
             let after = new.map_or(no_after, cell);
             let before = match (old.map(cell), fillers) {
-                (Some(_), _) if is_filler => Cell::Unknown,
+                (Some(_), _) if is_filler(name) => Cell::Unknown,
                 (Some(before), _) if before == after => return None,
                 (Some(Cell::Value(value)), Fillers::Possible(names)) if names.contains(&name) => {
                     Cell::Doubtful(value)
@@ -249,13 +248,16 @@ impl<'e, 'j> Event<'e, 'j> {
             let says_nothing = before == Cell::Unknown && after == Cell::Absent;
             (!says_nothing).then(|| ColumnChange { name: name.into(), before, after })
         };
-        let (no_row, mut columns) = (Row::default(), Vec::new());
-        let of = |row: Option<&'e Row<'j>>| row.into_iter().flat_map(Row::iter);
-        let [before, after] = [self.before, self.after].map(|row| row.unwrap_or(&no_row));
-        of(self.after)
-            .for_each(|(name, new)| columns.extend(change(name, before.get(name), Some(new))));
-        let gone = of(self.before).filter(|(name, _)| after.get(name).is_none());
-        gone.for_each(|(name, old)| columns.extend(change(name, Some(old), None)));
+        let [before, after] = [self.before, self.after].map(|row| row.unwrap_or(self.no_row));
+        let mut columns = Vec::new();
+        for (name, new, old) in after.beside(before) {
+            if old != Some(new) || is_filler(name) {
+                columns.extend(change(name, old, Some(new)));
+            }
+        }
+        for (name, old, _) in before.beside(after).filter(|(.., new)| new.is_none()) {
+            columns.extend(change(name, Some(old), None));
+        }
         columns
     }
 

@@ -67,7 +67,10 @@ impl<'e> OldRow<'e, '_> {
             Some(_) => real.iter().all(is_key),
             None => real.len() <= 1 && filler_like.len() > 1 && self.after.is_none(),
         };
-        let is_kept = |after: &Row<'_>, name: &str| after.get(name) == self.before.get(name);
+        let keeps_the_real = |after| {
+            let mut changed = self.before.beside(after).filter(|&(_, old, new)| new != Some(old));
+            changed.all(|(name, ..)| filler_like.contains(&name))
+        };
         match (stated, self.after) {
             (Some(ReplicaIdentity::Full), _) => Fillers::None,
             (Some(ReplicaIdentity::Default), _) if self.key.is_some() => {
@@ -80,7 +83,7 @@ impl<'e> OldRow<'e, '_> {
             }
             _ if shows_only_the_key => Fillers::Likely(beside_key(&filler_like)),
             // Under the other identities, an update has an old row only if it changes the identity.
-            (_, Some(after)) if real.iter().all(|name| is_kept(after, name)) => Fillers::None,
+            (_, Some(after)) if keeps_the_real(after) => Fillers::None,
             // Any value may be a default that only the schema would tell.
             (_, None) if self.columns.is_none() => {
                 let is_sure = |name: &&str| is_key(name) && real.contains(name);

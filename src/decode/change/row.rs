@@ -72,8 +72,7 @@ impl<'j> Row<'j> {
             let member = match known.filter(|known| rest.starts_with(known.text)) {
                 Some(known) => known.clone(),
                 None => {
-                    let label = Snippet::first(rest)?;
-                    let (name, start) = (label.as_str()?, label.json().len() + 1);
+                    let (name, start) = Snippet::first_string(rest).map(|(it, n)| (it, n + 1))?;
                     let value = value(&name, rest.get(start..)?)?;
                     Member { name, value, text: rest.get(..=start + value.json().len())? }
                 }
@@ -95,7 +94,17 @@ impl<'j> Row<'j> {
         self.members.iter().map(|member| (&*member.name, member.value))
     }
 
+    /// Each member with the value that `other` has under its name.
     #[inline]
+    pub fn beside<'r>(
+        &'r self,
+        other: &'r Self,
+    ) -> impl Iterator<Item = (&'r str, Snippet<'j>, Option<Snippet<'j>>)> {
+        other.next.set(0);
+        self.iter().map(|(name, value)| (name, value, other.get(name)))
+    }
+
+    #[inline(always)]
     pub fn get(&self, name: &str) -> Option<Snippet<'j>> {
         let at = match self.members.get(self.next.get()) {
             Some(next) if std::ptr::eq(&*next.name, name) || next.name == name => self.next.get(),
@@ -105,6 +114,7 @@ impl<'j> Row<'j> {
         Some(self.members[at].value)
     }
 
+    #[inline(never)]
     fn position(&self, name: &str) -> Option<usize> {
         let mut names = self.members.iter().map(|member| &member.name);
         if self.members.len() <= FEW {
