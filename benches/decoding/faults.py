@@ -20,8 +20,6 @@ DISHES_IN_A_LARGE_ORDER = 700_000
 BYTES_CUT = 4
 CUT = rb"error: [^\n]* labels[^\n]* ends [^\n]*\n  hint \(truncated\): [^\n]*\n"
 NOT_TEXT = rb"error: [^\n]* dishes\[0\]\.code: expected UTF-8 text, found the bytes ff\n"
-# A few records in a thousand also read as another format, by chance.
-NOT_TEXT += rb"(?:  hint \(other-format\): [^\n]*\n)?"
 
 
 def cut(payload: bytes) -> bytes:

@@ -123,7 +123,7 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         out.flush()?;
         let unsaid = decoded.doubts.iter().filter(|(name, _)| doubts.insert(*name));
         unsaid.for_each(|(_, warning)| diagnostics::warning(warning));
-        decoded.problems.iter().for_each(diagnostics::error);
+        diagnostics::errors(&decoded.problems);
         bad += decoded.problems.len();
         strays.extend(Listing::FirstOfEachPartition, decoded.strays);
         decoded.error.map_or(Ok(ControlFlow::Continue(())), |error| Err(error.into()))

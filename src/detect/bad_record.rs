@@ -15,8 +15,8 @@ pub struct BadRecord {
     pub record: String,
     /// The record's key, in words.
     key: Option<String>,
-    /// The fault's place in the record.
-    within: Option<String>,
+    is_in_key: bool,
+    is_inflated: bool,
     pub offset: Option<usize>,
     pub path: String,
     pub message: String,
@@ -31,9 +31,7 @@ impl BadRecord {
         path: String,
         hints: Vec<Hint>,
     ) -> Self {
-        let part = if part == Part::Key { "key, " } else { "" };
-        let inflated = if reading.inflated.is_some() { " once decompressed" } else { "" };
-        let within = Some(format!("{part}offset {}{inflated}", fault.offset()));
+        let (is_in_key, is_inflated) = (part == Part::Key, reading.inflated.is_some());
         let message = match reading.guessed_format().map(Format::title) {
             Some(guess) => format!(
                 "{} ({guess} is a guess; if it is Avro, pass its schema with -s)",
@@ -41,14 +39,15 @@ impl BadRecord {
             ),
             None => fault.message().to_owned(),
         };
-        Self { within, offset: Some(fault.offset()), path, hints, ..Self::whole(place, message) }
+        let (record, offset) = (place.to_string(), Some(fault.offset()));
+        Self { record, key: None, is_in_key, is_inflated, offset, path, message, hints }
     }
 
     /// For what is wrong at no one place in a record.
     pub fn whole(place: Place<'_>, message: impl Display) -> Self {
         let (record, message) = (place.to_string(), message.to_string());
-        let (key, within, offset, path, hints) = Default::default();
-        Self { record, key, within, offset, path, message, hints }
+        let (key, is_in_key, is_inflated, offset, path, hints) = Default::default();
+        Self { record, key, is_in_key, is_inflated, offset, path, message, hints }
     }
 
     pub fn with_key(self, key: Option<impl Display>) -> Self {
@@ -69,7 +68,9 @@ impl BadRecord {
         fmt::from_fn(|f| {
             f.write_str(&self.record)?;
             self.key.iter().try_for_each(|key| write!(f, " with key {key}"))?;
-            self.within.iter().try_for_each(|within| write!(f, ": {within}"))
+            let part = if self.is_in_key { "key, " } else { "" };
+            let inflated = if self.is_inflated { " once decompressed" } else { "" };
+            self.offset.iter().try_for_each(|offset| write!(f, ": {part}offset {offset}{inflated}"))
         })
     }
 }

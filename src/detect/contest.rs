@@ -8,6 +8,7 @@ use super::choices::PrefixChoice;
 use super::error::RunError;
 use super::evidence::{Failure, likeliest};
 use super::fit::Fit;
+use super::key::Long;
 use super::query::Query;
 use super::reading::{NoPlan, Reading};
 use super::verdict::{Certainty, Doubt, Verdict};
@@ -151,7 +152,10 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
         if let Some(prefix) = query.evident_in_payload() {
             return self.behind_stated(Some(prefix), prefix.id);
         }
-        if query.may_be_long() && query.is_long()? {
+        if query.may_be_long()
+            && let long @ (Long::Perhaps | Long::Surely) = query.is_long()?
+        {
+            self.doubt = (long == Long::Perhaps).then_some(Doubt::LongKey);
             return Ok(self.try_one(Reading { plan: Ok(Plan::Long), ..self.framed(None) }));
         }
         Ok((Prefix::may_open(query.payload) && self.behind_any_prefix()?)
@@ -327,6 +331,8 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
         let mut level = Vec::new();
         let offer = |reading: &Reading<'a>, standing| {
             let outcome = match (standing, &reading.plan) {
+                // While a likelier reading lacks only bytes, this must not take the few that have come.
+                _ if *is_open_ended && failures.iter().any(Failure::is_cut) => return false,
                 (Standing::Level, &Ok(plan)) if !*is_open_ended => {
                     let fit = reading.fit(plan);
                     let Some(fault) = fit.fault.clone() else {

@@ -14,11 +14,11 @@ use super::hint::Hint;
 use super::query::{Query, Setting};
 use super::reading::Reading;
 use super::verdict::{Doubt, Verdict};
-use crate::format::{DraftId, Drafts, Format, Plan, Schema, Style};
-use crate::prefix::{Part, Placement, Prefix};
-use crate::records::{Batch, Form, Input, Measure, Measured, Meta, Record};
+use crate::format::{Format, Plan, Schema, Style};
+use crate::prefix::{Part, Placement};
+use crate::records::{Batch, Form, Input, Meta, Record};
 use crate::system::diagnostics::warn_once;
-use crate::wire::{Cursor, Fault, FaultKind, JsonSink, Skim, Span, Trace};
+use crate::wire::{Fault, JsonSink, Trace, on_trial};
 
 /// How many records are searched for one that reads only one way.
 const LOOK_AHEAD: usize = 64;
@@ -229,7 +229,7 @@ impl Detector {
     /// The fault with its path and its likely causes.
     #[cold]
     pub fn explain(&self, record: &Record<'_>, reading: &Reading<'_>, fault: &Fault) -> BadRecord {
-        let trace = reading.trace(false);
+        let trace = on_trial(|| reading.trace(false));
         let hints = self.hints(record.meta, reading, fault, &trace);
         BadRecord::new(record.place, self.choices.part, (reading, fault), trace.fault_path(), hints)
     }
@@ -254,111 +254,5 @@ impl Detector {
     /// What sound text may spell.
     pub fn hint_for_text(&self, meta: &Meta, payload: &[u8]) -> Option<Hint> {
         wrapped(self.query(meta, payload))
-    }
-
-    /// Finds where a value ends, for `--read concat`; `None` if the choices do not tell.
-    pub fn measure(&self) -> Option<Measure> {
-        let detector = self.clone();
-        let format = self.choices.format;
-        let schema = self.choices.schema.as_ref();
-        let ends_itself =
-            schema.map_or(format.is_some_and(Format::ends_itself), Schema::ends_itself);
-        let measure: Measure = Arc::new(move || {
-            let (mut detector, mut is_settled) = (detector.clone(), false);
-            Box::new(move |bytes, drafts| {
-                let (length, draft) = detector.extent(bytes, drafts)?;
-                is_settled = is_settled || detector.settle_encoding(&bytes[..length]);
-                Ok((length, draft))
-            })
-        });
-        ends_itself.then_some(measure)
-    }
-
-    /// One writer made all values of an input, so the first that shows its encoding decides. Read
-    /// in another, a later one could run into the next. Returns whether `value` does show it.
-    fn settle_encoding(&mut self, value: &[u8]) -> bool {
-        let Some(schema) = &self.choices.schema else { return true };
-        if Plan::of(schema).is_ok_and(|plan| plan.variants(schema, value).is_none()) {
-            return true;
-        }
-        // An empty struct is the same byte in each.
-        let verdict = self.query(Meta::NONE, value).judge(check).ok().filter(|_| value.len() > 1);
-        let format = verdict.and_then(|verdict| verdict.reading.plan.ok()?.format());
-        let Some(Ok(settled)) = format.map(|it| schema.clone().with_format(it)) else {
-            return false;
-        };
-        self.choices.schema = Some(settled);
-        true
-    }
-
-    /// Nothing shows where a value ends but reading it, so a prefix counts only if it was chosen.
-    fn extent(&self, bytes: &[u8], drafts: Option<&mut Drafts>) -> Measured {
-        match self.choices.prefix {
-            PrefixChoice::Auto => self.refuse_prefixed(bytes)?,
-            PrefixChoice::None => {}
-            only @ PrefixChoice::Only(_) => return Ok((self.extent_behind(only, bytes)?, None)),
-        }
-        self.await_likelier_encoding(bytes)?;
-        match drafts.and_then(|drafts| self.draft(bytes, drafts)) {
-            Some((length, draft)) => Ok((length, Some(draft))),
-            None => Ok((self.extent_behind(PrefixChoice::None, bytes)?, None)),
-        }
-    }
-
-    /// While the likelier encoding lacks only bytes, another must not take the few that have come.
-    #[inline]
-    fn await_likelier_encoding(&self, bytes: &[u8]) -> Result<(), Fault> {
-        let variants = |schema| Plan::of(schema).ok()?.variants(schema, bytes);
-        let Some(variants) = self.choices.schema.as_ref().and_then(variants) else { return Ok(()) };
-        match variants.plans[0].read_value(Style::Spec, &mut Cursor::new(bytes), &mut Skim) {
-            Err(fault) if matches!(fault.kind(), FaultKind::Truncated { .. }) => Err(fault),
-            Ok(()) | Err(_) => Ok(()),
-        }
-    }
-
-    /// A value that reads with a prefix, up to the next such prefix, is never taken for bare.
-    #[inline]
-    fn refuse_prefixed(&self, bytes: &[u8]) -> Result<(), Fault> {
-        for kind in
-            Prefix::in_payload(bytes, None).filter(Prefix::is_convincing).map(|it| it.kind())
-        {
-            let Ok(end) = self.extent_behind(PrefixChoice::Only(kind), bytes) else { continue };
-            let rest = &bytes[end..];
-            if rest.is_empty() || Prefix::in_payload(rest, Some(kind)).any(|it| it.is_convincing())
-            {
-                let why = format_args!(
-                    "this value may have a schema-ID prefix; pass --prefix {} if it has, \
-                     or --prefix none",
-                    kind.name()
-                );
-                return Err(Fault::invalid(Span::at(0), why));
-            }
-        }
-        Ok(())
-    }
-
-    fn extent_behind(&self, prefix: PrefixChoice, bytes: &[u8]) -> Result<usize, Fault> {
-        let mut length = 0;
-        let skim = |reading: &Reading<'_>| {
-            let mut body = reading.body();
-            let Ok(plan) = reading.plan else { return check(reading) };
-            plan.read_value(Style::Spec, &mut body, &mut Skim).map(|()| length = body.offset())
-        };
-        match (Query { prefix, ..self.query(Meta::NONE, bytes) }).first_value(skim) {
-            Ok(fault) => fault.map_or(Ok(length), Err),
-            Err(error) => Err(Fault::invalid(Span::at(0), error)),
-        }
-    }
-
-    /// The length and the JSON of the bare value that `bytes` start with, if the likeliest reading
-    /// takes it.
-    #[inline]
-    fn draft(&self, bytes: &[u8], drafts: &mut Drafts) -> Option<(usize, DraftId)> {
-        let schema = self.choices.schema.as_ref()?;
-        let (plan, mut cursor) = (Plan::of(schema).ok()?, Cursor::new(bytes));
-        let plan = plan.variants(schema, bytes).map_or(plan, |variants| variants.plans[0]);
-        let draft =
-            drafts.make(plan.format()?, bytes, |sink| plan.read_leading(&mut cursor, sink))?;
-        Some((cursor.offset(), draft))
     }
 }

@@ -7,6 +7,14 @@ use super::query::Query;
 use super::window::Window;
 use crate::prefix::{Part, Prefix};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Long {
+    No,
+    /// Its ID is that of another topic's keys, as it would be in a mirrored or renamed topic.
+    Perhaps,
+    Surely,
+}
+
 impl Query<'_> {
     /// Whether this is a key of a long's size, of which the user has said nothing.
     #[inline]
@@ -26,23 +34,28 @@ impl Query<'_> {
                 .any(|(key, _, window)| key.len() < prefix.len() && window.is_recent())
     }
 
-    /// Whether such a key starts like a number, and has no ID that could be this topic's keys'.
+    /// Whether such a key starts like a number, and has no ID that is of this topic's keys.
     #[cold]
-    pub(super) fn is_long(&self) -> Result<bool, RunError> {
+    pub(super) fn is_long(&self) -> Result<Long, RunError> {
+        let sure_if = |is_long| if is_long { Long::Surely } else { Long::No };
         let catalog = &self.choices.catalog;
         let Some(prefix) = self.prefixes().next().filter(|&prefix| prefix.is_convincing()) else {
             let is_unmapped = self.prefixes().all(|prefix| self.mapped(prefix).is_none());
-            return Ok(is_unmapped && matches!(self.payload[0], 0 | 0xff));
+            return Ok(sure_if(is_unmapped && matches!(self.payload[0], 0 | 0xff)));
         };
         if catalog.is_empty() {
-            return Ok(false);
+            return Ok(Long::No);
         }
-        let Some(entry) = self.look_up(prefix.id, true)?.found() else { return Ok(true) };
+        let Some(entry) = self.look_up(prefix.id, true)?.found() else { return Ok(Long::Surely) };
         let is_anothers = |subject: &String| match subject.strip_suffix("-key") {
             Some(topic) => self.meta.topic.as_deref().is_some_and(|own| own != topic),
             None => subject.ends_with("-value"),
         };
         let subjects = catalog.subjects(entry);
-        Ok(!subjects.is_empty() && subjects.iter().all(is_anothers))
+        if subjects.is_empty() || !subjects.iter().all(is_anothers) {
+            return Ok(Long::No);
+        }
+        let is_of_keys = subjects.iter().any(|subject| subject.ends_with("-key"));
+        Ok(if is_of_keys { Long::Perhaps } else { Long::Surely })
     }
 }

@@ -11,7 +11,7 @@ use crate::prefix::{Kind, Part, Prefix, SchemaId, Selector};
 use crate::records::ContainerValue;
 use crate::schemas::{Miss, Registered};
 use crate::wire::compress::Compression;
-use crate::wire::{Annotator, Check, Coding, Cursor, Fault, Role, Sink, Span, Trace};
+use crate::wire::{Annotator, Check, Coding, Cursor, Fault, Role, Sink, Span, Trace, on_trial};
 
 #[derive(Clone)]
 pub struct Reading<'a> {
@@ -147,10 +147,16 @@ impl<'a> Reading<'a> {
 
     /// Whether it reads, without the cost of saying how many bytes are left over.
     pub(super) fn is_sound(&self) -> bool {
-        let (Ok(plan), mut body) = (&self.plan, self.body()) else {
-            return self.read(Style::Plain, &mut Check).is_ok();
-        };
-        plan.read_value(Style::Plain, &mut body, &mut Check).is_ok() && body.is_at_end()
+        match self.plan {
+            Ok(plan) => self.reads_as(plan),
+            Err(_) => self.read(Style::Plain, &mut Check).is_ok(),
+        }
+    }
+
+    fn reads_as(&self, plan: Plan<'_>) -> bool {
+        let mut body = self.body();
+        on_trial(|| plan.read_value(Style::Plain, &mut body, &mut Check)).is_ok()
+            && body.is_at_end()
     }
 
     #[cold]
@@ -191,16 +197,16 @@ impl<'a> Reading<'a> {
 
     /// Most plans that are tried fail, which a plain reading finds sooner.
     pub(super) fn clean_fit(&self, plan: Plan<'_>) -> Option<Fit> {
-        let mut body = self.body();
-        plan.read_value(Style::Plain, &mut body, &mut Check).ok().filter(|()| body.is_at_end())?;
-        Some(self.fit(plan)).filter(|fit| fit.is_clean(plan))
+        self.reads_as(plan).then(|| self.fit(plan)).filter(|fit| fit.is_clean(plan))
     }
 
     /// Whether the body has fields, and `plan` knows none. The first few bytes mostly settle that.
     pub(super) fn is_foreign_to(&self, plan: Plan<'_>) -> bool {
         let head = self.body().rest().first_chunk::<16>();
-        head.is_none_or(|head| Fit::of(plan, Cursor::new(head)).declared == 0)
-            && self.fit(plan).is_foreign()
+        on_trial(|| {
+            head.is_none_or(|head| Fit::of(plan, Cursor::new(head)).declared == 0)
+                && self.fit(plan).is_foreign()
+        })
     }
 
     /// The format, if nothing but the body's own bytes speaks for it.

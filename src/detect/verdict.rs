@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::reading::{NoPlan, Reading};
 use crate::format::Format;
-use crate::prefix::Kind;
+use crate::prefix::{Kind, Prefix};
 use crate::schemas::Miss;
 use crate::wire::Fault;
 
@@ -64,6 +64,15 @@ impl<'a> Verdict<'a> {
         self.doubt().filter(|doubt| doubt.is_of_prefix())
     }
 
+    /// Its prefix, or else the one that it has if it is not the long that it was read as.
+    pub fn possible_prefix(&self) -> Option<Prefix<'a>> {
+        let mut prefixes = Prefix::in_payload(self.reading.payload, None);
+        let unless_long = || {
+            prefixes.find(Prefix::is_convincing).filter(|_| self.doubt() == Some(Doubt::LongKey))
+        };
+        self.reading.prefix.or_else(unless_long)
+    }
+
     /// Whether it failed only for want of a schema, and so is not known to be bad.
     pub fn is_unchecked(&self) -> bool {
         match &self.reading.plan {
@@ -121,8 +130,8 @@ impl Display for Doubt<'_> {
                 kind.name()
             ),
             Self::LongKey => f.write_str(
-                "it may be a Kafka long, which starts like a schema ID; pass -r, or --part key \
-                 with --prefix",
+                "it may be a Kafka long, which starts like a schema ID; if it has an ID, pass \
+                 --key-schema (for `copy`, --prefix), or -r if the topic has its own key subject",
             ),
             Self::EitherType(taken, other) => write!(
                 f,

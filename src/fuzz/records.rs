@@ -69,7 +69,10 @@ pub fn check(choice: usize, bytes: &[u8]) {
     let read = |step| open(form, &decoder.values, bytes, step);
     let whole = batches(read(usize::MAX));
     let trickled = batches(read(bytes.len() / 50 + 1));
-    if whole.len() < 64 && trickled.len() < 64 {
+    // `concat` looks for a prefix only in what has come, so as not to hold live input back.
+    let mut damage = whole.iter().chain(&trickled).flat_map(Batch::iter).filter_map(Result::err);
+    let suspects_a_prefix = damage.any(|it| it.cause.contains("may have a schema-ID prefix"));
+    if whole.len() < 64 && trickled.len() < 64 && !suspects_a_prefix {
         assert_eq!(contents(&whole), contents(&trickled), "records depend on the size of a read");
     }
     whole

@@ -73,19 +73,27 @@ pub(super) struct Details {
 impl Batch {
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Record<'_>, &BrokenInput>> {
-        self.slots.iter().map(|&Slot { number, spot, content }| {
-            let (meta, key, value) = match content {
-                Stored::Value(value) | Stored::Drafted(value, _) => {
-                    (Meta::NONE, None, self.bytes(value))
-                }
-                Stored::Detailed(index) => {
-                    let Details { meta, key, value } = &self.details[index];
-                    (meta, self.bytes(*key), self.bytes(*value))
-                }
-                Stored::Damaged(index) => return Err(&self.damage[index]),
-            };
-            Ok(Record { place: Place { input: &self.input, number, spot, meta }, meta, key, value })
-        })
+        self.slots.iter().map(
+            #[inline(always)]
+            |&Slot { number, spot, content }| {
+                let (meta, key, value) = match content {
+                    Stored::Value(value) | Stored::Drafted(value, _) => {
+                        (Meta::NONE, None, self.bytes(value))
+                    }
+                    Stored::Detailed(index) => {
+                        let Details { meta, key, value } = &self.details[index];
+                        (meta, self.bytes(*key), self.bytes(*value))
+                    }
+                    Stored::Damaged(index) => return Err(&self.damage[index]),
+                };
+                Ok(Record {
+                    place: Place { input: &self.input, number, spot, meta },
+                    meta,
+                    key,
+                    value,
+                })
+            },
+        )
     }
 
     /// The draft of each item of [`Self::iter`] that has one.

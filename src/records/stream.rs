@@ -35,12 +35,12 @@ pub enum Cut {
 impl Ahead<'_> {
     /// Some of these bytes, as the batch will know them.
     #[inline]
-    pub fn piece(&self, start: usize, end: usize) -> Piece {
+    pub(super) fn piece(&self, start: usize, end: usize) -> Piece {
         Piece::Read(Span::new(self.index + start, self.index + end))
     }
 
     #[inline]
-    pub fn spot(&self) -> Spot {
+    pub(super) fn spot(&self) -> Spot {
         Spot::Byte(self.offset)
     }
 

@@ -1,5 +1,6 @@
 //! Diagnostics on standard error.
 
+use std::fmt::{Display, Write as _};
 use std::io::{self, Write as _};
 use std::sync::LazyLock;
 
@@ -10,26 +11,28 @@ use super::progress;
 use super::text::printable;
 use crate::system::diagnostics::Severity;
 
-/// Asked once, since each record of a dump may get a message.
 static IS_COLOURED: LazyLock<bool> =
     LazyLock::new(|| AutoStream::choice(&io::stderr()) != ColorChoice::Never);
 
 /// Later lines are indented, so that no text from a payload can pose as a message of its own.
-pub fn print(severity: Severity, text: &str) {
+pub fn print(severity: Severity, texts: &[&dyn Display]) {
     let (label, style) = match severity {
         Severity::Error => ("error:", BAD),
         Severity::Warning => ("warning:", DOUBT.bold()),
         Severity::Note => ("note:", STRONG),
     };
-    let mut message = String::with_capacity(text.len() + 64);
-    match *IS_COLOURED {
-        true => message += &format!("{style}{label}{style:#}"),
-        false => message += label,
+    let label = if *IS_COLOURED { &format!("{style}{label}{style:#}") } else { label };
+    let (mut messages, mut words) = (String::new(), String::new());
+    for text in texts {
+        words.clear();
+        // Writing to memory does not fail.
+        let _ = write!(words, "{text}");
+        messages += label;
+        for (index, line) in words.lines().enumerate() {
+            messages.extend([if index == 0 { " " } else { "\n  " }, &printable(line)]);
+        }
+        messages.push('\n');
     }
-    for (index, line) in text.lines().enumerate() {
-        message.extend([if index == 0 { " " } else { "\n  " }, &printable(line)]);
-    }
-    message.push('\n');
     // With standard error gone there is nowhere left to complain.
-    let _ = progress::suspend(|| io::stderr().write_all(message.as_bytes()));
+    let _ = progress::suspend(|| io::stderr().write_all(messages.as_bytes()));
 }

@@ -1,7 +1,7 @@
 //! The one way to tell the user something beside a command's output. Any layer reports here, and
 //! only the printer that the command line installs knows how that looks.
 
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 use std::sync::OnceLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,23 +11,31 @@ pub enum Severity {
     Note,
 }
 
-static PRINTER: OnceLock<fn(Severity, &str)> = OnceLock::new();
+/// Prints each text as a message of its own.
+type Printer = fn(Severity, &[&dyn Display]);
+
+static PRINTER: OnceLock<Printer> = OnceLock::new();
 
 /// Until this is called, as in unit tests and fuzzing, diagnostics go nowhere.
-pub fn print_with(printer: fn(Severity, &str)) {
+pub fn print_with(printer: Printer) {
     PRINTER.get_or_init(|| printer);
 }
 
 pub fn error(text: impl Display) {
-    report(Severity::Error, &text);
+    report(Severity::Error, &[&text]);
+}
+
+/// All in one write, since each record of a dump may have one.
+pub fn errors(texts: &[impl Display]) {
+    report(Severity::Error, &texts.iter().map(|text| text as _).collect::<Vec<_>>());
 }
 
 pub fn warning(text: impl Display) {
-    report(Severity::Warning, &text);
+    report(Severity::Warning, &[&text]);
 }
 
 pub fn note(text: impl Display) {
-    report(Severity::Note, &text);
+    report(Severity::Note, &[&text]);
 }
 
 /// A warning that any number of records may call for: it is formatted and printed for the first.
@@ -40,11 +48,8 @@ macro_rules! warn_once {
 
 pub(crate) use warn_once;
 
-fn report(severity: Severity, text: &dyn Display) {
-    if let Some(print) = PRINTER.get() {
-        let mut message = String::with_capacity(512);
-        // Writing to memory does not fail.
-        let _ = write!(message, "{text}");
-        print(severity, &message);
+fn report(severity: Severity, texts: &[&dyn Display]) {
+    if let Some(print) = PRINTER.get().filter(|_| !texts.is_empty()) {
+        print(severity, texts);
     }
 }

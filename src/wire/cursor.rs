@@ -211,11 +211,11 @@ impl<'a> Cursor<'a> {
     pub fn short(&self, wanted: u64, what: &str) -> Fault {
         let left = self.rest().len() as u64;
         let (kind, whole) = self.ending(wanted.saturating_sub(left));
-        let message = match (wanted, left) {
-            (1, _) => format!("expected {what}, but {whole} ends here"),
-            (_, 0) => format!("expected {what} of {wanted} bytes, but {whole} ends here"),
-            _ => format!("expected {what} of {wanted} bytes, but {whole} ends after {left}"),
-        };
+        let message = std::fmt::from_fn(|f| match (wanted, left) {
+            (1, _) => write!(f, "expected {what}, but {whole} ends here"),
+            (_, 0) => write!(f, "expected {what} of {wanted} bytes, but {whole} ends here"),
+            _ => write!(f, "expected {what} of {wanted} bytes, but {whole} ends after {left}"),
+        });
         Fault::new(self.ahead(), kind, message)
     }
 

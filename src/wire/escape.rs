@@ -17,10 +17,14 @@ fn plainness(byte: u8) -> u8 {
 pub fn quote_lane((lane, length): (&Lane, usize), behind: u8, out: &mut Page) -> bool {
     let is_plain = all_pass(lane, length, plainness);
     if is_plain {
-        out.fill(LANE + 3, |room| {
-            room[1..=LANE].copy_from_slice(lane);
-            enclose(length, behind, room)
-        });
+        out.fill(
+            LANE + 3,
+            #[inline(always)]
+            |room| {
+                room[1..][..LANE].copy_from_slice(lane);
+                enclose(length, behind, room)
+            },
+        );
     }
     is_plain
 }

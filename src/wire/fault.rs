@@ -1,9 +1,14 @@
 //! Why a payload cannot be read, and where.
 
-use std::fmt::{self, Display};
+use std::cell::Cell;
+use std::fmt::{self, Display, Write as _};
 
 use super::limit::OverLimit;
 use super::span::Span;
+
+thread_local! {
+    static IS_TRIAL: Cell<bool> = const { Cell::new(false) };
+}
 
 /// The first thing wrong with a payload. It has no path: the annotator supplies that.
 ///
@@ -35,8 +40,13 @@ pub enum FaultKind {
 impl Fault {
     #[cold]
     pub fn new(span: Span, kind: FaultKind, message: impl Display) -> Self {
-        let message = message.to_string();
-        Self(Box::new(Details { span, kind, message }))
+        let mut words = String::new();
+        if !IS_TRIAL.get() {
+            words.reserve(128);
+            // Writing to memory does not fail.
+            let _ = write!(words, "{message}");
+        }
+        Self(Box::new(Details { span, kind, message: words }))
     }
 
     /// `message` says what was found and what was expected.
@@ -75,6 +85,16 @@ impl Display for Fault {
 }
 
 impl std::error::Error for Fault {}
+
+/// Runs a reader whose faults nobody will see, and which therefore get no message. A diagnosis tries
+/// many readings, and most fail in less time than it takes to say why.
+#[inline]
+pub fn on_trial<T>(read: impl FnOnce() -> T) -> T {
+    let was_trial = IS_TRIAL.replace(true);
+    let outcome = read();
+    IS_TRIAL.set(was_trial);
+    outcome
+}
 
 /// "1 byte", "2 bytes": for nouns whose plural adds an s.
 pub fn count<N: Display + PartialEq + From<u8>>(n: N, noun: &str) -> impl Display {

@@ -21,7 +21,7 @@ mod value;
 pub mod varint;
 
 pub use cursor::Cursor;
-pub use fault::{Fault, FaultKind, abridged, count, seldom_fails};
+pub use fault::{Fault, FaultKind, abridged, count, on_trial, seldom_fails};
 pub use json::JsonSink;
 pub use keys::{Identity, KeyWatch};
 pub use limit::{Limit, OverLimit};

@@ -42,7 +42,7 @@ impl<'a> RawText<'a> {
     /// True only if it is short and ASCII.
     #[inline(always)]
     pub(super) fn is_short_ascii(self) -> bool {
-        self.lane().is_some_and(|(lane, length)| all_pass(lane, length, |byte| !byte & 0x80))
+        matches!(self.lane(), Some((lane, length)) if all_pass(lane, length, |byte| !byte & 0x80))
     }
 }
 

@@ -8,8 +8,9 @@ use memchr::memmem::Finder;
 use super::fault::{Fault, FaultKind};
 use super::json::JsonSink;
 use super::limit::{Limit, OverLimit};
-use super::sink::{Coding, Mark, Role, Sink, Step};
+use super::sink::{Check, Coding, Mark, Role, Sink, Step, utf8};
 use super::span::Span;
+use super::text::RawText;
 use super::value::Value;
 
 /// One visit to a member or an item. Entry 0 is the payload itself.
@@ -56,7 +57,12 @@ pub struct Trace {
     pub fault: Option<TracedFault>,
     /// Whether a field or a value is unknown, or a varint overlong, as in bytes that are misread.
     pub has_oddities: bool,
+    /// How many strings of the schema held words, up to [`TELLING_TEXTS`].
+    texts: u8,
 }
+
+/// So many strings do not read as words by chance.
+const TELLING_TEXTS: u8 = 4;
 
 impl Trace {
     /// Runs a reader over `bytes`, and accounts for whatever its fault left unread.
@@ -76,7 +82,8 @@ impl Trace {
         read: impl FnOnce(&mut Annotator) -> Result<(), Fault>,
     ) -> Self {
         let (bytes, entries) = (bytes.to_vec(), vec![Visit::default()]);
-        let trace = Self { bytes, entries, tokens: Vec::new(), fault: None, has_oddities: false };
+        let (tokens, fault, has_oddities, texts) = Default::default();
+        let trace = Self { bytes, entries, tokens, fault, has_oddities, texts };
         let mut annotator = Annotator { trace, open: 0, forgets };
         let outcome = read(&mut annotator);
         if annotator.is_full() {
@@ -86,6 +93,11 @@ impl Trace {
             annotator.stop_at(fault);
         }
         annotator.trace
+    }
+
+    /// Whether so much was read that the format is surely right, and so is where the body starts.
+    pub const fn began_well(&self) -> bool {
+        self.texts == TELLING_TEXTS && !self.has_oddities
     }
 
     /// Those of the entries from the payload's own member down to `entry`.
@@ -154,8 +166,10 @@ impl Annotator {
     }
 
     /// From then on it ignores the reader, which has no way to be told to stop.
+    #[inline]
     fn is_full(&self) -> bool {
-        Limit::Spans.check(self.trace.tokens.len().max(self.trace.entries.len()) as u64).is_err()
+        let Trace { tokens, entries, .. } = &self.trace;
+        !self.forgets && Limit::Spans.check(tokens.len().max(entries.len()) as u64).is_err()
     }
 
     fn covered(&self) -> usize {
@@ -230,7 +244,7 @@ impl Sink for Annotator {
         let (entries, parent) = (&mut self.trace.entries, self.open);
         self.open = if self.forgets { parent + 1 } else { entries.len() };
         if self.open == entries.len() {
-            entries.push(Visit { parent, label: String::new() });
+            entries.push(Visit { parent, label: String::with_capacity(32) });
         }
         let label = &mut entries[self.open].label;
         label.clear();
@@ -256,6 +270,17 @@ impl Sink for Annotator {
         if self.passes(span, coding) {
             self.push(span, Role::Value, coding, describe(value));
         }
+    }
+
+    #[inline]
+    fn text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
+        match self.forgets {
+            true => Check.text(span, text)?,
+            false => self.value(span, Coding::Bytes, Value::Text(utf8(span, text.bytes())?)),
+        }
+        let is_words = |bytes: &[u8]| bytes.len() > 1 && bytes.iter().all(|&byte| byte >= b' ');
+        self.trace.texts += u8::from(self.trace.texts < TELLING_TEXTS && is_words(text.bytes()));
+        Ok(())
     }
 
     #[inline]

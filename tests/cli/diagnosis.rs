@@ -1,5 +1,7 @@
 //! Each cause of a fault gets its hint, and a fault with no known cause gets none.
 
+use serde_json::json;
+
 use crate::person;
 use crate::support::{Scratch, fixture};
 
@@ -12,6 +14,9 @@ message Third { string c = 3; }"#;
 fn causes(flags: &str, payload: &str) -> Vec<String> {
     let scratch = Scratch::new();
     scratch.write("s.proto", PROTO).write("string.avsc", r#""string""#);
+    let fields = ["a", "b", "c", "d", "e"].map(|name| json!({"name": name, "type": "string"}));
+    scratch
+        .write("texts.avsc", json!({"type": "record", "name": "T", "fields": fields}).to_string());
     for name in ["person.avsc", "person.proto"] {
         scratch.write(name, std::fs::read(fixture(name)).unwrap());
     }
@@ -71,6 +76,18 @@ fn another_format() {
 #[test]
 fn a_cut_that_happens_to_read_as_a_list_is_still_a_cut() {
     assert_eq!(causes("-s person.avsc", "2803616263026465"), ["truncated"]);
+}
+
+/// Protobuf reads each two bytes as a field that holds a number.
+#[test]
+fn a_cut_behind_several_sound_strings_is_no_other_format() {
+    let payload = "0861206120 0820612061 0861206120 0820612061 0861";
+    assert_eq!(causes("-s texts.avsc", payload), ["truncated"]);
+}
+
+#[test]
+fn a_wrong_wire_type_before_the_end_is_no_cut() {
+    assert_eq!(causes("-s person.proto", "08 ff01 52 7f 80"), [""; 0]);
 }
 
 #[test]

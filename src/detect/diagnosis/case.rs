@@ -4,7 +4,7 @@ use crate::detect::contest::check;
 use crate::detect::query::Query;
 use crate::detect::reading::Reading;
 use crate::format::Plan;
-use crate::wire::{Fault, Trace};
+use crate::wire::{Fault, Trace, on_trial};
 
 pub struct Case<'a> {
     pub query: Query<'a>,
@@ -40,7 +40,8 @@ pub fn reads_by_schema(query: Query<'_>, repaired: &[u8]) -> bool {
 /// The reading of a query, if it has no fault and [`Reading::fits`]. Text is no format's, and
 /// much is text by chance.
 pub fn clean_reading(query: Query<'_>) -> Option<Reading<'_>> {
-    let verdict = query.judge(check).ok().filter(|verdict| verdict.fault.is_none())?;
+    let attempt = |reading: &Reading<'_>| on_trial(|| check(reading));
+    let verdict = query.judge(attempt).ok().filter(|verdict| verdict.fault.is_none())?;
     let plan = *verdict.reading.plan.as_ref().ok().filter(|plan| !plan.is_plain())?;
     verdict.reading.fits(plan).then_some(verdict.reading)
 }

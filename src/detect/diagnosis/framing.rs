@@ -51,7 +51,7 @@ pub fn other_prefix(case: &Case<'_>) -> Option<Hint> {
 
 /// The payload starts with its own length: it is a framed record read as `raw`.
 pub fn length_prefix(case: &Case<'_>) -> Option<Hint> {
-    let payload = case.query.payload;
+    let payload = Some(case.query.payload).filter(|_| !case.trace.began_well())?;
     let int32 =
         |at: usize| Some((u32::from_be_bytes(*payload.get(at..)?.first_chunk()?).into(), at + 4));
     let framings = [
@@ -74,7 +74,7 @@ pub fn length_prefix(case: &Case<'_>) -> Option<Hint> {
 fn advice(case: &Case<'_>, form: &str) -> String {
     match case.query.setting.is_file {
         true => format!("Pass --read {form}."),
-        false => format!("Save the value as a file of its own, and pass --read {form}."),
+        false => format!("Write its raw bytes to a file, and read that with --read {form}."),
     }
 }
 

@@ -9,7 +9,9 @@ use super::schema::{Schema, Struct};
 use super::wire_type::WireType;
 use super::{frame, message, skip};
 use crate::format::TypeId;
-use crate::wire::{Check, Coding, Cursor, Fault, FaultKind, Mark, Role, Sink, Span, Step};
+use crate::wire::{
+    Check, Coding, Cursor, Fault, FaultKind, Mark, Role, Sink, Span, Step, on_trial,
+};
 
 static NO_SCHEMA: LazyLock<Schema> = LazyLock::new(Schema::default);
 
@@ -134,7 +136,7 @@ impl<'s> Payload<'s> {
             *cursor = start;
             sink.rewind(checkpoint);
         }
-        let layout = self.recognise::<P>(cursor);
+        let layout = self.recognise::<P>(cursor, S::SKIMS);
         self.read_as::<P, S>(layout, cursor, sink)
     }
 
@@ -169,8 +171,9 @@ impl<'s> Payload<'s> {
         outcome
     }
 
+    /// Where the bytes are open-ended, more values may follow, so where they end tells nothing.
     #[cold]
-    fn recognise<P: Spelling>(self, cursor: &Cursor) -> Layout {
+    fn recognise<P: Spelling>(self, cursor: &Cursor, is_open_ended: bool) -> Layout {
         let has_magic = message::protocol_of(cursor.rest()) == Some(P::PROTOCOL);
         if self.service().is_some() {
             return Layout::Message;
@@ -191,11 +194,17 @@ impl<'s> Payload<'s> {
             return if is_bare { Layout::Bare } else { Layout::Message };
         }
         // A struct that lacks only its last byte is also a list of one.
-        if opens_well && matches!(bare.fault, None | Some(FaultKind::Truncated { .. })) {
+        if opens_well && bare.may_be_sound() {
             return Layout::Bare;
         }
         let list = self.attempt::<P>(Layout::List, cursor);
+        // The first two bytes of a binary count would be field id 0, which few structs declare.
+        let has_id_0 = P::PROTOCOL == Protocol::Binary && cursor.rest().get(1..3) == Some(&[0, 0]);
         let is_list = match self.root {
+            Some(_) if is_open_ended => {
+                let may_fit = list.fault.is_some() || list.declared_fields > list.unknown_fields;
+                has_id_0 || !bare.may_be_sound() && list.may_be_sound() && may_fit
+            }
             // A sound struct whose first field has changed its type is no broken list.
             Some(_) => {
                 let schemaless = Self { schema: &NO_SCHEMA, root: None };
@@ -203,10 +212,7 @@ impl<'s> Payload<'s> {
                     && (list.is_whole()
                         || !schemaless.attempt::<P>(Layout::Bare, cursor).is_whole())
             }
-            // The first two bytes of a binary count would be field id 0, which no struct declares.
-            None if P::PROTOCOL == Protocol::Binary && cursor.rest().get(1..3) == Some(&[0, 0]) => {
-                list.is_whole() || !bare.is_whole() && list.reach > bare.reach
-            }
+            None if has_id_0 => list.is_whole() || !bare.is_whole() && list.reach > bare.reach,
             None => list.is_whole() && !bare.is_whole(),
         };
         if is_list { Layout::List } else { Layout::Bare }
@@ -239,7 +245,7 @@ impl<'s> Payload<'s> {
 
     fn attempt<P: Spelling>(self, layout: Layout, cursor: &Cursor) -> Attempt {
         let (mut cursor, mut attempt) = (cursor.clone(), Attempt::default());
-        let outcome = self.read_as::<P, _>(layout, &mut cursor, &mut attempt);
+        let outcome = on_trial(|| self.read_as::<P, _>(layout, &mut cursor, &mut attempt));
         let fault = outcome.err().map(|fault| fault.kind());
         Attempt { fault, reach: cursor.offset(), at_end: cursor.is_at_end(), ..attempt }
     }
@@ -268,6 +274,11 @@ struct Attempt {
 impl Attempt {
     fn is_whole(&self) -> bool {
         self.fault.is_none() && self.at_end
+    }
+
+    /// It is sound, or lacks only bytes.
+    const fn may_be_sound(&self) -> bool {
+        matches!(self.fault, None | Some(FaultKind::Truncated { .. }))
     }
 
     fn fits_better_than(&self, other: &Self) -> bool {

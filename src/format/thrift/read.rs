@@ -1,5 +1,6 @@
 //! Reads structs and containers, in either protocol, with or without a schema.
 
+use std::fmt::{self, Display};
 use std::marker::PhantomData;
 
 use super::key::KeySink;
@@ -126,7 +127,7 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn structure<S: Sink>(
         &mut self,
         body: &'s Struct,
@@ -163,22 +164,39 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
     ) -> Result<Progress, Fault> {
         let (mut progress, mut absent) = (Progress::default(), 0);
         for field in &body.fields {
-            let Progress { previous_id, .. } = progress;
-            let wire_type = WireType::of(&self.node(field.type_id).kind);
-            let Some(header) = P::field_if(cursor, previous_id, field.id, wire_type) else {
+            let (previous_id, node) = (progress.previous_id, self.node(field.type_id));
+            let next = (previous_id, field, node);
+            // With its wire type a constant, the commonest field needs no further choice.
+            let is_there = match &node.kind {
+                Type::String => self.field_if(WireType::String, next, cursor, sink),
+                kind => self.field_if(WireType::of(kind), next, cursor, sink),
+            }?;
+            if !is_there {
                 absent += 1;
                 if absent > FEW_ABSENT { break } else { continue }
-            };
-            self.field(
-                Member { header, previous_id, field: Some(field), owner: None },
-                cursor,
-                sink,
-            )?;
+            }
             progress.ids.may_repeat(field.id, previous_id);
             progress.required += usize::from(field.is_required());
             progress.previous_id = field.id;
         }
         Ok(progress)
+    }
+
+    /// Reads this very field if it is next, and says if it was. `wire_type` is that of `node`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn field_if(
+        &mut self,
+        wire_type: WireType,
+        (previous_id, field, node): (i16, &'s Field, &'s Node),
+        cursor: &mut Cursor<'a>,
+        sink: &mut impl Sink,
+    ) -> Result<bool, Fault> {
+        let Some(header) = P::field_if(cursor, previous_id, field.id, wire_type) else {
+            return Ok(false);
+        };
+        sink.enter(Step::Field(&field.name));
+        P::report_field(header, previous_id, sink);
+        self.content(header, Some(node), cursor, sink).map(|()| true)
     }
 
     /// Reads the rest of the struct that starts at `owner`, and counts its required fields.
@@ -238,6 +256,18 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
         if let (None, Some(owner)) = (field, owner) {
             sink.mark(header.span.start, Mark::Unknown, format_args!("not a field of {owner}"));
         }
+        self.content(header, declared, cursor, sink)
+    }
+
+    /// The value of a field that has been entered, which it then leaves.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn content(
+        &mut self,
+        header: FieldHeader,
+        declared: Option<&'s Node>,
+        cursor: &mut Cursor<'a>,
+        sink: &mut impl Sink,
+    ) -> Read {
         match header.value {
             Some(flag) => sink.value(Span::at(cursor.offset()), Coding::Bytes, Value::Bool(flag)),
             None => self.value(Expected { wire_type: header.wire_type, declared }, cursor, sink)?,
@@ -440,7 +470,7 @@ fn expect<'s>(
     let wire_type = match (declared, element.wire_type) {
         (Some(node), found) => match WireType::of(&node.kind) {
             wanted if count == 0 || found == Some(wanted) => wanted,
-            _ => return Err(mismatch(element.span, place, node, element)),
+            _ => return Err(Fault::invalid(element.span, mismatch(place, node, element))),
         },
         (None, Some(found)) => found,
         // An empty compact map names no types.
@@ -454,29 +484,19 @@ fn expect<'s>(
     Ok(Expected { wire_type, declared })
 }
 
-#[cold]
-fn mismatch(
-    span: Span,
-    place: impl std::fmt::Display,
-    declared: &Node,
-    found: impl std::fmt::Display,
-) -> Fault {
-    let mut wanted = WireType::of(&declared.kind).to_string();
-    if declared.name.starts_with(&wanted) {
-        wanted.clone_from(&declared.name);
-    } else {
-        wanted = format!("{} ({wanted})", declared.name);
-    }
-    Fault::invalid(span, format_args!("expected {wanted} for {place}, found {found}"))
+fn mismatch(place: impl Display, declared: &Node, found: impl Display) -> impl Display {
+    fmt::from_fn(move |f| {
+        let (name, wanted) = (&declared.name, WireType::of(&declared.kind));
+        match name.starts_with(&wanted.to_string()) {
+            true => write!(f, "expected {name} for {place}, found {found}"),
+            false => write!(f, "expected {name} ({wanted}) for {place}, found {found}"),
+        }
+    })
 }
 
 #[cold]
 fn field_mismatch(span: Span, id: i16, declared: &Node, found: WireType) -> Fault {
-    Fault::new(
-        span,
-        FaultKind::Retyped,
-        mismatch(span, format_args!("field {id}"), declared, found).message(),
-    )
+    Fault::new(span, FaultKind::Retyped, mismatch(format_args!("field {id}"), declared, found))
 }
 
 #[cold]

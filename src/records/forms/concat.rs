@@ -13,8 +13,8 @@ use crate::wire::Fault;
 /// Gives each input a ruler of its own, which may learn from that input's first values.
 pub type Measure = Arc<dyn Fn() -> Ruler + Send + Sync>;
 
-/// The size of the value that some bytes start with. A `Truncated` fault asks for more of them.
-type Ruler = Box<dyn FnMut(&[u8], Option<&mut Drafts>) -> Measured + Send>;
+/// The size of the value that lies ahead. A `Truncated` fault asks for more bytes.
+type Ruler = Box<dyn FnMut(&Ahead<'_>, Option<&mut Drafts>) -> Measured + Send>;
 
 pub type Measured = Result<(usize, Option<DraftId>), Fault>;
 
@@ -34,7 +34,7 @@ impl Concat {
 
 impl Framing for Concat {
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
-        match (self.ruler)(ahead.bytes, batch.drafts.as_mut().filter(|_| self.makes_drafts)) {
+        match (self.ruler)(&ahead, batch.drafts.as_mut().filter(|_| self.makes_drafts)) {
             Ok((0, _)) => {
                 let cause =
                     "values of this type have no bytes, so the input cannot consist of them";

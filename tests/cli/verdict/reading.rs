@@ -216,6 +216,23 @@ fn prefixed_values_back_to_back_are_never_read_as_bare() {
     assert_eq!(decode("").exits(1).says("--prefix confluent").text(), "");
     assert_eq!(decode("--prefix confluent").exits(0).text(), "1\n1\n");
     assert_eq!(decode("--prefix none").exits(0).json_lines().len(), 12);
+
+    // A string of 1 MiB, of which a pipe's first read has only the start.
+    scratch.write("s.avsc", r#"["null","string"]"#);
+    let large = [hex::decode("00000000010280808001").unwrap(), vec![b'x'; 1 << 20]].concat();
+    let piped = scratch.pipe(&words("decode -s s.avsc --read concat"), large.repeat(2));
+    assert_eq!(piped.exits(1).says("--prefix confluent").text(), "");
+}
+
+/// In compact, the header of a struct in field 1 is also that of a list of one struct.
+#[test]
+fn a_struct_in_an_unknown_field_is_no_list_wherever_a_read_ends() {
+    let scratch = Scratch::new();
+    // Seven bytes, so that the reads of a large file end in every place of a record.
+    let dump = hex::decode("1c260200460e00").unwrap().repeat(300_000);
+    scratch.write("e.thrift", "struct E { 2: optional i64 amount; 5: optional i64 fee }");
+    let run = scratch.write("dump", dump).run(&words("decode -s e.thrift --read concat dump"));
+    assert!(run.exits(0).text() == "{\"#1\":{\"#2\":1},\"fee\":7}\n".repeat(300_000));
 }
 
 #[test]

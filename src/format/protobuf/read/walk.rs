@@ -1,7 +1,8 @@
 //! Goes through a message in wire order and accounts for every byte. Each field stands alone
 //! here: whether a later one replaces it, or a required one never comes, is not asked.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::fmt;
 
 use super::scalar;
 use super::scan::{Raw, Scanner, Tag, WireType};
@@ -36,7 +37,7 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
 
     fn fields(&mut self, message: &'a Message, group: Option<u32>) -> Result<(), Fault> {
         let held = self.held_by_any(message);
-        let mut lengths = HashMap::new();
+        let mut lengths = BTreeMap::new();
         // The items of a list share one step for as long as they follow each other.
         let mut open_list = None;
         loop {
@@ -230,9 +231,11 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
         scalar::check_wire_type(self.schema, field, tag, span)?;
         tag.report(span, self.sink);
         let body = self.untagged(field)?.body();
-        let mut json = Vec::new();
-        JsonSink::append(key, &mut json);
-        let text = String::from_utf8_lossy(&json);
+        let text = fmt::from_fn(|f| {
+            let mut json = Vec::new();
+            JsonSink::append(key, &mut json);
+            f.write_str(&String::from_utf8_lossy(&json))
+        });
         self.sink.token(body, Role::Key, scalar::coding(field), format_args!("{text}"));
         Ok(())
     }

@@ -123,3 +123,15 @@ fn records_back_to_back_end_where_they_should_and_a_cut_one_is_truncated() {
         }
     }
 }
+
+/// Its five bytes also start a struct that has a field 0.
+#[test]
+fn an_empty_list_ends_where_it_does_whatever_follows() {
+    let schema = Some((&*SHOP, Some(named("Order"))));
+    let stream = [unhex("0c00000000"), unhex(ORDERS[0].1)].concat();
+    for end in 5..=stream.len() {
+        let mut cursor = Cursor::new(&stream[..end]);
+        assert_eq!(read_payload(schema, Binary, &mut cursor, &mut Skim), Ok(()), "{end}");
+        assert_eq!(cursor.offset(), 5);
+    }
+}
