@@ -437,7 +437,7 @@ _wirelens() {
             return 0
             ;;
         wirelens__subcmd__copy)
-            opts="-s -I -t -r -F -X -h --apply --verify --status --follow --groups --unchecked --report --key --header --where --max --from-group --at-group --schema --include --type --key-schema --key-type --id-map --part --registry --target-registry --keep-partitions --repartition --drop-header --on-error --rejects --create-topics --topic-config --append --allow-loss --group --config --property --token-command --source-config --target-config --target-property --color --limit --help"
+            opts="-s -I -t -r -F -X -h --apply --verify --status --follow --groups --unchecked --report --key --header --where --max --from-group --at-group --schema --include --type --key-schema --key-type --id-map --part --prefix --registry --target-registry --keep-partitions --repartition --drop-header --on-error --rejects --create-topics --topic-config --append --allow-loss --group --config --property --token-command --source-config --target-config --target-property --color --limit --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -515,6 +515,10 @@ _wirelens() {
                     COMPREPLY=($(compgen -W "key value both" -- "${cur}"))
                     return 0
                     ;;
+                --prefix)
+                    COMPREPLY=($(compgen -W "confluent confluent-guid glue single-object apicurio apicurio-long cloudera azure" -- "${cur}"))
+                    return 0
+                    ;;
                 --registry)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -544,7 +548,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --group)
@@ -1102,7 +1106,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)
@@ -1960,7 +1964,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)
@@ -2244,7 +2248,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)
@@ -2442,7 +2446,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)
@@ -2682,7 +2686,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention dropped continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)

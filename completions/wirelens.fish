@@ -291,8 +291,11 @@ zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l group -d 'From topic to topic: the consumer group on the target that stores the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
+order\t'With --repartition, a key that the source has in several partitions may change its order'
+duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
-continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
+unconverted\t'What earlier runs of the copy have kept unconverted stays so'
+continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l read -d 'Input format [default: json]' -r -f -a "raw\t'One payload per file'
@@ -560,8 +563,11 @@ zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l group -d 'From topic to topic: the consumer group on the target that stores the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
+order\t'With --repartition, a key that the source has in several partitions may change its order'
+duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
-continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
+unconverted\t'What earlier runs of the copy have kept unconverted stays so'
+continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
@@ -714,8 +720,11 @@ zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l group -d 'From topic to topic: the consumer group on the target that stores the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
+order\t'With --repartition, a key that the source has in several partitions may change its order'
+duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
-continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
+unconverted\t'What earlier runs of the copy have kept unconverted stays so'
+continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l key-schema -d 'The schema of keys that have none in a registry' -r -F
@@ -823,8 +832,11 @@ zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l group -d 'From topic to topic: the consumer group on the target that stores the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
+order\t'With --repartition, a key that the source has in several partitions may change its order'
+duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
-continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
+unconverted\t'What earlier runs of the copy have kept unconverted stays so'
+continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l key-schema -d 'The schema of keys that have none in a registry' -r -F
@@ -933,8 +945,11 @@ zstandard\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l group -d 'From topic to topic: the consumer group on the target that stores the progress' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l allow-loss -d 'Accept losing these on the way to the topic of -o' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
+order\t'With --repartition, a key that the source has in several partitions may change its order'
+duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
-continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
+unconverted\t'What earlier runs of the copy have kept unconverted stays so'
+continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l key-schema -d 'The schema of keys that have none in a registry' -r -F
@@ -1026,9 +1041,17 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l id-map -d 'Re
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l part -d 'Rewrite the IDs of keys, values or both' -r -f -a "key\t''
 value\t''
 both\t''"
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l prefix -d 'Take every key and value that starts like this kind of prefix to have it' -r -f -a "confluent\t''
+confluent-guid\t''
+glue\t''
+single-object\t''
+apicurio\t''
+apicurio-long\t''
+cloudera\t''
+azure\t''"
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s r -l registry -d 'The source\'s registry, for recognising IDs and for --where and --key [default: its schema.registry.url]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l target-registry -d 'The target\'s registry. With -r too, rewritten records are verified by their decoded values' -r
-complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l drop-header -d 'Leave out these headers' -r
+complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l drop-header -d 'Leave out these headers. One that holds a schema ID goes only by its full name' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l on-error -d 'What to do with a record that cannot be judged or converted; with keep or drop the exit is 1' -r -f -a "stop\t'Stop, and leave the output file unchanged'
 keep\t'Write the record as it is'
 drop\t'Leave the record out'"
@@ -1036,8 +1059,11 @@ complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l rejects -d 'A
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l topic-config -d 'Override a config of the topics that are created' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l allow-loss -d 'Accept losing these' -r -f -a "timestamps\t'The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime'
 retention\t'The target\'s retention deletes records that the source keeps'
+order\t'With --repartition, a key that the source has in several partitions may change its order'
+duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
-continuity\t'The copy resumes although it cannot tell whether the source was recreated'"
+unconverted\t'What earlier runs of the copy have kept unconverted stays so'
+continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l group -d 'The consumer group on the target that stores the progress [default: named after the source]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s X -l property -d 'One client property; it overrides -F, which overrides the environment' -r

@@ -40,8 +40,9 @@ pub use kafka::selection::{GroupStart, Lag, Selection, parse_time};
 #[cfg(feature = "kafka")]
 pub use kafka::{
     Batching, Cluster, Commit, Commits, Group, Member, NewTopic, Offsets, Partition,
-    PartitionState, Ranges, Reach, Share, Topic, TopicConfig, TopicReader, TopicState, TopicWriter,
-    Transactions, address::is_glob, error::Cause, error::KafkaError, partitioner::partition_of_key,
+    PartitionState, Ranges, Reach, Share, Topic, TopicConfig, TopicIds, TopicReader, TopicState,
+    TopicWriter, Transactions, address::is_glob, error::Cause, error::KafkaError,
+    partitioner::partition_of_key,
 };
 pub use opening::Clues;
 pub use origin::Origin;

@@ -22,6 +22,8 @@ pub struct Draft {
     /// The key and the value, each with whether it replaces the record's own.
     parts: [(Vec<u8>, bool); 2],
     meta: Option<Meta>,
+    /// The ID that each part had, if it was rewritten.
+    pub old_ids: [Option<SchemaId>; 2],
 }
 
 /// The finished drafts of a batch's records.
@@ -73,6 +75,7 @@ impl Draft {
     pub fn reset(&mut self) {
         (self.parts[0].1, self.parts[1].1) = (false, false);
         self.meta.take();
+        self.old_ids = [None; 2];
     }
 
     /// An empty buffer, whose content will replace that side.

@@ -6,8 +6,14 @@ pub enum Loss {
     Timestamps,
     /// The target's retention deletes records that the source keeps
     Retention,
+    /// With --repartition, a key that the source has in several partitions may change its order
+    Order,
+    /// With --append, records that the target already has are written again
+    Duplicates,
     /// What earlier runs of the copy have dropped stays out
     Dropped,
-    /// The copy resumes although it cannot tell whether the source was recreated
+    /// What earlier runs of the copy have kept unconverted stays so
+    Unconverted,
+    /// The copy resumes although the source may have been recreated, or the flags have changed
     Continuity,
 }

@@ -123,7 +123,7 @@ fn refuse_a_stranded_key(
     }
     let keys = Detector::new(Choices::new(Part::Key, values.catalog.clone()));
     let verdict = Query { map: Some(map), ..keys.query(meta, key) }.judge(check)?;
-    let Some(prefix @ Prefix { id, .. }) = verdict.reading.prefix else { return Ok(()) };
+    let Some(prefix @ Prefix { id, .. }) = verdict.possible_prefix() else { return Ok(()) };
     let choice = "pass --part both to rewrite keys too, or --part value to leave them as they are";
     let why = match verdict.doubt_of_prefix() {
         None if moves(&prefix) => format!("has the ID {id}, which the map changes; {choice}"),
@@ -218,6 +218,7 @@ impl<'a> Payload<'a> {
             Conversion::Strip => draft.remove_id(meta, part, prefix),
             Conversion::Rewrite(rewrite) => {
                 let Some(new) = rewrite.new_id(prefix) else { return Ok(self.unmapped(prefix)) };
+                draft.old_ids[part as usize] = Some(prefix.id);
                 match rewrite.layout(prefix.layout, new)? {
                     layout if layout.is_like(prefix.layout) => {
                         draft.swap_id_in_header(meta, part, prefix, layout, new.id);
@@ -302,6 +303,7 @@ impl<'a> Payload<'a> {
             }
         };
         let Some(new) = rewrite.new_id(prefix) else { return Ok(self.unmapped(prefix)) };
+        draft.old_ids[self.part() as usize] = Some(prefix.id);
         let layout = rewrite.layout(prefix.layout, new)?;
         if !layout.is_like(prefix.layout) {
             let verdict = verdict.map_or_else(|| self.0.judge(check), Ok)?;

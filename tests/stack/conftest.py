@@ -89,3 +89,22 @@ def start(tmp_path):
             return process
 
         yield started
+
+
+@pytest.fixture
+def pair(kafka, second_kafka, new_topic, java, tmp_path):
+    """Makes a topic of one name on both clusters, and fills the first."""
+    (tmp_path / "ids.csv").write_text("1,7\n")
+
+    def make(rows, partitions=1, source=None, target=None):
+        name = new_topic(kafka, partitions, source)
+        new_topic(second_kafka, partitions, target, name)
+        java.produce(kafka, name, rows)
+        return name, ["copy", kafka.url(name), second_kafka.url(name)]
+
+    return make
+
+
+@pytest.fixture
+def group():
+    return f"g-{uuid.uuid4().hex[:12]}"

@@ -4,37 +4,17 @@ import json
 import random
 import signal
 import time
-import uuid
 
 import pytest
 from admin import Admin
 from clients import EPOCH, events, framed, row, without_offsets
-from confluent_kafka import Consumer, Producer
+from confluent_kafka import Consumer, Producer, TopicPartition
 from relay import relay
 from service import wait_until
 from services.kafka import SecondKafka
 from services.security import PASSWORDS, token
 
 COMPACTED = {"cleanup.policy": "compact", "min.cleanable.dirty.ratio": "0", "segment.ms": "100"}
-
-
-@pytest.fixture
-def pair(kafka, second_kafka, new_topic, java, tmp_path):
-    """Makes a topic of one name on both clusters, and fills the first."""
-    (tmp_path / "ids.csv").write_text("1,7\n")
-
-    def make(rows, partitions=1, source=None, target=None):
-        name = new_topic(kafka, partitions, source)
-        new_topic(second_kafka, partitions, target, name)
-        java.produce(kafka, name, rows)
-        return name, ["copy", kafka.url(name), second_kafka.url(name)]
-
-    return make
-
-
-@pytest.fixture
-def group():
-    return f"g-{uuid.uuid4().hex[:12]}"
 
 
 def test_topics_are_created_with_their_partitions_and_configs(
@@ -82,17 +62,6 @@ def test_verify_names_the_first_difference(wirelens, pair, second_kafka, java):
     assert report["verification"]["different"] == 2
 
 
-def test_a_copy_finds_its_place_without_its_progress(wirelens, pair, kafka, second_kafka, java):
-    name, copy = pair(events(range(20), 2), 2)
-    wirelens(*copy, "--apply", "--group", name)
-    Admin(second_kafka).delete_group(name)
-    java.produce(kafka, name, events([20, 21], 2))
-    assert b"2 records copied" in wirelens(*copy, "--apply", "--group", name).stdout
-    assert without_offsets(java.consume(second_kafka, name)) == without_offsets(
-        java.consume(kafka, name)
-    )
-
-
 def test_a_rehearsal_does_not_count_for_another_target(wirelens, pair, kafka, new_topic, java):
     name, copy = pair(events(range(40)))
     wirelens(*copy, "--apply")
@@ -126,7 +95,7 @@ def test_headers_are_rewritten_and_dropped(wirelens, pair, second_kafka, java):
         return row(None, b"k", headers=[header, *more])
 
     name, copy = pair([tombstone(1, {"key": "__connect.errors.topic", "value": ""})])
-    wirelens(*copy, "--id-map", "ids.csv", "--drop-header", "__connect.*", "--apply")
+    wirelens(*copy, "--id-map", "ids.csv", "--drop-header", "__*", "--apply")
     assert without_offsets(java.consume(second_kafka, name)) == [tombstone(7)]
 
 
@@ -196,23 +165,6 @@ def test_verify_wants_a_tombstone_whose_value_is_there(wirelens, pair, kafka, ja
     wirelens(*copy, "--verify")
 
 
-def test_a_new_source_with_a_marker_at_the_last_offset_is_refused(wirelens, pair, kafka, java):
-    name, copy = pair(events(range(3)))
-    wirelens(*copy, "--apply")
-    Admin(kafka).make_anew(name)
-    java.commit(java.begin(kafka, name, events([10, 11])))
-    java.commit(java.begin(kafka, name, events([12, 13])))
-    assert b"recreated" in wirelens(*copy, "--apply", code=1).stderr
-
-
-def test_a_new_source_is_refused_after_tombstones_alone(wirelens, pair, kafka, java):
-    name, copy = pair([row(None, b"ann")])
-    wirelens(*copy, "--apply")
-    Admin(kafka).make_anew(name)
-    java.produce(kafka, name, events(range(3)))
-    assert b"recreated" in wirelens(*copy, "--apply", code=1).stderr
-
-
 def test_retention_excuses_no_record_that_was_never_copied(
     wirelens, pair, kafka, second_kafka, java
 ):
@@ -227,15 +179,39 @@ def test_retention_excuses_no_record_that_was_never_copied(
     assert b"deleted before they were copied" in wirelens(*verify, code=1).stdout
 
 
-def test_a_later_run_fails_for_what_was_dropped(wirelens, pair, kafka, tmp_path, java):
-    name, copy = pair([row(framed(1)), row(framed(9)), row(framed(1))])
+@pytest.mark.parametrize("read", [0, 1])
+def test_a_group_is_not_moved_past_what_the_target_has_deleted(
+    wirelens, pair, kafka, second_kafka, java, group, read
+):
+    name, copy = pair(events(range(6)))
+    reader = Consumer({"bootstrap.servers": kafka.bootstrap, "group.id": group})
+    reader.commit(offsets=[TopicPartition(name, 0, read)], asynchronous=False)
+    reader.close()
+    wirelens(*copy, "--apply")
+    Admin(second_kafka).delete_before(name, 3)
+    copy += ["--groups", group, "--apply"]
+    assert b"the group would skip it" in wirelens(*copy, code=1).stderr
+    assert group not in Admin(second_kafka).groups()
+    wirelens(*copy, "--allow-loss=retention")
+    assert without_offsets(java.process(second_kafka, group, name)) == events([3, 4, 5])
+
+
+def test_a_group_is_not_moved_past_the_start_of_a_copy(wirelens, pair, kafka, java, group):
+    name, copy = pair(events(range(6)))
+    java.process(kafka, group, name, 3)
+    java.process(kafka, f"{group}-slow", name, 1)
+    copy += ["--from-group", group, "--apply", "--groups"]
+    assert b"before where this copy starts" in wirelens(*copy, f"{group}*", code=1).stderr
+    wirelens(*copy, group)
+
+
+def test_a_key_that_may_be_a_long_needs_its_prefix_named(wirelens, pair, second_kafka, java):
+    name, copy = pair([row(b"text", framed(1)[:5] + b"abc")])
     copy += ["--id-map=ids.csv", "--apply"]
-    wirelens(*copy, "--on-error=drop", code=1)
-    (tmp_path / "ids.csv").write_text("1,7\n9,10\n")
-    java.produce(kafka, name, [row(framed(9))])
-    later = wirelens(*copy, code=1)
-    assert b"1 record copied" in later.stdout and b"earlier runs dropped 1 record" in later.stderr
-    assert wirelens(*copy, "--allow-loss=dropped").stderr == b""
+    assert b"may be a Kafka long" in wirelens(*copy, code=1).stderr
+    wirelens(*copy, "--prefix=confluent")
+    copied = without_offsets(java.consume(second_kafka, name))
+    assert copied == [row(b"text", framed(7)[:5] + b"abc")]
 
 
 def test_a_spread_group_waits_for_all_that_it_has_read(wirelens, pair, kafka, java, group):
@@ -402,57 +378,6 @@ def test_the_guarantee_follows_the_acls(wirelens, kafka, second_kafka, new_topic
         java.produce(second_kafka, name, events([n]))
         assert guarantee in wirelens(*copy).stdout
     assert without_offsets(java.consume(kafka, name)) == events(range(3))
-
-
-def topic_id(cluster, topic):
-    """As the broker has it on its disk."""
-    path = cluster.data / f"{topic}-0" / "partition.metadata"
-    wait_until(lambda: path.exists() and "topic_id" in path.read_text(), f"the ID of {topic}")
-    return path.read_text().split()[-1]
-
-
-def test_a_source_is_known_by_its_id_once_the_copied_records_are_gone(
-    wirelens, pair, kafka, second_kafka, java
-):
-    name, copy = pair(events(range(3)))
-    wirelens(*copy, "--apply")
-    Admin(kafka).delete_before(name, 3)
-    java.produce(kafka, name, events([3]))
-    assert wirelens(*copy, "--apply").stderr == b""
-
-    old = topic_id(kafka, name)
-    Admin(kafka).make_anew(name)
-    java.produce(kafka, name, events(range(10, 16)))
-    Admin(kafka).delete_before(name, 4)
-    for flags in [[], ["--allow-loss=continuity"]]:
-        errors = wirelens(*copy, "--apply", *flags, code=1).stderr.decode()
-        assert f"its ID was {old}, and is {topic_id(kafka, name)}" in errors
-    assert without_offsets(java.consume(second_kafka, name)) == events(range(4))
-
-
-def test_each_topic_of_a_glob_is_known_by_its_id(
-    wirelens, kafka, second_kafka, new_topic, java, prefix
-):
-    names = [new_topic(kafka, name=f"{prefix}.{it}") for it in "abc"]
-    for name in names:
-        java.produce(kafka, name, events([0]))
-    copy = ["copy", kafka.url(f"{prefix}.*"), second_kafka.url(""), "--create-topics", "--apply"]
-    wirelens(*copy)
-    Admin(kafka).make_anew(names[2])
-    java.produce(kafka, names[2], events([0]))
-    assert f"{names[2]} was deleted and recreated".encode() in wirelens(*copy, code=1).stderr
-
-
-def test_a_backup_that_cannot_know_its_source_again_needs_consent(wirelens, kafka, new_topic, java):
-    name = new_topic(kafka)
-    backup = ["copy", kafka.url(name), "backup.jsonl", "--apply"]
-    java.produce(kafka, name, events(range(3)))
-    wirelens(*backup)
-    Admin(kafka).delete_before(name, 3)
-    wirelens(*backup)
-    java.produce(kafka, name, events([3]))
-    assert b"--allow-loss continuity" in wirelens(*backup, code=1).stderr
-    assert b"1 record copied" in wirelens(*backup, "--allow-loss=continuity").stdout
 
 
 def test_a_timestamp_of_0_needs_consent(wirelens, pair, second_kafka, java):

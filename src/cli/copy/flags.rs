@@ -7,6 +7,7 @@ use clap::ArgGroup;
 
 use crate::cli::flags::{ClientFlags, Report};
 use crate::cli::job::{FilterFlags, GroupFlags, KeyFlags, Parts, SchemaFileFlags};
+use crate::prefix::Kind;
 use crate::rewrite::copy::{Keys, Names, Terms};
 use crate::rewrite::{Loss, OnError};
 
@@ -103,6 +104,10 @@ pub struct EditFlags {
     #[arg(long, default_value = "both", requires = "id_map")]
     pub(super) part: Parts,
 
+    /// Take every key and value that starts like this kind of prefix to have it
+    #[arg(long, value_name = "KIND", ignore_case = true, requires = "id_map")]
+    pub(super) prefix: Option<Kind>,
+
     /// The source's registry, for recognising IDs and for --where and --key [default: its
     /// schema.registry.url]
     #[arg(short, long, value_name = "ADDRESS")]
@@ -120,7 +125,7 @@ pub struct EditFlags {
     #[arg(long)]
     pub(super) repartition: bool,
 
-    /// Leave out these headers
+    /// Leave out these headers. One that holds a schema ID goes only by its full name
     #[arg(long, value_name = "GLOB")]
     pub(super) drop_header: Vec<String>,
 

@@ -11,7 +11,7 @@ use super::sides::{self, Named};
 use crate::cli::job::{Given, Parts};
 use crate::cli::watcher::Stderr;
 use crate::decode::{Criterion, Selector};
-use crate::detect::{Choices, Detector};
+use crate::detect::{Choices, Detector, PrefixChoice};
 use crate::prefix::{IdMap, Part};
 use crate::records::{Cluster, Watcher};
 use crate::registry::check_ends;
@@ -34,7 +34,11 @@ pub fn check(args: &Args, given: &Given) -> anyhow::Result<(CopyJob, Option<Arc<
             Parts::Value => &[Part::Value],
             Parts::Both => &[Part::Key, Part::Value],
         };
-        detectors.extend(parts.iter().map(|&part| Detector::new(Choices::new(part, old.clone()))));
+        for &part in parts {
+            let mut choices = Choices::new(part, old.clone());
+            choices.prefix = edits.prefix.map_or(PrefixChoice::Auto, PrefixChoice::Only);
+            detectors.push(Detector::new(choices));
+        }
         new_schemas = target.has_registry().then_some(new);
     }
     check_paths(args, &source, &target)?;

@@ -103,6 +103,11 @@ pub enum Cause {
     )]
     Silent { seconds: u64, why: String },
     #[error(
+        "the topic was deleted and recreated while it was being read; read it again from its \
+         start, or copy it to an empty topic"
+    )]
+    Recreated,
+    #[error(
         "this is the source topic itself; write to another, \
          or if the clusters should differ, check their advertised.listeners"
     )]
@@ -188,8 +193,8 @@ pub enum Gap {
     Deleted { partition: i32, offsets: Range<i64> },
     #[error(
         "an open transaction holds back offsets {} to {} of partition {partition}\nRun again once \
-         it has ended, wait longer with -X socket.timeout.ms=N, or pass --uncommitted to read \
-         records that may still be aborted.",
+         it has ended, or wait longer with -X socket.timeout.ms=N. Except in `copy`, \
+         --uncommitted reads records that may still be aborted.",
         offsets.start,
         offsets.end - 1
     )]

@@ -15,6 +15,6 @@ pub use absent::{Intake, Topic, TopicReader, TopicWriter};
 #[cfg(feature = "kafka")]
 pub use client::{
     Batching, Cluster, Commit, Commits, Group, Intake, Member, NewTopic, Offsets, Partition,
-    PartitionState, Ranges, Reach, Share, Topic, TopicConfig, TopicReader, TopicState, TopicWriter,
-    Transactions,
+    PartitionState, Ranges, Reach, Share, Topic, TopicConfig, TopicIds, TopicReader, TopicState,
+    TopicWriter, Transactions,
 };

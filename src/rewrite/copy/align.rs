@@ -86,12 +86,12 @@ impl Digest {
         self.key != 0 && self.value == 0
     }
 
-    const fn content(&self) -> (u64, u64, u32) {
+    pub const fn content(&self) -> (u64, u64, u32) {
         (self.key, self.value, self.headers)
     }
 }
 
-fn hash(items: impl IntoIterator<Item = impl Hash>) -> u64 {
+pub fn hash(items: impl IntoIterator<Item = impl Hash>) -> u64 {
     let mut hasher = DefaultHasher::new();
     items.into_iter().for_each(|item| item.hash(&mut hasher));
     hasher.finish()

@@ -1,7 +1,7 @@
 //! A copy's progress, as it is stored: for each partition of the target, a commit in a consumer
 //! group there, whose metadata is JSON. So it lives and dies with that topic of that cluster.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,9 @@ use super::route::Route;
 use crate::records::{Commit, Commits, Partition};
 
 const VERSION: u8 = 1;
+
+/// A broker takes 4,096 bytes of metadata, most of which are for the marks.
+const MOST_MAPPINGS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -28,6 +31,12 @@ pub struct Checkpoint {
     pub written: Range<i64>,
     /// Records from elsewhere may lie before or among them.
     pub shared: bool,
+    /// A checksum of the flags that edit records.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flags: Option<u32>,
+    /// Those of the ID map's entries that were used. The map may grow, but these must stay.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub mappings: BTreeSet<u32>,
     /// By the source's partition. There is one, unless records are spread.
     pub marks: BTreeMap<i32, Mark>,
 }
@@ -41,11 +50,14 @@ pub struct Mark {
     /// How many records `--on-error drop` has left out.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub dropped: u64,
+    /// How many `--on-error keep` has written as they were.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unconverted: u64,
 }
 
 impl Mark {
     pub const fn new(first: i64, next: i64, sample: Option<Sample>) -> Self {
-        Self { first, next, sample, dropped: 0 }
+        Self { first, next, sample, dropped: 0, unconverted: 0 }
     }
 }
 
@@ -79,7 +91,16 @@ impl Checkpoint {
             spread: route.scatters.then_some(route.target_partitions),
             written: start..start,
             shared: false,
+            flags: None,
+            mappings: BTreeSet::new(),
             marks: BTreeMap::new(),
+        }
+    }
+
+    #[inline]
+    pub fn note_mapping(&mut self, checksum: u32) {
+        if self.mappings.len() < MOST_MAPPINGS {
+            self.mappings.insert(checksum);
         }
     }
 

@@ -19,6 +19,8 @@ pub struct Lane {
     pub paired: u64,
     /// The offsets of the last pair, on the source and on the target.
     pub last: Option<(i64, i64)>,
+    /// The offset of the target's first record that was passed over.
+    pub passed_over: Option<i64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +29,8 @@ pub enum Pairing {
     AsTheyCome,
     /// So too, and a partition ends with its first difference, or with the target's records.
     WhileTheyAgree,
+    /// So too, but the target's other records are passed over.
+    AmongOthers,
     /// All are kept.
     Later,
 }
@@ -35,8 +39,6 @@ pub type Lanes = BTreeMap<Partition, Lane>;
 
 /// What waits for its twin takes memory, so one pass is of about this many offsets of the source.
 const PASS: u64 = 400_000;
-/// What a partition counts for at least, since librdkafka walks through all of them for each fetch.
-const PARTITION: u64 = PASS / 200;
 
 /// Splits the ranges of the source and of the target into parts that can be compared alone.
 pub fn passes(job: &CopyJob, mut ours: Ranges, theirs: Ranges) -> Vec<[Ranges; 2]> {
@@ -53,7 +55,7 @@ pub fn passes(job: &CopyJob, mut ours: Ranges, theirs: Ranges) -> Vec<[Ranges; 2
         }
         let sources: Ranges =
             route.sources_of(&slot).filter_map(|at| ours.remove_entry(&at)).collect();
-        size += offsets_in(&sources).max(PARTITION);
+        size += offsets_in(&sources);
         pass[0].extend(sources);
         pass[1].insert(slot, range);
     }
@@ -70,14 +72,14 @@ pub fn compare(
 ) -> Result<Lanes> {
     let (mut lanes, mut draft) = (Lanes::new(), Draft::default());
     let (mut has_source, mut has_target) = (true, true);
-    let pairs = pairing != Pairing::Later;
+    let mut is_source_due = false;
     while has_source || has_target {
-        if has_target && (!has_source || target.read() <= source.read()) {
+        if has_target && !(has_source && is_source_due) {
             let visit = |item: Item<'_>| {
                 let (at, offset, record) = item?;
                 let lane = lanes.entry(at.clone()).or_default();
                 lane.target.push_back(Digest::of(at.number, offset, record));
-                lane.pair(pairs);
+                lane.pair(pairing);
                 Ok(())
             };
             has_target = target.poll(visit)? != Pace::Ended;
@@ -100,33 +102,57 @@ pub fn compare(
                 let place = Partition::new(&route.target, route.place(at.number, &edited));
                 let lane = lanes.entry(place).or_default();
                 lane.source.push_back(digest);
-                lane.pair(pairs);
+                lane.pair(pairing);
                 look(record, &edited)
             };
             has_source = source.poll(visit)? != Pace::Ended;
         }
-        if pairing == Pairing::WhileTheyAgree {
-            for (slot, lane) in &lanes {
-                let has_parted = !lane.source.is_empty() && !lane.target.is_empty();
-                if has_parted || !has_target && lane.target.is_empty() {
-                    target.close(slot);
-                    job.route_to(slot).sources_of(slot).for_each(|at| source.close(&at));
-                }
+        is_source_due = match pairing {
+            Pairing::AsTheyCome | Pairing::Later => source.read() < target.read(),
+            Pairing::WhileTheyAgree | Pairing::AmongOthers => {
+                close_the_settled(job, &lanes, [&mut source, &mut target])
             }
-        }
+        };
     }
     Ok(lanes)
 }
 
+/// Ends the partitions in which no more pairs can come. Returns whether another awaits the source.
+fn close_the_settled(job: &CopyJob, lanes: &Lanes, [source, target]: [&mut Feed; 2]) -> bool {
+    let mut is_source_due = false;
+    for (slot, lane) in lanes {
+        let sources = || job.route_to(slot).sources_of(slot);
+        let is_settled = match (lane.source.is_empty(), lane.target.is_empty()) {
+            (false, false) => true,
+            (true, false) => sources().all(|at| source.has_finished(&at)),
+            (_, true) => target.has_finished(slot),
+        };
+        if is_settled {
+            target.close(slot);
+            sources().for_each(|at| source.close(&at));
+        }
+        is_source_due |= !is_settled && !lane.target.is_empty();
+    }
+    is_source_due
+}
+
 impl Lane {
     #[inline]
-    fn pair(&mut self, is_wanted: bool) {
-        if let Some((ours, theirs)) = self.source.front().zip(self.target.front())
-            && is_wanted
-            && ours.difference(theirs).is_none()
-        {
-            (self.paired, self.last) = (self.paired + 1, Some((ours.offset, theirs.offset)));
-            self.source.pop_front();
+    fn pair(&mut self, pairing: Pairing) {
+        while let Some((ours, theirs)) = self.source.front().zip(self.target.front()) {
+            match (pairing, ours.difference(theirs)) {
+                (Pairing::Later, _) => return,
+                (_, None) => {
+                    self.last = Some((ours.offset, theirs.offset));
+                    self.paired += 1;
+                    self.source.pop_front();
+                }
+                // Without a timestamp, another producer's record may be the same by chance.
+                (Pairing::AmongOthers, Some(_)) if ours.timestamp > 0 => {
+                    self.passed_over.get_or_insert(theirs.offset);
+                }
+                (_, Some(_)) => return,
+            }
             self.target.pop_front();
         }
     }

@@ -1,7 +1,7 @@
 //! Why a copy cannot be planned, made or verified.
 
 use crate::detect::RunError;
-use crate::records::{BrokenInput, InputError, KafkaError, OutputError};
+use crate::records::{BrokenInput, InputError, KafkaError, OutputError, Partition};
 
 pub type Result<T, E = CopyError> = std::result::Result<T, E>;
 
@@ -36,8 +36,11 @@ pub enum CopyError {
     KeyChanges(String),
     #[error("{0} has gained partitions; run the same command again")]
     Grown(String),
-    #[error("the source's {0} was deleted and recreated; copy it to an empty topic")]
-    Remade(String),
+    #[error(
+        "the target's {0} has lost records that were copied: it was truncated or recreated; copy \
+         again under a new --group"
+    )]
+    ReplacedTarget(Partition),
     #[error("the target refused to create {topic}: {why}")]
     NotCreated { topic: String, why: String },
     /// At a record that cannot be copied, which has been reported.

@@ -12,6 +12,14 @@ use super::error::Result;
 use super::job::{CopyJob, GROUP_PREFIX};
 use super::obstacle::Obstacle;
 use crate::records::{Commit, Commits, Group, Offsets, Partition, Ranges, Reach};
+use crate::rewrite::loss::Loss;
+
+const LACKING: &str = "the target lacks, so the group would skip it; if the target's retention has \
+                       deleted it, --allow-loss retention accepts that";
+const NOT_COPIED: &str = "is before where this copy starts, so the group would skip records; leave \
+                          it out of --groups, or copy from there";
+const DELETED: &str = "the source has deleted, so its offset on the target is unknown; reset it on \
+                       the source first";
 
 /// A group as the source has it.
 pub struct SourceGroup {
@@ -131,7 +139,7 @@ pub fn translate(
                 why,
             };
             if checkpoint::mark(job, checkpoints, at).is_some_and(|mark| offset > mark.next) {
-                obstacles.push(lost("is not copied yet"));
+                obstacles.push(lost("is not copied yet; run again to move it"));
                 continue;
             }
             if route.scatters {
@@ -148,9 +156,10 @@ pub fn translate(
             };
             let unread = pairs.get(at).into_iter().flatten().filter(|pair| pair.0 >= offset);
             let place = match unread.map(|pair| pair.1).next() {
+                Some(None) => Err(LACKING),
+                _ if offset.max(held[at].start) < mark.first => Err(NOT_COPIED),
                 _ if offset <= mark.first => Ok(checkpoint.written.start),
-                _ if offset < held[at].start => Err("the source has deleted"),
-                Some(None) => Err("the target lacks"),
+                _ if offset < held[at].start => Err(DELETED),
                 Some(Some(place)) => Ok(place),
                 None => Ok(checkpoint.written.end),
             };
@@ -238,7 +247,9 @@ fn pair(
         let feeds = [job.source.read(ours, Reach::End)?, job.read_target(theirs)?];
         for (slot, lane) in compare(job, feeds, Pairing::Later, |_, _| Ok(()))? {
             let route = job.route_to(&slot);
-            let has_lost_head = anywhere && held[&slot].start > checkpoints[&slot].written.start;
+            let has_lost_head = anywhere
+                && job.allows(Loss::Retention)
+                && held[&slot].start > checkpoints[&slot].written.start;
             let target = Removal { compacts: anywhere && route.target_compacts(), has_lost_head };
             let found = pairs.entry(Partition::new(&route.source, slot.number)).or_default();
             let leeway = Leeway { target, is_shared: true, ..Leeway::default() };

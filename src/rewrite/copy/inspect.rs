@@ -1,13 +1,15 @@
 //! Reading what is to be copied, to find what will not fit before anything is written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::align::hash;
 use super::error::Result;
 use super::job::CopyJob;
 use super::obstacle::{Misfit, Obstacle};
+use super::overlap::Present;
 use super::route::Route;
 use super::side::Item;
 use crate::records::{Ranges, Reach, Record, TopicConfig};
@@ -29,6 +31,8 @@ pub struct Findings {
     pub misfits: BTreeMap<Misfit, (u64, String)>,
     new_keys: u64,
     moved_keys: u64,
+    /// Some value is surely not a Kafka long.
+    pub has_other_values: bool,
 }
 
 /// What a topic of the target takes.
@@ -45,6 +49,7 @@ struct Limits {
 pub fn inspect(
     job: &CopyJob,
     ranges: Ranges,
+    present: &Present,
     is_compressed: impl Fn(&Route) -> bool,
     obstacles: &mut Vec<Obstacle>,
 ) -> Result<BTreeMap<Arc<str>, Findings>> {
@@ -52,6 +57,8 @@ pub fn inspect(
     let mut topics: BTreeMap<_, _> =
         job.routes.iter().map(|(name, it)| (name.clone(), start(it))).collect();
     let (mut draft, mut first_damage) = (Draft::default(), None);
+    // The first partition of each key, by its hash.
+    let mut homes = HashMap::new();
     let feed = job.source.read(ranges, Reach::End)?.watched_by((job.watch)("inspecting"));
     feed.drain(|item: Item<'_>| {
         let (at, _, record) = match item {
@@ -80,13 +87,30 @@ pub fn inspect(
             found.new_keys += 1;
             found.moved_keys += u64::from(job.route(at).hash(key) != at.number);
         }
-        limits.misfits(&edited).for_each(|misfit| found.add(misfit, || record.place.to_string()));
+        let route = job.route(at);
+        let is_long = record.value.is_some_and(|value| value.len() == size_of::<i64>());
+        found.has_other_values |= record.value.is_some() && !is_long;
+        let mut is_away =
+            |key| *homes.entry(hash([(&at.topic, key)])).or_insert(at.number) != at.number;
+        let own = [
+            (Misfit::Present, present.has(route, &edited)),
+            (Misfit::SplitKey, route.rehashes && edited.key.is_some_and(&mut is_away)),
+            (Misfit::MaybeLong, is_long && edited.value != record.value),
+        ];
+        for misfit in limits.misfits(&edited).chain(that_apply(own)) {
+            found.add(misfit, || record.place.to_string());
+        }
         Ok(())
     })?;
     obstacles.extend(
         first_damage.filter(|_| job.editor.on_error != OnError::Drop).map(Obstacle::Damage),
     );
     Ok(topics.into_iter().map(|(name, (_, found))| (name, found)).collect())
+}
+
+#[inline]
+fn that_apply<const N: usize>(tests: [(Misfit, bool); N]) -> impl Iterator<Item = Misfit> {
+    tests.into_iter().filter(|(_, applies)| *applies).map(|(misfit, _)| misfit)
 }
 
 impl Findings {
@@ -99,6 +123,9 @@ impl Findings {
             Misfit::Unjudged | Misfit::Unconvertible => job.editor.on_error != OnError::Stop,
             Misfit::Epoch => job.allows(Loss::Timestamps) || job.target.as_cluster().is_none(),
             Misfit::Expired => job.allows(Loss::Retention),
+            Misfit::Present => job.allows(Loss::Duplicates),
+            Misfit::SplitKey => job.allows(Loss::Order),
+            Misfit::MaybeLong => self.has_other_values || !job.editor.presumes_ids(),
             Misfit::TooLarge | Misfit::Keyless | Misfit::Untimely => false,
         };
         let (topic, mut obstacles) = (|| route.source.clone(), Vec::new());
@@ -152,7 +179,7 @@ impl Limits {
             (Misfit::Epoch, record.meta.timestamp == Some(0)),
             (Misfit::Expired, time.is_some_and(|time| time < self.oldest_kept)),
         ];
-        tests.into_iter().filter(|(_, applies)| *applies).map(|(misfit, _)| misfit)
+        that_apply(tests)
     }
 
     /// The limit holds after compression, for which zstd stands in.

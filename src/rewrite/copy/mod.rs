@@ -12,6 +12,7 @@ mod job;
 mod names;
 mod new_topics;
 mod obstacle;
+mod overlap;
 mod patience;
 mod plan;
 mod route;

@@ -27,6 +27,10 @@ impl Names {
         self.globs.is_match(name)
     }
 
+    pub fn patterns(&self) -> &[String] {
+        &self.patterns
+    }
+
     /// Those that are no glob.
     pub fn plain(&self) -> impl Iterator<Item = &String> {
         self.patterns.iter().filter(|pattern| !is_glob(pattern))

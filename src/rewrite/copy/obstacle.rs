@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::error::CopyError;
 use crate::records::{KafkaError, Partition};
 use crate::wire::count;
 
@@ -47,14 +48,21 @@ pub enum Obstacle {
     )]
     UnknownSource(Arc<str>),
     #[error(
-        "{0} was copied otherwise by an earlier run; resume with that run's ID map and flags, or \
-         copy to an empty target"
+        "{0} is not what an earlier run copied: that run had another ID map or other flags, or the \
+         source was recreated; resume as that run did, or copy to an empty target"
     )]
     OtherEdits(String),
     #[error(
-        "the target's {0} has lost records that were copied: it was truncated or recreated; copy \
-         again under a new --group"
+        "an earlier run copied {0} with another new ID for some old one; resume with that run's \
+         ID map, or copy to an empty target"
     )]
+    OtherIds(Arc<str>),
+    #[error(
+        "the copy of {0} began with another --id-map, --part, --drop-header or conversion; resume \
+         with the same. If that made no difference to what is copied, pass --allow-loss continuity"
+    )]
+    OtherFlags(Arc<str>),
+    #[error("{}", CopyError::ReplacedTarget(.0.clone()))]
     ReplacedTarget(Partition),
     #[error(
         "the copy to {0} began with a different --repartition or number of partitions; resume \
@@ -89,10 +97,7 @@ pub enum Obstacle {
          because those records are repartitioned; let it read to the end first"
     )]
     ScatteredGroup { group: String, partition: Partition },
-    #[error(
-        "the group {group} is at offset {offset} of {partition}, which {why}, so its offset on \
-         the target is unknown"
-    )]
+    #[error("the group {group} is at offset {offset} of {partition}, which {why}")]
     LostGroup { group: String, partition: Partition, offset: i64, why: &'static str },
     #[error(
         "the group {group} would skip the target's {partition}@{offset}, which the source does not \
@@ -127,6 +132,9 @@ pub enum Misfit {
     Untimely,
     Epoch,
     Expired,
+    Present,
+    SplitKey,
+    MaybeLong,
 }
 
 impl Misfit {
@@ -139,8 +147,8 @@ impl Misfit {
             ),
             Self::Unconvertible => (
                 "cannot be converted",
-                "Complete the ID map, leave keys alone with --part value, \
-                 or pass --on-error keep or drop.",
+                "Complete the ID map, name the prefix with --prefix, leave keys alone with --part \
+                 value, or pass --on-error keep or drop.",
             ),
             Self::TooLarge => ("would be too large", "Raise the target's max.message.bytes."),
             Self::Keyless => (
@@ -159,6 +167,20 @@ impl Misfit {
             Self::Expired => (
                 "would be deleted at once by retention",
                 "Raise the target's retention.ms, or pass --allow-loss retention.",
+            ),
+            Self::Present => (
+                "would be on the target twice",
+                "Copy to an empty topic, or pass --allow-loss duplicates.",
+            ),
+            Self::SplitKey => (
+                "would lose the order of a key that is also in another partition",
+                "Leave out --repartition, or pass --allow-loss order. After compaction, such a key \
+                 may keep its older value.",
+            ),
+            Self::MaybeLong => (
+                "may be Kafka longs that only start like a schema ID",
+                "All its values have eight bytes. If they have IDs, pass -r or --prefix; if not, \
+                 copy this topic without --id-map, or with --part key.",
             ),
         }
     }

@@ -12,6 +12,7 @@ use super::inspect::inspect;
 use super::job::CopyJob;
 use super::new_topics;
 use super::obstacle::{Misfit, Obstacle};
+use super::overlap::Present;
 use super::route::Route;
 use super::side::{RecordsFile, Side};
 use super::standing::Standing;
@@ -30,6 +31,8 @@ pub struct Plan {
     pub(super) checkpoints: Checkpoints,
     /// The target's partitions in which an earlier run was allowed records from elsewhere.
     pub(super) shared: BTreeSet<Partition>,
+    /// What `--append` adds the copy after.
+    foreign: Ranges,
     /// By the source's partition.
     pub(super) left: Ranges,
     pub(super) codecs: BTreeMap<Arc<str>, &'static str>,
@@ -70,6 +73,7 @@ impl Plan {
             groups: Vec::new(),
             checkpoints: Checkpoints::new(),
             shared: BTreeSet::new(),
+            foreign: Ranges::new(),
             left: Ranges::new(),
             codecs: BTreeMap::new(),
         };
@@ -103,18 +107,32 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Says what runs of this copy have dropped, unless the user has accepted that. One of them may
-    /// have been killed before it could tell.
+    /// Says what runs of this copy have dropped or left unconverted, unless the user has accepted
+    /// that. One of them may have been killed before it could tell.
     pub fn shortfall(&self, job: &CopyJob) -> Option<String> {
-        let marks = self.checkpoints.values().flat_map(|it| it.marks.values());
-        let dropped: u64 = marks.map(|mark| mark.dropped).sum();
-        (dropped > 0 && !job.allows(Loss::Dropped)).then(|| {
-            format!(
-                "earlier runs dropped {}, which later runs will not copy; copy to an empty topic, \
-                 or accept that with --allow-loss dropped",
-                count(dropped, "record")
-            )
-        })
+        let sum = |loss, of: fn(&Mark) -> u64| {
+            let marks = self.checkpoints.values().flat_map(|it| it.marks.values());
+            Some(marks.map(of).sum::<u64>()).filter(|&records| records > 0 && !job.allows(loss))
+        };
+        let (what, loss) = match (
+            sum(Loss::Dropped, |it| it.dropped),
+            sum(Loss::Unconverted, |it| it.unconverted),
+        ) {
+            (Some(n), _) => (format!("dropped {}", count(n, "record")), "dropped"),
+            (_, Some(n)) => (format!("kept {} unconverted", count(n, "record")), "unconverted"),
+            (None, None) => return None,
+        };
+        Some(format!(
+            "earlier runs {what}, which later runs will not copy again; copy to an empty topic, or \
+             accept that with --allow-loss {loss}"
+        ))
+    }
+
+    /// Whether compaction may have removed a tombstone that no run has seen. Its key's value would
+    /// then stay on the target, among what earlier runs have brought.
+    pub(super) fn may_miss_tombstones(&self, route: &Route) -> bool {
+        let mut topics = self.topics.iter().filter(|_| route.source_compacts());
+        topics.any(|it| it.source == *route.source && it.records < u64::try_from(it.lag).ok())
     }
 
     pub fn group_names(&self) -> Vec<&str> {
@@ -165,6 +183,13 @@ impl Plan {
                 )),
                 false => self.obstacles.push(Obstacle::Foreign { partitions, first }),
             }
+        }
+        if job.terms.appends {
+            let end = |slot| standing.target_held.get(slot).map(|held| held.end);
+            let foreign = standing.foreign.iter();
+            self.foreign = foreign
+                .filter_map(|(slot, &first)| Some((slot.clone(), first..end(slot)?)))
+                .collect();
         }
         let is_cut = |(slot, it): &(&Partition, &Checkpoint)| {
             it.written.end > standing.target_held[*slot].end
@@ -285,10 +310,14 @@ impl Plan {
         let compressed = self.topics.iter().filter(|it| it.compression.is_some());
         let compressed: Vec<_> = compressed.map(|topic| topic.source.clone()).collect();
         let is_compressed = |route: &Route| compressed.iter().any(|name| **name == *route.source);
-        let findings = inspect(job, self.left.clone(), is_compressed, &mut self.obstacles)?;
+        let present = Present::within(job, self.foreign.clone())?;
+        let mut findings =
+            inspect(job, self.left.clone(), &present, is_compressed, &mut self.obstacles)?;
         for ((route, topic), found) in
-            job.routes.values().zip(&mut self.topics).zip(findings.values())
+            job.routes.values().zip(&mut self.topics).zip(findings.values_mut())
         {
+            let mut earlier = route.targets().filter_map(|slot| self.checkpoints.get(&slot));
+            found.has_other_values |= earlier.any(|it| !it.mappings.is_empty());
             topic.records = Some(found.records);
             self.obstacles.extend(found.obstacles(job, route));
             if found.timeless > 0 && job.source.as_cluster().is_none() {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::error::Result;
 use crate::records::{
     Batch, BrokenInput, Clues, Cluster, FileOptions, Form, Input, InputError, Offsets, Origin,
-    Partition, Ranges, Reach, Record, TopicConfig, TopicReader, Watcher,
+    Partition, Ranges, Reach, Record, TopicConfig, TopicIds, TopicReader, Watcher,
 };
 use crate::system::interrupt;
 
@@ -225,6 +225,23 @@ impl Feed {
             reader.patience = reader.patience.saturating_add(more);
         }
         self
+    }
+
+    /// Has it fail for a topic that turns out to have another ID.
+    pub fn expecting(mut self, ids: TopicIds) -> Self {
+        if let Reader::Topics(reader, _) = &mut self.reader {
+            reader.topic_ids = ids;
+        }
+        self
+    }
+
+    /// Whether it has shown all of `partition`.
+    pub fn has_finished(&self, partition: &Partition) -> bool {
+        match &self.reader {
+            Reader::Nothing => true,
+            Reader::Topics(reader, _) => reader.has_finished(partition),
+            Reader::File { left, .. } => left.get(partition).is_none_or(|it| it.is_empty()),
+        }
     }
 
     /// How many records it has shown.

@@ -99,6 +99,17 @@ impl Standing {
         if let Some(obstacle) = self.check_samples(job, &mut known)? {
             return Ok(Some(obstacle));
         }
+        let mappings = job.editor.mappings().into_values().collect();
+        for (slot, checkpoint) in begun() {
+            let topic = job.route_to(slot).source.clone();
+            let has_other_flags = checkpoint.flags.is_some_and(|it| it != job.editor.flags());
+            if has_other_flags && !job.allows(Loss::Continuity) {
+                return Ok(Some(Obstacle::OtherFlags(topic)));
+            }
+            if !checkpoint.mappings.is_subset(&mappings) {
+                return Ok(Some(Obstacle::OtherIds(topic)));
+            }
+        }
         if job.source.as_cluster().is_none() || job.allows(Loss::Continuity) {
             return Ok(None);
         }
@@ -161,14 +172,22 @@ impl Standing {
     }
 
     fn recognise(&mut self, job: &CopyJob) -> Result<()> {
-        let mut tails =
-            self.tails(|it| self.foreign.contains_key(it) && !job.route_to(it).scatters);
+        // Without timestamps, a later record of the source may be the same as a deleted one.
+        let may_mistake = |slot: &Partition| {
+            let route = job.route_to(slot);
+            let has_lost_head = route.sources_of(slot).any(|at| self.source_held[&at].start > 0);
+            route.scatters
+                || route.target_stamps && has_lost_head && !self.checkpoints[slot].has_progress()
+        };
+        let mut tails = self.tails(|it| self.foreign.contains_key(it) && !may_mistake(it));
         let mut left = self.left(job);
         left.retain(|at, _| tails.contains_key(&job.route(at).slot(at.number)));
         left.iter_mut().for_each(|(at, it)| it.start = it.start.max(self.source_held[at].start));
         tails.retain(|slot, _| job.route_to(slot).sources_of(slot).any(|at| !left[&at].is_empty()));
         let feeds = [job.source.read(left, Reach::Stable)?, job.target.read(tails, Reach::Stable)?];
-        let lanes = match compare(job, feeds, Pairing::WhileTheyAgree, |_, _| Ok(())) {
+        let pairing =
+            if job.terms.appends { Pairing::AmongOthers } else { Pairing::WhileTheyAgree };
+        let lanes = match compare(job, feeds, pairing, |_, _| Ok(())) {
             Err(error) if is_forbidden(&error) => return Ok(()),
             lanes => lanes?,
         };
@@ -180,8 +199,8 @@ impl Standing {
             self.recognised.insert(job.route_to(&slot).source.clone());
             checkpoint.written.end = theirs + 1;
             checkpoint.marks.entry(slot.number).and_modify(|mark| mark.next = ours + 1);
-            match lane.target.front() {
-                Some(stranger) => self.foreign.insert(slot, stranger.offset),
+            match lane.passed_over.or(lane.target.front().map(|it| it.offset)) {
+                Some(stranger) => self.foreign.insert(slot, stranger),
                 None => self.foreign.remove(&slot),
             };
         }
@@ -210,6 +229,6 @@ pub fn first_records(side: &Side, mut ranges: Ranges) -> Result<Offsets> {
     }
 }
 
-fn is_forbidden(error: &CopyError) -> bool {
+pub fn is_forbidden(error: &CopyError) -> bool {
     matches!(error, CopyError::Kafka(it) if matches!(it.cause(), Some(Cause::Forbidden { .. })))
 }

@@ -12,6 +12,7 @@ use super::compare::{Lane, Lanes, Pairing, compare, passes};
 use super::error::Result;
 use super::job::CopyJob;
 use super::plan::Plan;
+use super::route::Route;
 use super::run::Applied;
 use super::side::offsets_in;
 use crate::detect::{Choices, Detector};
@@ -74,17 +75,26 @@ impl Verification {
         let (mut ours, mut theirs) = (source_held.clone(), target_held.clone());
         let narrow =
             |range: &mut Range<i64>, to: Range<i64>| *range = to.start.max(range.start)..to.end;
+        let is_whole = |route: &&Route| plan.may_miss_tombstones(route);
+        let whole: BTreeSet<_> =
+            job.routes.values().filter(is_whole).map(|it| &it.source).collect();
         for (at, range) in &mut ours {
             let mark = |checkpoints| checkpoint::mark(job, checkpoints, at);
             if let Some((from, to)) =
                 applied.and_then(|it| mark(&it.from)).zip(mark(&plan.checkpoints))
             {
-                narrow(range, from.next..to.next);
+                narrow(
+                    range,
+                    if whole.contains(&at.topic) { to.first } else { from.next }..to.next,
+                );
             }
         }
         for (slot, range) in &mut theirs {
             let Some(reached) = plan.checkpoints.get(slot) else { continue };
             match applied.and_then(|it| it.from.get(slot)) {
+                Some(_) if whole.contains(&job.route_to(slot).source) => {
+                    narrow(range, reached.written.clone())
+                }
                 Some(from) => narrow(range, from.written.end..reached.written.end),
                 None if job.terms.appends && reached.has_progress() => {
                     narrow(range, reached.written.clone())

@@ -27,13 +27,54 @@ fn the_plan_writes_nothing_and_a_second_run_brings_what_is_new() {
 }
 
 #[test]
+fn more_partitions_than_are_fetched_at_once_all_arrive() {
+    let records = events(0..500, 210, 1);
+    let (source, target) = (Cluster::with(210, &records), Cluster::new(210));
+    let run = copy(&Scratch::new(), &source.address, &target.address, &["--apply"]);
+    run.exits(0).shows("Verified: 500 records");
+    assert_eq!(target.contents(), records);
+}
+
+#[test]
+fn a_key_in_two_partitions_is_repartitioned_only_with_consent() {
+    let mut records = events(0..2, 2, 1);
+    records[1].key = records[0].key.clone();
+    let (source, target) = (Cluster::with(2, &records), Cluster::new(2));
+    let copy = |flags| copy(&Scratch::new(), &source.address, &target.address, flags);
+    copy(&["--repartition"]).exits(1).says("1 record of events would lose the order of a key");
+    copy(&["--repartition", "--allow-loss", "order"]).exits(0);
+}
+
+#[test]
+fn longs_are_not_taken_to_have_an_id_unless_something_says_so() {
+    let long = |n: i64| Some(n.to_be_bytes().to_vec());
+    let mut records = events(0..2, 1, 1);
+    (records[0].value, records[1].value) = (long(7), long(20_000_000));
+    let (source, target) = (Cluster::with(1, &records), Cluster::new(1));
+    let copy = |flags: &[&str]| {
+        let flags = [flags, &["--id-map", "ids.csv"]].concat();
+        copy(&Scratch::new(), &source.address, &target.address, &flags)
+    };
+    copy(&[]).exits(1).says("may be Kafka longs");
+    copy(&["--part", "key"]).exits(0);
+    source.produce(&events(2..3, 1, 1));
+    copy(&[]).exits(0);
+
+    // Its ID, 9, is not in the map.
+    records[0].key = long(9 << 24);
+    source.produce(&records[..1]);
+    copy(&[]).exits(1).says("key: the ID 9 is not in the map");
+    copy(&["--part", "value"]).exits(0);
+}
+
+#[test]
 fn a_copy_does_not_go_on_with_other_edits() {
     let (source, target, scratch) =
         (Cluster::with(1, &events(0..3, 1, 1)), Cluster::new(1), Scratch::new());
     for target in [&target.address, "backup.jsonl"] {
         copy(&scratch, &source.address, target, &["--apply"]).exits(0);
         let run = copy(&scratch, &source.address, target, &["--apply", "--id-map", "ids.csv"]);
-        run.exits(1).says("was copied otherwise");
+        run.exits(1).says("is not what an earlier run copied");
     }
 }
 

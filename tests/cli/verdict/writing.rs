@@ -38,6 +38,20 @@ fn a_doubt_is_settled_by_naming_the_prefix() {
 }
 
 #[test]
+fn a_key_of_a_longs_size_with_the_id_of_another_topics_keys_is_in_doubt() {
+    let (scratch, mut record) = (scratch(), keyed("0000000003046869"));
+    record["topic"] = "mirror.pay".into();
+    let rewrite = |flags| {
+        let line = format!("prefix rewrite -r reg --id 1=101,3=103 {flags}");
+        on_records(&scratch, &line, std::slice::from_ref(&record))
+    };
+    rewrite("").exits(2).says("may be a Kafka long");
+    rewrite("--part both").exits(1).says("may be a Kafka long");
+    let named = rewrite("--part both --key-schema reg/key.avsc").exits(0).json();
+    assert_eq!(named["key"], base64("0000000067046869"));
+}
+
+#[test]
 fn long_keys_are_never_rewritten() {
     let scratch = scratch();
     // The second reads as a City behind the ID 4, which is that of another topic's values.

@@ -64,7 +64,7 @@ impl Blocked {
             let (offset, partition) = (range.start, partition.number);
             warn_once!(
                 "{address}: waiting for the open transaction at offset {offset} of partition \
-                 {partition} to end; --uncommitted reads past it"
+                 {partition} to end"
             );
         }
         self.unread.len() < partitions.len()

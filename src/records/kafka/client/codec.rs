@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rdkafka::Offset;
-use rdkafka::config::RDKafkaLogLevel;
 use rdkafka::consumer::{Consumer as _, ConsumerContext};
 use rdkafka::error::KafkaError as ClientError;
 
@@ -62,13 +61,12 @@ impl Cluster {
         if unfinished == 0 {
             return Ok(Codecs::new());
         }
-        let mut link = (self.link.clone())
-            .with("debug", "fetch")
+        let link = (self.link.clone())
+            .overhearing("fetch")
             .with("isolation.level", "read_uncommitted")
             .with("queued.max.messages.kbytes", "2048")
             .with("fetch.queue.backoff.ms", "5")
             .with("fetch.wait.max.ms", "10");
-        link.settings.config.set_log_level(RDKafkaLogLevel::Debug);
         let consumer: Consumer<Seen> = link.create(Seen::default())?;
         offsets::list(starts)
             .and_then(|starts| consumer.assign(&starts))

@@ -12,6 +12,9 @@ use crate::system::diagnostics;
 /// After this many records behind `--until`, the user may wonder why the read goes on.
 const MANY_LATE: u64 = 500_000;
 
+/// librdkafka looks at each assigned partition whenever it wakes, and wakes for each.
+const PARTITIONS_AT_ONCE: usize = 200;
+
 pub struct Cursors {
     pub selection: Selection,
     /// What is left to read of each partition.
@@ -80,11 +83,13 @@ impl Cursors {
     }
 
     /// The partitions to fetch now. librdkafka's end of a partition names no topic, so a read
-    /// that has an end takes one topic at a time.
+    /// that has an end takes those of one topic at a time.
     pub fn due(&self) -> Vec<Partition> {
-        let topic = self.unfinished.first().map(|first| &first.topic);
-        let is_due = |it: &&Partition| self.selection.follow || Some(&it.topic) == topic;
-        self.unfinished.iter().take_while(is_due).cloned().collect()
+        let (all, topic) = (self.unfinished.iter(), self.unfinished.first().map(|it| &it.topic));
+        if self.selection.follow {
+            return all.cloned().collect();
+        }
+        all.take_while(|it| Some(&it.topic) == topic).take(PARTITIONS_AT_ONCE).cloned().collect()
     }
 
     /// Moves the partitions of `held` past what they no longer hold, which is added to `gaps`.

@@ -1,5 +1,6 @@
 //! What the brokers have said of the records that were sent.
 
+use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -8,7 +9,7 @@ use rdkafka::message::{BorrowedMessage, Message as _, Timestamp};
 use rdkafka::producer::{DeliveryResult, ProducerContext};
 
 use super::link::{Context, Role, lock};
-use super::offsets::{Offsets, Partition};
+use super::offsets::{Partition, Ranges};
 
 /// A time of appending that is further from ours is from no clock: a mock broker gives a constant.
 const CLOCK_SKEW_MS: u64 = 86_400_000;
@@ -25,9 +26,9 @@ pub struct Ledger {
 #[derive(Default)]
 struct Book {
     acknowledged: u64,
-    ends: Offsets,
-    /// Reports come batch by batch, so this end is not yet among the others.
-    newest: Option<(Partition, i64)>,
+    written: Ranges,
+    /// Reports come batch by batch, so this range is not yet among the others.
+    newest: Option<(Partition, Range<i64>)>,
     /// Of the first record that did not arrive as it was.
     refusal: Option<Refusal>,
 }
@@ -79,11 +80,11 @@ impl Ledger {
         lock(&self.book).refusal.clone()
     }
 
-    /// The offsets behind the records that were acknowledged since the last call.
-    pub fn take_ends(&self) -> Offsets {
+    /// The offsets of the records that were acknowledged since the last call.
+    pub fn take_written(&self) -> Ranges {
         let mut book = lock(&self.book);
         book.turn_to(None);
-        std::mem::take(&mut book.ends)
+        std::mem::take(&mut book.written)
     }
 
     #[cold]
@@ -96,26 +97,31 @@ impl Ledger {
     }
 
     fn acknowledge(&self, message: &BorrowedMessage<'_>) {
-        let (mut book, end) = (lock(&self.book), message.offset() + 1);
+        let (mut book, offset) = (lock(&self.book), message.offset());
         book.acknowledged += 1;
         match &mut book.newest {
-            Some((at, last))
+            // The broker does not say where it has a batch that was sent twice.
+            _ if offset < 0 => {}
+            Some((at, range))
                 if at.number == message.partition() && *at.topic == *message.topic() =>
             {
-                *last = end.max(*last);
+                widen(range, offset..offset + 1);
             }
-            _ => book.turn_to(Some((partition_of(message), end))),
+            _ => book.turn_to(Some((partition_of(message), offset..offset + 1))),
         }
     }
 }
 
 impl Book {
-    fn turn_to(&mut self, next: Option<(Partition, i64)>) {
-        if let Some((partition, last)) = std::mem::replace(&mut self.newest, next) {
-            let end = self.ends.entry(partition).or_default();
-            *end = last.max(*end);
+    fn turn_to(&mut self, next: Option<(Partition, Range<i64>)>) {
+        if let Some((partition, range)) = std::mem::replace(&mut self.newest, next) {
+            widen(self.written.entry(partition).or_insert(range.clone()), range);
         }
     }
+}
+
+fn widen(range: &mut Range<i64>, by: Range<i64>) {
+    *range = range.start.min(by.start)..range.end.max(by.end);
 }
 
 fn partition_of(message: &BorrowedMessage<'_>) -> Partition {

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rdkafka::client::{ClientContext, OAuthToken};
 use rdkafka::config::{FromClientConfigAndContext, RDKafkaLogLevel};
@@ -10,6 +10,7 @@ use rdkafka::consumer::{BaseConsumer, ConsumerContext};
 use rdkafka::error::{KafkaError as ClientError, RDKafkaErrorCode as Code};
 
 use super::config::Settings;
+use super::id_log;
 use crate::records::kafka::address::Address;
 use crate::records::kafka::error::{Cause, KafkaError};
 use crate::system::profiles::{Profiles, Service};
@@ -78,6 +79,14 @@ impl Link {
         if self.get(key).is_some() { self } else { self.with(key, value) }
     }
 
+    /// Has librdkafka log one more `debug` context. The user sees it only beside their own.
+    pub fn overhearing(mut self, context: &str) -> Self {
+        self.settings.config.set_log_level(RDKafkaLogLevel::Debug);
+        let theirs = self.get("debug").filter(|contexts| !contexts.is_empty());
+        let contexts = theirs.map_or(context.to_owned(), |theirs| format!("{theirs},{context}"));
+        self.with("debug", contexts)
+    }
+
     pub fn without(mut self, key: &str) -> Self {
         self.settings.config.remove(key);
         self
@@ -91,8 +100,9 @@ impl Link {
         if R::WRITES {
             self.permit_write()?;
         }
-        let (trouble, outages, has_met_two_clusters) = Default::default();
-        let context = Context { link: self.clone(), role, trouble, outages, has_met_two_clusters };
+        let (link, (trouble, outages, has_met_two_clusters, topic_ids)) =
+            (self.clone(), Default::default());
+        let context = Context { link, role, trouble, outages, has_met_two_clusters, topic_ids };
         self.settings.config.create_with_context(context).map_err(|error| {
             let why = match error {
                 ClientError::ClientCreation(why) | ClientError::ClientConfig(_, why, ..) => {
@@ -163,6 +173,7 @@ pub struct Context<R> {
     trouble: Mutex<Option<(Code, String)>>,
     outages: AtomicU64,
     has_met_two_clusters: AtomicBool,
+    topic_ids: Mutex<Vec<(Arc<str>, String)>>,
 }
 
 impl<R> Context<R> {
@@ -178,6 +189,11 @@ impl<R> Context<R> {
     /// Whether a broker that the cluster advertises has another cluster's ID.
     pub fn has_met_two_clusters(&self) -> bool {
         self.has_met_two_clusters.load(SeqCst)
+    }
+
+    /// Those that it has learnt since the last call, in order, if it overhears them.
+    pub fn take_topic_ids(&self) -> Vec<(Arc<str>, String)> {
+        std::mem::take(&mut lock(&self.topic_ids))
     }
 
     /// Grows each time that all brokers have been tried in vain.
@@ -208,6 +224,7 @@ impl<R: Role> ClientContext for Context<R> {
         if facility == "CLUSTERID" && line.contains("reports different ClusterId") {
             self.has_met_two_clusters.store(true, SeqCst);
         }
+        lock(&self.topic_ids).extend(id_log::learnt(line));
         self.role.overhear(line);
     }
 

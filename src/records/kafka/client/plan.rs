@@ -5,17 +5,17 @@ use std::ops::Range;
 
 use super::cluster::Cluster;
 use super::group::Group;
+use super::id_log;
 use super::link::{Consumer, Link};
 use super::offsets::{Offsets, Partition, Ranges};
 use crate::records::kafka::error::{Cause, Holding, KafkaError};
 use crate::records::kafka::selection::{Lag, Selection};
 use crate::system::diagnostics::{self, warn_once};
 
-const DEFAULTS: [(&str, &str); 5] = [
+const DEFAULTS: [(&str, &str); 4] = [
     ("check.crcs", "true"),
     ("queued.max.messages.kbytes", "8192"),
     ("queued.min.messages", "20000"),
-    ("fetch.queue.backoff.ms", "5"),
     ("fetch.wait.max.ms", "100"),
 ];
 
@@ -31,7 +31,12 @@ pub fn frugal(link: Link) -> Link {
     }
 }
 
-pub fn consumer(link: &Link, uncommitted: bool) -> Result<Consumer<()>, KafkaError> {
+pub fn consumer(
+    link: &Link,
+    selection: &Selection,
+    partitions: usize,
+) -> Result<Consumer<()>, KafkaError> {
+    let Selection { uncommitted, follow, .. } = *selection;
     if !uncommitted && link.differs("isolation.level", &["read_committed"]) {
         warn_once!(
             "isolation.level is ignored; only --uncommitted reads aborted and open transactions"
@@ -39,6 +44,11 @@ pub fn consumer(link: &Link, uncommitted: bool) -> Result<Consumer<()>, KafkaErr
     }
     let level = if uncommitted { "read_uncommitted" } else { "read_committed" };
     let mut link = link.clone().with("isolation.level", level);
+    // While its queue is full, librdkafka walks through all partitions after each such pause.
+    link = link.with_default("fetch.queue.backoff.ms", (partitions / 100).clamp(5, 50).to_string());
+    if follow {
+        link = link.overhearing(id_log::CONTEXT);
+    }
     // librdkafka refuses a fetch.max.bytes below this.
     if link.get("message.max.bytes").is_none() {
         link = link.with_default("fetch.max.bytes", FETCH_BYTES);

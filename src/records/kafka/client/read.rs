@@ -12,6 +12,7 @@ use rdkafka::message::{BorrowedMessage, Message as _};
 use super::blocked::Blocked;
 use super::cluster::{Cluster, Topic};
 use super::cursors::Cursors;
+use super::id_log::TopicIds;
 use super::link::Consumer;
 use super::offsets::{self, Offsets, Partition, Ranges};
 use super::plan::{self, Plan};
@@ -43,6 +44,10 @@ pub struct TopicReader {
     watcher: Option<Arc<dyn Watcher>>,
     /// Of the last message, or else the first that is assigned. `None` before the first poll.
     latest: Option<Partition>,
+    /// The highest that is assigned.
+    last_assigned: Option<Partition>,
+    /// What each topic's ID must be. Others are added as they are learnt.
+    pub topic_ids: TopicIds,
     cursors: Cursors,
     blocked: Blocked,
     paused: BTreeSet<Partition>,
@@ -94,7 +99,7 @@ impl TopicReader {
     }
 
     fn new(cluster: &Cluster, cursors: Cursors, reach: Reach) -> Result<Self, KafkaError> {
-        let consumer = plan::consumer(&cluster.link, cursors.selection.uncommitted)?;
+        let consumer = plan::consumer(&cluster.link, &cursors.selection, cursors.ranges.len())?;
         let ends = if reach == Reach::Stable { Offsets::new() } else { cursors.written_ends() };
         let patience = cluster.link.get("socket.timeout.ms").and_then(|ms| ms.parse().ok());
         Ok(Self {
@@ -103,6 +108,8 @@ impl TopicReader {
             cluster: cluster.clone(),
             watcher: None,
             latest: None,
+            last_assigned: None,
+            topic_ids: TopicIds::new(),
             cursors,
             paused: BTreeSet::new(),
             gaps: Vec::new(),
@@ -140,6 +147,10 @@ impl TopicReader {
         &self.losses
     }
 
+    pub fn has_finished(&self, partition: &Partition) -> bool {
+        !self.cursors.unfinished.contains(partition)
+    }
+
     /// Reads no more of `partition`.
     pub fn finish(&mut self, partition: &Partition) {
         if self.cursors.finish(partition) {
@@ -164,7 +175,7 @@ impl TopicReader {
         }
         if std::mem::take(&mut self.must_assign) {
             self.assign(&self.cluster.held(&self.cursors.due())?)?;
-        } else if self.is_between_topics() {
+        } else if self.has_read_all_assigned() {
             let held =
                 |at: Partition| Some((at.clone(), self.cursors.held_at_start.get(&at)?.clone()));
             let held: Ranges = self.cursors.due().into_iter().filter_map(held).collect();
@@ -172,6 +183,7 @@ impl TopicReader {
         }
         if self.gaps.is_empty() {
             self.gather(batch)?;
+            self.check_topic_ids()?;
         } else {
             self.report_gaps(batch);
         }
@@ -181,9 +193,21 @@ impl TopicReader {
         Ok(true)
     }
 
-    fn is_between_topics(&self) -> bool {
-        let next = self.cursors.unfinished.first().map(|first| &first.topic);
-        self.latest.is_none() || !self.cursors.selection.follow && self.topic() != next
+    fn has_read_all_assigned(&self) -> bool {
+        let Cursors { selection, unfinished, .. } = &self.cursors;
+        let is_read = |last| !selection.follow && unfinished.first().is_none_or(|next| next > last);
+        self.last_assigned.as_ref().is_none_or(is_read)
+    }
+
+    /// librdkafka goes on in a recreated topic at the old one's offsets. It logs the new ID before
+    /// it fetches by that.
+    fn check_topic_ids(&mut self) -> Result<(), KafkaError> {
+        for (topic, id) in self.consumer.context().take_topic_ids() {
+            if *self.topic_ids.entry(topic.clone()).or_insert_with(|| id.clone()) != id {
+                return Err(self.cluster.error(&topic, Cause::Recreated));
+            }
+        }
+        Ok(())
     }
 
     fn topic(&self) -> Option<&Arc<str>> {
@@ -200,6 +224,7 @@ impl TopicReader {
     /// what was deleted. Whatever it had fetched ahead is dropped.
     fn assign(&mut self, held: &Ranges) -> Result<(), KafkaError> {
         self.latest = held.keys().next().cloned();
+        self.last_assigned = held.keys().next_back().cloned();
         let starts = self.cursors.skip_deleted(held, &mut self.gaps);
         if let Some((at, &next)) = starts.iter().find(|&(at, &next)| next > held[at].end) {
             let holding = Holding { partition: at.number, offsets: held[at].clone() };
@@ -256,7 +281,7 @@ impl TopicReader {
             self.losses.push((partition.clone(), 1));
         }
         self.latest = Some(partition);
-        !step.ends_partition || !self.is_between_topics()
+        !step.ends_partition || !self.has_read_all_assigned()
     }
 
     /// Returns whether more is to come of what is assigned.
@@ -268,7 +293,7 @@ impl TopicReader {
         {
             self.finish(&partition);
         }
-        !self.is_between_topics()
+        !self.has_read_all_assigned()
     }
 
     /// Waits out what librdkafka recovers from. Anything else might mean skipped records.

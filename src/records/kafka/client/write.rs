@@ -11,7 +11,7 @@ use rdkafka::producer::{BaseProducer, BaseRecord, Producer as _, PurgeConfig};
 use super::cluster::{Cluster, Topic};
 use super::ledger::{Ledger, Refusal, Sent};
 use super::link::{Context, Link};
-use super::offsets::{Offsets, Partition};
+use super::offsets::{Partition, Ranges};
 use super::target::{self, Batching, Timestamps};
 use crate::records::kafka::address::Address;
 use crate::records::kafka::error::{Cause, KafkaError, Unwelcome};
@@ -210,9 +210,9 @@ impl TopicWriter {
         self.ledger().acknowledged()
     }
 
-    /// The offsets behind the records that were acknowledged since the last call.
-    pub fn take_ends(&self) -> Offsets {
-        self.ledger().take_ends()
+    /// The offsets of the records that were acknowledged since the last call.
+    pub fn take_written(&self) -> Ranges {
+        self.ledger().take_written()
     }
 
     /// Takes in the reports that have come, and fails if a record has not arrived.

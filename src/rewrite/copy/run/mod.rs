@@ -31,7 +31,7 @@ use crate::rewrite::triage::{Summary, Triage};
 use crate::system::{diagnostics, interrupt};
 
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
-const CHECK_SOURCE_EVERY: Duration = Duration::from_secs(10);
+const CHECK_SIDES_EVERY: Duration = Duration::from_secs(10);
 
 #[derive(Serialize)]
 pub struct Applied {
@@ -173,12 +173,14 @@ impl<'a> Run<'a> {
             ) {
                 self.commit(&mut turn, seat)?;
             }
+            if self.job.terms.follows
+                && (looked.elapsed() > CHECK_SIDES_EVERY || interrupt::requested())
+            {
+                self.check_sides(&turn.checkpoints)?;
+                looked = Instant::now();
+            }
             if copied? == Pace::Ended {
                 break;
-            }
-            if self.job.terms.follows && looked.elapsed() > CHECK_SOURCE_EVERY {
-                self.check_source()?;
-                looked = Instant::now();
             }
         }
         drop((turn, feed));
@@ -209,6 +211,7 @@ impl<'a> Run<'a> {
         for (slot, checkpoint) in &mut standing.checkpoints {
             let id = job.route_to(slot).source_id.clone();
             checkpoint.topic_id = id.or(checkpoint.topic_id.take());
+            checkpoint.flags = Some(job.editor.flags());
         }
         if let Some((seat, first)) = seat.zip(standing.checkpoints.first_key_value())
             && self.transactions == Transactions::Untried
@@ -222,12 +225,13 @@ impl<'a> Run<'a> {
         left.iter_mut().for_each(|(at, range)| range.end = self.plan.left[at].end);
         let ends = left.iter().map(|(at, range)| (at.clone(), range.end)).collect();
         let reach = if job.terms.follows { Reach::Follow } else { Reach::End };
-        let feed = job.source.read(left, reach)?.watched_by(self.watcher.clone());
+        let ids =
+            job.routes.values().filter_map(|it| Some((it.source.clone(), it.source_id.clone()?)));
+        let feed =
+            job.source.read(left, reach)?.expecting(ids.collect()).watched_by(self.watcher.clone());
         let (checkpoints, stored) = (standing.checkpoints, stored.unwrap_or_default());
-        Ok((
-            Turn { ends, writers, checkpoints, stored, draft: Draft::default(), uncommitted: 0 },
-            feed,
-        ))
+        let (mappings, draft) = (job.editor.mappings(), Draft::default());
+        Ok((Turn { ends, writers, checkpoints, stored, mappings, draft, uncommitted: 0 }, feed))
     }
 
     fn open_writers(&self, slots: &[Partition]) -> Result<Writers> {
@@ -277,10 +281,12 @@ impl<'a> Run<'a> {
     fn commit(&mut self, turn: &mut Turn, seat: Seat<'_>) -> Result<()> {
         for writer in &turn.writers.all {
             writer.wait_for_all()?;
-            for (slot, end) in writer.take_ends() {
-                turn.checkpoints
-                    .entry(slot)
-                    .and_modify(|it| it.written.end = end.max(it.written.end));
+            for (slot, written) in writer.take_written() {
+                let Some(checkpoint) = turn.checkpoints.get_mut(&slot) else { continue };
+                if written.start < checkpoint.written.end {
+                    return Err(CopyError::ReplacedTarget(slot));
+                }
+                checkpoint.written.end = written.end;
             }
         }
         self.triage.settle()?;
@@ -333,20 +339,19 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// A follower would otherwise pass over a new partition, or a new topic's start, in silence.
-    fn check_source(&self) -> Result<()> {
-        // A source that does not answer is reported by the reader.
+    /// A follower would otherwise miss a new partition, or an emptied target, while it is idle.
+    fn check_sides(&self, checkpoints: &Checkpoints) -> Result<()> {
+        // A side that does not answer is reported by the reader or the writer.
+        let slots: Vec<_> = checkpoints.keys().cloned().collect();
+        let mut held = self.target.held(&slots).into_iter().flatten();
+        let cut = held.find(|(slot, held)| held.end < checkpoints[slot].written.end);
+        cut.map_or(Ok(()), |(slot, _)| Err(CopyError::ReplacedTarget(slot)))?;
         let Some(Ok(source)) = self.job.source.as_cluster().map(Cluster::refreshed) else {
             return Ok(());
         };
         let mut routes = self.job.routes.values();
         let grown =
             routes.find(|it| source.partitions(&it.source).is_ok_and(|now| now > it.partitions));
-        grown.map_or(Ok(()), |route| Err(CopyError::Grown(route.source.to_string())))?;
-        let identified = self.job.routes.values().filter(|route| route.source_id.is_some());
-        let topics: Vec<_> = identified.map(|route| route.source.clone()).collect();
-        let mut ids = source.topic_ids(&topics).into_iter().flatten();
-        let remade = ids.find(|(topic, id)| self.job.routes[topic].source_id.as_ref() != Some(id));
-        remade.map_or(Ok(()), |(topic, _)| Err(CopyError::Remade(topic.to_string())))
+        grown.map_or(Ok(()), |route| Err(CopyError::Grown(route.source.to_string())))
     }
 }

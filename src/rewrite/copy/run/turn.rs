@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::prefix::SchemaId;
 use crate::records::{Batching, KafkaError, Offsets, Partition, TopicWriter};
 use crate::rewrite::copy::checkpoint::{Checkpoints, Sample};
 use crate::rewrite::copy::error::{CopyError, Result};
@@ -22,6 +23,8 @@ pub struct Turn {
     pub checkpoints: Checkpoints,
     /// As they are on the target.
     pub stored: Checkpoints,
+    /// The editor's.
+    pub mappings: BTreeMap<SchemaId, u32>,
     pub draft: Draft,
     pub uncommitted: u64,
 }
@@ -81,10 +84,16 @@ impl Turn {
             writer.send(&route.target, Some(route.place(at.number, &edited)), &edited)?;
             self.uncommitted += 1;
         }
-        let checkpoint = self.checkpoints.get_mut(&route.slot(at.number));
-        if let Some(mark) = checkpoint.and_then(|it| it.marks.get_mut(&at.number)) {
+        let Some(checkpoint) = self.checkpoints.get_mut(&route.slot(at.number)) else {
+            return Ok(());
+        };
+        let used =
+            self.draft.old_ids.iter().flatten().filter_map(|id| self.mappings.get(&id.bare()));
+        used.for_each(|&checksum| checkpoint.note_mapping(checksum));
+        if let Some(mark) = checkpoint.marks.get_mut(&at.number) {
             mark.next = offset + 1;
             mark.dropped += u64::from(has_failed && !edit.is_kept);
+            mark.unconverted += u64::from(has_failed && edit.is_kept);
             let is_due = mark.sample.is_none_or(|last| offset - last.offset >= SAMPLE_EVERY)
                 || self.ends.get(at).is_none_or(|end| end - offset <= SAMPLE_EVERY);
             // What a later run with the same flags must do again. A tombstone tells least of them.
