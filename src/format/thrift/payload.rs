@@ -123,8 +123,11 @@ impl<'s> Payload<'s> {
             let (start, checkpoint) = (cursor.clone(), sink.checkpoint());
             if S::SKIMS && !self.may_be_list::<P>(cursor) {
                 match skip::structure::<P>(cursor) {
-                    Ok(()) => return Ok(()),
-                    Err(()) => *cursor = start.clone(),
+                    Err(fault) if !matches!(fault.kind(), FaultKind::Truncated { .. }) => {
+                        *cursor = start.clone();
+                    }
+                    // Once all of it has come, it is skipped whatever the schema makes of it.
+                    whole_or_cut => return whole_or_cut,
                 }
             }
             let Err(fault) = self.read_as::<P, S>(Layout::Bare, cursor, sink) else {

@@ -3,14 +3,14 @@
 use super::protocol::{Element, Spelling};
 use super::scalar;
 use super::wire_type::WireType;
-use crate::wire::{Check, Cursor, seldom_fails};
+use crate::wire::{Check, Cursor, Fault, seldom_fails};
 
-/// Leaves the cursor behind the struct. If that fails, reading it will say why.
+/// Leaves the cursor behind the struct. If that fails, reading it will say better why.
 #[inline(never)]
-pub fn structure<P: Spelling>(cursor: &mut Cursor) -> Result<(), ()> {
+pub fn structure<P: Spelling>(cursor: &mut Cursor) -> Result<(), Fault> {
     let mut previous_id = 0;
-    cursor.descend().map_err(drop)?;
-    while let Some(header) = P::field(cursor, previous_id).map_err(drop)? {
+    cursor.descend()?;
+    while let Some(header) = P::field(cursor, previous_id)? {
         if header.value.is_none() {
             value::<P>(header.wire_type, cursor)?;
         }
@@ -21,29 +21,30 @@ pub fn structure<P: Spelling>(cursor: &mut Cursor) -> Result<(), ()> {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn value<P: Spelling>(wire_type: WireType, cursor: &mut Cursor) -> Result<(), ()> {
+fn value<P: Spelling>(wire_type: WireType, cursor: &mut Cursor) -> Result<(), Fault> {
     match wire_type {
         WireType::Struct => seldom_fails(structure::<P>(cursor)),
         WireType::List | WireType::Set => {
-            let (item, count) = P::list(cursor, &mut Check).map_err(drop)?;
+            let (item, count) = P::list(cursor, &mut Check)?;
             seldom_fails(elements::<P>(&[item], count, cursor))
         }
         WireType::Map => {
-            let (sides, count) = P::map(cursor, &mut Check).map_err(drop)?;
+            let (sides, count) = P::map(cursor, &mut Check)?;
             seldom_fails(elements::<P>(&sides, count, cursor))
         }
-        WireType::String => scalar::sized::<P>(cursor, &mut Check).map(drop).map_err(drop),
-        _ => scalar::read::<P>(wire_type, None, cursor, &mut Check).map(drop).map_err(drop),
+        WireType::String => scalar::sized::<P>(cursor, &mut Check).map(drop),
+        _ => scalar::read::<P>(wire_type, None, cursor, &mut Check).map(drop),
     }
 }
 
 /// Every element takes a byte at least, so the payload bounds this loop.
 #[inline(never)]
-fn elements<P: Spelling>(each: &[Element], count: usize, cursor: &mut Cursor) -> Result<(), ()> {
-    cursor.descend().map_err(drop)?;
+fn elements<P: Spelling>(each: &[Element], count: usize, cursor: &mut Cursor) -> Result<(), Fault> {
+    cursor.descend()?;
     for _ in 0..count {
         for element in each {
-            value::<P>(element.wire_type.ok_or(())?, cursor)?;
+            let unknown = || Fault::invalid(element.span, "no such type");
+            value::<P>(element.wire_type.ok_or_else(unknown)?, cursor)?;
         }
     }
     cursor.ascend();

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::support::{As, ORDERS, SHOP, named, unhex};
 use crate::format::thrift::Protocol::{self, Binary, Compact};
 use crate::format::thrift::{protocol_by_magic, read_payload};
-use crate::wire::{Check, Cursor, FaultKind, Mark, Skim};
+use crate::wire::{Check, Cursor, Fault, FaultKind, Mark, Skim};
 
 pub const CALLS: [(Protocol, &str); 7] = [
     (Binary, "80010001 00000004 66696e64 00000000 0b00010000000161 00"),
@@ -133,5 +133,16 @@ fn an_empty_list_ends_where_it_does_whatever_follows() {
         let mut cursor = Cursor::new(&stream[..end]);
         assert_eq!(read_payload(schema, Binary, &mut cursor, &mut Skim), Ok(()), "{end}");
         assert_eq!(cursor.offset(), 5);
+    }
+}
+
+/// Its second field is a list, where the schema has a number.
+#[test]
+fn a_struct_that_contradicts_its_schema_is_awaited_to_its_end() {
+    let (schema, record) = (Some((&*SHOP, Some(named("Order")))), unhex("180161 19 35020406 00"));
+    for end in 3..=record.len() {
+        let outcome = read_payload(schema, Compact, &mut Cursor::new(&record[..end]), &mut Skim);
+        let is_cut = |fault: Fault| matches!(fault.kind(), FaultKind::Truncated { .. });
+        assert_eq!(outcome.err().map(is_cut), (end < record.len()).then_some(true), "{end}");
     }
 }
