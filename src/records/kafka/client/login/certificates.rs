@@ -27,3 +27,36 @@ pub fn translate(given: &mut Pairs) -> Result<(), LoginError> {
     }
     Ok(())
 }
+
+/// An OpenSSL that is built in looks for the system's CAs in `/usr/local/ssl`, where no system has
+/// them. So librdkafka is to search the usual places, unless something names others.
+pub fn probe_where_vendored(given: &mut Pairs) {
+    let is_set = |variable| std::env::var_os(variable).is_some();
+    if cfg!(all(feature = "vendored", unix)) && !is_set("SSL_CERT_FILE") && !is_set("SSL_CERT_DIR")
+    {
+        probe(given);
+    }
+}
+
+fn probe(given: &mut Pairs) {
+    for client in ["ssl", "https"] {
+        if !given.contains_key(&format!("{client}.ca.pem")) {
+            given.entry(format!("{client}.ca.location")).or_insert_with(|| "probe".to_owned());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_systems_authorities_never_join_those_that_the_user_named() {
+        for named in ["ssl.ca.pem", "ssl.ca.location"] {
+            let mut given = Pairs::from([(named.to_owned(), "own".to_owned())]);
+            probe(&mut given);
+            let pairs: Vec<_> = given.iter().map(|(key, value)| format!("{key}={value}")).collect();
+            assert_eq!(pairs, ["https.ca.location=probe".to_owned(), format!("{named}=own")]);
+        }
+    }
+}

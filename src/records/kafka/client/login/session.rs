@@ -53,6 +53,7 @@ impl Login {
         let mut secrets: Vec<_> = secrets(given).chain(secrets(&jaas.options)).collect();
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
         certificates::translate(given)?;
+        certificates::probe_where_vendored(given);
         given.retain(|key, _| !TRANSLATED.iter().any(|start| key.starts_with(start)));
         Ok(Self { sasl, secrets, withheld: endpoint.withheld() })
     }
