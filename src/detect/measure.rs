@@ -10,13 +10,14 @@ use super::reading::Reading;
 use crate::format::{DraftId, Drafts, Format, Plan, Schema, Style};
 use crate::prefix::Prefix;
 use crate::records::{Measure, Measured, Meta};
-use crate::wire::{Cursor, Fault, FaultKind, Skim, Span};
+use crate::wire::{Cursor, Fault, FaultKind, Limit, Skim, Span};
 
 /// A prefixed value that lacks more than this is likelier a bare one, misread.
 const LONGEST_WAIT: u64 = 16 << 20;
 
-fn is_worth_a_wait(fault: &Fault) -> bool {
-    matches!(fault.kind(), FaultKind::Truncated { missing: ..=LONGEST_WAIT })
+fn is_worth_a_wait(fault: &Fault, bytes: &[u8]) -> bool {
+    matches!(fault.kind(), FaultKind::Truncated { missing: missing @ ..=LONGEST_WAIT }
+        if Limit::RecordSize.check(bytes.len() as u64 + missing.max(1)).is_ok())
 }
 
 impl Detector {
@@ -78,7 +79,7 @@ impl Detector {
         {
             let end = match self.extent_behind(PrefixChoice::Only(kind), bytes) {
                 Ok(end) => end,
-                Err(fault) if may_wait && is_worth_a_wait(&fault) => return Err(fault),
+                Err(fault) if may_wait && is_worth_a_wait(&fault, bytes) => return Err(fault),
                 Err(_) => continue,
             };
             let rest = &bytes[end..];

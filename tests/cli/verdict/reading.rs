@@ -222,6 +222,12 @@ fn prefixed_values_back_to_back_are_never_read_as_bare() {
     let large = [hex::decode("00000000010280808001").unwrap(), vec![b'x'; 1 << 20]].concat();
     let piped = scratch.pipe(&words("decode -s s.avsc --read concat"), large.repeat(2));
     assert_eq!(piped.exits(1).says("--prefix confluent").text(), "");
+
+    // Bare, it is short. With a prefix, it would start a string that is over the limit.
+    scratch.write("ints.avsc", r#"["int","string"]"#);
+    let line = words("decode -s ints.avsc --read concat --limit record-size=1000");
+    let bare = scratch.pipe(&line, hex::decode("00000002000280808001").unwrap());
+    assert!(bare.exits(1).text().starts_with("0\n1\n1\n"));
 }
 
 /// In compact, the header of a struct in field 1 is also that of a list of one struct.
