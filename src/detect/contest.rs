@@ -332,7 +332,9 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
         let offer = |reading: &Reading<'a>, standing| {
             let outcome = match (standing, &reading.plan) {
                 // While a likelier reading lacks only bytes, this must not take the few that have come.
-                _ if *is_open_ended && failures.iter().any(Failure::is_cut) => return false,
+                _ if *is_open_ended && failures.iter().any(|it| it.fault.is_truncated()) => {
+                    return false;
+                }
                 (Standing::Level, &Ok(plan)) if !*is_open_ended => {
                     let fit = reading.fit(plan);
                     let Some(fault) = fit.fault.clone() else {

@@ -50,10 +50,6 @@ pub fn likeliest<'a>(query: &Query<'a>, mut failures: Vec<Failure<'a>>) -> Optio
 }
 
 impl Failure<'_> {
-    pub fn is_cut(&self) -> bool {
-        matches!(self.fault.kind(), FaultKind::Truncated { .. })
-    }
-
     fn support(&self, query: &Query<'_>) -> Support {
         let reading = &self.reading;
         let believed = reading.prefix.filter(|&prefix| query.believes(prefix));
@@ -90,7 +86,7 @@ impl Failure<'_> {
             Err(_) => {}
             Ok(plan) if plan.is_guess() => {
                 plausibility = reading.fit(plan).plausibility;
-                if self.is_cut() && plausibility >= CREDIBLE {
+                if self.fault.is_truncated() && plausibility >= CREDIBLE {
                     reach = body.len();
                 }
                 let gave_out_early =

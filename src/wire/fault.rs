@@ -73,6 +73,10 @@ impl Fault {
         self.0.kind
     }
 
+    pub fn is_truncated(&self) -> bool {
+        matches!(self.kind(), FaultKind::Truncated { .. })
+    }
+
     pub fn message(&self) -> &str {
         &self.0.message
     }

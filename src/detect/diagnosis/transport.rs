@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::case::Case;
 use crate::detect::hint::{Cause, Hint};
 use crate::detect::text::is_words;
-use crate::wire::{Fault, FaultKind, Role, count};
+use crate::wire::{FaultKind, Role, count};
 
 const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
 /// A length that asks for more than this beyond the end is likelier misread than cut.
@@ -52,7 +52,7 @@ pub fn utf8_damage(case: &Case<'_>) -> Option<Hint> {
         ));
     }
     // A string may hold U+FFFD by right, also one that the fault cuts short.
-    let is_cut = matches!(case.fault.kind(), FaultKind::Truncated { .. });
+    let is_cut = case.fault.is_truncated();
     let trace = LazyCell::new(|| case.reading.trace(text.len() <= WHOLE_TRACE_BYTES));
     let is_in_text = |offset: usize| {
         let tokens = &trace.tokens;
@@ -79,8 +79,8 @@ pub fn truncated(case: &Case<'_>) -> Option<Hint> {
     let is_chance = case.reading.guessed_format().is_some()
         || (case.reading.schema.is_none() && is_words(case.query.payload));
     // In wire order, a Protobuf payload may meet another fault before its end.
-    let is_cut = |it: &Fault| matches!(it.kind(), FaultKind::Truncated { .. });
-    let reads_to_its_end = case.trace.first_fault().is_some_and(|(_, found)| is_cut(&found.fault));
+    let reads_to_its_end =
+        case.trace.first_fault().is_some_and(|(_, found)| found.fault.is_truncated());
     (reads_to_its_end && !case.trace.has_oddities && !is_chance).then(|| {
         Cause::Truncated.hint(format_args!(
             "All of it reads, but it ends at least {} early. If this is the writer's schema, it was \

@@ -123,7 +123,7 @@ impl<'s> Payload<'s> {
             let (start, checkpoint) = (cursor.clone(), sink.checkpoint());
             if S::SKIMS && !self.may_be_list::<P>(cursor) {
                 match skip::structure::<P>(cursor) {
-                    Err(fault) if !matches!(fault.kind(), FaultKind::Truncated { .. }) => {
+                    Err(fault) if !fault.is_truncated() => {
                         *cursor = start.clone();
                     }
                     // Once all of it has come, it is skipped whatever the schema makes of it.
