@@ -153,9 +153,13 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
             return self.behind_stated(Some(prefix), prefix.id);
         }
         if query.may_be_long()
-            && let long @ (Long::Perhaps | Long::Surely) = query.is_long()?
+            && let long @ (Long::UnlessItReads(_) | Long::Surely) = query.is_long()?
         {
-            self.doubt = (long == Long::Perhaps).then_some(Doubt::LongKey);
+            if let Long::UnlessItReads(kind) = long {
+                let prefixed = Query { prefix: PrefixChoice::Only(kind), ..query }.judge(check)?;
+                let reads = prefixed.fault.is_none() || prefixed.is_unchecked();
+                self.doubt = reads.then_some(Doubt::LongKey);
+            }
             return Ok(self.try_one(Reading { plan: Ok(Plan::Long), ..self.framed(None) }));
         }
         Ok((Prefix::may_open(query.payload) && self.behind_any_prefix()?)

@@ -5,13 +5,13 @@ use super::choices::PrefixChoice;
 use super::error::RunError;
 use super::query::Query;
 use super::window::Window;
-use crate::prefix::{Part, Prefix};
+use crate::prefix::{Kind, Part, Prefix};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Long {
     No,
-    /// Its ID is that of another topic's keys, as it would be in a mirrored or renamed topic.
-    Perhaps,
+    /// Its ID is not registered for this topic's keys, which a mirrored topic's need not be.
+    UnlessItReads(Kind),
     Surely,
 }
 
@@ -52,10 +52,7 @@ impl Query<'_> {
             None => subject.ends_with("-value"),
         };
         let subjects = catalog.subjects(entry);
-        if subjects.is_empty() || !subjects.iter().all(is_anothers) {
-            return Ok(Long::No);
-        }
-        let is_of_keys = subjects.iter().any(|subject| subject.ends_with("-key"));
-        Ok(if is_of_keys { Long::Perhaps } else { Long::Surely })
+        let is_foreign = !subjects.is_empty() && subjects.iter().all(is_anothers);
+        Ok(if is_foreign { Long::UnlessItReads(prefix.kind()) } else { Long::No })
     }
 }

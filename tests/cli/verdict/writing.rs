@@ -52,10 +52,17 @@ fn a_key_of_a_longs_size_with_the_id_of_another_topics_keys_is_in_doubt() {
 }
 
 #[test]
+fn a_key_of_a_longs_size_that_a_schema_of_values_reads_is_in_doubt() {
+    // A City, behind the ID 4.
+    let record = keyed("0000000004046869");
+    let run = on_records(&scratch(), "prefix rewrite -r reg --id 1=101,4=104", &[record]);
+    run.exits(2).says("may be a Kafka long");
+}
+
+#[test]
 fn long_keys_are_never_rewritten() {
     let scratch = scratch();
-    // The second reads as a City behind the ID 4, which is that of another topic's values.
-    for key in ["0000000001312d00", "0000000004046869", "0000000001312d000000018bcfe56800"] {
+    for key in ["0000000001312d00", "0000000004312d00", "0000000001312d000000018bcfe56800"] {
         // Only a registry tells such a key from one that would keep an old ID.
         for (registry, exit) in [("-r reg", 0), ("", 2)] {
             let line = format!("prefix rewrite {registry} --id 1=101,4=104");
