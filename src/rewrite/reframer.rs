@@ -114,8 +114,7 @@ fn refuse_a_stranded_key(
 ) -> Result<(), RunError> {
     let meta = record.meta;
     let moves = |it: &Prefix<'_>| map.get(it.id).is_some_and(|new| new.id.bare() != it.id.bare());
-    // The map of a migration has every ID that arrived.
-    let stays_behind = |it: &Prefix<'_>| map.ends().is_some() && map.get(it.id).is_none();
+    let stays_behind = |it: &Prefix<'_>| map.get(it.id).is_none();
     let in_header = header::prefix(meta, Part::Key).ok().flatten();
     let mut prefixes = in_header.into_iter().chain(Prefix::in_payload(key, None));
     if !prefixes.any(|it| moves(&it) || stays_behind(&it)) {
@@ -124,11 +123,16 @@ fn refuse_a_stranded_key(
     let keys = Detector::new(Choices::new(Part::Key, values.catalog.clone()));
     let verdict = Query { map: Some(map), ..keys.query(meta, key) }.judge(check)?;
     let Some(prefix @ Prefix { id, .. }) = verdict.possible_prefix() else { return Ok(()) };
-    let choice = "pass --part both to rewrite keys too, or --part value to leave them as they are";
     let why = match verdict.doubt_of_prefix() {
-        None if moves(&prefix) => format!("has the ID {id}, which the map changes; {choice}"),
+        None if moves(&prefix) => format!(
+            "has the ID {id}, which the map changes; pass --part both to rewrite keys too, or \
+             --part value to leave them as they are"
+        ),
         None if stays_behind(&prefix) => {
-            format!("has the ID {id}, which is not in the map; add it, and then {choice}")
+            format!(
+                "has the ID {id}, which is not in the map; add it and pass --part both to rewrite \
+                 keys too, or pass --part value to leave them as they are"
+            )
         }
         Some(doubt) if moves(&prefix) => format!(
             "starts like the ID {id} of the map, but {doubt}; \

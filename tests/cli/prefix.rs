@@ -318,10 +318,11 @@ fn a_key_keeps_an_id_that_the_map_changes_only_if_the_user_says_so() {
     };
     let (key, long) = ("000000000102", "0000000001312d00");
     assert_eq!(rewrite(key, "--id 1=7").exits(2).says("its key has the ID 1").text(), "");
+    rewrite(key, "--id 3=7").exits(2).says("its key has the ID 1, which is not in the map");
     rewrite(long, "--id 1=7").exits(2).says("may be a Kafka long").says("--part value");
     for (flags, written) in [
         ("--id 1=1", key),
-        ("--id 3=7", key),
+        ("--id 3=7 --part value", key),
         ("--id 1=7 --part value", key),
         ("--id 1=7 --part both", "000000000702"),
     ] {
