@@ -3,13 +3,14 @@
 //! Producers choose that batch by batch, so a topic's config does not say. librdkafka tells it only
 //! in its debug log, whose wording the tests against a real broker hold it to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rdkafka::Offset;
 use rdkafka::consumer::{Consumer as _, ConsumerContext};
 use rdkafka::error::KafkaError as ClientError;
+use rdkafka::message::Message as _;
 
 use super::cluster::Cluster;
 use super::link::{Consumer, Context, Role, lock};
@@ -23,6 +24,8 @@ const SAMPLED_OFFSETS: i64 = 100;
 const SAMPLED_PARTITIONS: usize = 4;
 
 const PATIENCE: Duration = Duration::from_secs(10);
+/// How much longer it looks once every topic has shown a record.
+const GRACE: Duration = Duration::from_secs(2);
 
 /// A codec by topic.
 type Codecs = BTreeMap<Arc<str>, &'static str>;
@@ -58,6 +61,7 @@ impl Cluster {
             .map(|&(at, held)| (at, Offset::Offset(held.start.max(held.end - SAMPLED_OFFSETS))))
             .collect();
         let mut unfinished = starts.len();
+        let mut unseen: BTreeSet<_> = starts.iter().map(|(at, _)| &*at.topic).collect();
         if unfinished == 0 {
             return Ok(Codecs::new());
         }
@@ -71,12 +75,14 @@ impl Cluster {
         offsets::list(starts)
             .and_then(|starts| consumer.assign(&starts))
             .map_err(|error| link.failed("start reading", &error))?;
-        let (seen, began) = (&consumer.context().role.0, Instant::now());
-        while unfinished > 0 && lock(seen).len() < topics.len() && began.elapsed() < PATIENCE {
-            if let Some(Err(ClientError::PartitionEOF(_))) =
-                consumer.poll(Duration::from_millis(10))
-            {
-                unfinished -= 1;
+        let (seen, mut deadline) = (&consumer.context().role.0, Instant::now() + PATIENCE);
+        while unfinished > 0 && lock(seen).len() < topics.len() && Instant::now() < deadline {
+            match consumer.poll(Duration::from_millis(10)) {
+                Some(Err(ClientError::PartitionEOF(_))) => unfinished -= 1,
+                Some(Ok(message)) if unseen.remove(message.topic()) && unseen.is_empty() => {
+                    deadline = deadline.min(Instant::now() + GRACE);
+                }
+                _ => {}
             }
         }
         Ok(lock(seen).clone())
