@@ -117,9 +117,11 @@ def is_free(port: int) -> bool:
         return True
 
 
-def wait_until(condition: Callable[[], object], what: str, seconds: float = 240) -> None:
+def wait_until(
+    condition: Callable[[], object], what: str, seconds: float = 240, pause: float = 0.2
+) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {seconds} s for {what}")
-        time.sleep(0.2)
+        time.sleep(pause)

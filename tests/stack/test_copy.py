@@ -285,7 +285,7 @@ def test_one_cluster_under_two_names_is_no_target(wirelens, kafka, new_topic):
 def test_killed_copiers_and_a_restarted_broker_leave_each_record_once(
     wirelens, start, pair, kafka, second_kafka, java, copiers, seed
 ):
-    chance, written = random.Random(seed), 0
+    chance, written, target = random.Random(seed), 0, Admin(second_kafka)
     name, copy = pair([], 4)
     # Small batches make a slow copier, which a kill then meets in a transaction.
     slow = ["batch.num.messages=2", "max.in.flight=1", "linger.ms=0"]
@@ -299,34 +299,37 @@ def test_killed_copiers_and_a_restarted_broker_leave_each_record_once(
         assert process.stdout.readline(), process.stderr.read()
         return process
 
-    running, target = [copier() for _ in range(copiers)], Admin(second_kafka)
-    rounds = ["kill"] * 6 + ["restart"]
-    chance.shuffle(rounds)
-    for event in rounds:
-        before = target.size(name)
-        java.produce(kafka, name, events(range(written, written + 4000), 4))
-        written += 4000
-        wait_until(lambda before=before: target.size(name) > before, "a copier to write", 90)
-        time.sleep(chance.uniform(0, 0.8))
-        if event == "restart":
-            second_kafka.stop(signal.SIGKILL)
-            second_kafka.start()
-        else:
-            victim = running.pop(chance.randrange(copiers))
-            assert victim.poll() is None, victim.stderr.read()
-            victim.kill()
-            running.append(copier())
-    for process in running:
-        assert process.poll() is None, process.stderr.read()
-        process.kill()
-    for process in [start(*copy, "--apply") for _ in range(copiers)]:
-        errors = process.communicate(timeout=120)[1]
-        assert process.returncode == 0, errors
-    assert f"{written} records the same".encode() in wirelens(*copy, "--verify").stdout
-    copied = java.consume(second_kafka, name)
-    assert without_offsets(copied) == without_offsets(java.consume(kafka, name))
-    aborted = len(java.consume(second_kafka, name, isolation_level="read_uncommitted")) - written
-    assert aborted > 0, "no kill met an open transaction"
+    def trial(rounds):
+        """Returns how many records were written in transactions that never committed."""
+        nonlocal written
+        running = [copier() for _ in range(copiers)]
+        for event in chance.sample(rounds, len(rounds)):
+            point = target.size(name) + chance.randint(1, 4000)
+            java.produce(kafka, name, events(range(written, written + 4000), 4))
+            written += 4000
+            wait_until(lambda at=point: target.size(name) >= at, "a copier to write", 90, 0.01)
+            if event == "restart":
+                second_kafka.stop(signal.SIGKILL)
+                second_kafka.start()
+            else:
+                victim = running.pop(chance.randrange(copiers))
+                assert victim.poll() is None, victim.stderr.read()
+                victim.kill()
+                running.append(copier())
+        for process in running:
+            assert process.poll() is None, process.stderr.read()
+            process.kill()
+        for process in [start(*copy, "--apply") for _ in range(copiers)]:
+            errors = process.communicate(timeout=120)[1]
+            assert process.returncode == 0, errors
+        assert f"{written} records the same".encode() in wirelens(*copy, "--verify").stdout
+        copied = java.consume(second_kafka, name)
+        assert without_offsets(copied) == without_offsets(java.consume(kafka, name))
+        return len(java.consume(second_kafka, name, isolation_level="read_uncommitted")) - written
+
+    # Whether a kill meets a transaction is up to the scheduler, so they go on until one has.
+    trials = [["kill"] * 6 + ["restart"]] + [["kill"] * 3] * 8
+    assert any(trial(rounds) > 0 for rounds in trials), "no kill met an open transaction"
 
 
 def test_a_copy_is_finished_after_its_source_was_lost(start, kafka, second_kafka, new_topic, java):
