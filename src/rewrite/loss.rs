@@ -1,6 +1,7 @@
 //! What a user may accept to lose on the way to a topic.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Loss {
     /// The time of writing replaces a timestamp of 0, or all where the target has LogAppendTime
     Timestamps,

@@ -40,6 +40,7 @@ fn copy(args: &Args, given: &Given, account: &mut Account) -> anyhow::Result<Out
             let (moves, obstacles) = plan.group_moves(&job)?;
             account.groups(&moves, false)?;
             account.fail(&obstacles);
+            account.fail(verification.shortfall(&job));
         }
         account.fail(plan.obstacles.iter().filter(|obstacle| obstacle.voids_proof()));
         return Ok(Outcome::fine_if(verification.is_sound() && !account.has_failed()));

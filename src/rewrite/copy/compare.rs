@@ -63,12 +63,20 @@ pub fn passes(job: &CopyJob, mut ours: Ranges, theirs: Ranges) -> Vec<[Ranges; 2
     passes
 }
 
-/// `look` sees each record of the source that is to be on the target, before and after its edit.
+/// What a copy makes of a record of the source.
+pub enum Sight<'a> {
+    /// Before and after its edit.
+    Edited(&'a Record<'a>, &'a Record<'a>),
+    Unconverted,
+    Dropped,
+}
+
+/// `look` sees each record of the source that the copy selects.
 pub fn compare(
     job: &CopyJob,
     [mut source, mut target]: [Feed; 2],
     pairing: Pairing,
-    mut look: impl FnMut(&Record<'_>, &Record<'_>) -> Result<()>,
+    mut look: impl FnMut(Sight<'_>) -> Result<()>,
 ) -> Result<Lanes> {
     let (mut lanes, mut draft) = (Lanes::new(), Draft::default());
     let (mut has_source, mut has_target) = (true, true);
@@ -87,12 +95,14 @@ pub fn compare(
             let visit = |item: Item<'_>| {
                 let (at, offset, record) = match item {
                     Err(damage) if job.editor.on_error != OnError::Stop && !damage.hides_rest => {
-                        return Ok(());
+                        return look(Sight::Dropped);
                     }
                     item => item?,
                 };
-                if !job.editor.edit(record, &mut draft)?.is_kept {
-                    return Ok(());
+                let edit = job.editor.edit(record, &mut draft)?;
+                let has_failed = edit.fate.failure().is_some();
+                if !edit.is_kept {
+                    return if has_failed { look(Sight::Dropped) } else { Ok(()) };
                 }
                 let (route, edited) = (job.route(at), draft.over(record));
                 let mut digest = Digest::of(at.number, offset, &edited);
@@ -103,7 +113,7 @@ pub fn compare(
                 let lane = lanes.entry(place).or_default();
                 lane.source.push_back(digest);
                 lane.pair(pairing);
-                look(record, &edited)
+                look(if has_failed { Sight::Unconverted } else { Sight::Edited(record, &edited) })
             };
             has_source = source.poll(visit)? != Pace::Ended;
         }

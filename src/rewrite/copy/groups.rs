@@ -202,7 +202,7 @@ fn skips(job: &CopyJob, moves: &[GroupMove], checkpoints: &Checkpoints) -> Resul
     let mut strangers = BTreeMap::<_, BTreeSet<_>>::new();
     for [ours, theirs] in passes(job, ours, theirs) {
         let feeds = [job.source.read(ours, Reach::End)?, job.target.read(theirs, Reach::Stable)?];
-        for (slot, lane) in compare(job, feeds, Pairing::AsTheyCome, |_, _| Ok(()))? {
+        for (slot, lane) in compare(job, feeds, Pairing::AsTheyCome, |_| Ok(()))? {
             let is_unordered = job.route_to(&slot).scatters;
             let leeway = Leeway { is_shared: true, is_unordered, ..Leeway::default() };
             let found = strangers.entry(slot).or_default();
@@ -245,7 +245,7 @@ fn pair(
     let mut pairs = Pairs::new();
     for [ours, theirs] in passes(job, ours, theirs) {
         let feeds = [job.source.read(ours, Reach::End)?, job.read_target(theirs)?];
-        for (slot, lane) in compare(job, feeds, Pairing::Later, |_, _| Ok(()))? {
+        for (slot, lane) in compare(job, feeds, Pairing::Later, |_| Ok(()))? {
             let route = job.route_to(&slot);
             let has_lost_head = anywhere
                 && job.allows(Loss::Retention)

@@ -18,6 +18,7 @@ mod plan;
 mod route;
 mod run;
 mod scope;
+mod shortfall;
 mod side;
 mod standing;
 mod verify;

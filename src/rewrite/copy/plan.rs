@@ -14,6 +14,7 @@ use super::new_topics;
 use super::obstacle::{Misfit, Obstacle};
 use super::overlap::Present;
 use super::route::Route;
+use super::shortfall::Shortfall;
 use super::side::{RecordsFile, Side};
 use super::standing::Standing;
 use crate::records::{Cause, Cluster, Group, Partition, Ranges, Transactions};
@@ -110,22 +111,9 @@ impl Plan {
     /// Says what runs of this copy have dropped or left unconverted, unless the user has accepted
     /// that. One of them may have been killed before it could tell.
     pub fn shortfall(&self, job: &CopyJob) -> Option<String> {
-        let sum = |loss, of: fn(&Mark) -> u64| {
-            let marks = self.checkpoints.values().flat_map(|it| it.marks.values());
-            Some(marks.map(of).sum::<u64>()).filter(|&records| records > 0 && !job.allows(loss))
-        };
-        let (what, loss) = match (
-            sum(Loss::Dropped, |it| it.dropped),
-            sum(Loss::Unconverted, |it| it.unconverted),
-        ) {
-            (Some(n), _) => (format!("dropped {}", count(n, "record")), "dropped"),
-            (_, Some(n)) => (format!("kept {} unconverted", count(n, "record")), "unconverted"),
-            (None, None) => return None,
-        };
-        Some(format!(
-            "earlier runs {what}, which later runs will not copy again; copy to an empty topic, or \
-             accept that with --allow-loss {loss}"
-        ))
+        let marks = || self.checkpoints.values().flat_map(|it| it.marks.values());
+        let dropped = marks().map(|it| it.dropped).sum();
+        Shortfall { dropped, unconverted: marks().map(|it| it.unconverted).sum() }.unaccepted(job)
     }
 
     /// Whether compaction may have removed a tombstone that no run has seen. Its key's value would
@@ -183,6 +171,12 @@ impl Plan {
                 )),
                 false => self.obstacles.push(Obstacle::Foreign { partitions, first }),
             }
+        }
+        if let Some(slot) = &standing.resumed_by_likeness {
+            self.warnings.push(format!(
+                "no progress is stored for {slot}, and the source has deleted its oldest records; \
+                 those that equal the target's, timestamps too, count as copied"
+            ));
         }
         if job.terms.appends {
             let end = |slot| standing.target_held.get(slot).map(|held| held.end);

@@ -230,7 +230,7 @@ impl Feed {
     /// Has it fail for a topic that turns out to have another ID.
     pub fn expecting(mut self, ids: TopicIds) -> Self {
         if let Reader::Topics(reader, _) = &mut self.reader {
-            reader.topic_ids = ids;
+            reader.expect(ids);
         }
         self
     }

@@ -21,6 +21,8 @@ pub struct Standing {
     pub foreign: Offsets,
     pub source_held: Ranges,
     pub target_held: Ranges,
+    /// A partition of the target whose place in the source only its records' content tells.
+    pub resumed_by_likeness: Option<Partition>,
     /// The source's topics whose next records were found on the target.
     recognised: BTreeSet<Arc<str>>,
 }
@@ -58,8 +60,8 @@ impl Standing {
             (slot.clone(), checkpoint)
         };
         let checkpoints = slots.iter().map(checkpoint).collect();
-        let (foreign, recognised) = Default::default();
-        Ok(Self { checkpoints, foreign, source_held, target_held, recognised })
+        let (foreign, resumed_by_likeness, recognised) = Default::default();
+        Ok(Self { checkpoints, foreign, source_held, target_held, resumed_by_likeness, recognised })
     }
 
     /// What is left to copy of each partition of the source.
@@ -99,10 +101,10 @@ impl Standing {
         if let Some(obstacle) = self.check_samples(job, &mut known)? {
             return Ok(Some(obstacle));
         }
-        let mappings = job.editor.mappings().into_values().collect();
+        let (flags, mappings) = (job.editor.flags(), job.editor.mappings().into_values().collect());
         for (slot, checkpoint) in begun() {
             let topic = job.route_to(slot).source.clone();
-            let has_other_flags = checkpoint.flags.is_some_and(|it| it != job.editor.flags());
+            let has_other_flags = checkpoint.flags.is_some_and(|it| it != flags);
             if has_other_flags && !job.allows(Loss::Continuity) {
                 return Ok(Some(Obstacle::OtherFlags(topic)));
             }
@@ -171,13 +173,18 @@ impl Standing {
         self.target_held.iter().filter(|(slot, _)| is_wanted(slot)).map(tail).collect()
     }
 
+    /// Whether neither progress nor the source's first record shows where the target's began.
+    fn is_unanchored(&self, job: &CopyJob, slot: &Partition) -> bool {
+        let mut sources = job.route_to(slot).sources_of(slot);
+        sources.any(|at| self.source_held[&at].start > 0)
+            && self.checkpoints.get(slot).is_some_and(|it| !it.has_progress())
+    }
+
     fn recognise(&mut self, job: &CopyJob) -> Result<()> {
         // Without timestamps, a later record of the source may be the same as a deleted one.
         let may_mistake = |slot: &Partition| {
             let route = job.route_to(slot);
-            let has_lost_head = route.sources_of(slot).any(|at| self.source_held[&at].start > 0);
-            route.scatters
-                || route.target_stamps && has_lost_head && !self.checkpoints[slot].has_progress()
+            route.scatters || route.target_stamps && self.is_unanchored(job, slot)
         };
         let mut tails = self.tails(|it| self.foreign.contains_key(it) && !may_mistake(it));
         let mut left = self.left(job);
@@ -187,11 +194,14 @@ impl Standing {
         let feeds = [job.source.read(left, Reach::Stable)?, job.target.read(tails, Reach::Stable)?];
         let pairing =
             if job.terms.appends { Pairing::AmongOthers } else { Pairing::WhileTheyAgree };
-        let lanes = match compare(job, feeds, pairing, |_, _| Ok(())) {
+        let lanes = match compare(job, feeds, pairing, |_| Ok(())) {
             Err(error) if is_forbidden(&error) => return Ok(()),
             lanes => lanes?,
         };
         for (slot, lane) in lanes {
+            if lane.last.is_some() && self.is_unanchored(job, &slot) {
+                self.resumed_by_likeness.get_or_insert_with(|| slot.clone());
+            }
             let Some(((ours, theirs), checkpoint)) = lane.last.zip(self.checkpoints.get_mut(&slot))
             else {
                 continue;

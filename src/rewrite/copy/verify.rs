@@ -8,12 +8,13 @@ use serde::Serialize;
 
 use super::align::{Digest, Leeway, Link, Removal, align};
 use super::checkpoint;
-use super::compare::{Lane, Lanes, Pairing, compare, passes};
+use super::compare::{Lane, Lanes, Pairing, Sight, compare, passes};
 use super::error::Result;
 use super::job::CopyJob;
 use super::plan::Plan;
 use super::route::Route;
 use super::run::Applied;
+use super::shortfall::Shortfall;
 use super::side::offsets_in;
 use crate::detect::{Choices, Detector};
 use crate::prefix::Part;
@@ -37,6 +38,8 @@ pub struct Verification {
     pub different: u64,
     /// The first of each partition.
     pub differences: Vec<Difference>,
+    #[serde(skip)]
+    shortfall: Shortfall,
 }
 
 #[derive(Serialize)]
@@ -136,7 +139,7 @@ impl Verification {
             let source = job.source.read(ours.clone(), Reach::End)?;
             let source = source.watched_by(watcher.clone()).within(done, total);
             done += offsets_in(&ours);
-            let look = |old: &Record<'_>, new: &Record<'_>| verification.decode(&replays, old, new);
+            let look = |sight: Sight<'_>| verification.look(&replays, sight);
             let feeds = [source, job.read_target(theirs.clone())?];
             let mut found: BTreeMap<_, _> =
                 tallies(compare(job, feeds, Pairing::AsTheyCome, look)?).collect();
@@ -158,7 +161,7 @@ impl Verification {
             ours.retain(|at, _| is_in_doubt(&job.route(at).slot(at.number)));
             theirs.retain(|slot, _| is_in_doubt(slot));
             let feeds = [job.source.read(ours, Reach::End)?, job.read_target(theirs)?];
-            found.extend(tallies(compare(job, feeds, Pairing::Later, |_, _| Ok(()))?));
+            found.extend(tallies(compare(job, feeds, Pairing::Later, |_| Ok(()))?));
             found.into_iter().for_each(|(slot, tally)| verification.add(job, &slot, &tally));
         }
         if applied.is_none() && job.target.as_cluster().is_some() {
@@ -181,8 +184,23 @@ impl Verification {
         Ok(())
     }
 
+    /// Says what agrees only because `--on-error` passes it, unless the user has accepted that.
+    pub fn shortfall(&self, job: &CopyJob) -> Option<String> {
+        self.shortfall.unaccepted(job)
+    }
+
     pub const fn is_sound(&self) -> bool {
         self.different == 0
+    }
+
+    #[inline]
+    fn look(&mut self, replays: &[Replay<'_>], sight: Sight<'_>) -> Result<()> {
+        match sight {
+            Sight::Edited(old, new) => return self.decode(replays, old, new),
+            Sight::Unconverted => self.shortfall.unconverted += 1,
+            Sight::Dropped => self.shortfall.dropped += 1,
+        }
+        Ok(())
     }
 
     /// The target's bytes are compared with `new`, so to decode that is to decode them.

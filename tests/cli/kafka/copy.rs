@@ -27,6 +27,24 @@ fn the_plan_writes_nothing_and_a_second_run_brings_what_is_new() {
 }
 
 #[test]
+fn what_was_kept_or_dropped_verifies_only_with_consent() {
+    for (on_error, loss, told) in [
+        ("keep", "unconverted", "kept 2 records unconverted"),
+        ("drop", "dropped", "dropped 2 records"),
+    ] {
+        let records = [events(0..3, 1, 1), events(3..5, 1, 9)].concat();
+        let (source, target) = (Cluster::with(1, &records), Cluster::new(1));
+        let copy = |flags: &[&str]| {
+            let flags = [flags, &["--id-map", "ids.csv", "--on-error", on_error]].concat();
+            copy(&Scratch::new(), &source.address, &target.address, &flags)
+        };
+        copy(&["--apply"]).exits(1);
+        copy(&["--verify"]).exits(1).says(told);
+        copy(&["--verify", "--allow-loss", loss]).exits(0);
+    }
+}
+
+#[test]
 fn more_partitions_than_are_fetched_at_once_all_arrive() {
     let records = events(0..500, 210, 1);
     let (source, target) = (Cluster::with(210, &records), Cluster::new(210));

@@ -47,7 +47,7 @@ pub struct TopicReader {
     /// The highest that is assigned.
     last_assigned: Option<Partition>,
     /// What each topic's ID must be. Others are added as they are learnt.
-    pub topic_ids: TopicIds,
+    topic_ids: TopicIds,
     cursors: Cursors,
     blocked: Blocked,
     paused: BTreeSet<Partition>,
@@ -120,6 +120,11 @@ impl TopicReader {
             has_warned: false,
             has_had_gap: false,
         })
+    }
+
+    /// Has it fail for a topic that turns out to have another ID.
+    pub fn expect(&mut self, ids: TopicIds) {
+        self.topic_ids.extend(ids);
     }
 
     /// Puts what the brokers have for now into `batch`, in place of its own. False at the end.

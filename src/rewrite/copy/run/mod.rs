@@ -208,10 +208,11 @@ impl<'a> Run<'a> {
         let mut writers = self.open_writers(&slots)?;
         let stored = seat.map(|(member, _)| self.learn(member, &slots)).transpose()?;
         let mut standing = Standing::find(job, &slots, &self.known)?;
+        let flags = job.editor.flags();
         for (slot, checkpoint) in &mut standing.checkpoints {
             let id = job.route_to(slot).source_id.clone();
             checkpoint.topic_id = id.or(checkpoint.topic_id.take());
-            checkpoint.flags = Some(job.editor.flags());
+            checkpoint.flags = Some(flags);
         }
         if let Some((seat, first)) = seat.zip(standing.checkpoints.first_key_value())
             && self.transactions == Transactions::Untried
