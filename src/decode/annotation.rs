@@ -125,7 +125,7 @@ impl Detector {
             ..Heading::default()
         };
         let hints = match fault {
-            Some(fault) => self.hints(meta, reading, fault, &trace),
+            Some(fault) => self.hints(meta, reading, fault),
             None => {
                 heading.plain.and_then(|_| self.hint_for_text(meta, payload)).into_iter().collect()
             }

@@ -22,6 +22,7 @@ pub struct Decoder {
 }
 
 /// What came of reading a value.
+#[derive(Default)]
 pub struct Value<'a> {
     /// `None` for a tombstone.
     pub verdict: Option<Verdict<'a>>,
@@ -67,20 +68,21 @@ pub struct Scratch {
 
 impl Decoder {
     /// Appends the JSON of a record's value, as the consumer reads it if there is one. After a
-    /// problem that JSON is junk. `values` is the batch's detector.
+    /// problem that JSON is junk. `values` is the batch's detector, and `value` is yet empty.
     #[inline(always)]
     pub(super) fn value<'a>(
         &self,
         values: &'a Detector,
         (record, draft): (&Record<'a>, Option<Draft<'_>>),
         out: &mut Vec<u8>,
-    ) -> Result<Value<'a>, RunError> {
+        value: &mut Value<'a>,
+    ) -> Result<(), RunError> {
         let Some(payload) = record.value else {
             out.extend_from_slice(b"null");
-            return Ok(Value { verdict: None, problem: None });
+            return Ok(());
         };
-        let start = out.len();
-        let verdict = values.judge(record.meta, payload, |reading: &Reading<'a>| {
+        let (start, verdict) = (out.len(), value.verdict.insert(Verdict::open(payload)));
+        values.reach(record.meta, verdict, |reading: &Reading<'a>| {
             out.truncate(start);
             let Some(draft) = draft.filter(|&draft| self.has_made(draft, reading)) else {
                 return reading.read(self.style, &mut JsonSink::new(out));
@@ -88,10 +90,10 @@ impl Decoder {
             out.extend_from_slice(draft.json);
             Ok(())
         })?;
-        let is_plain = verdict.fault.is_none() && self.consumer.is_none();
-        let problem =
-            if is_plain { None } else { self.problem(values, record, &verdict, (out, start)) };
-        Ok(Value { verdict: Some(verdict), problem })
+        if verdict.fault.is_some() || self.consumer.is_some() {
+            value.problem = self.problem(values, record, verdict, (out, start));
+        }
+        Ok(())
     }
 
     /// Whether `reading` is the one that wrote `draft`.
@@ -147,7 +149,7 @@ impl Decoder {
         consumer.reread(written, |reading| {
             out.truncate(start);
             let fault = reading.read(self.style, &mut JsonSink::new(out)).err()?;
-            let (part, path) = (self.values.choices.part, reading.trace(false).fault_path());
+            let (part, path) = (self.values.choices.part, reading.trail().path());
             Some(BadRecord::new(record.place, part, (&reading, &fault), path, Vec::new()))
         })
     }

@@ -76,14 +76,14 @@ impl Decoder {
 impl<'b> Lines<'b> {
     #[inline]
     fn value(&mut self, record: &Record<'b>, draft: Option<Draft<'_>>) -> Result<(), RunError> {
-        let start = self.out.lines.len();
-        let mut value = self.decoder.value(self.values, (record, draft), &mut self.out.lines);
-        match value {
-            Ok(Value { problem: None, .. }) => self.out.lines.push(b'\n'),
-            Ok(_) | Err(_) => self.out.lines.truncate(start),
+        let (start, mut value) = (self.out.lines.len(), Value::default());
+        let read =
+            self.decoder.value(self.values, (record, draft), &mut self.out.lines, &mut value);
+        match (&read, &value.problem) {
+            (Ok(()), None) => self.out.lines.push(b'\n'),
+            _ => self.out.lines.truncate(start),
         }
-        value.iter_mut().for_each(|value| self.take_in(record, value));
-        value.map(drop)
+        read.map(|()| self.take_in(record, &mut value))
     }
 
     fn with_key(
@@ -93,7 +93,8 @@ impl<'b> Lines<'b> {
         scratch: &mut Scratch,
     ) -> Result<(), RunError> {
         scratch.value.clear();
-        let mut value = self.decoder.value(self.values, (record, draft), &mut scratch.value)?;
+        let mut value = Value::default();
+        self.decoder.value(self.values, (record, draft), &mut scratch.value, &mut value)?;
         if value.problem.is_none() || matches!(view, View::Meta { keeps_bad: true }) {
             let key = self.decoder.key(record, &mut scratch.key)?;
             if let View::Changes(connector, print) = view {

@@ -7,7 +7,7 @@ use super::reading::Reading;
 use crate::format::Format;
 use crate::prefix::Part;
 use crate::records::{BrokenInput, Place};
-use crate::wire::Fault;
+use crate::wire::{Fault, spelt, write_all};
 
 #[derive(Clone, Debug)]
 pub struct BadRecord {
@@ -39,7 +39,7 @@ impl BadRecord {
             ),
             None => fault.message().to_owned(),
         };
-        let (record, offset) = (place.to_string(), Some(fault.offset()));
+        let (record, offset) = (spelt(place), Some(fault.offset()));
         Self { record, key: None, is_in_key, is_inflated, offset, path, message, hints }
     }
 
@@ -68,9 +68,10 @@ impl BadRecord {
         fmt::from_fn(|f| {
             f.write_str(&self.record)?;
             self.key.iter().try_for_each(|key| write!(f, " with key {key}"))?;
-            let part = if self.is_in_key { "key, " } else { "" };
-            let inflated = if self.is_inflated { " once decompressed" } else { "" };
-            self.offset.iter().try_for_each(|offset| write!(f, ": {part}offset {offset}{inflated}"))
+            let Some(offset) = self.offset else { return Ok(()) };
+            f.write_str(if self.is_in_key { ": key, offset " } else { ": offset " })?;
+            f.write_str(itoa::Buffer::new().format(offset))?;
+            if self.is_inflated { f.write_str(" once decompressed") } else { Ok(()) }
         })
     }
 }
@@ -84,8 +85,9 @@ impl From<&BrokenInput> for BadRecord {
 impl Display for BadRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let comma = if self.path.is_empty() { "" } else { ", " };
-        write!(f, "{}{comma}{}: {}", self.place(), self.path, self.message)?;
+        self.place().fmt(f)?;
+        write_all(f, [comma, &self.path, ": ", &self.message])?;
         let mut hints = self.hints.iter();
-        hints.try_for_each(|hint| write!(f, "\nhint ({}): {}", hint.cause.name(), hint.message))
+        hints.try_for_each(|it| write_all(f, ["\nhint (", it.cause.name(), "): ", &it.message]))
     }
 }

@@ -18,7 +18,7 @@ use crate::format::{Format, Plan, Schema, Style};
 use crate::prefix::{Part, Placement};
 use crate::records::{Batch, Form, Input, Meta, Record};
 use crate::system::diagnostics::warn_once;
-use crate::wire::{Fault, JsonSink, Trace, on_trial};
+use crate::wire::{Fault, JsonSink, Trail, on_trial};
 
 /// How many records are searched for one that reads only one way.
 const LOOK_AHEAD: usize = 64;
@@ -154,18 +154,29 @@ impl Detector {
         attempt: impl Attempt<'a>,
     ) -> Result<Verdict<'a>, RunError> {
         let mut verdict = Verdict::open(payload);
-        self.query(meta, payload).reach(&mut verdict, attempt)?;
+        self.reach(meta, &mut verdict, attempt).map(|()| verdict)
+    }
+
+    /// The same for a verdict that is open, and is too large to move for every record.
+    #[inline(always)]
+    pub fn reach<'a>(
+        &'a self,
+        meta: &'a Meta,
+        verdict: &mut Verdict<'a>,
+        attempt: impl Attempt<'a>,
+    ) -> Result<(), RunError> {
+        self.query(meta, verdict.reading.payload).reach(verdict, attempt)?;
         let Choices { schema, type_name, format, .. } = &self.choices;
         if let Some(schema) = schema.as_ref().filter(|schema| schema.root.is_none()) {
-            self.insist_on_a_type(schema, &verdict)?;
+            self.insist_on_a_type(schema, verdict)?;
         }
         if let Some(given) = &self.given {
-            given.note(&self.choices, &verdict);
+            given.note(&self.choices, verdict);
         }
         if type_name.is_some() || format.is_some() {
             self.warn_of_unheeded_flags(&verdict.reading);
         }
-        Ok(verdict)
+        Ok(())
     }
 
     /// Also appends the payload's JSON as its writer meant it. After a fault, that is junk.
@@ -229,19 +240,28 @@ impl Detector {
     /// The fault with its path and its likely causes.
     #[cold]
     pub fn explain(&self, record: &Record<'_>, reading: &Reading<'_>, fault: &Fault) -> BadRecord {
-        let trace = on_trial(|| reading.trace(false));
-        let hints = self.hints(record.meta, reading, fault, &trace);
-        BadRecord::new(record.place, self.choices.part, (reading, fault), trace.fault_path(), hints)
+        let trail = on_trial(|| reading.trail());
+        let hints = self.diagnose(record.meta, reading, fault, &trail);
+        // Protobuf's value is not read in wire order. Of several faults, the path is the first's.
+        let is_later = |first: &Fault| reading.plan.is_ok() && first.offset() < fault.offset();
+        let first =
+            trail.fault.as_ref().filter(|it| is_later(it)).and_then(|_| reading.trail().fault);
+        let fault = first.as_ref().unwrap_or(fault);
+        BadRecord::new(record.place, self.choices.part, (reading, fault), trail.path(), hints)
     }
 
-    pub fn hints(
+    pub fn hints(&self, meta: &Meta, reading: &Reading<'_>, fault: &Fault) -> Vec<Hint> {
+        self.diagnose(meta, reading, fault, &reading.trail())
+    }
+
+    fn diagnose(
         &self,
         meta: &Meta,
         reading: &Reading<'_>,
         fault: &Fault,
-        trace: &Trace,
+        trail: &Trail<'_>,
     ) -> Vec<Hint> {
-        diagnose(&Case { query: self.query(meta, reading.payload), reading, fault, trace })
+        diagnose(&Case { query: self.query(meta, reading.payload), reading, fault, trail })
     }
 
     /// Whether `payload` reads in some format. Nothing is said to the user.

@@ -95,7 +95,7 @@ impl Failure<'_> {
                     return None;
                 }
             }
-            Ok(plan) if reading.is_foreign_to(plan) => reach = 0,
+            Ok(plan) if reach > 0 && reading.is_foreign_to(plan) => reach = 0,
             Ok(_) => {}
         }
         let believed = reading.prefix.filter(|&prefix| query.believes(prefix));

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::wire::spelt;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Cause {
@@ -30,6 +32,6 @@ impl Cause {
     }
 
     pub fn hint(self, message: impl Display) -> Hint {
-        Hint { cause: self, message: message.to_string() }
+        Hint { cause: self, message: spelt(message) }
     }
 }

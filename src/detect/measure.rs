@@ -7,6 +7,7 @@ use super::contest::check;
 use super::detector::Detector;
 use super::query::Query;
 use super::reading::Reading;
+use super::verdict::Verdict;
 use crate::format::{DraftId, Drafts, Format, Plan, Schema, Style};
 use crate::prefix::Prefix;
 use crate::records::{Measure, Measured, Meta};
@@ -14,6 +15,8 @@ use crate::wire::{Cursor, Fault, FaultKind, Limit, Skim, Span};
 
 /// A prefixed value that lacks more than this is likelier a bare one, misread.
 const LONGEST_WAIT: u64 = 16 << 20;
+/// So many values in a row do not read behind lengths by chance.
+const TELLING_VALUES: usize = 4;
 
 fn is_worth_a_wait(fault: &Fault, bytes: &[u8]) -> bool {
     matches!(fault.kind(), FaultKind::Truncated { missing: missing @ ..=LONGEST_WAIT }
@@ -32,6 +35,9 @@ impl Detector {
             let (mut detector, mut is_settled) = (detector.clone(), false);
             Box::new(move |ahead, drafts| {
                 let (bytes, may_wait) = (ahead.bytes, ahead.offset == 0 && !ahead.is_all);
+                if ahead.offset == 0 {
+                    detector.refuse_delimited(bytes, ahead.is_all)?;
+                }
                 let (length, draft) = detector.extent(bytes, may_wait, drafts)?;
                 is_settled = is_settled || detector.settle_encoding(&bytes[..length]);
                 Ok((length, draft))
@@ -68,6 +74,35 @@ impl Detector {
             Some((length, draft)) => Ok((length, Some(draft))),
             None => Ok((self.extent_behind(PrefixChoice::None, bytes)?, None)),
         }
+    }
+
+    /// A length may pass for the header of a Thrift list or field: 28 is a list of one struct. So an
+    /// input whose first values all read behind lengths is never taken for bare values.
+    #[cold]
+    fn refuse_delimited(&self, bytes: &[u8], is_all: bool) -> Result<(), Fault> {
+        let (mut cursor, mut values) = (Cursor::new(bytes), 0);
+        while values < TELLING_VALUES && !cursor.is_at_end() {
+            match cursor.varint("").and_then(|length| cursor.take(length, "")) {
+                Ok(value) if self.is_evidently_whole(value) => values += 1,
+                Err(_) if values > 0 && !is_all => break,
+                Ok(_) | Err(_) => return Ok(()),
+            }
+        }
+        let why = "each value seems to follow its length; pass --read delimited, or if they are \
+                   lists, name the list's type with --type";
+        Err(Fault::invalid(Span::at(0), why))
+    }
+
+    /// Whether `value` reads, in a format whose own bytes show where a value ends.
+    fn is_evidently_whole(&self, value: &[u8]) -> bool {
+        let verdict =
+            self.query(Meta::NONE, value).judge(check).ok().filter(|it| it.fault.is_none());
+        verdict.is_some_and(|Verdict { reading, .. }| {
+            reading.plan.as_ref().is_ok_and(|&plan| {
+                plan.format().is_some_and(Format::ends_itself)
+                    && (plan.is_guess() || !reading.is_foreign_to(plan))
+            })
+        })
     }
 
     /// A value that reads with a prefix, up to the next such prefix, is never taken for bare.

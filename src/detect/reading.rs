@@ -11,7 +11,9 @@ use crate::prefix::{Kind, Part, Prefix, SchemaId, Selector};
 use crate::records::ContainerValue;
 use crate::schemas::{Miss, Registered};
 use crate::wire::compress::Compression;
-use crate::wire::{Annotator, Check, Coding, Cursor, Fault, Role, Sink, Span, Trace, on_trial};
+use crate::wire::{
+    Annotator, Check, Coding, Cursor, Fault, Role, Sink, Span, Trace, Trail, on_trial,
+};
 
 #[derive(Clone)]
 pub struct Reading<'a> {
@@ -195,9 +197,10 @@ impl<'a> Reading<'a> {
         self.clean_fit(plan).is_some()
     }
 
-    /// Most plans that are tried fail, which a plain reading finds sooner.
+    /// Most plans that are tried fail, which a glance or a plain reading finds sooner.
     pub(super) fn clean_fit(&self, plan: Plan<'_>) -> Option<Fit> {
-        self.reads_as(plan).then(|| self.fit(plan)).filter(|fit| fit.is_clean(plan))
+        let reads = plan.may_fit(self.body()) && self.reads_as(plan);
+        reads.then(|| self.fit(plan)).filter(|fit| fit.is_clean(plan))
     }
 
     /// Whether the body has fields, and `plan` knows none. The first few bytes mostly settle that.
@@ -223,14 +226,22 @@ impl<'a> Reading<'a> {
         others.filter(|&format| Plan::guess(format).is_some_and(reads)).collect()
     }
 
-    /// Every byte of the payload with its meaning. A trace that is not `whole` keeps little more
-    /// than the fault and its path.
+    /// Where the first fault lies.
+    pub fn trail(&self) -> Trail<'_> {
+        Trail::of(self.content().0, |sink| match self.plan {
+            Err(NoPlan::Container) => ContainerValue(self.body()).annotate(sink),
+            _ => self.read(Style::Plain, sink),
+        })
+    }
+
+    /// Every byte of the payload with its meaning. A trace that is not `whole` has only the fault
+    /// and its path.
     pub fn trace(&self, whole: bool) -> Trace {
-        let of = |bytes, read: &dyn Fn(&mut Annotator) -> Result<(), Fault>| {
-            if whole { Trace::of(bytes, read) } else { Trace::of_fault(bytes, read) }
-        };
+        if !whole {
+            return self.trail().to_trace();
+        }
         let (datum, window) = self.split_window();
-        of(self.payload, &|sink| {
+        Trace::of(self.payload, |sink| {
             let length = self.prefix.map_or(0, |prefix| prefix.len());
             if let Some(prefix) = self.prefix.filter(|_| length > 0) {
                 let text = format_args!("{}", Label::of(prefix, Part::Value));
@@ -238,7 +249,7 @@ impl<'a> Reading<'a> {
             }
             match &self.inflated {
                 Some(inflated) => {
-                    let content = of(inflated, &|sink| self.annotate_content(sink));
+                    let content = Trace::of(inflated, |sink| self.annotate_content(sink));
                     sink.compressed(Span::new(length, datum.len()), "zlib", content);
                 }
                 None => self.annotate_content(sink)?,

@@ -48,7 +48,7 @@ pub enum Doubt<'a> {
 impl<'a> Verdict<'a> {
     /// One that has yet to be reached.
     #[inline]
-    pub(super) fn open(payload: &'a [u8]) -> Self {
+    pub fn open(payload: &'a [u8]) -> Self {
         Self { reading: Reading::new(payload, None), certainty: Certainty::Certain, fault: None }
     }
 

@@ -6,7 +6,8 @@ use super::kind::TypeId;
 use super::plan::Plan;
 use super::schema::{Format, Model, Schema};
 use super::thrift::Protocol;
-use super::{avro, json, thrift};
+use super::{avro, json, protobuf, thrift};
+use crate::wire::Cursor;
 
 /// Up to this size, a Protobuf field that is zero or empty is also a compact struct.
 const SHORT: usize = 6;
@@ -57,6 +58,12 @@ impl<'s> Plan<'s> {
             Self::Json(_) => payload.first().is_some_and(|&first| first >= b'\t'),
             _ => true,
         }
+    }
+
+    /// False where a glance shows a field that is unknown or of another type.
+    pub fn may_fit(self, body: Cursor<'_>) -> bool {
+        let Self::Protobuf(Some((schema, root))) = self else { return true };
+        protobuf::declares_all(&schema[root], body)
     }
 
     /// Whether any format may read `payload` without a schema.

@@ -46,7 +46,7 @@ impl Selector {
     /// Whether `bytes` start with Apicurio's `Ref`, which no path of indexes can be taken for.
     #[inline]
     pub fn is_name(bytes: &[u8]) -> bool {
-        name(bytes).is_some()
+        bytes.first() != Some(&0) && name(bytes).is_some()
     }
 
     /// How a layout that `selects` so names the plan's message; `None` if it has no way to.

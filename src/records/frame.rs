@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::record::Meta;
-use crate::wire::{Annotator, Coding, Cursor, Fault, Name, Role, Sink, Skim, Span, Step, Trace};
+use crate::wire::{
+    Annotator, Coding, Cursor, Fault, Name, Role, Sink, Skim, Span, Step, Trace, Trail,
+};
 
 /// One stretch of an input. An input's frames cover each of its bytes once.
 pub struct Frame {
@@ -60,6 +62,18 @@ pub trait FrameSink: Sink {
 }
 
 impl FrameSink for Skim {
+    fn inflated(
+        &mut self,
+        _: Span,
+        _: &str,
+        content: &[u8],
+        read: impl FnOnce(&mut Cursor<'_>, &mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        read(&mut Cursor::new(content), self)
+    }
+}
+
+impl FrameSink for Trail<'_> {
     fn inflated(
         &mut self,
         _: Span,

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use super::message_id::MessageId;
+use crate::wire::write_all;
 
 /// A key and a value, each of which may be null. A null value is a tombstone.
 #[derive(Clone, Copy)]
@@ -96,13 +97,13 @@ impl Display for Place<'_> {
                 return write!(f, "{input}, record {number} ({position})");
             }
             (Spot::Topic | Spot::Counted, None) => return write!(f, "{input}, record {number}"),
-            (Spot::Line(line), _) => ("line", line),
-            (Spot::Byte(byte), _) => ("byte", byte),
+            (Spot::Line(line), _) => (" (line ", line),
+            (Spot::Byte(byte), _) => (" (byte ", byte),
         };
-        match position {
-            Some(position) => write!(f, "{input}, record {number} ({unit} {at}, {position})"),
-            None => write!(f, "{input}, record {number} ({unit} {at})"),
-        }
+        let [first, second] = &mut [itoa::Buffer::new(); 2];
+        write_all(f, [input, ", record ", first.format(number), unit, second.format(at)])?;
+        position.iter().try_for_each(|position| write_all(f, [", ", position]))?;
+        f.write_str(")")
     }
 }
 

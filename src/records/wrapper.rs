@@ -45,6 +45,7 @@ impl Wrapper {
     pub fn open(self, value: &[u8]) -> Option<Unwrapped> {
         let spelt = |value| Unwrapped { value, headers: Vec::new(), is_announced: false };
         match self {
+            Self::Hex if !value.trim_ascii().iter().all(u8::is_ascii_hexdigit) => None,
             Self::Hex => hex::decode(value.trim_ascii()).ok().map(spelt),
             Self::Base64 => base64(value).map(spelt),
             Self::Gzip => inflate(Compression::Gzip, value),
@@ -67,11 +68,11 @@ fn base64(text: &[u8]) -> Option<Vec<u8>> {
 
 /// The whole value, or the body behind its prefix.
 fn inflate(codec: Compression, value: &[u8]) -> Option<Unwrapped> {
+    let is_at = |&start: &usize| Compression::by_magic(&value[start..]) == Some(codec);
     let prefixes = Prefix::in_payload(value, None).filter(|prefix| !prefix.layout.zlib);
-    let mut starts = std::iter::once(0).chain(prefixes.map(|prefix| prefix.len()));
-    let announced = starts.find(|&start| Compression::by_magic(&value[start..]) == Some(codec));
-    // Only Snappy has blocks with no magic.
-    let (prefix, body) = value.split_at(announced.or((codec == Compression::Snappy).then_some(0))?);
+    let announced =
+        Some(0).filter(is_at).or_else(|| prefixes.map(|prefix| prefix.len()).find(is_at));
+    let (prefix, body) = value.split_at(announced.or(codec.may_be_bare(value).then_some(0))?);
     let value = [prefix, &codec.inflate(body).ok()?].concat();
     Some(Unwrapped { value, headers: Vec::new(), is_announced: announced.is_some() })
 }

@@ -8,6 +8,7 @@ use apache_avro::error::Details;
 use super::fault::{Fault, count};
 use super::limit::{Limit, OverLimit};
 use super::span::Span;
+use super::varint;
 
 const XERIAL_MAGIC: &[u8] = b"\x82SNAPPY\0";
 const SNAPPY_FRAME_MAGIC: &[u8] = b"\xff\x06\0\0sNaPpY";
@@ -76,6 +77,16 @@ impl Compression {
             }
             _ => None,
         }
+    }
+
+    /// Whether `data` may be this with no magic. Only Snappy has such blocks: they start with their
+    /// size and a literal, and no compressor makes them much larger than that size.
+    pub fn may_be_bare(self, data: &[u8]) -> bool {
+        self == Self::Snappy
+            && varint::read(data).is_ok_and(|(size, start)| {
+                let most = snap::raw::max_compress_len(size.try_into().unwrap_or(usize::MAX));
+                data.len() <= most && data.get(start).is_none_or(|tag| tag & 3 == 0)
+            })
     }
 
     /// Decompresses all of `data`; bytes behind the end of the stream count as damage.

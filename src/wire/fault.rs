@@ -10,7 +10,7 @@ thread_local! {
     static IS_TRIAL: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The first thing wrong with a payload. It has no path: the annotator supplies that.
+/// The first thing wrong with a payload. It has no path: a trail or a trace supplies that.
 ///
 /// Boxed, so that a reader's `Result` fits in registers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,13 +40,8 @@ pub enum FaultKind {
 impl Fault {
     #[cold]
     pub fn new(span: Span, kind: FaultKind, message: impl Display) -> Self {
-        let mut words = String::new();
-        if !IS_TRIAL.get() {
-            words.reserve(128);
-            // Writing to memory does not fail.
-            let _ = write!(words, "{message}");
-        }
-        Self(Box::new(Details { span, kind, message: words }))
+        let message = if IS_TRIAL.get() { String::new() } else { spelt(message) };
+        Self(Box::new(Details { span, kind, message }))
     }
 
     /// `message` says what was found and what was expected.
@@ -98,6 +93,20 @@ pub fn on_trial<T>(read: impl FnOnce() -> T) -> T {
     let outcome = read();
     IS_TRIAL.set(was_trial);
     outcome
+}
+
+/// Like `to_string`, with room for a message from the start: growing costs more than writing.
+pub fn spelt(text: impl Display) -> String {
+    let mut words = String::with_capacity(256);
+    // Writing to memory does not fail.
+    let _ = write!(words, "{text}");
+    words
+}
+
+/// For what is said of every record: it takes half the time of `write!`.
+#[inline]
+pub fn write_all<const N: usize>(f: &mut fmt::Formatter<'_>, pieces: [&str; N]) -> fmt::Result {
+    pieces.iter().try_for_each(|piece| f.write_str(piece))
 }
 
 /// "1 byte", "2 bytes": for nouns whose plural adds an s.

@@ -27,8 +27,12 @@ impl Identity<'_> {
         let Some(last) = bytes.last_chunk() else {
             return bytes.iter().map(|&byte| u64::from(byte)).fold(length, mix);
         };
-        let quads = bytes.as_chunks().0.iter().chain([last]);
-        quads.map(|&quad| u64::from(u32::from_le_bytes(quad))).fold(length, mix)
+        let mix_quad = |hash, &quad| mix(hash, u32::from_le_bytes(quad).into());
+        let mut hash = mix_quad(length, last);
+        for quad in bytes[..bytes.len() - 1].as_chunks().0 {
+            hash = mix_quad(hash, quad);
+        }
+        hash
     }
 }
 

@@ -131,6 +131,9 @@ pub trait Sink {
     /// they add up to. Only then may a reader reorder, merge, drop or add fields.
     const ANNOTATES: bool = false;
 
+    /// True if a reader may try a quick way first, and [`Self::rewind`] if that does not do.
+    const REWINDS: bool = !Self::ANNOTATES;
+
     /// True if the sink only wants to know where the value ends.
     const SKIMS: bool = false;
 
@@ -179,7 +182,7 @@ pub trait Sink {
     #[inline]
     fn selects(&mut self, offset: usize) {}
 
-    /// A point that [`Self::rewind`] can return to. Sinks that annotate are never rewound.
+    /// A point that [`Self::rewind`] can return to. Only for a sink that [`Self::REWINDS`].
     #[inline]
     fn checkpoint(&self) -> usize {
         0

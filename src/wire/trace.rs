@@ -8,9 +8,8 @@ use memchr::memmem::Finder;
 use super::fault::{Fault, FaultKind};
 use super::json::JsonSink;
 use super::limit::{Limit, OverLimit};
-use super::sink::{Check, Coding, Mark, Role, Sink, Step, utf8};
+use super::sink::{Coding, Mark, Role, Sink, Step};
 use super::span::Span;
-use super::text::RawText;
 use super::value::Value;
 
 /// One visit to a member or an item. Entry 0 is the payload itself.
@@ -55,36 +54,14 @@ pub struct Trace {
     pub entries: Vec<Visit>,
     pub tokens: Vec<Token>,
     pub fault: Option<TracedFault>,
-    /// Whether a field or a value is unknown, or a varint overlong, as in bytes that are misread.
-    pub has_oddities: bool,
-    /// How many strings of the schema held words, up to [`TELLING_TEXTS`].
-    texts: u8,
 }
-
-/// So many strings do not read as words by chance.
-const TELLING_TEXTS: u8 = 4;
 
 impl Trace {
     /// Runs a reader over `bytes`, and accounts for whatever its fault left unread.
     pub fn of(bytes: &[u8], read: impl FnOnce(&mut Annotator) -> Result<(), Fault>) -> Self {
-        Self::build(bytes, false, read)
-    }
-
-    /// Like [`Self::of`], but keeps nothing of what was read without fault, so that finding the
-    /// path of a fault is quick, and takes no memory that grows with the payload.
-    pub fn of_fault(bytes: &[u8], read: impl FnOnce(&mut Annotator) -> Result<(), Fault>) -> Self {
-        Self::build(bytes, true, read)
-    }
-
-    fn build(
-        bytes: &[u8],
-        forgets: bool,
-        read: impl FnOnce(&mut Annotator) -> Result<(), Fault>,
-    ) -> Self {
         let (bytes, entries) = (bytes.to_vec(), vec![Visit::default()]);
-        let (tokens, fault, has_oddities, texts) = Default::default();
-        let trace = Self { bytes, entries, tokens, fault, has_oddities, texts };
-        let mut annotator = Annotator { trace, open: 0, forgets };
+        let trace = Self { bytes, entries, tokens: Vec::new(), fault: None };
+        let mut annotator = Annotator { trace, open: 0 };
         let outcome = read(&mut annotator);
         if annotator.is_full() {
             let end = Span::at(annotator.covered());
@@ -93,11 +70,6 @@ impl Trace {
             annotator.stop_at(fault);
         }
         annotator.trace
-    }
-
-    /// Whether so much was read that the format is surely right, and so is where the body starts.
-    pub const fn began_well(&self) -> bool {
-        self.texts == TELLING_TEXTS && !self.has_oddities
     }
 
     /// Those of the entries from the payload's own member down to `entry`.
@@ -109,26 +81,13 @@ impl Trace {
 
     /// Such as `items[0].sku`; empty for the payload itself.
     pub fn path(&self, entry: usize) -> String {
-        let mut path = String::new();
-        for label in self.labels(entry) {
-            if !path.is_empty() && !label.starts_with('[') {
-                path.push('.');
-            }
-            path.push_str(label);
-        }
-        path
+        path_of(self.labels(entry))
     }
 
-    /// The path of the first fault, for a message: the middle of a very long one is left out.
+    /// The path of the first fault, for a message.
     pub fn fault_path(&self) -> String {
-        const EACH_END: usize = 100;
         let path = self.first_fault().map(|(within, found)| within.path(found.entry));
-        let path = path.unwrap_or_default();
-        if path.len() <= 2 * EACH_END {
-            return path;
-        }
-        let head = &path[..path.floor_char_boundary(EACH_END)];
-        format!("{head}…{}", &path[path.ceil_char_boundary(path.len() - EACH_END)..])
+        abridged_path(path.unwrap_or_default())
     }
 
     /// The first fault, here or in compressed content, with the trace that it lies in.
@@ -151,8 +110,6 @@ impl Trace {
 pub struct Annotator {
     trace: Trace,
     open: usize,
-    /// Its entries are then a stack, whose labels are written over, and it describes no bytes.
-    forgets: bool,
 }
 
 impl Annotator {
@@ -169,39 +126,27 @@ impl Annotator {
     #[inline]
     fn is_full(&self) -> bool {
         let Trace { tokens, entries, .. } = &self.trace;
-        !self.forgets && Limit::Spans.check(tokens.len().max(entries.len()) as u64).is_err()
+        Limit::Spans.check(tokens.len().max(entries.len()) as u64).is_err()
     }
 
     fn covered(&self) -> usize {
         self.trace.tokens.last().map_or(0, |token| token.span.end)
     }
 
-    /// No bytes, unless it is one.
-    #[inline]
-    fn varint(&self, span: Span, coding: Coding) -> &[u8] {
-        let is_varint = matches!(coding, Coding::Varint | Coding::Zigzag | Coding::ProtobufTag);
-        self.trace.bytes.get(span.range()).filter(|_| is_varint).unwrap_or_default()
-    }
-
-    #[inline]
-    fn is_overlong(&self, span: Span, coding: Coding) -> bool {
-        span.len() > 1 && self.varint(span, coding).ends_with(&[0])
-    }
-
-    /// Takes note of bytes that were read, and tells whether they get a token.
-    #[inline]
-    fn passes(&mut self, span: Span, coding: Coding) -> bool {
-        self.trace.has_oddities |= self.is_overlong(span, coding);
-        !self.forgets && !self.is_full()
+    pub(super) fn enter_label(&mut self, label: String) {
+        if !self.is_full() {
+            let parent = std::mem::replace(&mut self.open, self.trace.entries.len());
+            self.trace.entries.push(Visit { parent, label });
+        }
     }
 
     fn push(&mut self, span: Span, role: Role, coding: Coding, text: String) -> &mut Token {
         let mut marks = Vec::new();
-        if self.is_overlong(span, coding) {
+        if is_overlong(&self.trace.bytes, span, coding) {
             marks.push((Mark::Overlong, "overlong varint".to_owned()));
         }
         // The likelier story by far: a byte of 0x80 or more stood here, and a text decoder met it.
-        if is_replaced(self.varint(span, coding)) {
+        if is_replaced(varint(&self.trace.bytes, span, coding)) {
             marks.push((Mark::Guess, "ef bf bd: damaged by a text decoder?".to_owned()));
         }
         self.trace
@@ -238,23 +183,9 @@ impl Sink for Annotator {
     const ANNOTATES: bool = true;
 
     fn enter(&mut self, step: Step<'_>) {
-        if self.is_full() {
-            return;
-        }
-        let (entries, parent) = (&mut self.trace.entries, self.open);
-        self.open = if self.forgets { parent + 1 } else { entries.len() };
-        if self.open == entries.len() {
-            entries.push(Visit { parent, label: String::with_capacity(32) });
-        }
-        let label = &mut entries[self.open].label;
-        label.clear();
-        match step {
-            Step::Field(name) => label.push_str(name.as_str()),
-            Step::Number(number) => label.extend(["#", itoa::Buffer::new().format(number)]),
-            Step::Key(Value::Text(key)) if is_plain(key) => label.extend(["[\"", key, "\"]"]),
-            Step::Key(key) => label.extend(["[", &describe(key), "]"]),
-            Step::Index(index) => label.extend(["[", itoa::Buffer::new().format(index), "]"]),
-        }
+        let mut label = String::new();
+        write_label(step, &mut label);
+        self.enter_label(label);
     }
 
     #[inline]
@@ -267,31 +198,19 @@ impl Sink for Annotator {
 
     #[inline]
     fn value(&mut self, span: Span, coding: Coding, value: Value<'_>) {
-        if self.passes(span, coding) {
+        if !self.is_full() {
             self.push(span, Role::Value, coding, describe(value));
         }
     }
 
     #[inline]
-    fn text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
-        match self.forgets {
-            true => Check.text(span, text)?,
-            false => self.value(span, Coding::Bytes, Value::Text(utf8(span, text.bytes())?)),
-        }
-        let is_words = |bytes: &[u8]| bytes.len() > 1 && bytes.iter().all(|&byte| byte >= b' ');
-        self.trace.texts += u8::from(self.trace.texts < TELLING_TEXTS && is_words(text.bytes()));
-        Ok(())
-    }
-
-    #[inline]
     fn token(&mut self, span: Span, role: Role, coding: Coding, text: Arguments<'_>) {
-        if self.passes(span, coding) {
+        if !self.is_full() {
             self.push(span, role, coding, text.to_string());
         }
     }
 
     fn mark(&mut self, offset: usize, mark: Mark, text: Arguments<'_>) {
-        self.trace.has_oddities |= matches!(mark, Mark::Unknown | Mark::Overlong);
         if let Some(token) = self.token_at(offset) {
             token.marks.push((mark, text.to_string()));
         }
@@ -302,6 +221,69 @@ impl Sink for Annotator {
             token.selects = true;
         }
     }
+}
+
+/// Appends what [`Visit::label`] holds.
+#[inline(always)]
+pub(super) fn write_label(step: Step<'_>, out: &mut String) {
+    match step {
+        Step::Field(name) => out.push_str(name.as_str()),
+        Step::Number(number) => out.extend(["#", itoa::Buffer::new().format(number)]),
+        Step::Key(key) => write_key(key, out),
+        Step::Index(index) => write_index(index, out),
+    }
+}
+
+fn write_key(key: Value<'_>, out: &mut String) {
+    out.push('[');
+    match key {
+        Value::Text(key) if is_plain(key) => {
+            out.push('"');
+            out.push_str(key);
+            out.push('"');
+        }
+        _ => out.push_str(&describe(key)),
+    }
+    out.push(']');
+}
+
+fn write_index(index: usize, out: &mut String) {
+    out.push('[');
+    out.push_str(itoa::Buffer::new().format(index));
+    out.push(']');
+}
+
+pub(super) fn path_of<'l>(labels: impl Iterator<Item = &'l str>) -> String {
+    let mut path = String::with_capacity(32);
+    for label in labels {
+        if !path.is_empty() && !label.starts_with('[') {
+            path.push('.');
+        }
+        path.push_str(label);
+    }
+    path
+}
+
+/// Leaves out the middle of a very long one.
+pub(super) fn abridged_path(path: String) -> String {
+    const EACH_END: usize = 100;
+    if path.len() <= 2 * EACH_END {
+        return path;
+    }
+    let head = &path[..path.floor_char_boundary(EACH_END)];
+    format!("{head}…{}", &path[path.ceil_char_boundary(path.len() - EACH_END)..])
+}
+
+/// No bytes, unless `span` of them is one.
+#[inline(always)]
+fn varint(bytes: &[u8], span: Span, coding: Coding) -> &[u8] {
+    let is_varint = matches!(coding, Coding::Varint | Coding::Zigzag | Coding::ProtobufTag);
+    bytes.get(span.range()).filter(|_| is_varint).unwrap_or_default()
+}
+
+#[inline(always)]
+pub(super) fn is_overlong(bytes: &[u8], span: Span, coding: Coding) -> bool {
+    span.len() > 1 && varint(bytes, span, coding).last() == Some(&0)
 }
 
 /// Whether `bytes` hold U+FFFD, which a text decoder leaves in place of what is not UTF-8.

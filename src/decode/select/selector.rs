@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::criterion::{Criterion, KeyPattern};
-use crate::decode::decoder::{Decoder, Scratch};
+use crate::decode::decoder::{Decoder, Scratch, Value};
 use crate::decode::jq::Expression;
 use crate::decode::key::{Key, ShownKey};
 use crate::decode::row::Wanted;
@@ -150,7 +150,8 @@ impl Selector {
         scratch: &mut Scratch,
     ) -> Result<Choice, RunError> {
         scratch.value.clear();
-        let value = self.decoder.value(values, (record, None), &mut scratch.value)?;
+        let mut value = Value::default();
+        self.decoder.value(values, (record, None), &mut scratch.value, &mut value)?;
         if let Some(problem) = value.problem {
             return Ok(Choice::Bad(problem));
         }

@@ -4,14 +4,14 @@ use crate::detect::contest::check;
 use crate::detect::query::Query;
 use crate::detect::reading::Reading;
 use crate::format::Plan;
-use crate::wire::{Fault, Trace, on_trial};
+use crate::wire::{Fault, Trail, on_trial};
 
 pub struct Case<'a> {
     pub query: Query<'a>,
-    /// The most likely reading, its fault, and a trace that may have only the path to that.
+    /// The most likely reading, its fault, and the way to that.
     pub reading: &'a Reading<'a>,
     pub fault: &'a Fault,
-    pub trace: &'a Trace,
+    pub trail: &'a Trail<'a>,
 }
 
 impl Case<'_> {

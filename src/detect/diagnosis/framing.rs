@@ -51,7 +51,7 @@ pub fn other_prefix(case: &Case<'_>) -> Option<Hint> {
 
 /// The payload starts with its own length: it is a framed record read as `raw`.
 pub fn length_prefix(case: &Case<'_>) -> Option<Hint> {
-    let payload = Some(case.query.payload).filter(|_| !case.trace.began_well())?;
+    let payload = Some(case.query.payload).filter(|_| !case.trail.began_well())?;
     let int32 =
         |at: usize| Some((u32::from_be_bytes(*payload.get(at..)?.first_chunk()?).into(), at + 4));
     let framings = [

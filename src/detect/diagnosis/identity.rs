@@ -119,7 +119,7 @@ pub fn other_format(case: &Case<'_>) -> Option<Hint> {
         ));
     }
     let expected = match &reading.plan {
-        Ok(_) if case.trace.began_well() => return None,
+        Ok(_) if case.trail.began_well() => return None,
         Ok(plan) => plan.format(),
         Err(_) if reading.prefix.is_none() && case.query.relies_on_registries() => None,
         Err(_) => return None,

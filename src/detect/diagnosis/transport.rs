@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::case::Case;
 use crate::detect::hint::{Cause, Hint};
 use crate::detect::text::is_words;
-use crate::wire::{FaultKind, Role, count};
+use crate::wire::{Fault, FaultKind, Role, count};
 
 const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
 /// A length that asks for more than this beyond the end is likelier misread than cut.
@@ -79,9 +79,8 @@ pub fn truncated(case: &Case<'_>) -> Option<Hint> {
     let is_chance = case.reading.guessed_format().is_some()
         || (case.reading.schema.is_none() && is_words(case.query.payload));
     // In wire order, a Protobuf payload may meet another fault before its end.
-    let reads_to_its_end =
-        case.trace.first_fault().is_some_and(|(_, found)| found.fault.is_truncated());
-    (reads_to_its_end && !case.trace.has_oddities && !is_chance).then(|| {
+    let reads_to_its_end = case.trail.fault.as_ref().is_some_and(Fault::is_truncated);
+    (reads_to_its_end && !case.trail.has_oddities && !is_chance).then(|| {
         Cause::Truncated.hint(format_args!(
             "All of it reads, but it ends at least {} early. If this is the writer's schema, it was \
              cut: look for a size limit, a split at a newline or a zero byte, or a partial copy.",

@@ -50,6 +50,11 @@ impl Message {
 
     #[inline]
     pub fn field(&self, number: u32) -> Option<&Field> {
+        // Most messages number their fields from 1, with no gap.
+        let in_place = self.fields.get((number as usize).wrapping_sub(1));
+        if let Some(field) = in_place.filter(|field| field.number == number) {
+            return Some(field);
+        }
         let found = self.fields.binary_search_by_key(&number, |field| field.number);
         self.fields.get(found.ok()?)
     }
@@ -92,6 +97,7 @@ pub struct Field {
     pub default: Option<String>,
     pub is_extension: bool,
     pub location: Location,
+    pub shortcut: Shortcut,
 }
 
 impl Field {
@@ -106,6 +112,35 @@ impl Field {
         match style {
             Style::Plain => &self.name,
             Style::Spec => &self.json_name,
+        }
+    }
+}
+
+/// The commonest kinds of value, so that a reader makes one choice for each and not several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Shortcut {
+    /// A string that must be UTF-8.
+    Text,
+    /// One that is behind a length.
+    Message(TypeId),
+    Int32,
+    Int64,
+    Double,
+    Bool,
+    None,
+}
+
+impl Shortcut {
+    pub fn of(kind: Kind, delimited: bool, utf8: Utf8) -> Self {
+        match kind {
+            Kind::Scalar(Scalar::String) if utf8 != Utf8::Waived => Self::Text,
+            Kind::Message(id) if !delimited => Self::Message(id),
+            Kind::Scalar(Scalar::Int32) => Self::Int32,
+            Kind::Scalar(Scalar::Int64) => Self::Int64,
+            Kind::Scalar(Scalar::Double) => Self::Double,
+            Kind::Scalar(Scalar::Bool) => Self::Bool,
+            Kind::Scalar(_) | Kind::Enum(_) | Kind::Message(_) => Self::None,
         }
     }
 }
@@ -251,7 +286,11 @@ impl Enum {
     /// The first value declared with this number.
     #[inline]
     pub fn value(&self, number: i32) -> Option<&EnumValue> {
-        let found = self.by_number.binary_search_by_key(&number, |&(number, _)| number).ok()?;
+        // Most enums count from 0, with no gap.
+        let found = match self.by_number.get(number as usize) {
+            Some(&(own, _)) if own == number => number as usize,
+            _ => self.by_number.binary_search_by_key(&number, |&(number, _)| number).ok()?,
+        };
         self.values.get(self.by_number[found].1)
     }
 }

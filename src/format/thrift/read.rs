@@ -51,7 +51,7 @@ pub fn read<P: Spelling, S: Sink>(
     cursor: &mut Cursor,
     sink: &mut S,
 ) -> Read {
-    if S::ANNOTATES {
+    if !S::REWINDS {
         return Reader::<P, true>::new(schema).root(root, cursor, sink);
     }
     let (start, checkpoint) = (cursor.clone(), sink.checkpoint());

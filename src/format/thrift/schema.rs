@@ -226,8 +226,15 @@ impl Type {
 impl Enum {
     #[inline]
     pub fn by_number(&self, number: i32) -> Option<&EnumValue> {
+        // Most enums count from 0, with no gap and no alias.
+        let at = |place: usize| self.values.get(place).filter(|value| value.number == number);
+        if let Some(value) = at(number as usize)
+            && at((number as usize).wrapping_sub(1)).is_none()
+        {
+            return Some(value);
+        }
         let first = self.values.partition_point(|value| value.number < number);
-        self.values.get(first).filter(|value| value.number == number)
+        at(first)
     }
 
     pub fn by_name(&self, name: &str) -> Option<&EnumValue> {

@@ -241,6 +241,29 @@ fn a_struct_in_an_unknown_field_is_no_list_wherever_a_read_ends() {
     assert!(run.exits(0).text() == "{\"#1\":{\"#2\":1},\"fee\":7}\n".repeat(300_000));
 }
 
+/// In compact, 28 is also the header of a list of one struct, and 44 that of a list of two.
+#[test]
+fn thrift_behind_lengths_is_not_read_as_lists_back_to_back() {
+    let scratch = Scratch::new();
+    scratch.write("e.thrift", "struct E { 1: string a } typedef list<E> Es");
+    let behind = |first: u8, size: u8| {
+        [vec![first, 0x18, size - 3], vec![b'x'; usize::from(size - 3)], vec![0]].concat()
+    };
+    let decode = |flags: &str, values: &[(u8, u8)]| {
+        let dump: Vec<_> = values.iter().flat_map(|&(first, size)| behind(first, size)).collect();
+        scratch.write("dump", dump).run(&words(&format!("decode --read concat dump {flags}")))
+    };
+    for flags in ["-s e.thrift -t E", "-f thrift-compact"] {
+        for values in [&[(28, 28)][..], &[(28, 28); 9], &[(28, 28), (9, 9)], &[(44, 44); 2]] {
+            assert_eq!(decode(flags, values).exits(1).says("--read delimited").text(), "");
+        }
+    }
+    let list = |length| json!([{"a": "x".repeat(length)}]);
+    let lists = decode("-s e.thrift -t E", &[(28, 28), (28, 9), (28, 28)]).exits(0);
+    assert_eq!(lists.json_lines(), [list(25), list(6), list(25)]);
+    assert_eq!(decode("-s e.thrift -t Es", &[(28, 28)]).exits(0).json(), list(25));
+}
+
 #[test]
 fn thrift_back_to_back_keeps_the_protocol_that_it_began_with() {
     let scratch = Scratch::new();

@@ -18,7 +18,7 @@ use super::names::{NameError, Names, join, json_names};
 use super::unit::{Declared, Imported, Unit, Units};
 use crate::format::protobuf::model::{
     Enum, EnumId, EnumValue, Field, Kind, Label, Message, Method, Oneof, Presence, Reserved,
-    Scalar, Service, Syntax, WellKnown, last_part,
+    Scalar, Service, Shortcut, Syntax, WellKnown, last_part,
 };
 use crate::format::{Diagnostic, Location, TypeId};
 use crate::wire::Name;
@@ -231,6 +231,7 @@ impl Linker<'_> {
             true => Name::new(&format!("[{}]", scope.full_name)),
             false => Name::new(proto.name()),
         };
+        let delimited = is_message && (features.delimited || proto.r#type() == Type::Group);
         Ok(Field {
             json_name: name.clone(),
             name,
@@ -240,10 +241,11 @@ impl Linker<'_> {
             presence,
             oneof: None,
             packed: packed && presence == Presence::Repeated && kind.is_packable(),
-            delimited: is_message && (features.delimited || proto.r#type() == Type::Group),
+            delimited,
             utf8: features.utf8,
             default: proto.default_value.clone(),
             is_extension,
+            shortcut: Shortcut::of(kind, delimited, features.utf8),
             location: scope.location(),
         })
     }

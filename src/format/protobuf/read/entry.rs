@@ -4,11 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Arguments;
 
 use super::reader::{Reader, Scratch, Stop};
+use super::scalar::accepts;
 use super::scan::{Raw, Scanner};
 use super::walk::Walker;
+use crate::format::protobuf::model::Message;
 use crate::format::protobuf::schema::Schema;
 use crate::format::{Style, TypeId};
-use crate::wire::{Cursor, Fault, Mark, Sink, Span, Step};
+use crate::wire::{Cursor, Fault, Mark, Sink, Span, Step, on_trial};
 
 thread_local! {
     /// So that a record allocates nothing.
@@ -59,6 +61,20 @@ pub fn guess<S: Sink>(cursor: &mut Cursor<'_>, sink: &mut S) -> Result<(), Fault
     }
     cursor.take_rest();
     Ok(())
+}
+
+/// Whether `body` is whole fields, each as `message` declares it. None is looked into.
+pub fn declares_all(message: &Message, body: Cursor<'_>) -> bool {
+    let mut scan = Scanner::new(body, Vec::new());
+    on_trial(|| {
+        loop {
+            match scan.next() {
+                Ok(Some(raw))
+                    if message.field(raw.number()).is_some_and(|it| accepts(it, raw.tag)) => {}
+                end => break matches!(end, Ok(None)),
+            }
+        }
+    })
 }
 
 #[inline]

@@ -67,6 +67,7 @@ impl Tag {
         }
     }
 
+    #[inline]
     pub fn report(self, span: Span, sink: &mut impl Sink) {
         let text = format_args!("field {}, wire type {}", self.number(), self.wire() as u8);
         sink.token(span, Role::Tag, Coding::ProtobufTag, text);
@@ -141,6 +142,7 @@ impl<'a> Scanner<'a> {
 
     /// The tag of a message's next field, with its span, or `None` behind the last.
     /// The message is the rest of the window, or else the rest of the open `group`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn tag_in(
         &mut self,
         group: Option<u32>,
@@ -150,7 +152,7 @@ impl<'a> Scanner<'a> {
         match group {
             None if self.cursor.is_at_end() => return Ok(None),
             Some(number) if self.cursor.is_at_end() => {
-                return Err(self.cursor.short(1, &format!("the end of group {number}")));
+                return Err(open_group(&self.cursor, number));
             }
             _ => {}
         }
@@ -244,6 +246,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Shows `visit` the fields in `body`, and says whether they fill it. The cursor stays.
+    #[inline]
     pub fn peek(&mut self, body: Span, mut visit: impl FnMut(Raw)) -> bool {
         let saved = self.cursor.clone();
         self.cursor.revisit(body);
@@ -303,6 +306,11 @@ fn bad_tag(span: Span, bits: u64) -> Fault {
             ),
         ),
     }
+}
+
+#[cold]
+fn open_group(cursor: &Cursor<'_>, number: u32) -> Fault {
+    cursor.short(1, &format!("the end of group {number}"))
 }
 
 #[cold]

@@ -5,12 +5,21 @@ use super::scalar;
 use super::scan::{Raw, Tag, WireType};
 use super::tape::{Tape, unsettled};
 use crate::format::Style;
-use crate::format::protobuf::model::{Field, Kind, Message, Presence, Scalar, Utf8};
+use crate::format::protobuf::model::{Field, Kind, Message, Presence, Scalar, Shortcut};
 use crate::wire::{Identity, KeyWatch, Shape, Sink, Span, Step, seldom_fails};
 
 impl<'a, S: Sink> Reader<'a, '_, S> {
-    #[inline(never)]
+    #[inline(always)]
     pub fn stream(&mut self, message: &Message, body: Span) -> Flow {
+        match self.style {
+            Style::Plain => self.stream_as::<false>(message, body),
+            Style::Spec => self.stream_as::<true>(message, body),
+        }
+    }
+
+    /// The style is a parameter so that plain JSON pays nothing for leaving out zeros.
+    #[inline(never)]
+    fn stream_as<const SPEC: bool>(&mut self, message: &Message, body: Span) -> Flow {
         let mut tape = Tape::new(&self.scan.cursor, body)?;
         self.sink.begin(Shape::Object);
         // No number up to this one may come any more.
@@ -22,7 +31,7 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
                 tape = self.unknowns(tape, passed, field.number)?;
             }
             passed = field.number;
-            if tape.tag.number() != field.number || tape.is_done() {
+            if !tape.is_at(field.number) {
                 seldom_fails(self.absent(field, body.end))?;
             } else if field.is_repeated() {
                 tape = seldom_fails(self.collection(field, tape))?;
@@ -33,7 +42,7 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
                     }
                     set_oneofs |= 1 << (oneof % 64);
                 }
-                self.singular(field, &mut tape)?;
+                self.singular::<SPEC>(field, &mut tape)?;
             }
         }
         if !tape.is_done() && !self.unknowns(tape, passed, Tag::END.number())?.is_done() {
@@ -53,12 +62,12 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn singular(&mut self, field: &Field, tape: &mut Tape<'a>) -> Flow {
+    fn singular<const SPEC: bool>(&mut self, field: &Field, tape: &mut Tape<'a>) -> Flow {
         let checkpoint = self.sink.checkpoint();
-        self.sink.enter(Step::Field(field.member(self.style)));
+        self.sink.enter(Step::Field(if SPEC { &field.json_name } else { &field.name }));
         let is_zero = self.next_value(field, tape)?;
         self.sink.leave();
-        if self.style == Style::Spec && field.presence == Presence::Implicit && is_zero {
+        if SPEC && field.presence == Presence::Implicit && is_zero {
             self.sink.rewind(checkpoint);
         }
         Ok(())
@@ -67,21 +76,22 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
     /// Passes and writes one value of the field. Says whether it was a scalar's zero.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value(&mut self, field: &Field, tape: &mut Tape<'a>) -> Flow<bool> {
-        match field.kind {
-            Kind::Scalar(Scalar::String) if field.utf8 != Utf8::Waived => {
+        match field.shortcut {
+            Shortcut::Text => {
                 let (span, bytes) = tape.at(field.number, WireType::Length)?.take_counted()?;
                 self.sink.text(span, self.scan.cursor.text(span))?;
                 Ok(bytes.is_empty())
             }
-            Kind::Message(id) if !field.delimited => {
+            Shortcut::Message(id) => {
                 let (body, _) = tape.at(field.number, WireType::Length)?.take_counted()?;
                 seldom_fails(self.message(id, body)).map(|()| false)
             }
             // With the commonest types named, all choices by type fold away.
-            Kind::Scalar(Scalar::Int32) => self.next_number(field, Scalar::Int32, tape),
-            Kind::Scalar(Scalar::Int64) => self.next_number(field, Scalar::Int64, tape),
-            Kind::Scalar(Scalar::Double) => self.next_number(field, Scalar::Double, tape),
-            _ => {
+            Shortcut::Int32 => self.next_number(field, Scalar::Int32, tape),
+            Shortcut::Int64 => self.next_number(field, Scalar::Int64, tape),
+            Shortcut::Bool => self.next_number(field, Scalar::Bool, tape),
+            Shortcut::Double => self.next_number(field, Scalar::Double, tape),
+            Shortcut::None => {
                 let wire = scalar::wire_type(field);
                 let raw = tape.at(field.number, wire)?.take_as(wire)?;
                 seldom_fails(self.other_value(field, raw))
@@ -117,7 +127,7 @@ impl<'a, S: Sink> Reader<'a, '_, S> {
             self.stream_numbers(field, &mut tape)?;
         } else {
             let mut index = 0;
-            while tape.tag.number() == field.number && !tape.is_done() {
+            while tape.is_at(field.number) {
                 self.sink.enter(Step::Index(index));
                 self.next_value(field, &mut tape)?;
                 self.sink.leave();

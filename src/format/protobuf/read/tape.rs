@@ -32,6 +32,11 @@ impl<'a> Tape<'a> {
         self.tag == Tag::END
     }
 
+    #[inline(always)]
+    pub fn is_at(&self, number: u32) -> bool {
+        self.tag.number() == number && !self.is_done()
+    }
+
     /// Itself, if the next field has this number and wire type.
     #[inline(always)]
     pub fn at(&mut self, number: u32, wire: WireType) -> Flow<&mut Self> {

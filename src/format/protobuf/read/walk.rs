@@ -1,15 +1,14 @@
 //! Goes through a message in wire order and accounts for every byte. Each field stands alone
 //! here: whether a later one replaces it, or a required one never comes, is not asked.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use super::scalar;
 use super::scan::{Raw, Scanner, Tag, WireType};
-use crate::format::protobuf::model::{Field, Kind, Message, Presence, Scalar, WellKnown};
+use crate::format::protobuf::model::{Field, Kind, Message, Presence, Scalar, Shortcut, WellKnown};
 use crate::format::protobuf::schema::Schema;
 use crate::format::{Style, TypeId};
-use crate::wire::{Fault, JsonSink, Mark, Role, Sink, Span, Step, Value};
+use crate::wire::{Fault, JsonSink, Mark, Role, Sink, Span, Step, Value, seldom_fails};
 
 pub struct Walker<'a, 'w, S> {
     pub schema: &'a Schema,
@@ -26,6 +25,21 @@ struct Held {
     id: TypeId,
 }
 
+/// How many items each list of a message has so far, in order of number.
+#[derive(Default)]
+struct Lengths(Vec<(u32, usize)>);
+
+impl Lengths {
+    #[inline]
+    fn of(&mut self, number: u32) -> &mut usize {
+        let at = self.0.partition_point(|&(own, _)| own < number);
+        if self.0.get(at).is_none_or(|&(own, _)| own != number) {
+            self.0.insert(at, (number, 0));
+        }
+        &mut self.0[at].1
+    }
+}
+
 impl<'a, S: Sink> Walker<'a, '_, S> {
     /// Reads to the end of the window, or of the open `group`.
     pub fn message(&mut self, id: TypeId, group: Option<u32>) -> Result<(), Fault> {
@@ -37,7 +51,7 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
 
     fn fields(&mut self, message: &'a Message, group: Option<u32>) -> Result<(), Fault> {
         let held = self.held_by_any(message);
-        let mut lengths = BTreeMap::new();
+        let mut lengths = Lengths::default();
         // The items of a list share one step for as long as they follow each other.
         let mut open_list = None;
         loop {
@@ -65,12 +79,13 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
             }
             if field.is_repeated() {
                 open_list = Some(field.number);
-                self.items(field, tag, span, lengths.entry(field.number).or_default())?;
+                self.items(field, tag, span, lengths.of(field.number))?;
                 continue;
             }
             match held.filter(|held| held.content == span.start) {
                 Some(held) => {
-                    let content = Field { kind: Kind::Message(held.id), ..field.clone() };
+                    let (kind, shortcut) = (Kind::Message(held.id), Shortcut::Message(held.id));
+                    let content = Field { kind, shortcut, ..field.clone() };
                     self.single(&content, tag, span)?;
                 }
                 None => self.single(field, tag, span)?,
@@ -89,6 +104,7 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
         self.items(field, tag, self.scan.cursor.since(start), &mut 0)
     }
 
+    #[inline]
     fn next_number(&mut self) -> Option<u32> {
         let ahead = self.scan.cursor.ahead();
         let tag = if ahead.is_empty() { None } else { self.scan.tag().ok() };
@@ -145,7 +161,20 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
         Ok(())
     }
 
+    /// Inlined, so that the commonest value costs no call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn single(&mut self, field: &Field, tag: Tag, span: Span) -> Result<(), Fault> {
+        match (field.shortcut, tag.wire()) {
+            (Shortcut::Text, WireType::Length) => {
+                tag.report(span, self.sink);
+                let body = self.scan.counted("a string", self.sink)?;
+                self.sink.text(body, self.scan.cursor.text(body))
+            }
+            _ => seldom_fails(self.any_single(field, tag, span)),
+        }
+    }
+
+    fn any_single(&mut self, field: &Field, tag: Tag, span: Span) -> Result<(), Fault> {
         scalar::check_wire_type(self.schema, field, tag, span)?;
         tag.report(span, self.sink);
         match field.kind {
@@ -161,6 +190,7 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn scalar(&mut self, field: &Field) -> Result<(), Fault> {
         let raw = self.untagged(field)?;
         let at = raw.body().start;
@@ -184,6 +214,7 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
     }
 
     /// Passes one value that is not a message, and reports its length if it has one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn untagged(&mut self, field: &Field) -> Result<Raw, Fault> {
         let start = self.scan.cursor.offset();
         let wire = scalar::wire_type(field);
@@ -256,6 +287,7 @@ impl<'a, S: Sink> Walker<'a, '_, S> {
     }
 
     /// `None` unless the message ahead is an `Any` of a known type.
+    #[inline]
     fn held_by_any(&mut self, message: &Message) -> Option<Held> {
         message.well_known.filter(|&known| known == WellKnown::Any)?;
         let (mut url, mut content, mut has_more) = (None, None, false);

@@ -8,7 +8,8 @@ use clap::ValueEnum as _;
 use super::codec::Codec;
 use super::layout::{self, Embedded, Header, MAGIC};
 use crate::format::{Source, Style};
-use crate::wire::{Annotator, Cursor, Fault, Limit, Shape, Sink, Skim, Span, Step};
+use crate::records::frame::FrameSink;
+use crate::wire::{Cursor, Fault, Limit, Shape, Sink, Skim, Span, Step};
 
 thread_local! {
     /// Records of one topic mostly bring the same schema.
@@ -54,7 +55,7 @@ impl ContainerValue<'_> {
     }
 
     /// Reads it with its framing.
-    pub fn annotate(self, sink: &mut Annotator) -> Result<(), Fault> {
+    pub fn annotate(self, sink: &mut impl FrameSink) -> Result<(), Fault> {
         let Self(mut cursor) = self;
         let header = layout::header(&mut cursor, sink)?;
         let (embedded, codec) = settings(&header, cursor.offset())?;
