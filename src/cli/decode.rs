@@ -123,8 +123,9 @@ pub fn run(args: Args, given: &Given) -> anyhow::Result<Outcome> {
         out.flush()?;
         let unsaid = decoded.doubts.iter().filter(|(name, _)| doubts.insert(*name));
         unsaid.for_each(|(_, warning)| diagnostics::warning(warning));
-        diagnostics::errors(&decoded.problems);
-        bad += decoded.problems.len();
+        let problems = decoded.problems.messages();
+        diagnostics::errors(&problems);
+        bad += problems.len();
         strays.extend(Listing::FirstOfEachPartition, decoded.strays);
         decoded.error.map_or(Ok(ControlFlow::Continue(())), |error| Err(error.into()))
     };

@@ -21,6 +21,14 @@ pub struct Decoder {
     pub is_unwrapped: bool,
 }
 
+/// What is known of a value before it is read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Foresight<'d> {
+    pub draft: Option<Draft<'d>>,
+    /// The one before it was bad. Those come in runs, and are found sooner with no JSON written.
+    pub is_suspect: bool,
+}
+
 /// What came of reading a value.
 #[derive(Default)]
 pub struct Value<'a> {
@@ -73,7 +81,7 @@ impl Decoder {
     pub(super) fn value<'a>(
         &self,
         values: &'a Detector,
-        (record, draft): (&Record<'a>, Option<Draft<'_>>),
+        (record, Foresight { draft, is_suspect }): (&Record<'a>, Foresight<'_>),
         out: &mut Vec<u8>,
         value: &mut Value<'a>,
     ) -> Result<(), RunError> {
@@ -85,6 +93,9 @@ impl Decoder {
         values.reach(record.meta, verdict, |reading: &Reading<'a>| {
             out.truncate(start);
             let Some(draft) = draft.filter(|&draft| self.has_made(draft, reading)) else {
+                if is_suspect && let Ok(plan) = reading.plan {
+                    plan.check_suspect(self.style, reading.body())?;
+                }
                 return reading.read(self.style, &mut JsonSink::new(out));
             };
             out.extend_from_slice(draft.json);

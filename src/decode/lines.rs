@@ -1,7 +1,10 @@
 //! `decode`: a batch of records as lines of JSON, or of changes.
 
+use std::fmt::Write as _;
+use std::ops::Range;
+
 use super::change::{Change, Changes, Connector};
-use super::decoder::{Decoder, Scratch, Value};
+use super::decoder::{Decoder, Foresight, Scratch, Value};
 use super::key::Key;
 use super::row::Wanted;
 use super::strays::{Sightings, Strays};
@@ -28,12 +31,32 @@ pub enum View {
 #[derive(Default)]
 pub struct Decoded {
     pub lines: Vec<u8>,
-    pub problems: Vec<BadRecord>,
+    pub problems: Problems,
     /// The first record in each kind of doubt: the doubt's name, and a warning.
     pub doubts: Vec<(&'static str, String)>,
     pub strays: Strays,
     /// What stopped the batch, behind all the above.
     pub error: Option<RunError>,
+}
+
+/// What is to be said of bad records, back to back. Kept as they are, they would outgrow the cache.
+#[derive(Default)]
+pub struct Problems {
+    text: String,
+    spans: Vec<Range<usize>>,
+}
+
+impl Problems {
+    fn add(&mut self, problem: &BadRecord) {
+        let start = self.text.len();
+        // Writing to memory does not fail.
+        let _ = write!(self.text, "{problem}");
+        self.spans.push(start..self.text.len());
+    }
+
+    pub fn messages(&self) -> Vec<&str> {
+        self.spans.iter().map(|span| &self.text[span.clone()]).collect()
+    }
 }
 
 /// The work on one batch.
@@ -42,6 +65,7 @@ struct Lines<'b> {
     values: &'b Detector,
     sightings: Sightings<'b>,
     changes: Option<Changes<'b>>,
+    was_bad: bool,
     out: Decoded,
 }
 
@@ -56,8 +80,10 @@ impl Decoder {
         };
         let out = Decoded { lines: Vec::with_capacity(room), ..Decoded::default() };
         let sightings = Sightings::new(Listing::FirstOfEachPartition);
-        let (mut lines, mut scratch) =
-            (Lines { decoder: self, values, sightings, changes: None, out }, Scratch::default());
+        let (mut lines, mut scratch) = (
+            Lines { decoder: self, values, sightings, changes: None, was_bad: false, out },
+            Scratch::default(),
+        );
         let error =
             batch.iter().zip(batch.drafts()).find_map(|(record, draft)| match (record, view) {
                 (Ok(record), View::Values) => lines.value(&record, draft).err(),
@@ -65,7 +91,7 @@ impl Decoder {
                     lines.with_key(view, (&record, draft), &mut scratch).err()
                 }
                 (Err(damage), _) => {
-                    lines.out.problems.push(damage.into());
+                    lines.out.problems.add(&damage.into());
                     None
                 }
             });
@@ -77,8 +103,9 @@ impl<'b> Lines<'b> {
     #[inline]
     fn value(&mut self, record: &Record<'b>, draft: Option<Draft<'_>>) -> Result<(), RunError> {
         let (start, mut value) = (self.out.lines.len(), Value::default());
+        let foresight = Foresight { draft, is_suspect: self.was_bad };
         let read =
-            self.decoder.value(self.values, (record, draft), &mut self.out.lines, &mut value);
+            self.decoder.value(self.values, (record, foresight), &mut self.out.lines, &mut value);
         match (&read, &value.problem) {
             (Ok(()), None) => self.out.lines.push(b'\n'),
             _ => self.out.lines.truncate(start),
@@ -94,7 +121,8 @@ impl<'b> Lines<'b> {
     ) -> Result<(), RunError> {
         scratch.value.clear();
         let mut value = Value::default();
-        self.decoder.value(self.values, (record, draft), &mut scratch.value, &mut value)?;
+        let foresight = Foresight { draft, is_suspect: self.was_bad };
+        self.decoder.value(self.values, (record, foresight), &mut scratch.value, &mut value)?;
         if value.problem.is_none() || matches!(view, View::Meta { keeps_bad: true }) {
             let key = self.decoder.key(record, &mut scratch.key)?;
             if let View::Changes(connector, print) = view {
@@ -118,6 +146,7 @@ impl<'b> Lines<'b> {
     #[inline]
     fn take_in(&mut self, record: &Record<'b>, value: &mut Value<'_>) {
         if let Some(verdict) = &value.verdict {
+            self.was_bad = verdict.fault.is_some();
             self.sightings.add(self.values, record, verdict, || self.decoder.shown_key(record));
             if verdict.certainty != Certainty::Certain && verdict.fault.is_none() {
                 self.keep_doubt(record, "", verdict);
@@ -131,15 +160,15 @@ impl<'b> Lines<'b> {
             }
         }
         if let Some(problem) = value.problem.take() {
-            self.out.problems.push(*problem);
+            self.out.problems.add(&problem);
         }
     }
 
     fn take_in_key(&mut self, record: &Record<'_>, key: &Key<'_>) {
         if key.is_decoded() {
             self.keep_doubt(record, "key: ", &key.verdict);
-        } else {
-            self.out.problems.extend(key.problem(&self.decoder.keys, record));
+        } else if let Some(problem) = key.problem(&self.decoder.keys, record) {
+            self.out.problems.add(&problem);
         }
     }
 

@@ -144,14 +144,19 @@ impl<'j> Snippet<'j> {
 
 /// Members may come in any order.
 impl PartialEq for Snippet<'_> {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0) || self.0.len() == other.0.len() && self.is_like(*other)
+    }
+}
+
+impl Snippet<'_> {
+    /// For two of one length.
+    fn is_like(self, other: Self) -> bool {
         // The same members in another order add up to the same, and few others do.
         let sum = |json: &str| json.bytes().map(usize::from).sum::<usize>();
-        std::ptr::eq(self.0, other.0)
-            || self.0 == other.0
-            || self.0.len() == other.0.len()
-                && self.0.starts_with(['{', '['])
+        self.0 == other.0
+            || self.0.starts_with(['{', '['])
                 && sum(self.0) == sum(other.0)
                 && self.to_value() == other.to_value()
     }

@@ -186,9 +186,15 @@ impl<'a, F: FnMut(&Reading<'a>, Standing) -> bool> Candidates<'_, 'a, F> {
     fn selected(&mut self, reading: &mut Reading<'a>) -> bool {
         let Some((selector, length)) = &reading.selector else { return false };
         let schema = reading.schema;
+        let is_chosen = self.query.choices.type_name.is_some() && !reading.is_by_registry();
+        if let Some(schema) = schema.filter(|_| !is_chosen)
+            && let usual @ Some(_) = selector.usual_message(schema)
+            && let Ok(plan) = Plan::of_type(schema, usual)
+        {
+            return self.plan(reading, plan, Standing::Ahead);
+        }
         let mut messages = schema.map(|schema| selector.messages(schema)).unwrap_or_default();
         let is_credible = !messages.is_empty() || !selector.could_be_a_field();
-        let is_chosen = self.query.choices.type_name.is_some() && !reading.is_by_registry();
         match (schema, Plan::guess(Selector::FORMAT)) {
             // With nothing behind it, an index is no evidence of Protobuf.
             (None, _) if reading.format.is_none() && reading.body().is_at_end() => return false,

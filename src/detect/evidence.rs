@@ -43,8 +43,15 @@ pub fn likeliest<'a>(query: &Query<'a>, mut failures: Vec<Failure<'a>>) -> Optio
     if failures.len() == 1 && (best > Support::Nothing || failures.iter().all(has_types)) {
         return failures.pop();
     }
-    let weighed = failures.into_iter().map(|failure| (failure.progress(query), failure));
-    let (progress, failure) = weighed.rev().max_by_key(|&(progress, _)| progress)?;
+    let mut leader: Option<(Option<Progress>, Failure<'a>)> = None;
+    for failure in failures {
+        let to_beat = leader.as_ref().map(|&(progress, _)| progress);
+        let progress = failure.progress(query, to_beat.flatten().map_or(0, |it| it.reach));
+        if Some(progress) > to_beat {
+            leader = Some((progress, failure));
+        }
+    }
+    let (progress, failure) = leader?;
     let is_chosen = query.prefix.kind().is_some();
     (progress.is_some() || best > Support::Nothing || is_chosen).then_some(failure)
 }
@@ -77,10 +84,12 @@ impl Failure<'_> {
         support.unwrap_or(Support::Nothing)
     }
 
-    /// `None` if the body says nothing for it.
-    fn progress(&self, query: &Query<'_>) -> Option<Progress> {
+    /// `None` if the body says nothing for it. A reach below `to_beat` may be too high.
+    fn progress(&self, query: &Query<'_>, to_beat: usize) -> Option<Progress> {
         let (reading, body) = (&self.reading, self.reading.body().ahead());
         let (mut reach, mut plausibility) = (self.fault.offset().saturating_sub(body.start), 0);
+        let believed = reading.prefix.filter(|&prefix| query.believes(prefix));
+        let lead = believed.map_or(0, |prefix| prefix.len());
         match reading.plan {
             Err(NoPlan::NoSchema) => return None,
             Err(_) => {}
@@ -95,12 +104,11 @@ impl Failure<'_> {
                     return None;
                 }
             }
-            Ok(plan) if reach > 0 && reading.is_foreign_to(plan) => reach = 0,
+            Ok(plan) if lead + reach >= to_beat && reading.is_foreign_to(plan) => reach = 0,
             Ok(_) => {}
         }
-        let believed = reading.prefix.filter(|&prefix| query.believes(prefix));
         Some(Progress {
-            reach: reach + believed.map_or(0, |prefix| prefix.len()),
+            reach: reach + lead,
             needs_no_chance: believed.is_some() || reading.prefix.is_none(),
             plausibility,
         })

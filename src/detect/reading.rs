@@ -205,6 +205,9 @@ impl<'a> Reading<'a> {
 
     /// Whether the body has fields, and `plan` knows none. The first few bytes mostly settle that.
     pub(super) fn is_foreign_to(&self, plan: Plan<'_>) -> bool {
+        if plan.opens_as_declared(&self.body()) {
+            return false;
+        }
         let head = self.body().rest().first_chunk::<16>();
         on_trial(|| {
             head.is_none_or(|head| Fit::of(plan, Cursor::new(head)).declared == 0)

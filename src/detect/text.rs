@@ -12,11 +12,16 @@ const WORD: usize = 4;
 #[inline]
 pub fn as_text(bytes: &[u8]) -> Option<&str> {
     // Binary payloads show themselves within a few bytes.
-    if bytes.iter().any(|byte| matches!(byte, 0..=8 | 0x0b | 0x0c | 0x0e..=0x1f)) {
+    if bytes.iter().any(|&byte| byte < b' ' && !is_spacing(byte)) {
         return None;
     }
     let is_binary = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
     str::from_utf8(bytes).ok().filter(|text| !text.contains(is_binary))
+}
+
+#[cold]
+const fn is_spacing(control: u8) -> bool {
+    matches!(control, b'\t' | b'\n' | b'\r')
 }
 
 /// Whether a payload is a string. Tabs and line ends are also the tags of Protobuf's first field.

@@ -9,7 +9,7 @@ use super::kind::{Style, TypeId};
 use super::schema::{Format, Model, Schema};
 use super::thrift::Protocol;
 use super::{avro, connect, json, protobuf, pulsar, thrift};
-use crate::wire::{Coding, Cursor, Fault, Sink, Value};
+use crate::wire::{Check, Coding, Cursor, Fault, Sink, Value};
 
 /// A `None` in place of a schema reads without one.
 #[derive(Clone, Copy)]
@@ -240,6 +240,14 @@ impl<'s> Plan<'s> {
     ) -> Result<(), Fault> {
         self.read_value(style, cursor, sink)?;
         cursor.finish()
+    }
+
+    /// The fault that [`Self::read`] would meet, in less time if there is one.
+    pub fn check_suspect(self, style: Style, mut cursor: Cursor<'_>) -> Result<(), Fault> {
+        if let Self::Protobuf(Some((schema, root))) = self {
+            return protobuf::check_suspect(schema, root, style, &cursor);
+        }
+        self.read(style, &mut cursor, &mut Check)
     }
 
     /// Appends the payload for the one JSON value in `text`.

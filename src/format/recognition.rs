@@ -66,6 +66,12 @@ impl<'s> Plan<'s> {
         protobuf::declares_all(&schema[root], body)
     }
 
+    /// True where a glance shows a first field that the schema declares.
+    pub fn opens_as_declared(self, body: &Cursor<'_>) -> bool {
+        let Self::Thrift(Some(schema), protocol) = self else { return false };
+        thrift::is_plain_struct(schema, protocol, body)
+    }
+
     /// Whether any format may read `payload` without a schema.
     #[inline]
     pub fn any_may_open(payload: &[u8]) -> bool {
@@ -74,7 +80,7 @@ impl<'s> Plan<'s> {
     }
 
     /// `None` if `schema` leaves this plan no choice of encoding.
-    #[inline]
+    #[inline(always)]
     pub fn variants(self, schema: &Schema, body: &[u8]) -> Option<Variants<'s>> {
         let (Self::Thrift(Some((idl, root)), _), None) = (self, schema.format) else { return None };
         let (protocols, first_is_ahead) = thrift::likely_protocols(idl, root, body);

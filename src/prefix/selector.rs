@@ -79,6 +79,14 @@ impl Selector {
         }
     }
 
+    /// The one of [`Self::messages`] where it is the usual index, which is found sooner.
+    #[inline]
+    pub fn usual_message(&self, schema: &Schema) -> Option<TypeId> {
+        let Model::Protobuf(schema) = &schema.model else { return None };
+        matches!(self, Self::Path { indexes, .. } if matches!(indexes[..], [0]))
+            .then(|| schema.first_message())?
+    }
+
     /// Whether its first byte is also a field's tag, so that it may be the body misread.
     pub fn could_be_a_field(&self) -> bool {
         matches!(self, Self::Path { indexes, .. } if indexes.len() >= 4)
@@ -105,6 +113,9 @@ impl Selector {
 }
 
 fn path(bytes: &[u8], unsigned: bool) -> Option<(Selector, usize)> {
+    if let ([0, ..], false) = (bytes, unsigned) {
+        return Some((Selector::Path { indexes: vec![0], unsigned }, 1));
+    }
     let mut cursor = Cursor::new(bytes);
     let mut next = || match varint::read(cursor.rest()).ok()? {
         (n, _) if !unsigned && n % 2 == 1 => None,

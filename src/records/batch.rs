@@ -235,14 +235,15 @@ impl Batch {
         self.next_number = self.next_number.saturating_add(1);
     }
 
-    /// Replaces each value that still lies in the input by what `unpack` pushes for its bytes.
-    pub(super) fn expand(&mut self, mut unpack: impl FnMut(&mut Self, Spot, &[u8])) {
+    /// Replaces each value that still lies in the input by what `unpack` pushes for its bytes, which
+    /// come with their place in `read`.
+    pub(super) fn expand(&mut self, mut unpack: impl FnMut(&mut Self, Spot, usize, &[u8])) {
         let read = std::mem::take(&mut self.read);
         let room = Vec::with_capacity(self.slots.len());
         for slot in std::mem::replace(&mut self.slots, room) {
             if let Stored::Value(Piece::Read(span)) = slot.content {
                 self.next_number = slot.number;
-                unpack(self, slot.spot, &read[span.range()]);
+                unpack(self, slot.spot, span.start, &read[span.range()]);
             } else {
                 self.slots.push(slot);
             }

@@ -12,6 +12,7 @@ use super::palette::{BAD, DOUBT, FAINT, GOOD, STRONG};
 use super::text::printable;
 use crate::decode::{Cell, Change, Operation};
 use crate::format::json::parse_keeping_last;
+use crate::wire::spelt;
 
 const PARTIAL: &str = "the old row is partial or missing, so its other values are unknown";
 const DOUBTFUL: &str = "a value with (?) may be Debezium's filler for one that was not sent; pass \
@@ -33,13 +34,13 @@ pub fn text(change: &Change<'_>, is_coloured: bool, out: &mut Vec<u8>) -> io::Re
     paint(style, &[change.operation.into()], out)?;
     change.table.iter().chain(&key(change)).for_each(|part| put(&["  ", &printable(part)], out));
     put(&["  "], out);
-    paint(FAINT, &["(", &printable(&change.place.to_string()), ")"], out)?;
+    paint(FAINT, &["(", &printable(&spelt(change.place)), ")"], out)?;
     out.push(b'\n');
     let names: Vec<_> = change.columns.iter().map(|it| printable(&it.name)).collect();
-    let width = names.iter().map(|name| name.width()).max().unwrap_or(0);
+    let width = names.iter().map(|name| columns_of(name)).max().unwrap_or(0);
     for (column, name) in change.columns.iter().zip(&names) {
         put(&["  ", name], out);
-        out.resize(out.len() + width - name.width() + 2, b' ');
+        out.resize(out.len() + width - columns_of(name) + 2, b' ');
         if column.after == Cell::Unavailable {
             put(&["(unchanged, not sent)"], out);
         } else {
@@ -58,6 +59,11 @@ pub fn text(change: &Change<'_>, is_coloured: bool, out: &mut Vec<u8>) -> io::Re
         out.push(b'\n');
     }
     Ok(())
+}
+
+/// For text that is printable.
+fn columns_of(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
 }
 
 #[inline]

@@ -87,7 +87,7 @@ impl std::error::Error for Fault {}
 
 /// Runs a reader whose faults nobody will see, and which therefore get no message. A diagnosis tries
 /// many readings, and most fail in less time than it takes to say why.
-#[inline]
+#[inline(always)]
 pub fn on_trial<T>(read: impl FnOnce() -> T) -> T {
     let was_trial = IS_TRIAL.replace(true);
     let outcome = read();
@@ -111,7 +111,10 @@ pub fn write_all<const N: usize>(f: &mut fmt::Formatter<'_>, pieces: [&str; N]) 
 
 /// "1 byte", "2 bytes": for nouns whose plural adds an s.
 pub fn count<N: Display + PartialEq + From<u8>>(n: N, noun: &str) -> impl Display {
-    fmt::from_fn(move |f| write!(f, "{n} {noun}{}", if n == N::from(1) { "" } else { "s" }))
+    fmt::from_fn(move |f| {
+        write!(f, "{n}")?;
+        write_all(f, [" ", noun, if n == N::from(1) { "" } else { "s" }])
+    })
 }
 
 /// The first `limit` characters, and a sign if there are more.

@@ -94,7 +94,7 @@ impl<'a> JsonSink<'a> {
     /// Enters a member whose name needs no escapes.
     #[inline(always)]
     pub fn enter_plain(&mut self, name: &str) {
-        self.plain(name.as_bytes(), name.len(), b':');
+        self.plain(name.as_bytes(), b':');
     }
 
     /// Always inlined, so that the match folds away where the reader names the variant.
@@ -106,6 +106,7 @@ impl<'a> JsonSink<'a> {
                 let (word, length) = if truth { (b"true,   ", 5) } else { (b"false,  ", 6) };
                 self.page.extend_by_part(word, length);
             }
+            Value::Int(digit @ 0..=9) => self.page.extend(&[b'0' + digit as u8, b',']),
             Value::Int(n) => self.signed(n),
             Value::Uint(n) => self.number(|room| number::unsigned(n, room)),
             Value::QuotedInt(n) => self.quoted_number(|room| number::signed(n, room)),
@@ -170,11 +171,7 @@ impl<'a> JsonSink<'a> {
         self.page.fill(
             number::ROOM,
             #[inline(always)]
-            |room| {
-                let length = write(room);
-                room[length] = b',';
-                length + 1
-            },
+            |room| with_comma(write(room), room),
         );
     }
 
@@ -201,18 +198,20 @@ impl<'a> JsonSink<'a> {
 
     #[inline(never)]
     fn temporal(&mut self, kind: Temporal, ticks: i64) {
-        match kind.format(ticks).as_ref().map(|text| text.padded()) {
-            Some((padded, length)) => self.plain(padded, length, b','),
-            None => self.signed(ticks),
-        }
+        self.page.fill(number::ROOM, |room| {
+            match room[1..].first_chunk_mut().and_then(|inside| kind.write(ticks, inside)) {
+                Some(length) => escape::enclose(length, b',', room),
+                None => with_comma(number::signed(ticks, room), room),
+            }
+        });
     }
 
-    /// The first `length` of `bytes` in quotes. They need no escapes.
+    /// `bytes` in quotes. They need no escapes.
     #[inline(always)]
-    fn plain(&mut self, bytes: &[u8], length: usize, behind: u8) {
+    fn plain(&mut self, bytes: &[u8], behind: u8) {
         self.page.fill(bytes.len() + 3, |room| {
             room[1..][..bytes.len()].copy_from_slice(bytes);
-            escape::enclose(length, behind, room)
+            escape::enclose(bytes.len(), behind, room)
         });
     }
 
@@ -242,13 +241,17 @@ impl<'a> JsonSink<'a> {
     fn bytes(&mut self, bytes: &[u8]) {
         match ByteSpelling::chosen() {
             ByteSpelling::Base64 => self.base64(bytes),
-            hex @ ByteSpelling::Hex => {
-                self.plain(hex.spell(bytes).as_bytes(), 2 * bytes.len(), b',')
-            }
+            hex @ ByteSpelling::Hex => self.plain(hex.spell(bytes).as_bytes(), b','),
         }
     }
 
     fn latin1(&mut self, bytes: &[u8]) {
         self.string(&bytes.iter().copied().map(char::from).collect::<String>());
     }
+}
+
+#[inline(always)]
+fn with_comma(length: usize, room: &mut [u8]) -> usize {
+    room[length] = b',';
+    length + 1
 }

@@ -7,6 +7,7 @@ mod escape;
 mod fault;
 mod json;
 mod keys;
+mod label;
 mod limit;
 mod number;
 mod page;

@@ -1,6 +1,6 @@
 //! The events that a reader pushes, and the two sinks that keep none of them.
 
-use std::fmt::Arguments;
+use std::fmt::{self, Arguments, Display};
 
 use super::fault::{Fault, seldom_fails};
 use super::span::Span;
@@ -201,9 +201,13 @@ pub fn utf8(span: Span, bytes: &[u8]) -> Result<&str, Fault> {
         let start = span.start + error.valid_up_to();
         Fault::invalid(
             Span::new(start, start + bad.len()),
-            format_args!("expected UTF-8 text, found the bytes {}", hex::encode(bad)),
+            format_args!("expected UTF-8 text, found the bytes {}", in_hex(bad)),
         )
     })
+}
+
+fn in_hex(bytes: &[u8]) -> impl Display {
+    fmt::from_fn(move |f| bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}")))
 }
 
 /// Keeps nothing: it answers whether the payload reads.

@@ -7,6 +7,8 @@ use jiff::fmt::temporal::Pieces;
 use super::number;
 
 const EPOCH: Date = date(1970, 1, 1);
+/// Enough for any text, with the spare bytes that writing it takes.
+const ROOM: usize = 32;
 const SECONDS_A_DAY: i64 = 86_400;
 const NANOS_A_SECOND: i64 = 1_000_000_000;
 
@@ -84,7 +86,7 @@ pub enum Temporal {
 
 /// ISO 8601 text, on the stack.
 pub struct Iso {
-    bytes: [u8; 32],
+    bytes: [u8; ROOM],
     len: usize,
 }
 
@@ -94,12 +96,26 @@ impl Iso {
         &self.bytes[..self.len]
     }
 
-    /// Its bytes with others behind them, and how many count.
-    #[inline]
-    pub(super) fn padded(&self) -> (&[u8; 32], usize) {
-        (&self.bytes, self.len)
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(self.as_bytes()).unwrap_or_default()
     }
 
+    /// Seconds since the epoch and a fraction in `unit`, if any. `None` outside years 1 to 9999.
+    pub fn instant(seconds: i64, fraction: u32, unit: Option<Unit>, utc: bool) -> Option<Self> {
+        let mut bytes = [0; ROOM];
+        let mut pen = Pen { bytes: &mut bytes, len: 0 };
+        pen.instant(seconds, fraction, unit, utc)?;
+        Some(Self { len: pen.len, bytes })
+    }
+}
+
+/// Writes where the text is to stay. Copying what was just written in pieces stalls the processor.
+struct Pen<'a> {
+    bytes: &'a mut [u8; ROOM],
+    len: usize,
+}
+
+impl Pen<'_> {
     #[inline(always)]
     fn push<const N: usize>(&mut self, bytes: [u8; N]) {
         self.bytes[self.len..][..N].copy_from_slice(&bytes);
@@ -127,25 +143,21 @@ impl Iso {
         }
     }
 
-    #[inline]
-    fn empty() -> Self {
-        Self { bytes: [0; 32], len: 0 }
-    }
-
-    /// Seconds since the epoch and a fraction in `unit`, if any. `None` outside years 1 to 9999.
-    pub fn instant(seconds: i64, fraction: u32, unit: Option<Unit>, utc: bool) -> Option<Self> {
-        let mut text = Self::empty();
-        text.date(seconds.div_euclid(SECONDS_A_DAY))?;
-        text.push(*b"T");
-        text.time(seconds.rem_euclid(SECONDS_A_DAY) as u32, fraction, unit);
+    #[inline(always)]
+    fn instant(
+        &mut self,
+        seconds: i64,
+        fraction: u32,
+        unit: Option<Unit>,
+        utc: bool,
+    ) -> Option<()> {
+        self.date(seconds.div_euclid(SECONDS_A_DAY))?;
+        self.push(*b"T");
+        self.time(seconds.rem_euclid(SECONDS_A_DAY) as u32, fraction, unit);
         if utc {
-            text.push(*b"Z");
+            self.push(*b"Z");
         }
-        Some(text)
-    }
-
-    pub fn as_str(&self) -> &str {
-        str::from_utf8(self.as_bytes()).unwrap_or_default()
+        Some(())
     }
 }
 
@@ -166,9 +178,15 @@ fn civil(days: i64) -> Option<(u32, u32, u32)> {
 
 impl Temporal {
     /// `None` outside the years 1 to 9999, or for a time outside the day.
-    #[inline]
     pub fn format(self, ticks: i64) -> Option<Iso> {
-        let mut text = Iso::empty();
+        let mut bytes = [0; ROOM];
+        self.write(ticks, &mut bytes).map(|len| Iso { bytes, len })
+    }
+
+    /// The same text at the start of `room`, and its length.
+    #[inline]
+    pub(super) fn write(self, ticks: i64, room: &mut [u8; ROOM]) -> Option<usize> {
+        let mut text = Pen { bytes: room, len: 0 };
         match self {
             Self::Date => text.date(ticks)?,
             Self::Time(unit) => {
@@ -179,10 +197,10 @@ impl Temporal {
             Self::Timestamp(unit) | Self::LocalTimestamp(unit) => {
                 let (seconds, fraction) = unit.split(ticks);
                 let utc = matches!(self, Self::Timestamp(_));
-                return Iso::instant(seconds, fraction, Some(unit), utc);
+                text.instant(seconds, fraction, Some(unit), utc)?;
             }
         }
-        Some(text)
+        Some(text.len)
     }
 
     /// The ticks that `text` stands for. Nothing is rounded.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use super::fault::{Fault, FaultKind};
-use super::json::JsonSink;
+use super::label::{self, Label, describe};
 use super::limit::{Limit, OverLimit};
 use super::sink::{Coding, Mark, Role, Sink, Step};
 use super::span::Span;
@@ -81,13 +81,13 @@ impl Trace {
 
     /// Such as `items[0].sku`; empty for the payload itself.
     pub fn path(&self, entry: usize) -> String {
-        path_of(self.labels(entry))
+        label::path(self.labels(entry))
     }
 
     /// The path of the first fault, for a message.
     pub fn fault_path(&self) -> String {
         let path = self.first_fault().map(|(within, found)| within.path(found.entry));
-        abridged_path(path.unwrap_or_default())
+        label::abridged(path.unwrap_or_default())
     }
 
     /// The first fault, here or in compressed content, with the trace that it lies in.
@@ -133,10 +133,10 @@ impl Annotator {
         self.trace.tokens.last().map_or(0, |token| token.span.end)
     }
 
-    pub(super) fn enter_label(&mut self, label: String) {
+    pub(super) fn enter_label(&mut self, label: &Label) {
         if !self.is_full() {
             let parent = std::mem::replace(&mut self.open, self.trace.entries.len());
-            self.trace.entries.push(Visit { parent, label });
+            self.trace.entries.push(Visit { parent, label: label.as_str().to_owned() });
         }
     }
 
@@ -183,9 +183,7 @@ impl Sink for Annotator {
     const ANNOTATES: bool = true;
 
     fn enter(&mut self, step: Step<'_>) {
-        let mut label = String::new();
-        write_label(step, &mut label);
-        self.enter_label(label);
+        self.enter_label(&Label::of(step));
     }
 
     #[inline]
@@ -223,57 +221,6 @@ impl Sink for Annotator {
     }
 }
 
-/// Appends what [`Visit::label`] holds.
-#[inline(always)]
-pub(super) fn write_label(step: Step<'_>, out: &mut String) {
-    match step {
-        Step::Field(name) => out.push_str(name.as_str()),
-        Step::Number(number) => out.extend(["#", itoa::Buffer::new().format(number)]),
-        Step::Key(key) => write_key(key, out),
-        Step::Index(index) => write_index(index, out),
-    }
-}
-
-fn write_key(key: Value<'_>, out: &mut String) {
-    out.push('[');
-    match key {
-        Value::Text(key) if is_plain(key) => {
-            out.push('"');
-            out.push_str(key);
-            out.push('"');
-        }
-        _ => out.push_str(&describe(key)),
-    }
-    out.push(']');
-}
-
-fn write_index(index: usize, out: &mut String) {
-    out.push('[');
-    out.push_str(itoa::Buffer::new().format(index));
-    out.push(']');
-}
-
-pub(super) fn path_of<'l>(labels: impl Iterator<Item = &'l str>) -> String {
-    let mut path = String::with_capacity(32);
-    for label in labels {
-        if !path.is_empty() && !label.starts_with('[') {
-            path.push('.');
-        }
-        path.push_str(label);
-    }
-    path
-}
-
-/// Leaves out the middle of a very long one.
-pub(super) fn abridged_path(path: String) -> String {
-    const EACH_END: usize = 100;
-    if path.len() <= 2 * EACH_END {
-        return path;
-    }
-    let head = &path[..path.floor_char_boundary(EACH_END)];
-    format!("{head}…{}", &path[path.ceil_char_boundary(path.len() - EACH_END)..])
-}
-
 /// No bytes, unless `span` of them is one.
 #[inline(always)]
 fn varint(bytes: &[u8], span: Span, coding: Coding) -> &[u8] {
@@ -291,25 +238,4 @@ pub(super) fn is_overlong(bytes: &[u8], span: Span, coding: Coding) -> bool {
 pub fn is_replaced(bytes: &[u8]) -> bool {
     static REPLACEMENT: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\u{fffd}"));
     REPLACEMENT.find(bytes).is_some()
-}
-
-/// Whether JSON spells it as it is.
-fn is_plain(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.'))
-}
-
-/// A value as people read it: text in quotes, bytes in hex, all else bare.
-fn describe(value: Value<'_>) -> String {
-    let mut json = Vec::new();
-    match value {
-        Value::Bytes([]) | Value::Latin1([]) => return "no bytes".to_owned(),
-        Value::Bytes(bytes) | Value::Latin1(bytes) => return format!("0x{}", hex::encode(bytes)),
-        Value::Symbol(name) => return name.to_string(),
-        _ => JsonSink::append(value, &mut json),
-    }
-    let text = String::from_utf8_lossy(&json);
-    match value {
-        Value::Text(_) | Value::Json(_) => text.into_owned(),
-        _ => text.trim_matches('"').to_owned(),
-    }
 }

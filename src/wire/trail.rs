@@ -3,10 +3,11 @@
 use std::fmt::Arguments;
 
 use super::fault::Fault;
-use super::sink::{Check, Coding, Mark, Role, Sink, Step};
+use super::label::{self, Label};
+use super::sink::{Check, Coding, Mark, Role, Sink, Step, utf8};
 use super::span::Span;
 use super::text::RawText;
-use super::trace::{Trace, abridged_path, is_overlong, path_of, write_label};
+use super::trace::{Trace, is_overlong};
 use super::value::Value;
 
 /// So many strings do not read as words by chance.
@@ -15,9 +16,7 @@ const TELLING_TEXTS: u8 = 4;
 /// It is quick, and takes no memory that grows with the payload.
 pub struct Trail<'a> {
     bytes: &'a [u8],
-    /// Those of the open steps, back to back.
-    labels: String,
-    starts: Vec<usize>,
+    open: Vec<Label>,
     /// How many strings of the schema held words, up to [`TELLING_TEXTS`].
     texts: u8,
     /// Whether a field or a value is unknown, or a varint overlong, as in bytes that are misread.
@@ -29,8 +28,8 @@ pub struct Trail<'a> {
 impl<'a> Trail<'a> {
     /// Runs a reader over `bytes`.
     pub fn of(bytes: &'a [u8], read: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Self {
-        let (labels, starts) = (String::with_capacity(64), Vec::with_capacity(8));
-        let mut trail = Self { bytes, labels, starts, texts: 0, has_oddities: false, fault: None };
+        let open = Vec::with_capacity(8);
+        let mut trail = Self { bytes, open, texts: 0, has_oddities: false, fault: None };
         trail.fault = read(&mut trail).err();
         trail
     }
@@ -42,20 +41,15 @@ impl<'a> Trail<'a> {
 
     /// The path of the fault, for a message.
     pub fn path(&self) -> String {
-        abridged_path(path_of(self.labels()))
+        label::abridged(label::path(self.open.iter().map(Label::as_str)))
     }
 
     /// A trace that has the fault and its path, and describes no other bytes.
     pub fn to_trace(&self) -> Trace {
         Trace::of(self.bytes, |sink| {
-            self.labels().for_each(|label| sink.enter_label(label.to_owned()));
+            self.open.iter().for_each(|label| sink.enter_label(label));
             self.fault.clone().map_or(Ok(()), Err)
         })
-    }
-
-    fn labels(&self) -> impl Iterator<Item = &str> {
-        let ends = self.starts.iter().copied().skip(1).chain([self.labels.len()]);
-        self.starts.iter().zip(ends).map(|(&start, end)| &self.labels[start..end])
     }
 
     #[inline(always)]
@@ -70,13 +64,21 @@ impl Sink for Trail<'_> {
 
     #[inline(always)]
     fn enter(&mut self, step: Step<'_>) {
-        self.starts.push(self.labels.len());
-        write_label(step, &mut self.labels);
+        self.open.push(Label::of(step));
+    }
+
+    #[inline]
+    fn enter_text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
+        self.open.push(match Label::of_plain_key(text.bytes()) {
+            Some(label) => label,
+            None => Label::of(Step::Key(Value::Text(utf8(span, text.bytes())?))),
+        });
+        Ok(())
     }
 
     #[inline(always)]
     fn leave(&mut self) {
-        self.labels.truncate(self.starts.pop().unwrap_or_default());
+        self.open.pop();
     }
 
     #[inline(always)]
@@ -103,11 +105,11 @@ impl Sink for Trail<'_> {
 
     /// The bytes of the number hold all that there is to restore.
     fn checkpoint(&self) -> usize {
-        self.starts.len() << 16 | usize::from(self.texts) << 8 | usize::from(self.has_oddities)
+        self.open.len() << 16 | usize::from(self.texts) << 8 | usize::from(self.has_oddities)
     }
 
     fn rewind(&mut self, checkpoint: usize) {
-        (checkpoint >> 16..self.starts.len()).for_each(|_| self.leave());
+        self.open.truncate(checkpoint >> 16);
         (self.texts, self.has_oddities) = ((checkpoint >> 8) as u8, checkpoint & 1 == 1);
     }
 }

@@ -27,6 +27,14 @@ impl Name {
         &self.text
     }
 
+    /// Its text with other bytes behind it, if it is so short and needs no escapes.
+    #[inline(always)]
+    pub(super) fn padded_text(&self) -> Option<&[u8; 31]> {
+        let [_quote, padded @ ..] = &self.padded;
+        let is_unescaped = self.key.len() == self.text.len() + 3;
+        (is_unescaped && self.text.len() <= padded.len()).then_some(padded)
+    }
+
     /// How many bytes it takes in quotes, if `json` starts with it as it is usually escaped.
     #[inline(always)]
     pub fn quoted_in(&self, json: &[u8]) -> Option<usize> {

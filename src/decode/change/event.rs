@@ -106,10 +106,9 @@ impl<'b> Changes<'b> {
         let updated = description.as_ref().map_or(Snippet::NULL, |it| it.member("updatedFields"));
         let sides = [members.member("before"), members.member("after")];
         let texts = [document(sides[0]), document(sides[1]), document(updated)];
-        let [old_document, new_document, updated_document] =
-            texts.each_ref().map(|json| Row::of(Snippet::new(json.as_deref()?)));
-        let (before, after) = (before.or(old_document), after.or(new_document));
-        let updated = updated_document.or_else(|| Row::of(updated));
+        let in_text = |at: usize| Row::of(Snippet::new(texts[at].as_deref()?));
+        let (before, after) = (before.or_else(|| in_text(0)), after.or_else(|| in_text(1)));
+        let updated = in_text(2).or_else(|| Row::of(updated));
         let event = Event {
             operation,
             value,
@@ -303,9 +302,9 @@ impl<'e, 'j> Event<'e, 'j> {
     }
 
     fn table(&self) -> Option<String> {
-        let name = |member: &&str| self.source.member(member).as_str().filter(|it| !it.is_empty());
-        let [schema, table] = [["schema", "db"], ["table", "collection"]]
-            .map(|members| members.iter().find_map(name));
+        let name = |member| self.source.member(member).as_str().filter(|it| !it.is_empty());
+        let schema = name("schema").or_else(|| name("db"));
+        let table = name("table").or_else(|| name("collection"));
         Some(match (schema, table?) {
             (Some(schema), table) => [&schema, ".", &table].concat(),
             (None, table) => table.into_owned(),

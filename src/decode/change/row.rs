@@ -12,6 +12,8 @@ const FEW: usize = 32;
 #[derive(Default)]
 pub struct Row<'j> {
     members: Vec<Member<'j>>,
+    /// Of its JSON.
+    length: usize,
     /// Names are mostly asked for in their order.
     next: Cell<usize>,
     index: OnceCell<HashMap<String, usize>>,
@@ -53,8 +55,11 @@ impl<'j> Envelope<'j> {
 }
 
 impl<'j> Row<'j> {
+    #[inline]
     pub fn of(object: Snippet<'j>) -> Option<Self> {
-        Self::read(object.json(), None, |_, text| Snippet::first(text))
+        object
+            .is_object()
+            .then(|| Self::read(object.json(), None, |_, text| Snippet::first(text)))?
     }
 
     /// The object that `text` starts with. `value` finds a member's, unless `like` has the same
@@ -81,13 +86,13 @@ impl<'j> Row<'j> {
             rest = &rest[member.text.len()..];
             members.push(member);
         }
-        Some(Self { members, ..Self::default() })
+        let length = (text.len() - rest.len()).max("{}".len());
+        Some(Self { members, length, ..Self::default() })
     }
 
     /// Itself, at the start of the `text` that it was read from.
     fn within(&self, text: &'j str) -> Option<Snippet<'j>> {
-        let inside: usize = self.members.iter().map(|member| member.text.len()).sum();
-        text.get(..=inside.max(1)).map(Snippet::whole)
+        text.get(..self.length).map(Snippet::whole)
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, Snippet<'j>)> + Clone {

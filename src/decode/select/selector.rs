@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::criterion::{Criterion, KeyPattern};
-use crate::decode::decoder::{Decoder, Scratch, Value};
+use crate::decode::decoder::{Decoder, Foresight, Scratch, Value};
 use crate::decode::jq::Expression;
 use crate::decode::key::{Key, ShownKey};
 use crate::decode::row::Wanted;
@@ -151,7 +151,12 @@ impl Selector {
     ) -> Result<Choice, RunError> {
         scratch.value.clear();
         let mut value = Value::default();
-        self.decoder.value(values, (record, None), &mut scratch.value, &mut value)?;
+        self.decoder.value(
+            values,
+            (record, Foresight::default()),
+            &mut scratch.value,
+            &mut value,
+        )?;
         if let Some(problem) = value.problem {
             return Ok(Choice::Bad(problem));
         }

@@ -111,8 +111,9 @@ pub fn several_records(case: &Case<'_>) -> Option<Hint> {
 /// Confluent's Protobuf message indexes are missing, reversed, or left over.
 pub fn message_index(case: &Case<'_>) -> Option<Hint> {
     let schema = case.reading.schema.filter(|it| it.format() == Some(Selector::FORMAT))?;
-    let is_left_over =
-        Selector::read(Selects::ByPath, case.query.payload).any(|(found, length)| {
+    // A path that starts with a field's tag is too long to be told from a field.
+    let is_left_over = !matches!(case.query.payload, [8..0x80, ..])
+        && Selector::read(Selects::ByPath, case.query.payload).any(|(found, length)| {
             !found.could_be_a_field() && case.reads_by_schema(&case.query.payload[length..])
         });
     if is_left_over {

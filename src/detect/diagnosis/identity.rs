@@ -97,8 +97,8 @@ pub fn other_type(case: &Case<'_>) -> Option<Hint> {
         })
         .collect();
     fitting.sort_by_key(|&(score, _)| -score);
-    let names: Vec<_> = fitting.into_iter().map(|(_, name)| name).take(3).collect();
-    let first = names.first()?;
+    let &(_, first) = fitting.first()?;
+    let names: Vec<_> = fitting.iter().map(|&(_, name)| name).take(3).collect();
     let schema_flag = if reading.is_by_registry() { "this schema with -s, and " } else { "" };
     Some(Cause::OtherSchema.hint(format_args!(
         "It reads as {}, in the same schema. Pass {schema_flag}--type {first}.",

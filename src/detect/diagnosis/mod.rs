@@ -31,6 +31,14 @@ pub fn diagnose(case: &Case<'_>) -> Vec<Hint> {
     if case.fault.kind() == FaultKind::Limit {
         return Vec::new();
     }
-    let hints = |group: &&[Test]| group.iter().filter_map(|test| test(case)).collect::<Vec<_>>();
-    GROUPS.iter().map(hints).find(|hints| !hints.is_empty()).unwrap_or_default()
+    let mut hints = Vec::new();
+    for group in GROUPS {
+        for hint in group.iter().filter_map(|test| test(case)) {
+            hints.push(hint);
+        }
+        if !hints.is_empty() {
+            break;
+        }
+    }
+    hints
 }

@@ -12,12 +12,6 @@ const COUNTINGS: [fn(&Message) -> bool; 3] =
 impl Schema {
     /// The messages that Confluent's message indexes may stand for, likeliest first.
     pub fn message_at(&self, path: &[u32]) -> Vec<TypeId> {
-        // The usual index, on which all agree unless a map or a group implies that message.
-        if let ([0], Some(&first)) = (path, self.indexed_file().messages.first())
-            && COUNTINGS.iter().all(|counts| counts(&self[first]))
-        {
-            return vec![first];
-        }
         let mut found = Vec::new();
         for id in COUNTINGS.into_iter().filter_map(|counts| self.follow(path, counts)) {
             if !self[id].is_map_entry && !found.contains(&id) {
@@ -25,6 +19,13 @@ impl Schema {
             }
         }
         found
+    }
+
+    /// The message at index 0, unless a map or a group implies it, and so writers disagree.
+    #[inline]
+    pub fn first_message(&self) -> Option<TypeId> {
+        let first = self.indexed_file().messages.first().copied();
+        first.filter(|&id| self[id].is_written && !self[id].is_map_entry)
     }
 
     /// Confluent's message indexes as Java's reader counts them. An imported message has none.

@@ -14,7 +14,7 @@ pub(super) use compile::{declarations, imports, is_built_in};
 pub use model::{
     Enum, Field, Kind, Label, Message, Method, Presence, Reserved, Scalar, Service, Syntax, Utf8,
 };
-pub(super) use read::declares_all;
+pub(super) use read::{check_suspect, declares_all};
 pub use read::{guess, read};
 pub use schema::Schema;
 pub use write::write;

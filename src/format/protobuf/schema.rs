@@ -16,6 +16,7 @@ pub struct Schema {
     files: Files,
     blocks: Blocks,
     warnings: OnceLock<Vec<Diagnostic>>,
+    types: OnceLock<Vec<TypeId>>,
 }
 
 impl Schema {
@@ -25,7 +26,7 @@ impl Schema {
         let files = Files::load(source, imports, &cache)?;
         let units: Vec<&Unit> = files.0.iter().map(|file| &*file.unit).collect();
         let blocks = Blocks::new(&units, &cache.part())?;
-        Ok(Self { files, blocks, warnings: OnceLock::new() })
+        Ok(Self { files, blocks, warnings: OnceLock::new(), types: OnceLock::new() })
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -33,7 +34,11 @@ impl Schema {
     }
 
     /// The messages that can be a payload's type: the file's own, then those of its imports.
-    pub fn types(&self) -> Vec<TypeId> {
+    pub fn types(&self) -> &[TypeId] {
+        self.types.get_or_init(|| self.list_types())
+    }
+
+    fn list_types(&self) -> Vec<TypeId> {
         let imported = self.files.0.iter().filter(|file| !file.is_own && file.is_offered);
         let declared = self.own().chain(imported.map(|file| &file.unit.declared));
         let ids = declared.flat_map(|declared| declared.all_messages.clone()).map(TypeId);
@@ -59,6 +64,7 @@ impl Schema {
         unused.next().filter(|_| unused.next().is_none())
     }
 
+    #[inline]
     pub fn type_name(&self, id: TypeId) -> &str {
         &self[id].full_name
     }
@@ -174,7 +180,7 @@ impl Compiled for Schema {
     }
 
     fn named_types(&self) -> Vec<(TypeId, &str)> {
-        self.types().into_iter().map(|id| (id, self.type_name(id))).collect()
+        self.types().iter().map(|&id| (id, self.type_name(id))).collect()
     }
 
     fn root(&self) -> Option<TypeId> {

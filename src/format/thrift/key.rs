@@ -2,7 +2,7 @@
 
 use std::fmt::Arguments;
 
-use crate::wire::{Coding, Fault, Mark, RawText, Role, Sink, Span, Step, Value, utf8};
+use crate::wire::{Coding, Fault, Mark, RawText, Role, Sink, Span, Step, Value};
 
 /// Receives one scalar, and enters it as a step of the sink within.
 pub struct KeySink<'s, S> {
@@ -16,6 +16,15 @@ impl<'s, S: Sink> KeySink<'s, S> {
     pub fn new(sink: &'s mut S) -> Self {
         Self { sink, length: None }
     }
+
+    /// Accounts for the bytes of the key that has been entered.
+    #[inline(always)]
+    fn report(&mut self, span: Span, coding: Coding) {
+        if let Some((length, coding)) = self.length {
+            self.sink.token(length, Role::Length, coding, format_args!("length {}", span.len()));
+        }
+        self.sink.token(span, Role::Key, coding, format_args!("key"));
+    }
 }
 
 impl<S: Sink> Sink for KeySink<'_, S> {
@@ -24,18 +33,12 @@ impl<S: Sink> Sink for KeySink<'_, S> {
     #[inline(always)]
     fn value(&mut self, span: Span, coding: Coding, value: Value<'_>) {
         self.sink.enter(Step::Key(value));
-        if let Some((length, coding)) = self.length {
-            self.sink.token(length, Role::Length, coding, format_args!("length {}", span.len()));
-        }
-        self.sink.token(span, Role::Key, coding, format_args!("key"));
+        self.report(span, coding);
     }
 
     #[inline(always)]
     fn text(&mut self, span: Span, text: RawText<'_>) -> Result<(), Fault> {
-        if !S::ANNOTATES {
-            return self.sink.enter_text(span, text);
-        }
-        utf8(span, text.bytes()).map(|key| self.value(span, Coding::Bytes, Value::Text(key)))
+        self.sink.enter_text(span, text).map(|()| self.report(span, Coding::Bytes))
     }
 
     #[inline]

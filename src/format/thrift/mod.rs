@@ -19,7 +19,8 @@ mod write;
 mod tests;
 
 pub use payload::{
-    is_framed, likely_protocols, may_open, protocol_by_magic, read_payload, read_plain_struct,
+    is_framed, is_plain_struct, likely_protocols, may_open, protocol_by_magic, read_payload,
+    read_plain_struct,
 };
 pub use protocol::Protocol;
 pub use schema::{Field, Function, Requiredness, Schema, StructKind, Type};

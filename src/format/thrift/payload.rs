@@ -46,6 +46,19 @@ pub fn read_plain_struct<S: Sink>(
     }
 }
 
+/// Whether what lies ahead opens with a field of the root, and as nothing else.
+pub fn is_plain_struct(
+    (schema, root): (&Schema, Option<TypeId>),
+    protocol: Protocol,
+    cursor: &Cursor,
+) -> bool {
+    let payload = Payload { schema, root };
+    match protocol {
+        Protocol::Binary => payload.is_only_bare::<Binary>(cursor),
+        Protocol::Compact => payload.is_only_bare::<Compact>(cursor),
+    }
+}
+
 /// The protocol of the RPC message that `bytes` start with, framed or not.
 #[inline]
 pub fn protocol_by_magic(bytes: &[u8]) -> Option<Protocol> {
@@ -64,7 +77,6 @@ pub fn may_open(bytes: &[u8]) -> bool {
 }
 
 /// The protocols that `bytes` may have, the likelier first, and whether it is clearly so.
-#[inline]
 pub fn likely_protocols(
     schema: &Schema,
     root: Option<TypeId>,
@@ -227,17 +239,23 @@ impl<'s> Payload<'s> {
         self.opens_with_declared_field::<P>(cursor) && message::protocol_of(cursor.rest()).is_none()
     }
 
-    #[inline]
+    fn is_only_bare<P: Spelling>(self, cursor: &Cursor) -> bool {
+        self.is_plainly_bare::<P>(cursor) && !self.may_be_list::<P>(cursor)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn opens_with_declared_field<P: Spelling>(self, cursor: &Cursor) -> bool {
         let Some(body) = self.structure() else { return false };
-        let Ok(Some(header)) = P::field(&mut cursor.clone(), 0) else { return false };
+        let Ok(Some(header)) = on_trial(|| P::field(&mut cursor.clone(), 0)) else { return false };
         let field = body.find(header.id, &mut 0);
         field.is_some_and(|field| WireType::of(self.schema.get(field.type_id)) == header.wire_type)
     }
 
     #[inline]
     fn may_be_list<P: Spelling>(self, cursor: &Cursor) -> bool {
-        let Ok((item, count)) = P::list(&mut cursor.clone(), &mut Check) else { return false };
+        let Ok((item, count)) = on_trial(|| P::list(&mut cursor.clone(), &mut Check)) else {
+            return false;
+        };
         match item.wire_type {
             Some(WireType::Struct) => self.root.is_none() || self.structure().is_some(),
             // Any shorter, and it is as likely the start of a compact struct.

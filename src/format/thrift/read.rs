@@ -175,7 +175,7 @@ impl<'s, 'a, P: Spelling, const EXACT: bool> Reader<'s, 'a, P, EXACT> {
                 absent += 1;
                 if absent > FEW_ABSENT { break } else { continue }
             }
-            progress.ids.may_repeat(field.id, previous_id);
+            progress.ids.add(field.id);
             progress.required += usize::from(field.is_required());
             progress.previous_id = field.id;
         }

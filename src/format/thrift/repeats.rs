@@ -66,10 +66,16 @@ pub struct IdWatch {
 impl IdWatch {
     #[inline]
     pub fn may_repeat(&mut self, id: i16, previous: i16) -> bool {
+        self.is_out_of_order |= id <= previous;
+        self.add(id) && self.is_out_of_order
+    }
+
+    /// Says if its bit was set. For an id above all before it, nothing more is needed.
+    #[inline]
+    pub fn add(&mut self, id: i16) -> bool {
         let (bit, seen) = (1 << (id & 63), self.seen);
         self.seen |= bit;
-        self.is_out_of_order |= id <= previous;
-        seen & bit != 0 && self.is_out_of_order
+        seen & bit != 0
     }
 }
 

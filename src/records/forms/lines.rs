@@ -69,7 +69,7 @@ impl<E: Display + 'static> Framing for Lines<E> {
     fn seal(&mut self, batch: &mut Batch) {
         let read = self.read;
         batch.unpack = Some(Box::new(move |batch| {
-            batch.expand(|batch, spot, line| {
+            batch.expand(|batch, spot, _, line| {
                 if let Err(cause) = read(line.trim_ascii(), spot, batch) {
                     batch.push_damage(spot, cause, line);
                 }

@@ -241,6 +241,19 @@ fn a_struct_in_an_unknown_field_is_no_list_wherever_a_read_ends() {
     assert!(run.exits(0).text() == "{\"#1\":{\"#2\":1},\"fee\":7}\n".repeat(300_000));
 }
 
+/// The first field is not UTF-8, and the second is cut short.
+#[test]
+fn of_two_faults_the_first_is_named_whatever_record_came_before() {
+    let scratch = Scratch::new();
+    scratch.write("m.proto", r#"syntax = "proto3"; message M { string a = 1; string b = 2; }"#);
+    let run = on_hex(&scratch, "decode -s m.proto", "0a01ff120561 0a01ff120561 0a0161").exits(1);
+    let run = run.says("(line 1): offset 2, a: expected UTF-8 text");
+    assert_eq!(
+        run.says("(line 2): offset 2, a: expected UTF-8 text").json(),
+        json!({"a": "a", "b": ""})
+    );
+}
+
 /// In compact, 28 is also the header of a list of one struct, and 44 that of a list of two.
 #[test]
 fn thrift_behind_lengths_is_not_read_as_lists_back_to_back() {

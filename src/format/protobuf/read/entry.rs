@@ -10,7 +10,7 @@ use super::walk::Walker;
 use crate::format::protobuf::model::Message;
 use crate::format::protobuf::schema::Schema;
 use crate::format::{Style, TypeId};
-use crate::wire::{Cursor, Fault, Mark, Sink, Span, Step, on_trial};
+use crate::wire::{Check, Cursor, Fault, Mark, Sink, Span, Step, on_trial};
 
 thread_local! {
     /// So that a record allocates nothing.
@@ -48,6 +48,17 @@ pub fn read<S: Sink>(
     }
     cursor.take_rest();
     Ok(())
+}
+
+/// Checks a message that is likely bad, which streaming would only find to be so.
+pub fn check_suspect(
+    schema: &Schema,
+    root: TypeId,
+    style: Style,
+    cursor: &Cursor<'_>,
+) -> Result<(), Fault> {
+    check_size(cursor)?;
+    Payload { schema, root, style, cursor }.replay(&mut Check)
 }
 
 /// Reads the rest of the window as a message that no schema describes.

@@ -18,6 +18,6 @@ mod well_known;
 
 #[cfg(test)]
 pub(super) use entry::Payload;
-pub use entry::{declares_all, guess, read};
+pub use entry::{check_suspect, declares_all, guess, read};
 pub(super) use scalar::wire_type;
 pub(super) use scan::WireType;

@@ -1,17 +1,19 @@
 //! The messages that JSON holds in a form of their own.
 
 use std::fmt::Write as _;
+use std::ops::Range;
 
 use super::reader::{Flow, Reader, shape};
 use super::scalar;
 use super::scan::{Raw, Run, WireType};
 use crate::format::Style;
 use crate::format::protobuf::model::{Field, Message, WellKnown};
-use crate::wire::temporal::{Iso, Unit};
+use crate::wire::temporal::{Iso, Temporal, Unit};
 use crate::wire::{Coding, Mark, RawText, Shape, Sink, Span, Step, Value, decimal, utf8};
 
 /// Ten thousand years, the most that a `Duration` may be.
 const MAX_SECONDS: u64 = 315_576_000_000;
+const YEARS_1_TO_9999: Range<i64> = -62_135_596_800..253_402_300_800;
 const NANOS_A_SECOND: u32 = 1_000_000_000;
 
 impl<S: Sink> Reader<'_, '_, S> {
@@ -117,6 +119,15 @@ impl<S: Sink> Reader<'_, '_, S> {
     #[inline]
     pub fn instant(&mut self, seconds: i64, nanos: i32, body: Span) -> Flow<bool> {
         let fraction = u32::try_from(nanos).ok().and_then(fraction);
+        // Streaming marks nothing, and so can leave the usual ones for the sink to spell.
+        if let Some((ticks, Some(unit @ (Unit::Millis | Unit::Micros)))) = fraction
+            && self.streams
+            && YEARS_1_TO_9999.contains(&seconds)
+        {
+            let ticks = seconds * unit.per_second() + i64::from(ticks);
+            self.sink.value(body, Coding::Bytes, Value::Temporal(Temporal::Timestamp(unit), ticks));
+            return Ok(true);
+        }
         match &fraction.and_then(|(fraction, unit)| Iso::instant(seconds, fraction, unit, true)) {
             Some(text) => show(text.as_bytes(), body, self.sink).map(|()| true),
             None => Ok(false),

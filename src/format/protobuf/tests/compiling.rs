@@ -94,7 +94,7 @@ fn imports_may_be_public_in_a_chain_but_not_circular_or_too_deep() {
         ("c.proto", "message C {}"),
     ];
     let schema = proto3("import 'a.proto'; message M { C c = 1; }", &chain);
-    assert_eq!(names(&schema, schema.types()), ["M", "C"]);
+    assert_eq!(names(&schema, schema.types().to_vec()), ["M", "C"]);
 
     let circle = [("a.proto", "import 'b.proto';"), ("b.proto", "import 'a.proto';")];
     assert!(

@@ -6,11 +6,11 @@ use serde_json::Value;
 
 use super::generate::Generator;
 use super::support::{EDITION, EDITION_SET, LEGACY, MODERN, Subject};
-use crate::format::Style;
 use crate::format::protobuf::guess;
 use crate::format::protobuf::read::Payload;
+use crate::format::{Plan, Style};
 use crate::testing::seeded;
-use crate::wire::{Cursor, JsonSink, Trace};
+use crate::wire::{Cursor, JsonSink, Trace, Trail};
 
 const STYLES: [Style; 2] = [Style::Plain, Style::Spec];
 
@@ -99,6 +99,22 @@ proptest! {
                 prop_assert!(streamed.is_none() || streamed == replayed, "{}", hex::encode(&bytes));
                 replayed.as_deref().map(parse);
             }
+        }
+    }
+
+    #[test]
+    fn the_quick_ways_to_a_fault_find_that_of_the_slow_ones(seed: u64) {
+        for subject @ Subject { schema, root } in subjects() {
+            let bytes = payload(subject, seed);
+            let plan = Plan::Protobuf(Some((schema, *root)));
+            for style in STYLES {
+                let checked = plan.check_suspect(style, Cursor::new(&bytes));
+                prop_assert_eq!(checked.err(), subject.decode(style, &bytes).err());
+            }
+            let trail = Trail::of(&bytes, |sink| plan.read(Style::Plain, &mut Cursor::new(&bytes), sink));
+            let trace = subject.trace(&bytes);
+            prop_assert_eq!(trail.path(), trace.fault_path());
+            prop_assert_eq!(trail.fault, trace.fault.map(|traced| traced.fault));
         }
     }
 

@@ -120,6 +120,21 @@ fn a_well_known_type_that_its_form_cannot_hold_is_an_ordinary_object() {
 }
 
 #[test]
+fn a_timestamp_is_text_from_the_year_1_to_the_year_9999() {
+    let at = |seconds: i64| {
+        let mut fields = vec![0x08];
+        crate::wire::varint::write(seconds as u64, &mut fields);
+        fields.extend(bytes("10c0843d"));
+        MODERN.spec(&hex::encode(nest(0x4a, 1, &fields)))
+    };
+    assert_eq!(at(-62_135_596_800), r#"{"at":"0001-01-01T00:00:00.001Z"}"#);
+    assert_eq!(at(253_402_300_799), r#"{"at":"9999-12-31T23:59:59.001Z"}"#);
+    for seconds in [-62_135_596_801, 253_402_300_800, i64::MAX] {
+        assert_eq!(at(seconds), format!(r#"{{"at":{{"seconds":"{seconds}","nanos":1000000}}}}"#));
+    }
+}
+
+#[test]
 fn an_any_is_opened_if_the_schema_has_its_type() {
     let any = |name: &str, content| {
         let parts = [nest(0x0a, 1, format!("x/{name}").as_bytes()), nest(0x12, 1, &bytes(content))];

@@ -50,6 +50,8 @@ enum Found {
 /// A block's records, decompressed.
 struct OpenBlock<'a> {
     bytes: Cow<'a, [u8]>,
+    /// Where they lie among the bytes that the batch has read, if they need no copying.
+    in_batch: Option<usize>,
     position: usize,
     records: u64,
 }
@@ -110,7 +112,7 @@ impl Framing for Container {
             }
             Found::Block { size, .. } => {
                 let open = || {
-                    let content = settings.open(&ahead.bytes[..size], ahead.spot(), batch)?;
+                    let content = settings.open(&ahead.bytes[..size], None, ahead.spot(), batch)?;
                     Some(OpenBlock { bytes: content.bytes.into_owned().into(), ..content })
                 };
                 let is_full = |batch: &Batch, size| batch.is_full() || size >= FULL_BYTES;
@@ -133,8 +135,8 @@ impl Framing for Container {
         batch.container_schema = Some(settings.embedded.schema.clone());
         batch.unpack = Some(Box::new(move |batch| {
             let mut drafts = batch.drafts.take();
-            batch.expand(|batch, spot, block| {
-                if let Some(mut content) = settings.open(block, spot, batch) {
+            batch.expand(|batch, spot, at, block| {
+                if let Some(mut content) = settings.open(block, Some(at), spot, batch) {
                     content.split(&settings, |_, _| false, spot, batch, drafts.as_mut());
                 }
             });
@@ -192,11 +194,21 @@ impl Settings {
     }
 
     /// Decompresses a block, or reports it as damage.
-    fn open<'a>(&self, block: &'a [u8], spot: Spot, batch: &mut Batch) -> Option<OpenBlock<'a>> {
+    fn open<'a>(
+        &self,
+        block: &'a [u8],
+        in_batch: Option<usize>,
+        spot: Spot,
+        batch: &mut Batch,
+    ) -> Option<OpenBlock<'a>> {
         let mut cursor = Cursor::new(block);
         let (records, data) = layout::block_start(&mut cursor, &mut Skim).ok()?;
         match self.codec.inflate(cursor.bytes(data), data) {
-            Ok(bytes) => Some(OpenBlock { bytes, position: 0, records }),
+            Ok(bytes) => {
+                let in_batch =
+                    in_batch.filter(|_| self.codec == Codec::Null).map(|at| at + data.start);
+                Some(OpenBlock { bytes, in_batch, position: 0, records })
+            }
             Err(fault) => {
                 let (records, why) = (count(records, "record"), fault.message());
                 batch.push_damage(spot, format_args!("a block of {records} is lost: {why}"), block);
@@ -245,8 +257,11 @@ impl OpenBlock<'_> {
         mut drafts: Option<&mut Drafts>,
     ) -> bool {
         let (first, mut cursor) = (self.position, Cursor::at(&self.bytes, self.position));
-        // The records are copied together at the end; `start` is where the next will lie.
-        let mut start = batch.made.len();
+        // Any copying is done together at the end; `start` is where the next record will lie.
+        let (piece, mut start): (fn(Span) -> Piece, _) = match self.in_batch {
+            Some(at) => (Piece::Read, at + first),
+            None => (Piece::Made, batch.made.len()),
+        };
         let is_done = loop {
             if self.records == 0 {
                 break cursor.finish().map(|()| true);
@@ -263,11 +278,13 @@ impl OpenBlock<'_> {
             {
                 break Err(Fault::over_limit(Span::at(span.end), over));
             }
-            batch.push_drafted(spot, Piece::Made(Span::new(start, start + span.len())), draft);
+            batch.push_drafted(spot, piece(Span::new(start, start + span.len())), draft);
             start += span.len();
             (self.position, self.records) = (span.end, self.records - 1);
         };
-        batch.made.extend_from_slice(&self.bytes[first..self.position]);
+        if self.in_batch.is_none() {
+            batch.made.extend_from_slice(&self.bytes[first..self.position]);
+        }
         is_done.unwrap_or_else(|fault| {
             let (why, lost) = (fault.message(), count(self.records, "record"));
             let cause = match self.records {
