@@ -548,7 +548,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order keys duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --group)
@@ -1106,7 +1106,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order keys duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)
@@ -1964,7 +1964,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order keys duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)
@@ -2248,7 +2248,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order keys duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)
@@ -2446,7 +2446,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order keys duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)
@@ -2686,7 +2686,7 @@ _wirelens() {
                     return 0
                     ;;
                 --allow-loss)
-                    COMPREPLY=($(compgen -W "timestamps retention order duplicates dropped unconverted continuity" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "timestamps retention order keys duplicates dropped unconverted continuity" -- "${cur}"))
                     return 0
                     ;;
                 --target-config)

@@ -9,6 +9,8 @@ pub enum Loss {
     Retention,
     /// With --repartition, a key that the source has in several partitions may change its order
     Order,
+    /// In a compacted topic, keys that differ only in their schema ID become one
+    Keys,
     /// With --append, records that the target already has are written again
     Duplicates,
     /// What earlier runs of the copy have dropped stays out
@@ -17,4 +19,16 @@ pub enum Loss {
     Unconverted,
     /// The copy resumes although the source may have been recreated, or the flags have changed
     Continuity,
+}
+
+impl Loss {
+    #[cfg(feature = "kafka")]
+    pub const fn may_befall_a_file(self) -> bool {
+        match self {
+            Self::Dropped | Self::Unconverted | Self::Continuity => true,
+            Self::Timestamps | Self::Retention | Self::Order | Self::Keys | Self::Duplicates => {
+                false
+            }
+        }
+    }
 }

@@ -107,6 +107,35 @@ def test_a_later_run_fails_for_what_was_kept_unconverted(wirelens, pair):
     assert wirelens(*copy, "--allow-loss=unconverted").stderr == b""
 
 
+def test_what_was_kept_unconverted_is_found_without_the_progress(wirelens, pair, group):
+    _, copy = pair([row(framed(1)), row(framed(9)), row(framed(1))])
+    copy += ["--id-map=ids.csv", "--apply"]
+    wirelens(*copy, "--on-error=keep", "--group", group, code=1)
+    assert b"earlier runs kept 1 record unconverted" in wirelens(*copy, code=1).stderr
+
+
+def test_two_keys_are_not_made_one_in_a_compacted_topic(wirelens, pair, kafka, tmp_path, java):
+    compacted = {"cleanup.policy": "compact"}
+    name, copy = pair([row(b"live", framed(1))], source=compacted, target=compacted)
+    (tmp_path / "ids.csv").write_text("1,7\n2,7\n")
+    copy += ["--id-map=ids.csv", "--apply"]
+    wirelens(*copy)
+    java.produce(kafka, name, [row(None, framed(2))])
+    assert b"the IDs 1 and 2, which the map makes one" in wirelens(*copy, code=1).stderr
+    wirelens(*copy, "--allow-loss=keys")
+
+
+def test_a_follower_stops_at_a_new_topic(start, kafka, second_kafka, new_topic, java, prefix):
+    old = new_topic(kafka, name=f"{prefix}.old")
+    java.produce(kafka, old, events([0]))
+    sides = [kafka.url(f"{prefix}.*"), second_kafka.url("")]
+    follower = start("copy", *sides, "--create-topics", "--apply", "--follow")
+    assert follower.stdout.readline(), follower.stderr.read()
+    new = new_topic(kafka, name=f"{prefix}.new")
+    errors = follower.communicate(timeout=120)[1]
+    assert follower.returncode == 2 and f"a new topic, {new}".encode() in errors
+
+
 def test_a_map_may_grow_but_not_change(wirelens, pair, kafka, second_kafka, tmp_path, java):
     """The last record has no ID, and so shows nothing of the map."""
     name, copy = pair([row(framed(2)), row(b"text")])

@@ -15,8 +15,8 @@ use crate::detect::{Choices, Detector, PrefixChoice};
 use crate::prefix::{IdMap, Part};
 use crate::records::{Cluster, Watcher};
 use crate::registry::check_ends;
+use crate::rewrite::OnError;
 use crate::rewrite::copy::{CopyJob, Editor, Names, Scope};
-use crate::rewrite::{Loss, OnError};
 use crate::schemas::Catalog;
 use crate::system::paths::{Access, Paths};
 
@@ -116,7 +116,7 @@ fn refuse_idle_flags(
         ),
         (
             &["allow-loss"],
-            writes_topics || args.topics.allow_loss.iter().all(|&it| it == Loss::Continuity),
+            writes_topics || args.topics.allow_loss.iter().all(|it| it.may_befall_a_file()),
             "the target is a file",
         ),
         (&["source-config"], source_connects, "the source is a file"),

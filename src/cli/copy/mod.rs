@@ -29,8 +29,12 @@ fn copy(args: &Args, given: &Given, account: &mut Account) -> anyhow::Result<Out
     let (mut job, registry) = job::check(args, given)?;
     account.begin(&job);
     if args.status {
-        account.status(&Plan::survey(&job)?)?;
-        return Ok(Outcome::Fine);
+        let plan = Plan::survey(&job)?;
+        account.fail(plan.obstacles.iter().filter(|obstacle| obstacle.voids_lag()));
+        if !account.has_failed() {
+            account.status(&plan)?;
+        }
+        return Ok(Outcome::fine_if(!account.has_failed()));
     }
     if args.verify {
         let plan = Plan::survey(&job)?;
@@ -67,6 +71,9 @@ fn copy(args: &Args, given: &Given, account: &mut Account) -> anyhow::Result<Out
             job.outlast(|| Verification::of(&job, &plan, Some(&applied), registry.clone()))?;
         account.verification(&verification)?;
         is_sound = verification.is_sound();
+        if !account.has_failed() {
+            account.fail(verification.shortfall(&job));
+        }
     }
     if is_sound {
         match job.outlast(|| plan.move_groups(&job))? {

@@ -34,6 +34,7 @@ impl KafkaError {
             self.cause(),
             Some(
                 Cause::Unreachable { .. }
+                    | Cause::Offline { .. }
                     | Cause::Silent { .. }
                     | Cause::Setback { .. }
                     | Cause::NotAcknowledged { advice: None, .. }
@@ -58,6 +59,8 @@ pub enum Cause {
     Failed { doing: &'static str, why: String },
     #[error("cannot {doing}: {why}")]
     Setback { doing: &'static str, why: String },
+    #[error("{partition} has no leader; start a broker that has a replica of it")]
+    Offline { partition: String },
     #[error("cannot use the group {group}: {why}")]
     NoGroup { group: String, why: String },
     #[error("the group {group} is active; stop its consumers, and run again")]

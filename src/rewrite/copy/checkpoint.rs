@@ -59,6 +59,11 @@ impl Mark {
     pub const fn new(first: i64, next: i64, sample: Option<Sample>) -> Self {
         Self { first, next, sample, dropped: 0, unconverted: 0 }
     }
+
+    /// Counts a record whose edit has failed.
+    pub const fn note_failure(&mut self, is_kept: bool) {
+        *if is_kept { &mut self.unconverted } else { &mut self.dropped } += 1;
+    }
 }
 
 const fn is_zero(count: &u64) -> bool {

@@ -67,8 +67,13 @@ pub fn passes(job: &CopyJob, mut ours: Ranges, theirs: Ranges) -> Vec<[Ranges; 2
 pub enum Sight<'a> {
     /// Before and after its edit.
     Edited(&'a Record<'a>, &'a Record<'a>),
-    Unconverted,
-    Dropped,
+    /// Its edit fails. If it is kept, it is copied as it is.
+    Failed {
+        at: &'a Partition,
+        offset: i64,
+        is_kept: bool,
+    },
+    Damaged,
 }
 
 /// `look` sees each record of the source that the copy selects.
@@ -95,14 +100,18 @@ pub fn compare(
             let visit = |item: Item<'_>| {
                 let (at, offset, record) = match item {
                     Err(damage) if job.editor.on_error != OnError::Stop && !damage.hides_rest => {
-                        return look(Sight::Dropped);
+                        return look(Sight::Damaged);
                     }
                     item => item?,
                 };
                 let edit = job.editor.edit(record, &mut draft)?;
-                let has_failed = edit.fate.failure().is_some();
+                let failed = edit.fate.failure().map(|_| Sight::Failed {
+                    at,
+                    offset,
+                    is_kept: edit.is_kept,
+                });
                 if !edit.is_kept {
-                    return if has_failed { look(Sight::Dropped) } else { Ok(()) };
+                    return failed.map_or(Ok(()), &mut look);
                 }
                 let (route, edited) = (job.route(at), draft.over(record));
                 let mut digest = Digest::of(at.number, offset, &edited);
@@ -113,7 +122,7 @@ pub fn compare(
                 let lane = lanes.entry(place).or_default();
                 lane.source.push_back(digest);
                 lane.pair(pairing);
-                look(if has_failed { Sight::Unconverted } else { Sight::Edited(record, &edited) })
+                look(failed.unwrap_or(Sight::Edited(record, &edited)))
             };
             has_source = source.poll(visit)? != Pace::Ended;
         }

@@ -129,7 +129,7 @@ impl Editor {
     }
 
     #[inline]
-    const fn map(&self) -> Option<&IdMap> {
+    pub(super) const fn map(&self) -> Option<&IdMap> {
         match &self.conversion {
             Some(Conversion::Rewrite(rewrite)) => rewrite.map.as_ref(),
             Some(Conversion::Strip | Conversion::Add(..)) | None => None,

@@ -36,6 +36,8 @@ pub enum CopyError {
     KeyChanges(String),
     #[error("{0} has gained partitions; run the same command again")]
     Grown(String),
+    #[error("the source has a new topic, {0}, that the glob matches; run the same command again")]
+    NewTopic(String),
     #[error(
         "the target's {0} has lost records that were copied: it was truncated or recreated; copy \
          again under a new --group"

@@ -14,8 +14,8 @@ use super::obstacle::Obstacle;
 use crate::records::{Commit, Commits, Group, Offsets, Partition, Ranges, Reach};
 use crate::rewrite::loss::Loss;
 
-const LACKING: &str = "the target lacks, so the group would skip it; if the target's retention has \
-                       deleted it, --allow-loss retention accepts that";
+const LACKING: &str = "the target lacks, so the group would skip it; to accept that, pass --on-error \
+                       drop if it was dropped, or --allow-loss retention if the target has deleted it";
 const NOT_COPIED: &str = "is before where this copy starts, so the group would skip records; leave \
                           it out of --groups, or copy from there";
 const DELETED: &str = "the source has deleted, so its offset on the target is unknown; reset it on \
@@ -55,8 +55,10 @@ pub fn survey(job: &CopyJob, obstacles: &mut Vec<Obstacle>) -> Result<Vec<Source
         return Ok(Vec::new());
     };
     // Without a list, the broker still refuses a commit for a group that has members.
-    let listed =
-        if chosen.has_glob() { source.groups()? } else { source.groups().unwrap_or_default() };
+    let listed = match chosen.glob_stem() {
+        Some(stem) => source.every_group(stem)?,
+        None => source.groups().unwrap_or_default(),
+    };
     let on_target = target.groups().unwrap_or_default();
     let matching =
         listed.keys().filter(|name| chosen.matches(name) && !name.starts_with(GROUP_PREFIX));

@@ -1,17 +1,19 @@
 //! Reading what is to be copied, to find what will not fit before anything is written.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::align::hash;
+use super::checkpoint::Checkpoint;
 use super::error::Result;
 use super::job::CopyJob;
 use super::obstacle::{Misfit, Obstacle};
 use super::overlap::Present;
 use super::route::Route;
 use super::side::Item;
+use crate::prefix::SchemaId;
 use crate::records::{Ranges, Reach, Record, TopicConfig};
 use crate::rewrite::framer::Draft;
 use crate::rewrite::loss::Loss;
@@ -32,7 +34,11 @@ pub struct Findings {
     new_keys: u64,
     moved_keys: u64,
     /// Some value is surely not a Kafka long.
-    pub has_other_values: bool,
+    has_other_values: bool,
+    /// The old IDs of keys and of values, if the target compacts.
+    ids: [BTreeSet<SchemaId>; 2],
+    /// The checksums of the ID map's entries that earlier runs have used.
+    earlier_mappings: BTreeSet<u32>,
 }
 
 /// What a topic of the target takes.
@@ -87,6 +93,13 @@ pub fn inspect(
             found.new_keys += 1;
             found.moved_keys += u64::from(job.route(at).hash(key) != at.number);
         }
+        if limits.needs_key {
+            found
+                .ids
+                .iter_mut()
+                .zip(draft.old_ids)
+                .for_each(|(ids, id)| ids.extend(id.map(SchemaId::bare)));
+        }
         let route = job.route(at);
         let is_long = record.value.is_some_and(|value| value.len() == size_of::<i64>());
         found.has_other_values |= record.value.is_some() && !is_long;
@@ -118,6 +131,27 @@ impl Findings {
         self.misfits.entry(misfit).or_insert_with(|| (0, place())).0 += 1;
     }
 
+    /// Takes in what earlier runs have met in this topic.
+    pub fn follow(&mut self, earlier: &Checkpoint) {
+        self.has_other_values |= !earlier.mappings.is_empty();
+        self.earlier_mappings.extend(&earlier.mappings);
+    }
+
+    /// Two IDs of keys that lead to one. Earlier runs do not say which of theirs were of keys.
+    fn merged_ids(&self, job: &CopyJob) -> Option<(SchemaId, SchemaId)> {
+        let ([keys, values], map) = (&self.ids, job.editor.map()?);
+        let was_used = |(id, checksum): &(SchemaId, u32)| {
+            self.earlier_mappings.contains(checksum) && !values.contains(id)
+        };
+        let earlier = job.editor.mappings().into_iter().filter(was_used).map(|(id, _)| id);
+        let mut by_new: BTreeMap<_, _> =
+            earlier.filter_map(|old| Some((map.get(old)?.id, old))).collect();
+        keys.iter().find_map(|&old| {
+            let other = by_new.insert(map.get(old)?.id, old)?;
+            (other != old).then_some((other, old))
+        })
+    }
+
     pub fn obstacles(&self, job: &CopyJob, route: &Route) -> Vec<Obstacle> {
         let is_accepted = |misfit| match misfit {
             Misfit::Unjudged | Misfit::Unconvertible => job.editor.on_error != OnError::Stop,
@@ -136,6 +170,9 @@ impl Findings {
         if self.new_keys > 0 && lacks_choice_for_keys(job, route) {
             let (records, moved) = (self.new_keys, self.moved_keys);
             obstacles.push(Obstacle::Keys { topic: topic(), records, moved });
+        }
+        if let Some(ids) = self.merged_ids(job).filter(|_| !job.allows(Loss::Keys)) {
+            obstacles.push(Obstacle::MergedKeys { topic: topic(), ids });
         }
         obstacles
     }

@@ -36,7 +36,9 @@ impl Names {
         self.patterns.iter().filter(|pattern| !is_glob(pattern))
     }
 
-    pub fn has_glob(&self) -> bool {
-        self.patterns.iter().any(|pattern| is_glob(pattern))
+    /// What all names that the first glob matches start with. `None` if there is no glob.
+    pub fn glob_stem(&self) -> Option<&str> {
+        let glob = self.patterns.iter().find(|pattern| is_glob(pattern))?;
+        glob.split(|letter: char| is_glob(letter.encode_utf8(&mut [0; 4]))).next()
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::error::CopyError;
+use crate::prefix::SchemaId;
 use crate::records::{KafkaError, Partition};
 use crate::wire::count;
 
@@ -86,6 +87,13 @@ pub enum Obstacle {
         count(*records, "record")
     )]
     Keys { topic: Arc<str>, records: u64, moved: u64 },
+    #[error(
+        "the keys of {topic} have the IDs {} and {}, which the map makes one, so compaction may \
+         take two keys for one; give each an ID of its own, or pass --allow-loss keys",
+        ids.0,
+        ids.1
+    )]
+    MergedKeys { topic: Arc<str>, ids: (SchemaId, SchemaId) },
     #[error("{0}\n--on-error drop skips them.")]
     Damage(String),
     #[error("the group {0} is active on the target; stop its consumers there")]
@@ -108,6 +116,19 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
+    /// Whether the stored progress says nothing of what is left to copy.
+    pub const fn voids_lag(&self) -> bool {
+        matches!(
+            self,
+            Self::FewerPartitions { .. }
+                | Self::ReplacedSource(_)
+                | Self::RemadeSource { .. }
+                | Self::UnknownSource(_)
+                | Self::ReplacedTarget(_)
+                | Self::OtherSpread(_)
+        )
+    }
+
     /// Whether a comparison would be of the wrong things, or of too few.
     pub const fn voids_proof(&self) -> bool {
         matches!(

@@ -101,7 +101,7 @@ impl Plan {
                  what it reads from now on will be read again on the target"
             ));
         }
-        if plan.groups.is_empty() && job.terms.groups.has_glob() {
+        if plan.groups.is_empty() && job.terms.groups.glob_stem().is_some() {
             plan.warnings
                 .push("no group that --groups matches has offsets in these topics".to_owned());
         }
@@ -310,8 +310,8 @@ impl Plan {
         for ((route, topic), found) in
             job.routes.values().zip(&mut self.topics).zip(findings.values_mut())
         {
-            let mut earlier = route.targets().filter_map(|slot| self.checkpoints.get(&slot));
-            found.has_other_values |= earlier.any(|it| !it.mappings.is_empty());
+            let earlier = route.targets().filter_map(|slot| self.checkpoints.get(&slot));
+            earlier.for_each(|checkpoint| found.follow(checkpoint));
             topic.records = Some(found.records);
             self.obstacles.extend(found.obstacles(job, route));
             if found.timeless > 0 && job.source.as_cluster().is_none() {

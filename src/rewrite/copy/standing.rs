@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::checkpoint::{Checkpoint, Checkpoints, Mark};
-use super::compare::{Pairing, compare};
+use super::checkpoint::{self, Checkpoint, Checkpoints, Mark};
+use super::compare::{Pairing, Sight, compare};
 use super::error::{CopyError, Result};
 use super::job::CopyJob;
 use super::obstacle::Obstacle;
@@ -194,7 +194,14 @@ impl Standing {
         let feeds = [job.source.read(left, Reach::Stable)?, job.target.read(tails, Reach::Stable)?];
         let pairing =
             if job.terms.appends { Pairing::AmongOthers } else { Pairing::WhileTheyAgree };
-        let lanes = match compare(job, feeds, pairing, |_| Ok(())) {
+        let mut failures = Vec::new();
+        let note = |sight: Sight<'_>| {
+            if let Sight::Failed { at, offset, is_kept } = sight {
+                failures.push((at.clone(), offset, is_kept));
+            }
+            Ok(())
+        };
+        let lanes = match compare(job, feeds, pairing, note) {
             Err(error) if is_forbidden(&error) => return Ok(()),
             lanes => lanes?,
         };
@@ -213,6 +220,10 @@ impl Standing {
                 Some(stranger) => self.foreign.insert(slot, stranger),
                 None => self.foreign.remove(&slot),
             };
+        }
+        for (at, offset, is_kept) in failures {
+            let mark = checkpoint::mark_mut(job, &mut self.checkpoints, &at);
+            mark.filter(|it| offset < it.next).into_iter().for_each(|it| it.note_failure(is_kept));
         }
         Ok(())
     }

@@ -197,8 +197,8 @@ impl Verification {
     fn look(&mut self, replays: &[Replay<'_>], sight: Sight<'_>) -> Result<()> {
         match sight {
             Sight::Edited(old, new) => return self.decode(replays, old, new),
-            Sight::Unconverted => self.shortfall.unconverted += 1,
-            Sight::Dropped => self.shortfall.dropped += 1,
+            Sight::Failed { is_kept: true, .. } => self.shortfall.unconverted += 1,
+            Sight::Failed { is_kept: false, .. } | Sight::Damaged => self.shortfall.dropped += 1,
         }
         Ok(())
     }

@@ -45,6 +45,26 @@ fn what_was_kept_or_dropped_verifies_only_with_consent() {
 }
 
 #[test]
+fn a_backup_with_unconverted_records_fails_its_later_runs() {
+    let source = Cluster::with(1, &[events(0..3, 1, 1), events(3..5, 1, 9)].concat());
+    let scratch = Scratch::new();
+    let backup = |flags: &[&str]| {
+        let flags = [flags, &["--id-map", "ids.csv", "--apply"]].concat();
+        copy(&scratch, &source.address, "backup.jsonl", &flags)
+    };
+    backup(&["--on-error", "keep"]).exits(1);
+    backup(&[]).exits(1).says("kept 2 records unconverted");
+    backup(&["--allow-loss", "unconverted"]).exits(0);
+}
+
+#[test]
+fn the_status_has_no_lag_where_no_copy_can_run() {
+    let (source, target) = (Cluster::with(3, &events(0..30, 3, 1)), Cluster::new(2));
+    let run = copy(&Scratch::new(), &source.address, &target.address, &["--status"]);
+    assert_eq!(run.exits(1).says("has 2 partitions and the source 3").text(), "");
+}
+
+#[test]
 fn more_partitions_than_are_fetched_at_once_all_arrive() {
     let records = events(0..500, 210, 1);
     let (source, target) = (Cluster::with(210, &records), Cluster::new(210));

@@ -40,6 +40,9 @@ pub const OFFSETS: Question = Question {
     ),
 };
 
+/// For every broker.
+pub const GROUPS: Question = Question { doing: "list the groups", ..OFFSETS };
+
 impl Question {
     /// `attempt` gets the time that it may take. Records that come meanwhile are thrown away.
     pub fn ask<R: Role, T>(
@@ -109,6 +112,7 @@ pub fn is_passing(error: &ClientError) -> bool {
                     | Code::CoordinatorNotAvailable
                     | Code::CoordinatorLoadInProgress
                     | Code::PollExceeded
+                    | Code::Partial
             )
         )
 }
@@ -116,6 +120,13 @@ pub fn is_passing(error: &ClientError) -> bool {
 fn is_leaderless(error: &ClientError) -> bool {
     matches!(
         error.rdkafka_error_code(),
-        Some(Code::LeaderNotAvailable | Code::NotLeaderForPartition | Code::OffsetNotAvailable)
+        Some(
+            Code::LeaderNotAvailable
+                | Code::NotLeaderForPartition
+                | Code::OffsetNotAvailable
+                | Code::FencedLeaderEpoch
+                | Code::UnknownLeaderEpoch
+                | Code::ReplicaNotAvailable
+        )
     )
 }

@@ -18,6 +18,8 @@ use crate::records::kafka::error::{Cause, KafkaError};
 use crate::records::kafka::selection::{Lag, Selection};
 use crate::system::Properties;
 
+const GLANCE: Duration = Duration::from_secs(1);
+
 #[derive(Clone)]
 pub struct Cluster {
     pub(super) link: Link,
@@ -171,7 +173,23 @@ impl Cluster {
     }
 
     fn look_up(&self, partitions: &[Partition], what: Offset) -> Result<Offsets, KafkaError> {
-        OFFSETS.ask(&self.client, |wait| offsets::look_up(&self.client, partitions, what, wait))
+        let ask = |wait| offsets::look_up(&self.client, partitions, what, wait);
+        OFFSETS.ask(&self.client, ask).map_err(|error| match self.offline(partitions) {
+            Some(at) => self.error(&at.topic, Cause::Offline { partition: at.to_string() }),
+            None => error,
+        })
+    }
+
+    /// The first that has no leader now, if the cluster says so at once.
+    fn offline<'p>(&self, partitions: &'p [Partition]) -> Option<&'p Partition> {
+        let metadata = self.client.fetch_metadata(self.address().only_topic(), GLANCE).ok()?;
+        let is_offline = |at: &&Partition| {
+            let topic = metadata.topics().iter().filter(|topic| topic.name() == &*at.topic);
+            topic
+                .flat_map(MetadataTopic::partitions)
+                .any(|it| it.id() == at.number && it.leader() < 0)
+        };
+        partitions.iter().find(is_offline)
     }
 
     pub(super) fn error(&self, topic: &str, cause: Cause) -> KafkaError {

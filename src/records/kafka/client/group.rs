@@ -55,18 +55,6 @@ pub struct Share {
 #[derive(Default)]
 struct Assignment(Mutex<(u64, Option<Vec<Partition>>)>);
 
-impl Cluster {
-    /// Each consumer group, and whether it has members.
-    pub fn groups(&self) -> Result<BTreeMap<String, bool>, KafkaError> {
-        let listed = self.client.fetch_group_list(None, offsets::WAIT);
-        let listed = listed.map_err(|error| self.link.failed("list the groups", &error))?;
-        // A group that only commits has no type.
-        let groups =
-            listed.groups().iter().filter(|it| matches!(it.protocol_type(), "consumer" | ""));
-        Ok(groups.map(|it| (it.name().to_owned(), !it.members().is_empty())).collect())
-    }
-}
-
 impl Group {
     pub fn open(cluster: &Cluster, name: &str) -> Result<Self, KafkaError> {
         // Otherwise the broker holds back its answer while a transaction is committing offsets.

@@ -8,6 +8,7 @@ mod codec;
 mod config;
 mod cursors;
 mod group;
+mod group_list;
 mod id_log;
 mod intake;
 mod ledger;

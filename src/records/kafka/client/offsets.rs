@@ -12,7 +12,7 @@ use rdkafka::error::{KafkaError as ClientError, KafkaResult, RDKafkaErrorCode as
 use rdkafka::topic_partition_list::TopicPartitionListElem;
 use rdkafka::{Offset, TopicPartitionList};
 
-use super::link::{Consumer, Context};
+use super::link::{Consumer, Context, Role};
 
 /// For a request in the middle of a read.
 pub const WAIT: Duration = Duration::from_secs(10);
@@ -100,7 +100,7 @@ pub fn from_list(answer: &TopicPartitionList) -> KafkaResult<Offsets> {
 
 /// The first offset at or after a time, or at either end. For a `read_committed` consumer, a
 /// partition ends before its first open transaction.
-pub fn look_up<R>(
+pub fn look_up<R: Role>(
     consumer: &Consumer<R>,
     partitions: &[Partition],
     what: Offset,
@@ -113,6 +113,8 @@ where
     for partitions in partitions.chunks(PER_REQUEST) {
         let question = list(partitions.iter().map(|partition| (partition, what)))?;
         let answer = consumer.offsets_for_times(question, wait).map_err(|error| {
+            // Otherwise the next try goes to the same leaders, which may be dead.
+            let _ = consumer.fetch_metadata(consumer.context().link.address.only_topic(), wait);
             // librdkafka forgets the partitions when it has lost every broker.
             match error.rdkafka_error_code() {
                 Some(Code::UnknownPartition) => ClientError::OffsetFetch(Code::LeaderNotAvailable),

@@ -340,7 +340,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// A follower would otherwise miss a new partition, or an emptied target, while it is idle.
+    /// A follower would otherwise miss a new topic or partition, or an emptied target, while it is idle.
     fn check_sides(&self, checkpoints: &Checkpoints) -> Result<()> {
         // A side that does not answer is reported by the reader or the writer.
         let slots: Vec<_> = checkpoints.keys().cloned().collect();
@@ -350,9 +350,15 @@ impl<'a> Run<'a> {
         let Some(Ok(source)) = self.job.source.as_cluster().map(Cluster::refreshed) else {
             return Ok(());
         };
-        let mut routes = self.job.routes.values();
-        let grown =
-            routes.find(|it| source.partitions(&it.source).is_ok_and(|now| now > it.partitions));
-        grown.map_or(Ok(()), |route| Err(CopyError::Grown(route.source.to_string())))
+        for (topic, now) in source.chosen_topics().unwrap_or_default() {
+            match self.job.routes.get(&topic) {
+                None => return Err(CopyError::NewTopic(topic.to_string())),
+                Some(was) if now > was.partitions => {
+                    return Err(CopyError::Grown(topic.to_string()));
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(())
     }
 }

@@ -92,8 +92,9 @@ impl Turn {
         used.for_each(|&checksum| checkpoint.note_mapping(checksum));
         if let Some(mark) = checkpoint.marks.get_mut(&at.number) {
             mark.next = offset + 1;
-            mark.dropped += u64::from(has_failed && !edit.is_kept);
-            mark.unconverted += u64::from(has_failed && edit.is_kept);
+            if has_failed {
+                mark.note_failure(edit.is_kept);
+            }
             let is_due = mark.sample.is_none_or(|last| offset - last.offset >= SAMPLE_EVERY)
                 || self.ends.get(at).is_none_or(|end| end - offset <= SAMPLE_EVERY);
             // What a later run with the same flags must do again. A tombstone tells least of them.
