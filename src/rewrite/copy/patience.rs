@@ -13,13 +13,15 @@ pub const PAUSE: Duration = Duration::from_millis(300);
 pub struct Patience {
     limit: Duration,
     failing_since: Option<Instant>,
+    /// The last warning since then, which is not repeated.
+    told: String,
 }
 
 impl Patience {
     pub fn of(job: &CopyJob) -> Self {
         let cluster = job.target.as_cluster().or(job.source.as_cluster());
         let limit = cluster.filter(|_| !job.terms.follows).map(Cluster::delivery_timeout);
-        Self { limit: limit.unwrap_or(Duration::MAX), failing_since: None }
+        Self { limit: limit.unwrap_or(Duration::MAX), failing_since: None, told: String::new() }
     }
 
     /// Returns after a pause, and a warning that ends in `next`, if another try is worth it.
@@ -29,13 +31,18 @@ impl Patience {
         {
             return Err(error);
         }
-        diagnostics::warning(format_args!("{error}\n{next}"));
+        let warning = format!("{error}\n{next}");
+        if warning != self.told {
+            diagnostics::warning(&warning);
+            self.told = warning;
+        }
         thread::sleep(PAUSE);
         Ok(())
     }
 
-    pub const fn renew(&mut self) {
+    pub fn renew(&mut self) {
         self.failing_since = None;
+        self.told.clear();
     }
 }
 
