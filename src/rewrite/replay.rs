@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::framer::Draft;
-use super::reframer::{Conversion, Fate};
-use crate::detect::{Detector, Reading, RunError};
+use super::reframer::{Conversion, Fate, Rewrite};
+use crate::detect::{Detector, PrefixChoice, Query, Reading, RunError};
 use crate::format::{Style, json};
 use crate::records::Record;
 use crate::wire::JsonSink;
@@ -36,7 +36,7 @@ enum Read {
 
 impl Replay<'_> {
     pub fn record(&self, record: &Record<'_>) -> Result<Replayed, RunError> {
-        let before = match read(&self.old, record)? {
+        let before = match read(&self.old, record, self.old.choices.prefix)? {
             Read::Json(before) => before,
             Read::NoSchema(_) => return Ok(Replayed::Foreign),
             Read::Fault(why) => return Ok(Replayed::Undecodable(why)),
@@ -54,7 +54,7 @@ impl Replay<'_> {
         };
         let unread =
             |why: &str| Replayed::Different(format!("it cannot be read through the target: {why}"));
-        Ok(match read(&self.new, &draft.over(record))? {
+        Ok(match read(&self.new, &draft.over(record), self.new_prefix(&draft))? {
             Read::Json(after) if is_same(&after) => Replayed::Same,
             Read::Json(_) => {
                 Replayed::Different("it reads as another value through the target".to_owned())
@@ -63,14 +63,27 @@ impl Replay<'_> {
             Read::Fault(why) => unread(&why),
         })
     }
+
+    /// A prefix that the user had to name on the old side is as doubtful on the new.
+    fn new_prefix(&self, draft: &Draft) -> PrefixChoice {
+        let old_id = draft.old_ids[self.old.choices.part as usize];
+        match (self.rewrite, self.old.choices.prefix.kind().zip(old_id)) {
+            (Some(Conversion::Rewrite(Rewrite { map, to, .. })), Some((named, id))) => {
+                let mapped = map.as_ref().and_then(|map| map.get(id)?.kind);
+                PrefixChoice::Only(to.or(mapped).unwrap_or(named))
+            }
+            _ => self.new.choices.prefix,
+        }
+    }
 }
 
-fn read(detector: &Detector, record: &Record<'_>) -> Result<Read, RunError> {
+fn read(detector: &Detector, record: &Record<'_>, prefix: PrefixChoice) -> Result<Read, RunError> {
     let Some(payload) = detector.payload(record) else {
         return Ok(Read::NoSchema("it is null"));
     };
     let mut out = Vec::new();
-    let verdict = detector.query(record.meta, payload).judge(|reading: &Reading<'_>| {
+    let query = Query { prefix, ..detector.query(record.meta, payload) };
+    let verdict = query.judge(|reading: &Reading<'_>| {
         out.clear();
         reading.read(Style::Plain, &mut JsonSink::new(&mut out))
     })?;

@@ -23,7 +23,11 @@ class First(SecondKafka):
         return "dHdvLWJyb2tlcnMtaGVyZQ"
 
     def settings(self):
-        return super().settings() | {"offsets.topic.num.partitions": "4"}
+        return super().settings() | {
+            "offsets.topic.num.partitions": "4",
+            "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+            "allow.everyone.if.no.acl.found": "true",
+        }
 
 
 class Second(First):
@@ -92,6 +96,11 @@ def test_a_glob_is_refused_while_a_coordinator_is_down(wirelens, first, kafka, n
     wirelens(*plan, code=2)
     wait_until(lambda: len(admin.list_topics(timeout=30).brokers) == 1, "the broker to be fenced")
     assert b"__consumer_offsets/" in wirelens(*plan, code=2).stderr
+
+    # With an ACL for another, this user no longer sees which partitions are offline.
+    Admin(first).allow("another", "DESCRIBE", "__consumer_offsets")
+    wait_until(lambda: "__consumer_offsets" not in Admin(first).topics(), "the ACL")
+    wirelens(*plan, code=2)
 
 
 def test_a_copy_finds_the_successor_of_a_dead_leader(wirelens, first, kafka, new_topic, java):

@@ -125,6 +125,17 @@ def test_two_keys_are_not_made_one_in_a_compacted_topic(wirelens, pair, kafka, t
     wirelens(*copy, "--allow-loss=keys")
 
 
+def test_a_follower_does_not_make_two_keys_one(start, pair, kafka, second_kafka, tmp_path, java):
+    compacted = {"cleanup.policy": "compact"}
+    name, copy = pair([row(b"live", framed(1))], source=compacted, target=compacted)
+    (tmp_path / "ids.csv").write_text("1,7\n2,7\n")
+    follower = start(*copy, "--id-map=ids.csv", "--apply", "--follow")
+    wait_until(lambda: java.consume(second_kafka, name), "the first record")
+    java.produce(kafka, name, [row(None, framed(2))])
+    assert b"which the map makes one" in follower.communicate(timeout=120)[1]
+    assert (follower.returncode, len(java.consume(second_kafka, name))) == (2, 1)
+
+
 def test_a_follower_stops_at_a_new_topic(start, kafka, second_kafka, new_topic, java, prefix):
     old = new_topic(kafka, name=f"{prefix}.old")
     java.produce(kafka, old, events([0]))

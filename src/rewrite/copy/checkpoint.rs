@@ -15,6 +15,7 @@ const VERSION: u8 = 1;
 
 /// A broker takes 4,096 bytes of metadata, most of which are for the marks.
 const MOST_MAPPINGS: usize = 64;
+const MOST_KEY_MAPPINGS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -37,6 +38,9 @@ pub struct Checkpoint {
     /// Those of the ID map's entries that were used. The map may grow, but these must stay.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub mappings: BTreeSet<u32>,
+    /// Those of them that keys have used.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub key_mappings: BTreeSet<u32>,
     /// By the source's partition. There is one, unless records are spread.
     pub marks: BTreeMap<i32, Mark>,
 }
@@ -98,14 +102,19 @@ impl Checkpoint {
             shared: false,
             flags: None,
             mappings: BTreeSet::new(),
+            key_mappings: BTreeSet::new(),
             marks: BTreeMap::new(),
         }
     }
 
+    /// Takes the checksums of the entries that a key and its value have used.
     #[inline]
-    pub fn note_mapping(&mut self, checksum: u32) {
+    pub fn note_mappings(&mut self, [key, value]: [Option<u32>; 2]) {
         if self.mappings.len() < MOST_MAPPINGS {
-            self.mappings.insert(checksum);
+            self.mappings.extend(key.into_iter().chain(value));
+        }
+        if self.key_mappings.len() < MOST_KEY_MAPPINGS {
+            self.key_mappings.extend(key);
         }
     }
 

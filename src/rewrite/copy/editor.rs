@@ -98,6 +98,10 @@ impl Editor {
         self.takes_any_payload && self.detectors.iter().all(|it| is_untold(&it.choices))
     }
 
+    pub(super) fn is_told_the_prefix(&self) -> bool {
+        self.detectors.iter().all(|it| it.choices.prefix != PrefixChoice::Auto)
+    }
+
     /// A checksum of what it does, but for the ID map's entries. It is stored, so it must stay.
     pub(super) fn flags(&self) -> u32 {
         let spelt = |kind: Option<Kind>, placement: Option<Placement>| {

@@ -1,6 +1,9 @@
 //! Why a copy cannot be planned, made or verified.
 
+use std::sync::Arc;
+
 use crate::detect::RunError;
+use crate::prefix::SchemaId;
 use crate::records::{BrokenInput, InputError, KafkaError, OutputError, Partition};
 
 pub type Result<T, E = CopyError> = std::result::Result<T, E>;
@@ -34,6 +37,8 @@ pub enum CopyError {
     ForeignGroup(String),
     #[error("{0}: its key gets new bytes; pass --keep-partitions or --repartition")]
     KeyChanges(String),
+    #[error(transparent)]
+    MergedKeys(#[from] MergedKeys),
     #[error("{0} has gained partitions; run the same command again")]
     Grown(String),
     #[error("the source has a new topic, {0}, that the glob matches; run the same command again")]
@@ -48,6 +53,18 @@ pub enum CopyError {
     /// At a record that cannot be copied, which has been reported.
     #[error("stopped")]
     Stopped,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the keys of {topic} have the IDs {} and {}, which the map makes one, so compaction may take two \
+     keys for one; give each an ID of its own, or pass --allow-loss keys",
+    ids[0],
+    ids[1]
+)]
+pub struct MergedKeys {
+    pub topic: Arc<str>,
+    pub ids: [SchemaId; 2],
 }
 
 impl From<&BrokenInput> for CopyError {

@@ -1,19 +1,19 @@
 //! Reading what is to be copied, to find what will not fit before anything is written.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::align::hash;
-use super::checkpoint::Checkpoint;
+use super::checkpoint::Checkpoints;
 use super::error::Result;
 use super::job::CopyJob;
+use super::key_ids::KeyIds;
 use super::obstacle::{Misfit, Obstacle};
 use super::overlap::Present;
 use super::route::Route;
 use super::side::Item;
-use crate::prefix::SchemaId;
 use crate::records::{Ranges, Reach, Record, TopicConfig};
 use crate::rewrite::framer::Draft;
 use crate::rewrite::loss::Loss;
@@ -34,11 +34,9 @@ pub struct Findings {
     new_keys: u64,
     moved_keys: u64,
     /// Some value is surely not a Kafka long.
-    has_other_values: bool,
-    /// The old IDs of keys and of values, if the target compacts.
-    ids: [BTreeSet<SchemaId>; 2],
-    /// The checksums of the ID map's entries that earlier runs have used.
-    earlier_mappings: BTreeSet<u32>,
+    pub has_other_values: bool,
+    /// Some key has a long's size, and no ID.
+    has_long_keys: bool,
 }
 
 /// What a topic of the target takes.
@@ -54,7 +52,7 @@ struct Limits {
 /// `is_compressed` says that of the copy of a topic. Damage is added to `obstacles`.
 pub fn inspect(
     job: &CopyJob,
-    ranges: Ranges,
+    (checkpoints, ranges): (&Checkpoints, Ranges),
     present: &Present,
     is_compressed: impl Fn(&Route) -> bool,
     obstacles: &mut Vec<Obstacle>,
@@ -65,6 +63,7 @@ pub fn inspect(
     let (mut draft, mut first_damage) = (Draft::default(), None);
     // The first partition of each key, by its hash.
     let mut homes = HashMap::new();
+    let (mut key_ids, mut merged) = (KeyIds::of(job, checkpoints), BTreeMap::new());
     let feed = job.source.read(ranges, Reach::End)?.watched_by((job.watch)("inspecting"));
     feed.drain(|item: Item<'_>| {
         let (at, _, record) = match item {
@@ -93,21 +92,21 @@ pub fn inspect(
             found.new_keys += 1;
             found.moved_keys += u64::from(job.route(at).hash(key) != at.number);
         }
-        if limits.needs_key {
-            found
-                .ids
-                .iter_mut()
-                .zip(draft.old_ids)
-                .for_each(|(ids, id)| ids.extend(id.map(SchemaId::bare)));
-        }
         let route = job.route(at);
-        let is_long = record.value.is_some_and(|value| value.len() == size_of::<i64>());
+        let [key_id, _] = draft.old_ids;
+        if let Some(Err(keys)) = key_id.map(|old| key_ids.meet(job, route, old)) {
+            merged.entry(at.topic.clone()).or_insert(keys);
+        }
+        let [is_long_key, is_long] =
+            [record.key, record.value].map(|it| it.is_some_and(|it| it.len() == size_of::<i64>()));
+        found.has_long_keys |= is_long_key && key_id.is_none() && edit.fate.failure().is_none();
         found.has_other_values |= record.value.is_some() && !is_long;
         let mut is_away =
             |key| *homes.entry(hash([(&at.topic, key)])).or_insert(at.number) != at.number;
         let own = [
             (Misfit::Present, present.has(route, &edited)),
             (Misfit::SplitKey, route.rehashes && edited.key.is_some_and(&mut is_away)),
+            (Misfit::MaybeLongKey, is_long_key && edited.key != record.key),
             (Misfit::MaybeLong, is_long && edited.value != record.value),
         ];
         for misfit in limits.misfits(&edited).chain(that_apply(own)) {
@@ -115,6 +114,7 @@ pub fn inspect(
         }
         Ok(())
     })?;
+    obstacles.extend(merged.into_values().map(Obstacle::MergedKeys));
     obstacles.extend(
         first_damage.filter(|_| job.editor.on_error != OnError::Drop).map(Obstacle::Damage),
     );
@@ -131,27 +131,6 @@ impl Findings {
         self.misfits.entry(misfit).or_insert_with(|| (0, place())).0 += 1;
     }
 
-    /// Takes in what earlier runs have met in this topic.
-    pub fn follow(&mut self, earlier: &Checkpoint) {
-        self.has_other_values |= !earlier.mappings.is_empty();
-        self.earlier_mappings.extend(&earlier.mappings);
-    }
-
-    /// Two IDs of keys that lead to one. Earlier runs do not say which of theirs were of keys.
-    fn merged_ids(&self, job: &CopyJob) -> Option<(SchemaId, SchemaId)> {
-        let ([keys, values], map) = (&self.ids, job.editor.map()?);
-        let was_used = |(id, checksum): &(SchemaId, u32)| {
-            self.earlier_mappings.contains(checksum) && !values.contains(id)
-        };
-        let earlier = job.editor.mappings().into_iter().filter(was_used).map(|(id, _)| id);
-        let mut by_new: BTreeMap<_, _> =
-            earlier.filter_map(|old| Some((map.get(old)?.id, old))).collect();
-        keys.iter().find_map(|&old| {
-            let other = by_new.insert(map.get(old)?.id, old)?;
-            (other != old).then_some((other, old))
-        })
-    }
-
     pub fn obstacles(&self, job: &CopyJob, route: &Route) -> Vec<Obstacle> {
         let is_accepted = |misfit| match misfit {
             Misfit::Unjudged | Misfit::Unconvertible => job.editor.on_error != OnError::Stop,
@@ -159,6 +138,7 @@ impl Findings {
             Misfit::Expired => job.allows(Loss::Retention),
             Misfit::Present => job.allows(Loss::Duplicates),
             Misfit::SplitKey => job.allows(Loss::Order),
+            Misfit::MaybeLongKey => !self.has_long_keys || job.editor.is_told_the_prefix(),
             Misfit::MaybeLong => self.has_other_values || !job.editor.presumes_ids(),
             Misfit::TooLarge | Misfit::Keyless | Misfit::Untimely => false,
         };
@@ -170,9 +150,6 @@ impl Findings {
         if self.new_keys > 0 && lacks_choice_for_keys(job, route) {
             let (records, moved) = (self.new_keys, self.moved_keys);
             obstacles.push(Obstacle::Keys { topic: topic(), records, moved });
-        }
-        if let Some(ids) = self.merged_ids(job).filter(|_| !job.allows(Loss::Keys)) {
-            obstacles.push(Obstacle::MergedKeys { topic: topic(), ids });
         }
         obstacles
     }

@@ -9,6 +9,7 @@ mod error;
 mod groups;
 mod inspect;
 mod job;
+mod key_ids;
 mod names;
 mod new_topics;
 mod obstacle;

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::error::CopyError;
-use crate::prefix::SchemaId;
+use super::error::{CopyError, MergedKeys};
 use crate::records::{KafkaError, Partition};
 use crate::wire::count;
 
@@ -87,13 +86,8 @@ pub enum Obstacle {
         count(*records, "record")
     )]
     Keys { topic: Arc<str>, records: u64, moved: u64 },
-    #[error(
-        "the keys of {topic} have the IDs {} and {}, which the map makes one, so compaction may \
-         take two keys for one; give each an ID of its own, or pass --allow-loss keys",
-        ids.0,
-        ids.1
-    )]
-    MergedKeys { topic: Arc<str>, ids: (SchemaId, SchemaId) },
+    #[error(transparent)]
+    MergedKeys(MergedKeys),
     #[error("{0}\n--on-error drop skips them.")]
     Damage(String),
     #[error("the group {0} is active on the target; stop its consumers there")]
@@ -156,6 +150,7 @@ pub enum Misfit {
     Present,
     SplitKey,
     MaybeLong,
+    MaybeLongKey,
 }
 
 impl Misfit {
@@ -202,6 +197,11 @@ impl Misfit {
                 "may be Kafka longs that only start like a schema ID",
                 "All its values have eight bytes. If they have IDs, pass -r or --prefix; if not, \
                  copy this topic without --id-map, or with --part key.",
+            ),
+            Self::MaybeLongKey => (
+                "may have a Kafka long for a key, which only starts like a schema ID",
+                "Other keys there have eight bytes and no ID. If all are longs, pass --part value; \
+                 if not, pass --prefix.",
             ),
         }
     }

@@ -305,13 +305,13 @@ impl Plan {
         let compressed: Vec<_> = compressed.map(|topic| topic.source.clone()).collect();
         let is_compressed = |route: &Route| compressed.iter().any(|name| **name == *route.source);
         let present = Present::within(job, self.foreign.clone())?;
-        let mut findings =
-            inspect(job, self.left.clone(), &present, is_compressed, &mut self.obstacles)?;
+        let left = (&self.checkpoints, self.left.clone());
+        let mut findings = inspect(job, left, &present, is_compressed, &mut self.obstacles)?;
         for ((route, topic), found) in
             job.routes.values().zip(&mut self.topics).zip(findings.values_mut())
         {
-            let earlier = route.targets().filter_map(|slot| self.checkpoints.get(&slot));
-            earlier.for_each(|checkpoint| found.follow(checkpoint));
+            let mut earlier = route.targets().filter_map(|slot| self.checkpoints.get(&slot));
+            found.has_other_values |= earlier.any(|it| !it.mappings.is_empty());
             topic.records = Some(found.records);
             self.obstacles.extend(found.obstacles(job, route));
             if found.timeless > 0 && job.source.as_cluster().is_none() {

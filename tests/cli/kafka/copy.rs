@@ -1,5 +1,7 @@
 //! `wirelens copy`. What needs transactions, configs or compaction is in tests/stack.
 
+use serde_json::json;
+
 use super::cluster::{Cluster, events};
 use crate::support::{Run, Scratch};
 
@@ -62,6 +64,45 @@ fn the_status_has_no_lag_where_no_copy_can_run() {
     let (source, target) = (Cluster::with(3, &events(0..30, 3, 1)), Cluster::new(2));
     let run = copy(&Scratch::new(), &source.address, &target.address, &["--status"]);
     assert_eq!(run.exits(1).says("has 2 partitions and the source 3").text(), "");
+}
+
+/// Has the folders `old` and `new`, in which `subject` is a string with the IDs 1 and 2.
+fn with_registries(subject: &str) -> Scratch {
+    let scratch = Scratch::new();
+    for (folder, id) in [("old", 1), ("new", 2)] {
+        let version = json!({"version": 1, "id": id, "type": "AVRO", "file": "text.avsc"});
+        let subjects = json!({subject: {"versions": [version]}});
+        let manifest = json!({"format": "wirelens-registry", "version": 1, "subjects": subjects});
+        scratch.write(&format!("{folder}/wirelens-registry.json"), manifest.to_string());
+        scratch.write(&format!("{folder}/text.avsc"), r#""string""#);
+    }
+    scratch
+}
+
+/// The string `ab` behind the ID 1, or the long 17,064,290.
+const TEXT_OR_LONG: &[u8] = b"\0\0\0\0\x01\x04ab";
+
+#[test]
+fn a_key_among_longs_is_not_taken_to_have_an_id() {
+    let mut records = events(0..2, 1, 1);
+    (records[0].key, records[1].key) =
+        (Some(5_i64.to_be_bytes().into()), Some(TEXT_OR_LONG.into()));
+    records.iter_mut().for_each(|record| record.value = None);
+    let (source, target) = (Cluster::with(1, &records), Cluster::new(1));
+    let flags = ["--id-map", "ids.csv", "-r", "old"];
+    let run = copy(&with_registries("com.shop.Key"), &source.address, &target.address, &flags);
+    run.exits(1).says("may have a Kafka long for a key");
+}
+
+#[test]
+fn a_key_whose_prefix_was_named_is_verified_through_both_registries() {
+    let mut records = events(0..1, 1, 1);
+    (records[0].key, records[0].value) = (Some(TEXT_OR_LONG.into()), None);
+    let (source, target) = (Cluster::with(1, &records), Cluster::new(1));
+    let flags = "--id-map ids.csv -r old --target-registry new --prefix confluent --apply";
+    let flags: Vec<_> = flags.split(' ').collect();
+    copy(&with_registries("mirrored-key"), &source.address, &target.address, &flags).exits(0);
+    assert_eq!(target.contents()[0].key.as_deref(), Some(&b"\0\0\0\0\x02\x04ab"[..]));
 }
 
 #[test]

@@ -7,6 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rdkafka::consumer::Consumer as _;
+use rdkafka::error::RDKafkaErrorCode as Code;
+use rdkafka::groups::GroupList;
 
 use super::ask::{GROUPS, METADATA};
 use super::cluster::Cluster;
@@ -67,7 +69,7 @@ impl Cluster {
     }
 
     /// The leader of each partition of the offsets' topic, if this user may see it. There are none
-    /// if a lone broker has them all, since nothing then hides its error.
+    /// if a lone broker is known to have them all, since nothing then hides its error.
     fn coordinators(&self) -> Result<Vec<Option<i32>>, KafkaError> {
         let metadata = METADATA
             .ask(&self.client, |wait| self.client.fetch_metadata(Some(OFFSETS_TOPIC), wait))?;
@@ -77,15 +79,17 @@ impl Cluster {
             let partition = Partition::new(&Arc::from(OFFSETS_TOPIC), number).to_string();
             return Err(self.address().error(Cause::Offline { partition }));
         }
+        let mut errors = metadata.topics().iter().filter_map(|topic| topic.error());
+        let is_hidden = errors.any(|it| Code::from(it) == Code::TopicAuthorizationFailed);
         Ok(match (metadata.brokers().len(), leaders.is_empty()) {
-            (1, _) => Vec::new(),
+            (1, _) if !is_hidden => Vec::new(),
             (_, true) => vec![None; USUAL_PARTITIONS],
             (_, false) => leaders.into_values().map(Some).collect(),
         })
     }
 }
 
-fn consumer_groups(listed: &rdkafka::groups::GroupList) -> Groups {
+fn consumer_groups(listed: &GroupList) -> Groups {
     // A group that only commits has no type.
     let groups = listed.groups().iter().filter(|it| matches!(it.protocol_type(), "consumer" | ""));
     groups.map(|it| (it.name().to_owned(), !it.members().is_empty())).collect()

@@ -17,6 +17,7 @@ use turn::{Turn, Writers};
 use super::checkpoint::{self, Checkpoint, Checkpoints};
 use super::error::{CopyError, Result};
 use super::job::CopyJob;
+use super::key_ids::KeyIds;
 use super::patience::{PAUSE, Patience};
 use super::plan::{Guarantee, Plan};
 use super::side::{Feed, Pace, Side};
@@ -232,7 +233,10 @@ impl<'a> Run<'a> {
             job.source.read(left, reach)?.expecting(ids.collect()).watched_by(self.watcher.clone());
         let (checkpoints, stored) = (standing.checkpoints, stored.unwrap_or_default());
         let (mappings, draft) = (job.editor.mappings(), Draft::default());
-        Ok((Turn { ends, writers, checkpoints, stored, mappings, draft, uncommitted: 0 }, feed))
+        let key_ids = KeyIds::of(job, &checkpoints);
+        let turn =
+            Turn { ends, writers, checkpoints, stored, mappings, key_ids, draft, uncommitted: 0 };
+        Ok((turn, feed))
     }
 
     fn open_writers(&self, slots: &[Partition]) -> Result<Writers> {

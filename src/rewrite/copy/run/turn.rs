@@ -9,6 +9,7 @@ use crate::rewrite::copy::checkpoint::{Checkpoints, Sample};
 use crate::rewrite::copy::error::{CopyError, Result};
 use crate::rewrite::copy::inspect::lacks_choice_for_keys;
 use crate::rewrite::copy::job::CopyJob;
+use crate::rewrite::copy::key_ids::KeyIds;
 use crate::rewrite::copy::side::{Item, fingerprint};
 use crate::rewrite::framer::Draft;
 use crate::rewrite::triage::{Step, Triage};
@@ -25,6 +26,7 @@ pub struct Turn {
     pub stored: Checkpoints,
     /// The editor's.
     pub mappings: BTreeMap<SchemaId, u32>,
+    pub key_ids: KeyIds,
     pub draft: Draft,
     pub uncommitted: u64,
 }
@@ -80,6 +82,9 @@ impl Turn {
             if lacks_choice_for_keys(job, route) && edited.key != record.key {
                 return Err(CopyError::KeyChanges(record.place.to_string()));
             }
+            if let [Some(old), _] = self.draft.old_ids {
+                self.key_ids.meet(job, route, old)?;
+            }
             let writer = &mut self.writers.all[self.writers.index_of[&route.target]];
             writer.send(&route.target, Some(route.place(at.number, &edited)), &edited)?;
             self.uncommitted += 1;
@@ -87,9 +92,8 @@ impl Turn {
         let Some(checkpoint) = self.checkpoints.get_mut(&route.slot(at.number)) else {
             return Ok(());
         };
-        let used =
-            self.draft.old_ids.iter().flatten().filter_map(|id| self.mappings.get(&id.bare()));
-        used.for_each(|&checksum| checkpoint.note_mapping(checksum));
+        checkpoint
+            .note_mappings(self.draft.old_ids.map(|id| self.mappings.get(&id?.bare()).copied()));
         if let Some(mark) = checkpoint.marks.get_mut(&at.number) {
             mark.next = offset + 1;
             if has_failed {
