@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use serde::de::IgnoredAny;
 
 use crate::format::{Plan, Style, json};
-use crate::wire::{Check, Cursor, Fault, JsonSink, Trace};
+use crate::wire::{Check, Cursor, Fault, JsonSink, Trace, Trail};
 
 /// What is printed is JSON.
 pub fn print(plan: Plan<'_>, style: Style, bytes: &[u8]) -> Result<String, Fault> {
@@ -16,13 +16,18 @@ pub fn print(plan: Plan<'_>, style: Style, bytes: &[u8]) -> Result<String, Fault
     Ok(text)
 }
 
-/// Spans tile the input, and every sink accepts the same inputs.
+/// Spans tile the input, and every sink accepts the same inputs. The quick ways to a fault find
+/// that of the slow ones.
 pub fn read(plan: Plan<'_>, style: Style, bytes: &[u8]) -> Option<String> {
     let trace = Trace::of(bytes, |sink| plan.read(style, &mut Cursor::new(bytes), sink));
     assert!(trace.tiles(), "the spans do not tile");
     let printed = print(plan, style, bytes);
     let checked = plan.read(style, &mut Cursor::new(bytes), &mut Check);
+    let trail = Trail::of(bytes, |sink| plan.read(style, &mut Cursor::new(bytes), sink));
+    assert_eq!(trail.path(), trace.fault_path());
+    assert_eq!(plan.check_suspect(style, Cursor::new(bytes)).err(), printed.clone().err());
     let annotated = trace.fault.map(|traced| traced.fault);
+    assert_eq!(trail.fault, annotated);
     let is_sound = annotated.is_none();
     assert!(
         printed.is_ok() == is_sound && checked.is_ok() == is_sound,
