@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::record::{BrokenInput, Meta, Place, Record, Spot};
 use super::wrapper::Wrapper;
 use crate::format::{Draft, DraftId, Drafts, avro};
-use crate::wire::{Limit, Span};
+use crate::wire::Span;
 
 /// A batch is closed at either bound, so that a few of them in flight take little memory.
 pub(super) const FULL_BYTES: usize = 256 << 10;
@@ -34,8 +34,8 @@ pub struct Batch {
     /// Set by a form that wants no more in this batch.
     pub(super) is_closed: bool,
     pub(super) container_schema: Option<Arc<avro::Schema>>,
-    details: Vec<Details>,
-    damage: Vec<BrokenInput>,
+    pub(super) details: Vec<Details>,
+    pub(super) damage: Vec<BrokenInput>,
 }
 
 /// Where a key's or a value's bytes lie.
@@ -117,7 +117,7 @@ impl Batch {
     }
 
     #[inline]
-    fn bytes(&self, piece: Piece) -> Option<&[u8]> {
+    pub(super) fn bytes(&self, piece: Piece) -> Option<&[u8]> {
         match piece {
             Piece::Null => None,
             Piece::Read(span) => Some(&self.read[span.range()]),
@@ -154,42 +154,6 @@ impl Batch {
         let wrappers = std::mem::take(&mut self.wrappers);
         for &wrapper in wrappers.iter() {
             (0..self.slots.len()).for_each(|slot| self.unwrap_value(slot, wrapper));
-        }
-    }
-
-    /// A value that is not wrapped so stays as it is, since a topic may hold both kinds.
-    fn unwrap_value(&mut self, index: usize, wrapper: Wrapper) {
-        let Slot { number, spot, content } = self.slots[index];
-        let piece = match content {
-            Stored::Value(piece) | Stored::Drafted(piece, _) => piece,
-            Stored::Detailed(details) => self.details[details].value,
-            Stored::Damaged(_) => return,
-        };
-        let Some(wrapped) = self.bytes(piece) else { return };
-        if let Err(over) = Limit::InflatedSize.check(self.made.len() as u64) {
-            let (input, cause, bytes) = (self.input.clone(), over.to_string(), wrapped.to_vec());
-            self.slots[index].content = Stored::Damaged(self.damage.len());
-            return self.damage.push(BrokenInput {
-                input,
-                number,
-                spot,
-                cause,
-                bytes,
-                hides_rest: false,
-            });
-        }
-        let Some(opened) = wrapper.open(wrapped) else { return };
-        let value = self.keep(Some(&opened.value));
-        match content {
-            Stored::Detailed(details) => {
-                self.details[details].value = value;
-                self.details[details].meta.headers.extend(opened.headers);
-            }
-            _ => {
-                let meta = Meta { headers: opened.headers, ..Meta::default() };
-                self.slots[index].content = Stored::Detailed(self.details.len());
-                self.details.push(Details { meta, key: Piece::Null, value });
-            }
         }
     }
 

@@ -22,6 +22,7 @@ mod rewind;
 mod source;
 mod stream;
 mod topic_address;
+mod unwrap;
 mod wrapper;
 mod writer;
 

@@ -48,13 +48,33 @@ impl Wrapper {
             Self::Hex if !value.trim_ascii().iter().all(u8::is_ascii_hexdigit) => None,
             Self::Hex => hex::decode(value.trim_ascii()).ok().map(spelt),
             Self::Base64 => base64(value).map(spelt),
-            Self::Gzip => inflate(Compression::Gzip, value),
-            Self::Zlib => inflate(Compression::Zlib, value),
-            Self::Zstd => inflate(Compression::Zstd, value),
-            Self::Lz4 => inflate(Compression::Lz4Frame, value),
-            Self::Snappy => inflate(Compression::Snappy, value),
+            Self::Gzip | Self::Zlib | Self::Zstd | Self::Lz4 | Self::Snappy => {
+                inflate(self.codec()?, value)
+            }
             Self::Spring => embedded_headers(value),
         }
+    }
+
+    /// Whether a value that does not open may still be wrapped so. Snappy's blocks have no magic.
+    pub fn may_be_damaged(self, value: &[u8]) -> bool {
+        match self.codec() {
+            Some(Compression::Snappy) => !value.is_empty(),
+            Some(codec) => {
+                starts(value).any(|at| Compression::by_magic(&value[at..]) == Some(codec))
+            }
+            None => false,
+        }
+    }
+
+    const fn codec(self) -> Option<Compression> {
+        Some(match self {
+            Self::Gzip => Compression::Gzip,
+            Self::Zlib => Compression::Zlib,
+            Self::Zstd => Compression::Zstd,
+            Self::Lz4 => Compression::Lz4Frame,
+            Self::Snappy => Compression::Snappy,
+            Self::Hex | Self::Base64 | Self::Spring => return None,
+        })
     }
 }
 
@@ -68,13 +88,20 @@ fn base64(text: &[u8]) -> Option<Vec<u8>> {
 
 /// The whole value, or the body behind its prefix.
 fn inflate(codec: Compression, value: &[u8]) -> Option<Unwrapped> {
-    let is_at = |&start: &usize| Compression::by_magic(&value[start..]) == Some(codec);
+    starts(value).find_map(|start| {
+        let (prefix, body) = value.split_at(start);
+        let is_announced = Compression::by_magic(body) == Some(codec);
+        let inflated = (is_announced || codec.may_be_bare(body)).then(|| codec.inflate(body))?;
+        let value = [prefix, &inflated.ok()?].concat();
+        Some(Unwrapped { value, headers: Vec::new(), is_announced })
+    })
+}
+
+/// Where compression may begin: at once, behind a prefix, or behind the message index 0 as well.
+fn starts(value: &[u8]) -> impl Iterator<Item = usize> {
     let prefixes = Prefix::in_payload(value, None).filter(|prefix| !prefix.layout.zlib);
-    let announced =
-        Some(0).filter(is_at).or_else(|| prefixes.map(|prefix| prefix.len()).find(is_at));
-    let (prefix, body) = value.split_at(announced.or(codec.may_be_bare(value).then_some(0))?);
-    let value = [prefix, &codec.inflate(body).ok()?].concat();
-    Some(Unwrapped { value, headers: Vec::new(), is_announced: announced.is_some() })
+    let behind = |end: usize| [Some(end), (value.get(end) == Some(&0)).then_some(end + 1)];
+    std::iter::once(0).chain(prefixes.flat_map(move |prefix| behind(prefix.len())).flatten())
 }
 
 /// A count, and for each header a name behind one byte of length and JSON behind four.

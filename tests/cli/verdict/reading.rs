@@ -277,6 +277,18 @@ fn thrift_behind_lengths_is_not_read_as_lists_back_to_back() {
     assert_eq!(decode("-s e.thrift -t Es", &[(28, 28)]).exits(0).json(), list(25));
 }
 
+/// A block of Snappy is its size, and here one literal behind its length less one, times four.
+#[test]
+fn snappy_without_a_magic_is_opened_behind_a_prefix_or_reported() {
+    let scratch = scratch();
+    let decode = |records| on_hex(&scratch, "decode -r reg --unwrap snappy", records);
+    assert_eq!(decode("000000000102040400").exits(0).json(), json!({"id": 2, "who": ""}));
+    assert_eq!(decode("00000000050002040807").exits(0).json(), json!({"n": 7, "note": ""}));
+    // Cut short, this reads as a Count.
+    let cut = on_hex(&scratch, "decode -s reg/count.proto --unwrap snappy", "081c08fac3ed04");
+    assert_eq!(cut.exits(1).says("is not whole snappy").text(), "");
+}
+
 #[test]
 fn thrift_back_to_back_keeps_the_protocol_that_it_began_with() {
     let scratch = Scratch::new();
