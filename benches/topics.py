@@ -122,14 +122,15 @@ def rows(bench: Bench) -> Iterator[Row]:
         yield Row(f"{work}: peak MB / 150", peak, 150, most=1)
 
         many, usages = max(10, bench.scaled(MANY_PARTITIONS)), []
-        for partitions in [many, many // 10]:
-            with trial(partitions, partitions * RECORDS_A_PARTITION) as it:
+        for partitions, share in [(many, 1), (many // 10, 1), (many // 10, 10)]:
+            with trial(partitions, partitions * share * RECORDS_A_PARTITION) as it:
                 usages.append(it.wirelens())
-        wide, narrow = usages
+        wide, narrow, deep = usages
         growth = f"{many:,} partitions / {many // 10}"
         yield Row(f"`copy`: CPU seconds, {growth}", wide.cpu, narrow.cpu, most=10)
         yield Row(f"`copy`: seconds, {growth}", wide.wall, narrow.wall, most=10)
         yield Row(f"`copy`: peak MB, {growth}", wide.megabytes, narrow.megabytes, most=10)
+        yield Row(f"`copy`: CPU seconds, the same records in {growth}", wide.cpu, deep.cpu, most=10)
 
 
 def typical(runs: tuple[Usage, ...]) -> Usage:

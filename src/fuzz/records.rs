@@ -13,7 +13,7 @@ use crate::format::{Schema, Style};
 use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
 use crate::records::{
     Batch, BrokenInput, Clues, Codec, Entries, FileOptions, Form, Input, MessageId, Origin, Output,
-    OutputOptions, Record, WantedMessages,
+    OutputOptions, Record, WantedMessages, Wrapper,
 };
 use crate::render::annotation::{JsonView, TextOptions, TextView, View as _};
 use crate::render::{census, changes};
@@ -80,6 +80,11 @@ pub fn check(choice: usize, bytes: &[u8]) {
         .filter(|batch| batch.iter().len() < 100)
         .take(2)
         .for_each(|batch| inspect(&decoder, &view, batch));
+    if let Some(mut wrapped) = read(usize::MAX) {
+        wrapped.unwrap_values(&[Wrapper::ALL[bytes.len() % Wrapper::ALL.len()]]);
+        let records = |batches: &[Batch]| batches.iter().map(|it| it.iter().len()).sum::<usize>();
+        assert_eq!(records(&batches(Some(wrapped))), records(&whole), "unwrapping loses records");
+    }
     if let (Form::Container | Form::Concat, Some(mut drafting)) = (form, read(usize::MAX)) {
         drafting.want_drafts();
         let lines = |batch: &Batch| decoder.decode(&View::Values, batch).lines;
