@@ -111,7 +111,8 @@ def test_a_group_goes_on_at_its_first_unread_record(
     done = java.process(kafka, group, name, read)
     copy += ["--id-map=ids.csv", "--on-error=drop", "--groups", group]
     wirelens(*copy, "--apply", code=1)
-    wirelens(*copy, "--verify")
+    assert b"dropped 5 records" in wirelens(*copy, "--verify", code=1).stderr
+    wirelens(*copy, "--verify", "--allow-loss=dropped")
     sound = [it for it in done if it["value"] == same["value"]]
     assert len(sound) + len(java.process(second_kafka, group, name)) == 35
     assert len(java.process(kafka, group, name)) == 40 - read
