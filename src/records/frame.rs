@@ -45,14 +45,16 @@ impl Traced {
 
 /// A sink for framing, so that one parser serves both to split and to annotate.
 pub trait FrameSink: Sink {
-    /// Reports compressed bytes, and reads their `content`.
+    /// Reads the `content` of compressed bytes. Only a sink that describes bytes reports those.
     fn inflated(
         &mut self,
-        span: Span,
-        codec: &str,
+        _span: Span,
+        _codec: &str,
         content: &[u8],
         read: impl FnOnce(&mut Cursor<'_>, &mut Self) -> Result<(), Fault>,
-    ) -> Result<(), Fault>;
+    ) -> Result<(), Fault> {
+        read(&mut Cursor::new(content), self)
+    }
 
     fn enter_named(&mut self, name: &str) {
         if Self::ANNOTATES {
@@ -61,29 +63,9 @@ pub trait FrameSink: Sink {
     }
 }
 
-impl FrameSink for Skim {
-    fn inflated(
-        &mut self,
-        _: Span,
-        _: &str,
-        content: &[u8],
-        read: impl FnOnce(&mut Cursor<'_>, &mut Self) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        read(&mut Cursor::new(content), self)
-    }
-}
+impl FrameSink for Skim {}
 
-impl FrameSink for Trail<'_> {
-    fn inflated(
-        &mut self,
-        _: Span,
-        _: &str,
-        content: &[u8],
-        read: impl FnOnce(&mut Cursor<'_>, &mut Self) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        read(&mut Cursor::new(content), self)
-    }
-}
+impl FrameSink for Trail<'_> {}
 
 impl FrameSink for Annotator {
     /// A fault in the content stays in the content's own trace.
