@@ -5,18 +5,16 @@ use std::sync::Arc;
 use super::choices::PrefixChoice;
 use super::contest::check;
 use super::detector::Detector;
+use super::lengths::{self, Lengths};
 use super::query::Query;
 use super::reading::Reading;
-use super::verdict::Verdict;
-use crate::format::{DraftId, Drafts, Format, Plan, Schema, Style};
+use crate::format::{DraftId, Drafts, Format, Plan, Schema, Sequence};
 use crate::prefix::Prefix;
 use crate::records::{Measure, Measured, Meta};
-use crate::wire::{Cursor, Fault, FaultKind, Limit, Skim, Span};
+use crate::wire::{Cursor, Fault, FaultKind, Limit, Span};
 
 /// A prefixed value that lacks more than this is likelier a bare one, misread.
 const LONGEST_WAIT: u64 = 16 << 20;
-/// So many values in a row do not read behind lengths by chance.
-const TELLING_VALUES: usize = 4;
 
 fn is_worth_a_wait(fault: &Fault, bytes: &[u8]) -> bool {
     matches!(fault.kind(), FaultKind::Truncated { missing: missing @ ..=LONGEST_WAIT }
@@ -26,93 +24,116 @@ fn is_worth_a_wait(fault: &Fault, bytes: &[u8]) -> bool {
 impl Detector {
     /// Finds where a value ends, for `--read concat`; `None` if the choices do not tell.
     pub fn measure(&self) -> Option<Measure> {
-        let detector = self.clone();
         let format = self.choices.format;
         let schema = self.choices.schema.as_ref();
         let ends_itself =
             schema.map_or(format.is_some_and(Format::ends_itself), Schema::ends_itself);
+        let ruler =
+            Ruler { detector: self.clone(), has_encoding: false, sequence: Sequence::Unknown };
         let measure: Measure = Arc::new(move || {
-            let (mut detector, mut is_settled) = (detector.clone(), false);
+            let mut ruler = ruler.clone();
             Box::new(move |ahead, drafts| {
-                let (bytes, may_wait) = (ahead.bytes, ahead.offset == 0 && !ahead.is_all);
                 if ahead.offset == 0 {
-                    detector.refuse_delimited(bytes, ahead.is_all)?;
+                    ruler.refuse_lengths(ahead.bytes, ahead.is_all)?;
                 }
-                let (length, draft) = detector.extent(bytes, may_wait, drafts)?;
-                is_settled = is_settled || detector.settle_encoding(&bytes[..length]);
-                Ok((length, draft))
+                ruler.next(ahead.bytes, ahead.is_all, drafts)
             })
         });
         ends_itself.then_some(measure)
     }
+}
 
-    /// One writer made all values of an input, so the first that shows its encoding decides. Read
-    /// in another, a later one could run into the next. Returns whether `value` does show it.
+/// Measures the values of one input. One writer made them all, so the first tell of the others.
+#[derive(Clone)]
+struct Ruler {
+    detector: Detector,
+    has_encoding: bool,
+    sequence: Sequence,
+}
+
+impl Ruler {
+    #[inline]
+    fn next(&mut self, bytes: &[u8], is_all: bool, drafts: Option<&mut Drafts>) -> Measured {
+        let (length, draft) = self.extent(bytes, is_all, drafts)?;
+        let value = &bytes[..length];
+        if self.sequence == Sequence::Unknown {
+            self.sequence = Sequence::opened_by(value);
+        }
+        self.has_encoding = self.has_encoding || self.settle_encoding(value);
+        Ok((length, draft))
+    }
+
+    /// The first value that shows its encoding decides. Read in another, a later one could run into
+    /// the next. Returns whether `value` does show it.
     fn settle_encoding(&mut self, value: &[u8]) -> bool {
-        let Some(schema) = &self.choices.schema else { return true };
+        let detector = &mut self.detector;
+        let Some(schema) = &detector.choices.schema else { return true };
         if Plan::of(schema).is_ok_and(|plan| plan.variants(schema, value).is_none()) {
             return true;
         }
         // An empty struct is the same byte in each.
-        let verdict = self.query(Meta::NONE, value).judge(check).ok().filter(|_| value.len() > 1);
+        let verdict =
+            detector.query(Meta::NONE, value).judge(check).ok().filter(|_| value.len() > 1);
         let format = verdict.and_then(|verdict| verdict.reading.plan.ok()?.format());
         let Some(Ok(settled)) = format.map(|it| schema.clone().with_format(it)) else {
             return false;
         };
-        self.choices.schema = Some(settled);
+        detector.choices.schema = Some(settled);
         true
     }
 
     /// Nothing shows where a value ends but reading it, so a prefix counts only if it was chosen.
-    fn extent(&self, bytes: &[u8], may_wait: bool, drafts: Option<&mut Drafts>) -> Measured {
-        match self.choices.prefix {
-            PrefixChoice::Auto => self.refuse_prefixed(bytes, may_wait)?,
+    fn extent(&self, bytes: &[u8], is_all: bool, drafts: Option<&mut Drafts>) -> Measured {
+        match self.detector.choices.prefix {
+            PrefixChoice::Auto => self.refuse_prefixed(bytes, is_all)?,
             PrefixChoice::None => {}
-            only @ PrefixChoice::Only(_) => return Ok((self.extent_behind(only, bytes)?, None)),
+            only @ PrefixChoice::Only(_) => return Ok((self.behind(only, bytes, is_all)?, None)),
         }
         match drafts.and_then(|drafts| self.draft(bytes, drafts)) {
             Some((length, draft)) => Ok((length, Some(draft))),
-            None => Ok((self.extent_behind(PrefixChoice::None, bytes)?, None)),
+            None => Ok((self.behind(PrefixChoice::None, bytes, is_all)?, None)),
         }
     }
 
-    /// A length may pass for the header of a Thrift list or field: 28 is a list of one struct. So an
-    /// input whose first values all read behind lengths is never taken for bare values.
+    /// An input whose first values read behind lengths is taken for bare values only if those fit
+    /// the schema, and the others do not. Framed RPC messages are read either way.
     #[cold]
-    fn refuse_delimited(&self, bytes: &[u8], is_all: bool) -> Result<(), Fault> {
-        let (mut cursor, mut values) = (Cursor::new(bytes), 0);
-        while values < TELLING_VALUES && !cursor.is_at_end() {
-            match cursor.varint("").and_then(|length| cursor.take(length, "")) {
-                Ok(value) if self.is_evidently_whole(value) => values += 1,
-                Err(_) if values > 0 && !is_all => break,
-                Ok(_) | Err(_) => return Ok(()),
+    fn refuse_lengths(&self, bytes: &[u8], is_all: bool) -> Result<(), Fault> {
+        match Lengths::find(&self.detector, bytes, is_all) {
+            _ if Sequence::opened_by(bytes) == Sequence::Messages => Ok(()),
+            Ok(Some(found)) if found.are_clean || !self.clone().reads_cleanly(bytes, found.end) => {
+                Err(found.refusal())
+            }
+            Err(cut) if is_worth_a_wait(&cut, bytes) => Err(cut),
+            Ok(_) | Err(_) => Ok(()),
+        }
+    }
+
+    /// Whether the bare values up to `end` are as the schema's own writer would write them.
+    fn reads_cleanly(mut self, bytes: &[u8], end: usize) -> bool {
+        let mut start = 0;
+        while start < end {
+            match self.next(&bytes[start..], true, None) {
+                Ok((length @ 1.., _))
+                    if lengths::is_clean(&self.detector, &bytes[start..][..length]) =>
+                {
+                    start += length;
+                }
+                Ok(_) | Err(_) => return false,
             }
         }
-        let why = "each value seems to follow its length; pass --read delimited, or if they are \
-                   lists, name the list's type with --type";
-        Err(Fault::invalid(Span::at(0), why))
-    }
-
-    /// Whether `value` reads, in a format whose own bytes show where a value ends.
-    fn is_evidently_whole(&self, value: &[u8]) -> bool {
-        let verdict =
-            self.query(Meta::NONE, value).judge(check).ok().filter(|it| it.fault.is_none());
-        verdict.is_some_and(|Verdict { reading, .. }| {
-            reading.plan.as_ref().is_ok_and(|&plan| {
-                plan.format().is_some_and(Format::ends_itself)
-                    && (plan.is_guess() || !reading.is_foreign_to(plan))
-            })
-        })
+        true
     }
 
     /// A value that reads with a prefix, up to the next such prefix, is never taken for bare.
-    /// Only an input's first value `may_wait` for the bytes that tell, or live input would stall.
+    /// Only an input's first value may wait for the bytes that tell, or live input would stall.
     #[inline]
-    fn refuse_prefixed(&self, bytes: &[u8], may_wait: bool) -> Result<(), Fault> {
+    fn refuse_prefixed(&self, bytes: &[u8], is_all: bool) -> Result<(), Fault> {
+        let may_wait = self.sequence == Sequence::Unknown && !is_all;
         for kind in
             Prefix::in_payload(bytes, None).filter(Prefix::is_convincing).map(|it| it.kind())
         {
-            let end = match self.extent_behind(PrefixChoice::Only(kind), bytes) {
+            let end = match self.behind(PrefixChoice::Only(kind), bytes, is_all) {
                 Ok(end) => end,
                 Err(fault) if may_wait && is_worth_a_wait(&fault, bytes) => return Err(fault),
                 Err(_) => continue,
@@ -131,14 +152,14 @@ impl Detector {
         Ok(())
     }
 
-    fn extent_behind(&self, prefix: PrefixChoice, bytes: &[u8]) -> Result<usize, Fault> {
+    fn behind(&self, prefix: PrefixChoice, bytes: &[u8], is_all: bool) -> Result<usize, Fault> {
         let mut length = 0;
         let skim = |reading: &Reading<'_>| {
             let mut body = reading.body();
             let Ok(plan) = reading.plan else { return check(reading) };
-            plan.read_value(Style::Spec, &mut body, &mut Skim).map(|()| length = body.offset())
+            self.sequence.pass(plan, &mut body, is_all).map(|()| length = body.offset())
         };
-        match (Query { prefix, ..self.query(Meta::NONE, bytes) }).first_value(skim) {
+        match (Query { prefix, ..self.detector.query(Meta::NONE, bytes) }).first_value(skim) {
             Ok(fault) => fault.map_or(Ok(length), Err),
             Err(error) => Err(Fault::invalid(Span::at(0), error)),
         }
@@ -148,7 +169,7 @@ impl Detector {
     /// takes it.
     #[inline]
     fn draft(&self, bytes: &[u8], drafts: &mut Drafts) -> Option<(usize, DraftId)> {
-        let schema = self.choices.schema.as_ref()?;
+        let schema = self.detector.choices.schema.as_ref()?;
         let (plan, mut cursor) = (Plan::of(schema).ok()?, Cursor::new(bytes));
         let plan = plan.variants(schema, bytes).map_or(plan, |variants| variants.plans[0]);
         let draft =

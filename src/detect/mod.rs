@@ -15,6 +15,7 @@ pub mod header;
 mod hint;
 mod identify;
 mod key;
+mod lengths;
 mod measure;
 mod query;
 mod reading;

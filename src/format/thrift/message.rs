@@ -17,6 +17,8 @@ pub const SEQUENCE: &str = "seqid";
 
 /// No function has a longer name: more is evidence that the bytes are no message.
 const LONGEST_NAME: usize = 1_000;
+/// So many bytes show whether they start a message: a frame's length, the name's, it and the type.
+pub const LONGEST_HEADER: usize = 4 + 4 + LONGEST_NAME + 1;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::FromRepr, strum::IntoStaticStr,

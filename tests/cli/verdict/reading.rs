@@ -277,6 +277,43 @@ fn thrift_behind_lengths_is_not_read_as_lists_back_to_back() {
     assert_eq!(decode("-s e.thrift -t Es", &[(28, 28)]).exits(0).json(), list(25));
 }
 
+/// Three empty structs and the header of an i32 in field 1 are also the length 21.
+#[test]
+fn an_empty_struct_among_others_starts_no_frame() {
+    let scratch = Scratch::new();
+    scratch.write("s.thrift", "struct S { 1: i32 a, 2: string s, 4: i64 l, 5: byte y }");
+    let decode = |protocol, hex: &str| {
+        let line = format!("decode -s s.thrift --read concat --prefix none -f thrift-{protocol}");
+        scratch.pipe(&words(&line), hex::decode(hex).unwrap())
+    };
+    let five = format!("000000 154600 2810{}00", "78".repeat(16)).replace(' ', "");
+    let expected =
+        [json!({}), json!({}), json!({}), json!({"a": 35}), json!({"s": "x".repeat(16)})];
+    assert_eq!(decode("compact", &five).exits(0).json_lines(), expected);
+    assert_eq!(decode("compact", &format!("154600{five}")).exits(0).json_lines()[1..], expected);
+    assert_eq!(decode("compact", &five[6..]).exits(0).json_lines(), expected[3..]);
+    assert_eq!(
+        decode("binary", "000b00020000000778787878787878030005000000").exits(0).json_lines(),
+        [json!({}), json!({"s": "xxxxxxx", "y": 0}), json!({})]
+    );
+    // Structs in frames of 21 bytes, which bare would be an i32 and an unknown field.
+    let framed = format!("000000152812{}00", "78".repeat(18));
+    for count in [1, 2, 9] {
+        let run = decode("compact", &framed.repeat(count));
+        assert_eq!(run.exits(1).says("--read len32").text(), "");
+    }
+}
+
+#[test]
+fn framed_messages_back_to_back_are_whole_wherever_a_read_ends() {
+    // Seventeen bytes, so that the reads of a large file end in every place of a frame.
+    let dump = hex::decode("0000000d8221000466696e641802616200").unwrap().repeat(300_000);
+    let line = "decode -f thrift-compact --read concat --prefix none dump";
+    let run = Scratch::new().write("dump", dump).run(&words(line)).exits(0);
+    let call = r##"{"type":"call","seqid":0,"method":"find","arguments":{"#1":"ab"}}"##;
+    assert!(run.text() == format!("{call}\n").repeat(300_000));
+}
+
 /// A block of Snappy is its size, and here one literal behind its length less one, times four.
 #[test]
 fn snappy_without_a_magic_is_opened_behind_a_prefix_or_reported() {
