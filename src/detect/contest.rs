@@ -152,18 +152,26 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
         if let Some(prefix) = query.evident_in_payload() {
             return self.behind_stated(Some(prefix), prefix.id);
         }
-        if query.may_be_long()
-            && let long @ (Long::UnlessItReads(_) | Long::Surely) = query.is_long()?
-        {
-            if let Long::UnlessItReads(kind) = long {
-                let prefixed = Query { prefix: PrefixChoice::Only(kind), ..query }.judge(check)?;
-                let reads = prefixed.fault.is_none() || prefixed.is_unchecked();
-                self.doubt = reads.then_some(Doubt::LongKey);
-            }
-            return Ok(self.try_one(Reading { plan: Ok(Plan::Long), ..self.framed(None) }));
-        }
-        Ok((Prefix::may_open(query.payload) && self.behind_any_prefix()?)
+        Ok((query.may_be_long() && self.as_long()?)
+            || (Prefix::may_open(query.payload) && self.behind_any_prefix()?)
             || (choice == PrefixChoice::Auto && self.bare()))
+    }
+
+    /// Reads a key of eight bytes as a long, if that is likelier than an ID.
+    #[cold]
+    fn as_long(&mut self) -> Won {
+        let (is_long, is_in_doubt) = match self.query.is_long()? {
+            Long::No => (false, false),
+            Long::Perhaps => (false, true),
+            Long::UnlessItReads(kind) => {
+                let prefixed =
+                    Query { prefix: PrefixChoice::Only(kind), ..self.query }.judge(check)?;
+                (true, prefixed.fault.is_none() || prefixed.is_unchecked())
+            }
+            Long::Surely => (true, false),
+        };
+        self.doubt = is_in_doubt.then_some(Doubt::LongKey);
+        Ok(is_long && self.try_one(Reading { plan: Ok(Plan::Long), ..self.framed(None) }))
     }
 
     /// A reading with this prefix, that has yet to get its schema and plan.

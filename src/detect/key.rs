@@ -10,6 +10,8 @@ use crate::prefix::{Kind, Part, Prefix};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Long {
     No,
+    /// Its ID's subjects are named after no topic, so they may as well hold values.
+    Perhaps,
     /// Its ID is not registered for this topic's keys, which a mirrored topic's need not be.
     UnlessItReads(Kind),
     Surely,
@@ -52,7 +54,10 @@ impl Query<'_> {
             None => subject.ends_with("-value"),
         };
         let subjects = catalog.subjects(entry);
-        let is_foreign = !subjects.is_empty() && subjects.iter().all(is_anothers);
-        Ok(if is_foreign { Long::UnlessItReads(prefix.kind()) } else { Long::No })
+        if !subjects.is_empty() && subjects.iter().all(is_anothers) {
+            return Ok(Long::UnlessItReads(prefix.kind()));
+        }
+        let is_own = subjects.iter().any(|it| it.ends_with("-key") && !is_anothers(it));
+        Ok(if is_own { Long::No } else { Long::Perhaps })
     }
 }

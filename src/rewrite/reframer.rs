@@ -123,24 +123,20 @@ fn refuse_a_stranded_key(
     let keys = Detector::new(Choices::new(Part::Key, values.catalog.clone()));
     let verdict = Query { map: Some(map), ..keys.query(meta, key) }.judge(check)?;
     let Some(prefix @ Prefix { id, .. }) = verdict.possible_prefix() else { return Ok(()) };
-    let why = match verdict.doubt_of_prefix() {
-        None if moves(&prefix) => format!(
-            "has the ID {id}, which the map changes; pass --part both to rewrite keys too, or \
-             --part value to leave them as they are"
+    let doubt = verdict.doubt_of_prefix();
+    let is_likely = doubt.is_none() || verdict.reading.entry.is_some();
+    let why = match doubt {
+        _ if is_likely && stays_behind(&prefix) => format!(
+            "has the ID {id}, which is not in the map; add it and pass --part both to rewrite keys too"
         ),
-        None if stays_behind(&prefix) => {
-            format!(
-                "has the ID {id}, which is not in the map; add it and pass --part both to rewrite \
-                 keys too, or pass --part value to leave them as they are"
-            )
+        _ if !moves(&prefix) => return Ok(()),
+        None => {
+            format!("has the ID {id}, which the map changes; pass --part both to rewrite keys too")
         }
-        Some(doubt) if moves(&prefix) => format!(
-            "starts like the ID {id} of the map, but {doubt}; \
-             --part value leaves keys as they are"
-        ),
-        _ => return Ok(()),
+        Some(doubt) => format!("starts like the ID {id} of the map, but {doubt}"),
     };
-    Err(RunError::Usage(format!("{}: its key {why}", record.place)))
+    let place = record.place;
+    Err(RunError::Usage(format!("{place}: its key {why}; --part value leaves keys as they are")))
 }
 
 impl Rewrite {

@@ -194,6 +194,7 @@ impl Editor {
             (Some(_), Some(new)) => new.id.bare() != prefix.id.bare(),
             // The registry knows this ID, so it is the map that lacks it.
             (Some(Doubt::UnreadBody(_)), None) => true,
+            (Some(_), None) if verdict.reading.entry.is_some() => true,
             // Only the map of a migration is known to have every ID.
             (Some(doubt), None) => doubt == Doubt::LongKey && map.ends().is_none(),
         })

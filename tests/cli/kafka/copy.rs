@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::cluster::{Cluster, events};
+use super::cluster::{Cluster, TOPIC, events};
 use crate::support::{Run, Scratch};
 
 fn copy(scratch: &Scratch, source: &str, target: &str, flags: &[&str]) -> Run {
@@ -90,8 +90,28 @@ fn a_key_among_longs_is_not_taken_to_have_an_id() {
     records.iter_mut().for_each(|record| record.value = None);
     let (source, target) = (Cluster::with(1, &records), Cluster::new(1));
     let flags = ["--id-map", "ids.csv", "-r", "old"];
-    let run = copy(&with_registries("com.shop.Key"), &source.address, &target.address, &flags);
+    let scratch = with_registries(&format!("{TOPIC}-key"));
+    let run = copy(&scratch, &source.address, &target.address, &flags);
     run.exits(1).says("may have a Kafka long for a key");
+}
+
+/// Such a subject may be that of some topic's values.
+#[test]
+fn a_subject_named_after_its_record_does_not_prove_a_key_to_have_an_id() {
+    let mut records = events(0..1, 1, 1);
+    (records[0].key, records[0].value) = (Some(TEXT_OR_LONG.into()), None);
+    let (source, target) = (Cluster::with(1, &records), Cluster::new(1));
+    let scratch = with_registries("com.shop.Key");
+    let run = |flags: &[&str]| {
+        let flags = [&["--id-map", "ids.csv", "-r", "old", "--apply"], flags].concat();
+        copy(&scratch, &source.address, &target.address, &flags)
+    };
+    for flags in [&[][..], &["--unchecked"]] {
+        run(flags).exits(1).says("may be a Kafka long");
+    }
+    assert!(target.contents().is_empty());
+    run(&["--prefix", "confluent"]).exits(0);
+    assert_eq!(target.contents()[0].key.as_deref(), Some(&b"\0\0\0\0\x02\x04ab"[..]));
 }
 
 #[test]
