@@ -17,7 +17,7 @@ pub enum Loss {
     Dropped,
     /// What earlier runs of the copy have kept unconverted stays so
     Unconverted,
-    /// The copy resumes although the source may have been recreated, or the flags have changed
+    /// The copy resumes although its place in the source is not certain, or the flags have changed
     Continuity,
 }
 

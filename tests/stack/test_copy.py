@@ -384,6 +384,22 @@ def test_the_guarantee_follows_the_acls(wirelens, kafka, second_kafka, new_topic
     assert without_offsets(java.consume(kafka, name)) == events(range(3))
 
 
+def test_a_glob_of_groups_needs_the_acl_for_all_of_them(wirelens, pair, kafka, java, group):
+    name, (_, _, target) = pair(events(range(3)))
+    admin = Admin(kafka)
+    for member in ("a", "b"):
+        java.process(kafka, f"{group}-{member}", name, 1)
+    login = ["security.protocol=SASL_PLAINTEXT", "sasl.mechanism=PLAIN", "sasl.username=reader"]
+    login += [f"sasl.password={PASSWORDS['reader']}"]
+    plan = ["copy", kafka.url(name, "SASL"), target, *(f"-X{it}" for it in login), "--groups"]
+    admin.allow("reader", "READ", name)
+    admin.allow("reader", "DESCRIBE", f"{group}-a", "GROUP")
+    assert b"name each group" in wirelens(*plan, f"{group}-*", code=2).stderr
+    assert f"{group}-a".encode() in wirelens(*plan, f"{group}-a").stdout
+    admin.allow("reader", "DESCRIBE", group, "GROUP")
+    assert f"{group}-a, {group}-b".encode() in wirelens(*plan, f"{group}-*").stdout
+
+
 def test_a_timestamp_of_0_needs_consent(wirelens, pair, second_kafka, java):
     name, copy = pair([*events([0]), row(b"old", timestamp=0)])
     assert b"the timestamp 0" in wirelens(*copy, "--apply", code=1).stderr

@@ -182,8 +182,8 @@ def test_append_doubles_nothing_once_the_progress_is_gone(
         java.produce(kafka, name, events([new]))
     Admin(second_kafka).delete_group(group)
     Admin(kafka).delete_before(name, 2)
-    resumed = wirelens(*copy)
-    assert b"1 record copied" in resumed.stdout and b"no progress is stored" in resumed.stderr
+    assert b"no progress is stored" in wirelens(*copy, code=1).stderr
+    assert b"1 record copied" in wirelens(*copy, "--allow-loss=continuity").stdout
     assert without_offsets(java.consume(second_kafka, name)) == events([50, 0, 1, 2, 3, 51, 4, 5])
 
 

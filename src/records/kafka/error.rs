@@ -63,6 +63,11 @@ pub enum Cause {
     Offline { partition: String },
     #[error("cannot use the group {group}: {why}")]
     NoGroup { group: String, why: String },
+    #[error(
+        "this user may not describe every group that matches {stem}*, so a glob could miss some; \
+         name each group, or grant the Describe ACL for that prefix"
+    )]
+    HiddenGroups { stem: String },
     #[error("the group {group} is active; stop its consumers, and run again")]
     ActiveGroup { group: String },
     #[error(

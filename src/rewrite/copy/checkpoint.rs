@@ -110,9 +110,8 @@ impl Checkpoint {
     /// Takes the checksums of the entries that a key and its value have used.
     #[inline]
     pub fn note_mappings(&mut self, [key, value]: [Option<u32>; 2]) {
-        if self.mappings.len() < MOST_MAPPINGS {
-            self.mappings.extend(key.into_iter().chain(value));
-        }
+        let room = MOST_MAPPINGS.saturating_sub(self.mappings.len());
+        self.mappings.extend(key.into_iter().chain(value).take(room));
         if self.key_mappings.len() < MOST_KEY_MAPPINGS {
             self.key_mappings.extend(key);
         }

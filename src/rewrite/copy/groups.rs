@@ -55,10 +55,11 @@ pub fn survey(job: &CopyJob, obstacles: &mut Vec<Obstacle>) -> Result<Vec<Source
         return Ok(Vec::new());
     };
     // Without a list, the broker still refuses a commit for a group that has members.
-    let listed = match chosen.glob_stem() {
-        Some(stem) => source.every_group(stem)?,
-        None => source.groups().unwrap_or_default(),
-    };
+    let stems = chosen.glob_stems();
+    let mut listed = stems.is_empty().then(|| source.groups().ok()).flatten().unwrap_or_default();
+    for stem in stems {
+        listed.extend(source.every_group(stem)?);
+    }
     let on_target = target.groups().unwrap_or_default();
     let matching =
         listed.keys().filter(|name| chosen.matches(name) && !name.starts_with(GROUP_PREFIX));

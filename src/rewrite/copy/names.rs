@@ -36,9 +36,9 @@ impl Names {
         self.patterns.iter().filter(|pattern| !is_glob(pattern))
     }
 
-    /// What all names that the first glob matches start with. `None` if there is no glob.
-    pub fn glob_stem(&self) -> Option<&str> {
-        let glob = self.patterns.iter().find(|pattern| is_glob(pattern))?;
-        glob.split(|letter: char| is_glob(letter.encode_utf8(&mut [0; 4]))).next()
+    /// For each glob, what all names that it matches start with.
+    pub fn glob_stems(&self) -> Vec<&str> {
+        let is_special = |letter: char| is_glob(letter.encode_utf8(&mut [0; 4]));
+        self.patterns.iter().filter_map(|it| Some(it.split_once(is_special)?.0)).collect()
     }
 }

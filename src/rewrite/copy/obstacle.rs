@@ -48,6 +48,12 @@ pub enum Obstacle {
     )]
     UnknownSource(Arc<str>),
     #[error(
+        "no progress is stored for {0}, and the source has deleted its oldest records, so a new \
+         record could pass for a copied one that it equals, timestamp too; if your producers write \
+         no such twins, pass --allow-loss continuity"
+    )]
+    OnlyLikeness(Partition),
+    #[error(
         "{0} is not what an earlier run copied: that run had another ID map or other flags, or the \
          source was recreated; resume as that run did, or copy to an empty target"
     )]

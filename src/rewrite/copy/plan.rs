@@ -101,7 +101,7 @@ impl Plan {
                  what it reads from now on will be read again on the target"
             ));
         }
-        if plan.groups.is_empty() && job.terms.groups.glob_stem().is_some() {
+        if plan.groups.is_empty() && !job.terms.groups.glob_stems().is_empty() {
             plan.warnings
                 .push("no group that --groups matches has offsets in these topics".to_owned());
         }
@@ -146,12 +146,17 @@ impl Plan {
     fn take_stand(&mut self, job: &CopyJob) -> Result<()> {
         let (slots, mut stored) = (job.targets(), self.stored(job)?);
         let mut standing = Standing::find(job, &slots, &stored)?;
-        if !standing.foreign.is_empty() && self.progress_group.is_some() {
+        let is_surprising =
+            !standing.foreign.is_empty() || !standing.resumed_by_likeness.is_empty();
+        if is_surprising && self.progress_group.is_some() {
             // They may be another copier's, which has committed since.
             let before = std::mem::replace(&mut stored, self.stored(job)?);
             standing
                 .foreign
                 .retain(|slot, first| stored.get(slot).is_none_or(|it| it.written.end <= *first));
+            standing
+                .resumed_by_likeness
+                .retain(|slot| stored.get(slot).is_none_or(|it| !it.has_progress()));
             standing
                 .checkpoints
                 .extend(stored.clone().into_iter().filter(|it| before.get(&it.0) != Some(&it.1)));
@@ -172,12 +177,8 @@ impl Plan {
                 false => self.obstacles.push(Obstacle::Foreign { partitions, first }),
             }
         }
-        if let Some(slot) = &standing.resumed_by_likeness {
-            self.warnings.push(format!(
-                "no progress is stored for {slot}, and the source has deleted its oldest records; \
-                 those that equal the target's, timestamps too, count as copied"
-            ));
-        }
+        let unsure = standing.resumed_by_likeness.first().filter(|_| !job.allows(Loss::Continuity));
+        self.obstacles.extend(unsure.cloned().map(Obstacle::OnlyLikeness));
         if job.terms.appends {
             let end = |slot| standing.target_held.get(slot).map(|held| held.end);
             let foreign = standing.foreign.iter();

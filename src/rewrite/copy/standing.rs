@@ -21,8 +21,8 @@ pub struct Standing {
     pub foreign: Offsets,
     pub source_held: Ranges,
     pub target_held: Ranges,
-    /// A partition of the target whose place in the source only its records' content tells.
-    pub resumed_by_likeness: Option<Partition>,
+    /// The target's partitions whose place in the source only their records' content tells.
+    pub resumed_by_likeness: BTreeSet<Partition>,
     /// The source's topics whose next records were found on the target.
     recognised: BTreeSet<Arc<str>>,
 }
@@ -207,7 +207,7 @@ impl Standing {
         };
         for (slot, lane) in lanes {
             if lane.last.is_some() && self.is_unanchored(job, &slot) {
-                self.resumed_by_likeness.get_or_insert_with(|| slot.clone());
+                self.resumed_by_likeness.insert(slot.clone());
             }
             let Some(((ours, theirs), checkpoint)) = lane.last.zip(self.checkpoints.get_mut(&slot))
             else {

@@ -15,7 +15,6 @@ use super::cluster::Cluster;
 use super::group::Group;
 use super::offsets::{self, Partition};
 use crate::records::kafka::error::{Cause, KafkaError};
-use crate::system::diagnostics::warn_once;
 
 /// Whoever leads a partition of it coordinates the groups that hash there.
 const OFFSETS_TOPIC: &str = "__consumer_offsets";
@@ -32,8 +31,16 @@ impl Cluster {
         Ok(consumer_groups(&listed.map_err(|error| self.link.failed("list the groups", &error))?))
     }
 
-    /// Asks after groups whose names start with `stem`, until each coordinator has answered.
+    /// Has all groups whose names start with `stem`, or fails. It asks after such names until each
+    /// coordinator has answered.
     pub fn every_group(&self, stem: &str) -> Result<Groups, KafkaError> {
+        let any: Vec<_> = self.topics().keys().take(1).map(|it| Partition::new(it, 0)).collect();
+        let probe = |name: &str| match Group::open(self, name)?.committed(&any) {
+            Err(error) if matches!(error.cause(), Some(Cause::NoGroup { .. })) => {
+                Err(self.address().error(Cause::HiddenGroups { stem: stem.to_owned() }))
+            }
+            answer => answer.map(drop),
+        };
         let list = || {
             let listed = GROUPS.ask(&self.client, |wait| self.client.fetch_group_list(None, wait));
             listed.map(|listed| consumer_groups(&listed))
@@ -44,24 +51,15 @@ impl Cluster {
         let is_unheard = |at: &usize| coordinators[*at].is_none_or(|it| !heard.contains(&it));
         let mut unheard: BTreeSet<_> = (0..coordinators.len()).filter(is_unheard).collect();
         if unheard.is_empty() {
-            return Ok(groups);
+            // A broker lists only the groups that this user may describe.
+            return probe(&format!("{stem}wirelens-probe")).map(|()| groups);
         }
-        let any: Vec<_> = self.topics().keys().take(1).map(|it| Partition::new(it, 0)).collect();
         for name in (0_u32..).map(|number| format!("{stem}wirelens-probe-{number}")) {
             if unheard.is_empty() {
                 break;
             }
             if home(&name).is_some_and(|at| unheard.remove(&at)) {
-                match Group::open(self, &name)?.committed(&any) {
-                    Err(error) if matches!(error.cause(), Some(Cause::NoGroup { .. })) => {
-                        warn_once!(
-                            "without the Describe ACL on groups such as {name}, nothing shows that \
-                             every broker has listed its groups; check those that are named"
-                        );
-                        break;
-                    }
-                    answer => drop(answer?),
-                }
+                probe(&name)?;
             }
         }
         groups.extend(list()?);
