@@ -280,10 +280,12 @@ fn the_input_is_never_replaced() {
 
 #[test]
 fn json_booleans_all_read_as_true() {
-    let redact = |flags: &[&str]| {
+    let redact = |[a, b, c]: [bool; 3], flags: &[&str]| {
         let args = [&["redact", "--read", "json", "--keep-names"], flags].concat();
-        Scratch::new().pipe(&args, r#"{"a":false,"b":true}"#).exits(0)
+        Scratch::new().pipe(&args, format!(r#"{{"a":{a},"b":{b},"c":{c}}}"#)).exits(0)
     };
-    assert_eq!(redact(&[]).text(), "{\"a\":true ,\"b\":true}\n");
-    redact(&["--keep", "a"]).shows(r#""a":false"#);
+    for values in [[true, false, false], [false, true, false], [false, false, true]] {
+        assert_eq!(redact(values, &[]).text(), "{\"a\":true  ,\"b\":true,\"c\":true}\n");
+    }
+    redact([false; 3], &["--keep", "a"]).shows(r#""a":false"#);
 }

@@ -1,4 +1,5 @@
-//! JSON's `false` is a byte longer than `true`, so its size would show it. A string takes that byte.
+//! JSON's `false` is a byte longer than `true`, so its size would show it. A string takes that
+//! byte, or else the first boolean takes them all, as spaces.
 
 use super::placeholder::{FILLER, Placeholder};
 use super::stencil::{Blank, Stencil};
@@ -35,20 +36,22 @@ impl Stencil {
     }
 }
 
-/// The strings that could take the spare bytes, if there are any of those.
+/// What could take the spare bytes, if there are any of those.
 fn takers(blanks: &[Blank]) -> Vec<Span> {
     let is_string =
         |it: &&Blank| matches!(it.placeholder, Placeholder::JsonString { serial: None });
-    let most = if blanks.iter().any(is_false) { MOST_TAKERS } else { 0 };
-    blanks.iter().filter(is_string).take(most).map(|it| it.span).collect()
+    if !blanks.iter().any(is_false) {
+        return Vec::new();
+    }
+    let boolean = blanks.iter().find(|it| matches!(it.placeholder, Placeholder::JsonBoolean));
+    blanks.iter().filter(is_string).take(MOST_TAKERS).chain(boolean).map(|it| it.span).collect()
 }
 
 fn sizes(blanks: &[Blank], taker: Option<Span>) -> impl Iterator<Item = usize> {
     let spare = blanks.iter().filter(|it| is_false(it)).count();
-    blanks.iter().map(move |blank| match taker {
-        Some(taker) if taker == blank.span => blank.span.len() + spare,
-        Some(_) if is_false(blank) => "true".len(),
-        Some(_) | None => blank.span.len(),
+    blanks.iter().map(move |blank| {
+        let own = if is_false(blank) { "true".len() } else { blank.span.len() };
+        if taker == Some(blank.span) { own + spare } else { own }
     })
 }
 

@@ -94,10 +94,11 @@ impl Placeholder {
             Self::JsonNumber { is_whole } => return json_number(choice, is_whole, out),
             Self::JsonBoolean => {
                 let word: &[u8] = match (choice, out.len()) {
-                    (0, _) => b"true ",
-                    (1, 5) => b"false",
+                    (0, _) => b"true",
+                    (1, 5..) => b"false",
                     _ => return false,
                 };
+                out.fill(b' ');
                 out.iter_mut().zip(word).for_each(|(byte, &own)| *byte = own);
             }
             Self::Broken { ref faulty }
