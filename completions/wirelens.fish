@@ -296,7 +296,7 @@ keys\t'In a compacted topic, keys that differ only in their schema ID become one
 duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
 unconverted\t'What earlier runs of the copy have kept unconverted stays so'
-continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
+continuity\t'The copy resumes although its place in the source is not certain, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand encode" -l read -d 'Input format [default: json]' -r -f -a "raw\t'One payload per file'
@@ -569,7 +569,7 @@ keys\t'In a compacted topic, keys that differ only in their schema ID become one
 duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
 unconverted\t'What earlier runs of the copy have kept unconverted stays so'
-continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
+continuity\t'The copy resumes although its place in the source is not certain, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand redact" -l color -d 'When to use colour; `auto` honours NO_COLOR' -r -f -a "auto\t''
@@ -727,7 +727,7 @@ keys\t'In a compacted topic, keys that differ only in their schema ID become one
 duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
 unconverted\t'What earlier runs of the copy have kept unconverted stays so'
-continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
+continuity\t'The copy resumes although its place in the source is not certain, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from strip" -l key-schema -d 'The schema of keys that have none in a registry' -r -F
@@ -840,7 +840,7 @@ keys\t'In a compacted topic, keys that differ only in their schema ID become one
 duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
 unconverted\t'What earlier runs of the copy have kept unconverted stays so'
-continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
+continuity\t'The copy resumes although its place in the source is not certain, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from add" -l key-schema -d 'The schema of keys that have none in a registry' -r -F
@@ -954,7 +954,7 @@ keys\t'In a compacted topic, keys that differ only in their schema ID become one
 duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
 unconverted\t'What earlier runs of the copy have kept unconverted stays so'
-continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
+continuity\t'The copy resumes although its place in the source is not certain, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-config -d 'A file of client properties for the topic of -o' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l target-property -d 'One client property for the topic of -o' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand prefix; and __fish_seen_subcommand_from rewrite" -l key-schema -d 'The schema of keys that have none in a registry' -r -F
@@ -1069,7 +1069,7 @@ keys\t'In a compacted topic, keys that differ only in their schema ID become one
 duplicates\t'With --append, records that the target already has are written again'
 dropped\t'What earlier runs of the copy have dropped stays out'
 unconverted\t'What earlier runs of the copy have kept unconverted stays so'
-continuity\t'The copy resumes although the source may have been recreated, or the flags have changed'"
+continuity\t'The copy resumes although its place in the source is not certain, or the flags have changed'"
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -l group -d 'The consumer group on the target that stores the progress [default: named after the source]' -r
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s F -l config -d 'A file of client properties, such as kcat.conf or client.properties' -r -F
 complete -c wirelens -n "__fish_wirelens_using_subcommand copy" -s X -l property -d 'One client property; it overrides -F, which overrides the environment' -r
