@@ -53,8 +53,8 @@ impl Counter {
         };
         let mut scratch = Scratch::default();
         for record in batch.iter() {
-            match record {
-                Ok(record) => counts.record(&record, &mut scratch)?,
+            match &record {
+                Ok(record) => counts.record(record, &mut scratch)?,
                 Err(damage) => counts.damage(damage),
             }
         }

@@ -39,7 +39,7 @@ impl<'a> Query<'a> {
     /// Fills in an open verdict. It is large, and moving it would cost a tenth of the decoding.
     #[inline]
     pub(super) fn reach(
-        self,
+        &self,
         verdict: &mut Verdict<'a>,
         mut attempt: impl Attempt<'a>,
     ) -> Result<(), RunError> {
@@ -62,7 +62,7 @@ impl<'a> Query<'a> {
     pub(super) fn first_value(self, attempt: impl Attempt<'a>) -> Result<Option<Fault>, RunError> {
         let mut verdict = Verdict::open(self.payload);
         let mut contest =
-            Contest { is_open_ended: true, ..Contest::new(self, attempt, &mut verdict) };
+            Contest { is_open_ended: true, ..Contest::new(&self, attempt, &mut verdict) };
         Ok(if contest.is_won()? { None } else { contest.faulty().fault })
     }
 
@@ -75,7 +75,7 @@ impl<'a> Query<'a> {
                 continue;
             }
             let mut key = Verdict::open(payload);
-            Contest::new(Self { payload, ..self }, check, &mut key).run()?;
+            Contest::new(&Self { payload, ..self }, check, &mut key).run()?;
             let is_vouched_for = match key.reading.plan {
                 _ if key.doubt() == Some(Doubt::LongKey) => true,
                 _ if key.fault.is_some() => false,
@@ -93,7 +93,7 @@ impl<'a> Query<'a> {
 }
 
 struct Contest<'a, 'v, A> {
-    query: Query<'a>,
+    query: &'v Query<'a>,
     attempt: A,
     /// Its reading is the one being tried, and so in the end the sound one.
     verdict: &'v mut Verdict<'a>,
@@ -110,7 +110,7 @@ type Won = Result<bool, RunError>;
 
 impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
     #[inline]
-    fn new(query: Query<'a>, attempt: A, verdict: &'v mut Verdict<'a>) -> Self {
+    fn new(query: &'v Query<'a>, attempt: A, verdict: &'v mut Verdict<'a>) -> Self {
         let (failures, doubt) = (Vec::new(), None);
         Self { query, attempt, verdict, failures, doubt, insists: false, is_open_ended: false }
     }
@@ -131,7 +131,7 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
 
     #[inline]
     fn is_won(&mut self) -> Won {
-        let query @ Query { choices, prefix: choice, meta, .. } = self.query;
+        let query @ &Query { choices, prefix: choice, meta, .. } = self.query;
         if let Some(version) = meta.schema_version.filter(|_| !choices.catalog.is_empty()) {
             return self.behind_stated(None, SchemaId::Version(version));
         }
@@ -165,7 +165,7 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
             Long::Perhaps => (false, true),
             Long::UnlessItReads(kind) => {
                 let prefixed =
-                    Query { prefix: PrefixChoice::Only(kind), ..self.query }.judge(check)?;
+                    Query { prefix: PrefixChoice::Only(kind), ..*self.query }.judge(check)?;
                 (true, prefixed.fault.is_none() || prefixed.is_unchecked())
             }
             Long::Surely => (true, false),
@@ -247,7 +247,7 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
         is_sound
     }
 
-    #[inline]
+    #[inline(always)]
     fn with(
         &mut self,
         prefix: Option<Prefix<'a>>,
@@ -285,7 +285,7 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
     /// Reads the whole payload as the body.
     #[inline]
     fn bare(&mut self) -> bool {
-        let query @ Query { choices, setting, payload, .. } = self.query;
+        let query @ &Query { choices, setting, payload, .. } = self.query;
         if query.relies_on_registries() {
             let others_have_one = setting.usual_id.is_some();
             if others_have_one
@@ -327,7 +327,7 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
             return true;
         }
         let offer = |reading: &Reading<'a>, _| reading.is_sound();
-        if !(Candidates { query: &query, offer }).of(&mut Reading { schema, ..self.framed(None) }) {
+        if !(Candidates { query, offer }).of(&mut Reading { schema, ..self.framed(None) }) {
             return true;
         }
         let is_usual = query.setting.usual_id == Some(Placement::Prefix);
@@ -411,8 +411,8 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
     #[cold]
     fn faulty(&mut self) -> Verdict<'a> {
         let (query, failures) = (self.query, std::mem::take(&mut self.failures));
-        if let Some(Failure { reading, fault }) = likeliest(&query, failures) {
-            let doubt = doubt_of_prefix(&query, &reading);
+        if let Some(Failure { reading, fault }) = likeliest(query, failures) {
+            let doubt = doubt_of_prefix(query, &reading);
             return Verdict { certainty: certainty(&reading, doubt), reading, fault: Some(fault) };
         }
         let mut reading = Reading::new(query.payload, None);

@@ -37,7 +37,7 @@ pub struct Setting {
 
 impl<'a> Query<'a> {
     /// The prefix that no body could overturn, so that the body need not be read to know it.
-    #[inline]
+    #[inline(always)]
     pub fn evident_prefix(&self) -> Option<Prefix<'a>> {
         match header::prefix(self.meta, self.choices.part) {
             _ if self.prefix == PrefixChoice::None => None,
@@ -47,7 +47,7 @@ impl<'a> Query<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn evident_in_payload(&self) -> Option<Prefix<'a>> {
         if self.choices.schema.is_some() || !self.choices.catalog.is_empty() {
             return None;

@@ -107,13 +107,16 @@ impl<'a> Reading<'a> {
     #[inline]
     pub(super) fn inflate(&mut self) -> Result<(), Fault> {
         if self.is_deflated() {
-            let body = self.body();
-            let first_byte = Span::new(body.offset(), body.ahead().end.min(body.offset() + 1));
-            let inflated =
-                Compression::Zlib.inflate(body.rest()).map_err(|it| it.at(first_byte))?;
-            self.inflated = Some(Rc::new(inflated));
+            self.inflated = Some(Rc::new(self.inflated_body()?));
         }
         Ok(())
+    }
+
+    #[cold]
+    fn inflated_body(&self) -> Result<Vec<u8>, Fault> {
+        let body = self.body();
+        let first_byte = Span::new(body.offset(), body.ahead().end.min(body.offset() + 1));
+        Compression::Zlib.inflate(body.rest()).map_err(|it| it.at(first_byte))
     }
 
     /// The payload without its window, and the window.

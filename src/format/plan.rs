@@ -43,7 +43,7 @@ impl<'s> Plan<'s> {
     }
 
     /// The plan for one of the schema's types.
-    #[inline]
+    #[inline(always)]
     pub fn of_type(schema: &'s Schema, chosen: Option<TypeId>) -> Result<Self, ChoiceError> {
         let root = || chosen.ok_or_else(|| schema.needs_type());
         Ok(match (&schema.model, schema.format) {

@@ -43,13 +43,18 @@ impl<'a> Prefix<'a> {
     /// those whose ID a registry could have issued.
     #[inline]
     pub fn in_payload(payload: &'a [u8], only: Option<Kind>) -> impl Iterator<Item = Self> + Clone {
-        Layout::opening(payload)
-            .filter_map(|layout| {
-                Some(Self { layout, id: layout.read(payload)?, header_rest: None })
-            })
-            .filter(move |found| {
-                only.map_or_else(|| found.is_possible(payload), |only| found.kind() == only)
-            })
+        let mut layouts = Layout::opening(payload);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || loop {
+                let layout = layouts.next()?;
+                let Some(id) = layout.read(payload) else { continue };
+                let found = Self { layout, id, header_rest: None };
+                if only.map_or_else(|| found.is_possible(payload), |only| layout.kind == only) {
+                    return Some(found);
+                }
+            },
+        )
     }
 
     /// False where the first byte rules every prefix out.

@@ -7,6 +7,8 @@ use uuid::Uuid;
 
 /// A schema's ID, with as much as is known about who issued it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+// Behind a tag of one byte a UUID is not aligned, and each copy of an ID stalls the processor.
+#[repr(u64)]
 pub enum SchemaId {
     Number(i64),
     /// Apicurio's headers say which of its two numberings they use; its prefixes do not.

@@ -304,7 +304,7 @@ impl Layout {
     }
 
     /// The ID, if `bytes` start with this layout.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, bytes: &[u8]) -> Option<SchemaId> {
         let (magic, id) = bytes.split_at_checked(self.magic.len())?;
         // Most magic is one byte, and comparing slices costs a call.

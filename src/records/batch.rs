@@ -70,30 +70,43 @@ pub(super) struct Details {
     pub value: Piece,
 }
 
+/// Not a `map`, whose `next` stays a call: a record would come back through memory, and stall.
+struct Records<'b> {
+    batch: &'b Batch,
+    slots: std::slice::Iter<'b, Slot>,
+}
+
+impl<'b> Iterator for Records<'b> {
+    type Item = Result<Record<'b>, &'b BrokenInput>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (batch, &Slot { number, spot, content }) = (self.batch, self.slots.next()?);
+        let (meta, key, value) = match content {
+            Stored::Value(value) | Stored::Drafted(value, _) => {
+                (Meta::NONE, None, batch.bytes(value))
+            }
+            Stored::Detailed(index) => {
+                let Details { meta, key, value } = &batch.details[index];
+                (meta, batch.bytes(*key), batch.bytes(*value))
+            }
+            Stored::Damaged(index) => return Some(Err(&batch.damage[index])),
+        };
+        let place = Place { input: &batch.input, number, spot, meta };
+        Some(Ok(Record { place, meta, key, value }))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.slots.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Records<'_> {}
+
 impl Batch {
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Record<'_>, &BrokenInput>> {
-        self.slots.iter().map(
-            #[inline(always)]
-            |&Slot { number, spot, content }| {
-                let (meta, key, value) = match content {
-                    Stored::Value(value) | Stored::Drafted(value, _) => {
-                        (Meta::NONE, None, self.bytes(value))
-                    }
-                    Stored::Detailed(index) => {
-                        let Details { meta, key, value } = &self.details[index];
-                        (meta, self.bytes(*key), self.bytes(*value))
-                    }
-                    Stored::Damaged(index) => return Err(&self.damage[index]),
-                };
-                Ok(Record {
-                    place: Place { input: &self.input, number, spot, meta },
-                    meta,
-                    key,
-                    value,
-                })
-            },
-        )
+        Records { batch: self, slots: self.slots.iter() }
     }
 
     /// The draft of each item of [`Self::iter`] that has one.

@@ -104,18 +104,17 @@ pub trait Framing: Send {
     }
 
     /// Cuts as much as there is. Returns how many bytes that took, and why it stopped.
-    fn cut(&mut self, mut ahead: Ahead<'_>, batch: &mut Batch) -> (usize, Cut) {
-        while !ahead.bytes.is_empty() && !batch.is_full() {
-            let taken = match self.cut_one(ahead, batch) {
+    fn cut(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> (usize, Cut) {
+        let Ahead { mut bytes, mut offset, is_all, mut index } = ahead;
+        while !bytes.is_empty() && !batch.is_full() {
+            let taken = match self.cut_one(Ahead { bytes, offset, is_all, index }, batch) {
                 Cut::Took(taken) => taken,
-                Cut::Ends => return (ahead.index + ahead.bytes.len(), Cut::Ends),
-                needs @ Cut::Needs(_) => return (ahead.index, needs),
+                Cut::Ends => return (index + bytes.len(), Cut::Ends),
+                needs @ Cut::Needs(_) => return (index, needs),
             };
-            ahead.bytes = &ahead.bytes[taken..];
-            ahead.offset += taken as u64;
-            ahead.index += taken;
+            (bytes, offset, index) = (&bytes[taken..], offset + taken as u64, index + taken);
         }
-        (ahead.index, Cut::Needs(1))
+        (index, Cut::Needs(1))
     }
 }
 

@@ -22,8 +22,9 @@ impl Conversion {
         let detectors: Vec<_> = detectors.iter().map(|it| it.prepare(batch)).collect();
         let (mut draft, mut drafts) = (Draft::default(), Drafts::for_batch(batch));
         let mut exceptions = Vec::new();
-        for (index, record) in batch.iter().flatten().enumerate() {
-            match self.apply(&detectors, &record, &mut draft) {
+        for record in batch.iter() {
+            let (Ok(record), index) = (&record, drafts.count()) else { continue };
+            match self.apply(&detectors, record, &mut draft) {
                 Ok(Fate::Converted) => {}
                 Ok(fate) => exceptions.push((index, Ok(fate))),
                 Err(error) => {

@@ -44,16 +44,22 @@ impl Drafts {
         Self { bytes: Vec::with_capacity(size), changes: Vec::with_capacity(batch.iter().len()) }
     }
 
+    pub const fn count(&self) -> usize {
+        self.changes.len()
+    }
+
     #[inline]
     pub fn push(&mut self, draft: &mut Draft) {
-        let mut keep = |(bytes, is_changed): &(Vec<u8>, bool)| {
-            is_changed.then(|| {
+        let changes = self.changes.push_mut(Changes { parts: [None; 2], meta: None });
+        for (span, (bytes, is_changed)) in changes.parts.iter_mut().zip(&draft.parts) {
+            if *is_changed {
                 self.bytes.extend_from_slice(bytes);
-                Span::new(self.bytes.len() - bytes.len(), self.bytes.len())
-            })
-        };
-        let parts = [keep(&draft.parts[0]), keep(&draft.parts[1])];
-        self.changes.push(Changes { parts, meta: draft.meta.take().map(Box::new) });
+                *span = Some(Span::new(self.bytes.len() - bytes.len(), self.bytes.len()));
+            }
+        }
+        if draft.meta.is_some() {
+            changes.meta = draft.meta.take().map(Box::new);
+        }
     }
 
     /// `original` with the changes that were pushed at `index`.
@@ -74,7 +80,7 @@ impl Draft {
     #[inline]
     pub fn reset(&mut self) {
         (self.parts[0].1, self.parts[1].1) = (false, false);
-        self.meta.take();
+        self.meta = None;
         self.old_ids = [None; 2];
     }
 

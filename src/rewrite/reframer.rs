@@ -10,7 +10,9 @@ use crate::detect::{
     Choices, Detector, Doubt, NoPlan, PrefixChoice, Query, RunError, Verdict, check, header,
 };
 use crate::format::{Format, Plan};
-use crate::prefix::{IdMap, Kind, Layout, Mapped, Part, Placement, Prefix, Selector, Selects};
+use crate::prefix::{
+    IdMap, Kind, Layout, Mapped, Part, Placement, Prefix, SchemaId, Selector, Selects,
+};
 use crate::records::Record;
 
 pub enum Conversion {
@@ -84,8 +86,8 @@ impl Conversion {
             let payload = detector.payload(record);
             let query = Query { map, ..detector.query(record.meta, payload.unwrap_or_default()) };
             let next = match payload {
-                Some(_) => Payload(query).apply(self, draft)?,
-                None => Payload(query).apply_to_null(self, draft)?,
+                Some(_) => Payload(&query).apply(self, draft)?,
+                None => Payload(&query).apply_to_null(self, draft)?,
             };
             match next {
                 Fate::Unmapped(_) | Fate::Unframed(_) => {
@@ -152,7 +154,7 @@ impl Rewrite {
     }
 
     /// The layout that the new ID gets.
-    #[inline]
+    #[inline(always)]
     fn layout(&self, old: &'static Layout, new: Mapped) -> Result<&'static Layout, RunError> {
         let kind = self.to.or(new.kind).unwrap_or(old.kind);
         if self.map.is_none() && (kind == Kind::SingleObject) != (old.kind == Kind::SingleObject) {
@@ -164,22 +166,31 @@ impl Rewrite {
         if kind == old.kind && stays && old.holds(new.id) {
             return Ok(old);
         }
+        self.other_layout(old, kind, new.id)
+    }
+
+    fn other_layout(
+        &self,
+        old: &Layout,
+        kind: Kind,
+        id: SchemaId,
+    ) -> Result<&'static Layout, RunError> {
         // An ID stays in its header if the new kind has such a form.
-        let fits = |&placement: &Placement| Layout::choose(kind, placement, new.id, None).is_ok();
+        let fits = |&placement: &Placement| Layout::choose(kind, placement, id, None).is_ok();
         let placement = self.placement.or(Some(old.placement()).filter(fits));
-        Layout::choose(kind, placement.unwrap_or(Placement::Prefix), new.id, old.format)
+        Layout::choose(kind, placement.unwrap_or(Placement::Prefix), id, old.format)
             .map_err(|why| RunError::Usage(format!("{why}; choose the kind with --to")))
     }
 }
 
 /// The key or the value of one record.
 #[derive(Clone, Copy)]
-struct Payload<'a>(Query<'a>);
+struct Payload<'q, 'a>(&'q Query<'a>);
 
-impl<'a> Payload<'a> {
+impl<'a> Payload<'_, 'a> {
     #[inline]
     fn apply(self, job: &Conversion, draft: &mut Draft) -> Result<Fate, RunError> {
-        let Query { meta, payload, .. } = self.0;
+        let &Query { meta, payload, .. } = self.0;
         let in_header = match header::prefix(meta, self.part()) {
             Ok(found) => found.is_some(),
             Err(name) => {
@@ -244,7 +255,7 @@ impl<'a> Payload<'a> {
         // Here a kind names what to write, and not what is there.
         let prefix =
             if choices.prefix.kind().is_some() { PrefixChoice::Auto } else { choices.prefix };
-        let mut verdict = Query { prefix, ..self.0 }.judge(check)?;
+        let mut verdict = Query { prefix, ..*self.0 }.judge(check)?;
         let is_sound = verdict.fault.is_none();
         match (verdict.doubt(), verdict.reading.prefix) {
             (Some(doubt @ Doubt::BareOrPrefixed(_)), _) => return Ok(self.unframed(doubt)),
@@ -255,7 +266,7 @@ impl<'a> Payload<'a> {
                 ));
             }
             (_, Some(_)) => {
-                verdict = Query { prefix: PrefixChoice::None, ..self.0 }.judge(check)?
+                verdict = Query { prefix: PrefixChoice::None, ..*self.0 }.judge(check)?
             }
             (_, None) => {}
         }
@@ -371,7 +382,7 @@ impl<'a> Payload<'a> {
         }
         let judge_as = |format| {
             let prefix = PrefixChoice::Only(prefix.kind());
-            Query { prefix, format: Some(format), ..self.0 }.judge(check)
+            Query { prefix, format: Some(format), ..*self.0 }.judge(check)
         };
         match (format, &reading.miss) {
             (None, Some(miss)) if target.is_none() => Ok(Fate::Unmapped(self.say(miss))),

@@ -4,7 +4,7 @@ use std::fmt::{self, Arguments, Display};
 
 use super::fault::{Fault, seldom_fails};
 use super::span::Span;
-use super::text::RawText;
+use super::text::{RawText, is_long_ascii};
 use super::value::{Name, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -227,7 +227,7 @@ impl Sink for Check {
 
 #[inline(never)]
 fn check_text(span: Span, bytes: &[u8]) -> Result<(), Fault> {
-    if bytes.is_ascii() { Ok(()) } else { utf8(span, bytes).map(drop) }
+    if is_long_ascii(bytes) { Ok(()) } else { utf8(span, bytes).map(drop) }
 }
 
 /// Keeps nothing and checks no text: it finds where a value ends.

@@ -46,6 +46,15 @@ impl<'a> RawText<'a> {
     }
 }
 
+/// True only if `bytes` fill a lane and are ASCII. The last lane overlaps, so no byte is left over.
+#[inline(always)]
+pub fn is_long_ascii(bytes: &[u8]) -> bool {
+    let Some(&last) = bytes.last_chunk() else { return false };
+    let join = |all: u128, &lane: &Lane| all | u128::from_le_bytes(lane);
+    let all = bytes.as_chunks().0.iter().fold(u128::from_le_bytes(last), join);
+    all & u128::from_le_bytes([0x80; LANE]) == 0
+}
+
 /// Whether `test` gives no zero for the first `length` bytes. In this shape, and with a `test`
 /// that is arithmetic, the compiler makes one vector instruction of each step.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -57,4 +66,21 @@ pub fn all_pass(lane: &Lane, length: usize, test: impl Fn(u8) -> u8) -> bool {
         fails |= test(lane[at]) | is_behind[at] == 0;
     }
     !fails
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_byte_beyond_ascii_is_seen_wherever_it_stands() {
+        for length in LANE..70 {
+            assert!(is_long_ascii(&vec![0x7f; length]));
+            for place in 0..length {
+                let mut text = vec![b'a'; length];
+                text[place] = 0x80;
+                assert!(!is_long_ascii(&text), "{place} of {length}");
+            }
+        }
+    }
 }

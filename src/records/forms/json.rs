@@ -16,6 +16,12 @@ pub struct Json {
 
 impl Framing for Json {
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
+        if let Some(end) = json::end_of_line_value(ahead.bytes) {
+            batch.push(Spot::Line(self.lines_before + 1), ahead.piece(0, end));
+            let ends_line = ahead.bytes[end] == b'\n';
+            self.lines_before += u64::from(ends_line);
+            return Cut::Took(end + usize::from(ends_line));
+        }
         let text = ahead.bytes.strip_prefix(BOM).unwrap_or(ahead.bytes).trim_ascii_start();
         let mut size = ahead.bytes.len() - text.len();
         if size == 0 {
@@ -35,9 +41,6 @@ impl Framing for Json {
 
 /// `None` if the end has yet to come. Broken text is a record too, for its reader to explain.
 fn end_of_value(text: &[u8]) -> Option<usize> {
-    if let Some(end) = json::end_of_line_value(text) {
-        return Some(end);
-    }
     let mut cursor = Cursor::new(text);
     match json::read(&mut cursor, &mut Skim).map_err(|fault| fault.kind()) {
         Ok(()) if !text[cursor.offset() - 1].is_ascii_alphanumeric() => Some(cursor.offset()),

@@ -24,7 +24,7 @@ fn end_of(ahead: &Ahead<'_>, header: usize, length: u64) -> Result<usize, u64> {
     if fits { Ok(size as usize) } else { Err(size) }
 }
 
-#[inline]
+#[inline(always)]
 fn take(ahead: &Ahead<'_>, header: usize, length: u64, advice: &str, batch: &mut Batch) -> Cut {
     match end_of(ahead, header, length) {
         Ok(end) => {
@@ -45,7 +45,7 @@ impl Len32 {
 }
 
 impl Framing for Len32 {
-    #[inline]
+    #[inline(always)]
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
         let Some(&length) = ahead.bytes.first_chunk() else {
             return ahead.wait_for(4, "a length", LEN32_ADVICE, batch);
@@ -72,7 +72,7 @@ impl Delimited {
 }
 
 impl Framing for Delimited {
-    #[inline]
+    #[inline(always)]
     fn cut_one(&mut self, ahead: Ahead<'_>, batch: &mut Batch) -> Cut {
         match varint::read(ahead.bytes) {
             Ok((length, header)) => take(&ahead, header, length, ADVICE, batch),
