@@ -279,6 +279,23 @@ fn the_input_is_never_replaced() {
 }
 
 #[test]
+fn neither_a_fault_nor_a_schema_gives_a_boolean_away() {
+    let scratch = Scratch::new();
+    let schema = |middle| format!(r#"{{"properties":{{"a":{{}},"b":{middle},"c":{{}}}}}}"#);
+    let redact = |[a, b, c]: [&str; 3]| {
+        let args = ["redact", "-s", "s.schema.json", "--read", "json"];
+        scratch.pipe(&args, format!(r#"{{"a":{a},"b":{b},"c":{c}}}"#)).exits(0).text().to_owned()
+    };
+    scratch.write("s.schema.json", schema(r#"{"type":"integer"}"#));
+    for faulty in ["1.5", r#""x""#, "true"] {
+        assert_eq!(redact(["false", faulty, "true"]), redact(["true", faulty, "false"]));
+    }
+    assert_eq!(redact(["true", "false", "true"]), redact(["false", "true", "true"]));
+    scratch.write("s.schema.json", schema(r#"{"const":false}"#));
+    assert_eq!(redact(["false", "false", "true"]), redact(["true", "false", "false"]));
+}
+
+#[test]
 fn json_booleans_all_read_as_true() {
     let redact = |[a, b, c]: [bool; 3], flags: &[&str]| {
         let args = [&["redact", "--read", "json", "--keep-names"], flags].concat();

@@ -5,21 +5,36 @@ use super::placeholder::{FILLER, Placeholder};
 use super::stencil::{Blank, Stencil};
 use crate::wire::Span;
 
-/// A schema may fix the length of a string, so this many are tried.
+/// A schema may fix the length of a string, or demand a `false`, so this many of each are tried.
 const MOST_TAKERS: usize = 8;
 
 impl Stencil {
-    /// Stencils of the same length whose booleans have the size of `true`. No byte crosses the
-    /// offset of the `fault`, which therefore stays.
-    pub fn with_short_booleans(&self, fault: Option<usize>) -> impl Iterator<Item = Self> {
-        let before = self.blanks.partition_point(|it| fault.is_none_or(|at| it.span.start < at));
-        let sides = <[_; 2]>::from(self.blanks.split_at(before));
-        let takers = sides.map(takers);
-        let tries = takers.iter().map(Vec::len).max().unwrap_or(0);
-        (0..tries).map(move |choice| {
-            let taker = |side: usize| takers[side].get(choice).or(takers[side].last()).copied();
-            self.resized([0, 1].into_iter().flat_map(|side| sizes(sides[side], taker(side))))
+    /// One or more stencils of the same length, which do not tell which booleans were `false`.
+    pub fn with_short_booleans(&self) -> impl Iterator<Item = Self> {
+        let spare = self.blanks.iter().filter(|it| is_false(it)).count();
+        let takers = if spare == 0 { vec![None] } else { self.takers().map(Some).collect() };
+        takers.into_iter().map(move |taker| {
+            self.resized(self.blanks.iter().map(|blank| {
+                let own = if is_false(blank) { "true".len() } else { blank.span.len() };
+                if taker == Some(blank.span) { own + spare } else { own }
+            }))
         })
+    }
+
+    /// Where one of its offsets lies in such a stencil.
+    pub fn offset_in(&self, shortened: &Self, offset: usize) -> usize {
+        let before = self.blanks.iter().zip(&shortened.blanks);
+        let last = before.take_while(|(own, _)| own.span.end <= offset).last();
+        last.map_or(offset, |(own, moved)| moved.span.end + (offset - own.span.end))
+    }
+
+    /// What could take the spare bytes.
+    fn takers(&self) -> impl Iterator<Item = Span> {
+        let first = |is_wanted: fn(&Placeholder) -> bool| {
+            self.blanks.iter().filter(move |it| is_wanted(&it.placeholder)).take(MOST_TAKERS)
+        };
+        let strings = first(|it| matches!(it, Placeholder::JsonString { serial: None }));
+        strings.chain(first(|it| matches!(it, Placeholder::JsonBoolean))).map(|it| it.span)
     }
 
     fn resized(&self, sizes: impl Iterator<Item = usize>) -> Self {
@@ -34,25 +49,6 @@ impl Stencil {
         bytes.extend_from_slice(&self.bytes[copied..]);
         Self { bytes, blanks, head_of_fault: self.head_of_fault.clone() }
     }
-}
-
-/// What could take the spare bytes, if there are any of those.
-fn takers(blanks: &[Blank]) -> Vec<Span> {
-    let is_string =
-        |it: &&Blank| matches!(it.placeholder, Placeholder::JsonString { serial: None });
-    if !blanks.iter().any(is_false) {
-        return Vec::new();
-    }
-    let boolean = blanks.iter().find(|it| matches!(it.placeholder, Placeholder::JsonBoolean));
-    blanks.iter().filter(is_string).take(MOST_TAKERS).chain(boolean).map(|it| it.span).collect()
-}
-
-fn sizes(blanks: &[Blank], taker: Option<Span>) -> impl Iterator<Item = usize> {
-    let spare = blanks.iter().filter(|it| is_false(it)).count();
-    blanks.iter().map(move |blank| {
-        let own = if is_false(blank) { "true".len() } else { blank.span.len() };
-        if taker == Some(blank.span) { own + spare } else { own }
-    })
 }
 
 fn is_false(blank: &Blank) -> bool {

@@ -123,25 +123,25 @@ impl Redactor<'_> {
             return Ok(overwritten(reading.payload, prefix.map_or(0, |prefix| prefix.len())));
         }
         let stencil = Stencil::cut(reading, part, self.keep);
+        let first_draft =
+            || stencil.with_short_booleans().next().map(|it| search::first_draft(&it));
         if !matters {
-            let shortened = stencil.with_short_booleans(None).next();
-            return framed(reading, &search::first_draft(shortened.as_ref().unwrap_or(&stencil)));
+            return framed(reading, &first_draft().unwrap_or_default());
         }
         let read = |content: &[u8]| {
             let payload = framed(reading, content)?;
             Ok(Symptom::of(&detector.query(&out.meta, &payload).judge(check)?.reading))
         };
-        let wanted = Symptom::of(reading);
-        for shortened in stencil.with_short_booleans(wanted.as_ref().map(|it| it.offset)) {
-            if let (content, true) = search::fill(&shortened, wanted.as_ref(), read)? {
+        let symptom = Symptom::of(reading);
+        for shortened in stencil.with_short_booleans() {
+            let wanted = symptom.as_ref().map(|it| it.at(stencil.offset_in(&shortened, it.offset)));
+            if let Some(content) = search::fill(&shortened, wanted.as_ref(), read)? {
                 return framed(reading, &content);
             }
         }
-        let (content, is_alike) = search::fill(&stencil, wanted.as_ref(), read)?;
-        if !is_alike {
-            let found = read(&content)?;
-            out.setbacks.push(Setback::ReadsOtherwise(part, found));
-        }
+        let content = first_draft().unwrap_or_default();
+        let found = read(&content)?;
+        out.setbacks.push(Setback::ReadsOtherwise(part, found));
         framed(reading, &content)
     }
 }

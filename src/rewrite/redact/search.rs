@@ -12,7 +12,7 @@ use crate::wire::FaultKind;
 const MOST_TRIES: usize = 400;
 
 /// A fault, as far as it does not depend on values.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Symptom {
     pub offset: usize,
     kind: FaultKind,
@@ -32,9 +32,14 @@ impl Symptom {
             offset: found.fault.offset(),
             kind: found.fault.kind(),
             field: if is_json { String::new() } else { field_of(within, found.entry) },
-            gist: gist(found.fault.message()),
+            // Neither may a boolean's value steer the search.
+            gist: gist(&found.fault.message().replace("false", "true")),
             path: trace.fault_path(),
         })
+    }
+
+    pub fn at(&self, offset: usize) -> Self {
+        Self { offset, ..self.clone() }
     }
 
     fn is_like(&self, other: &Self, likeness: Likeness) -> bool {
@@ -50,12 +55,12 @@ enum Likeness {
     Place,
 }
 
-/// The stencil with its blanks filled, and whether `read` finds in it what is `wanted`.
+/// The stencil with its blanks so filled that `read` finds in it what is `wanted`.
 pub fn fill(
     stencil: &Stencil,
     wanted: Option<&Symptom>,
     read: impl Fn(&[u8]) -> Result<Option<Symptom>, RunError>,
-) -> Result<(Vec<u8>, bool), RunError> {
+) -> Result<Option<Vec<u8>>, RunError> {
     let passes = [Likeness::PlaceAndCause, Likeness::Place];
     for likeness in passes.into_iter().take(if wanted.is_some() { 2 } else { 1 }) {
         let mut search = Search::new(stencil, likeness);
@@ -63,16 +68,16 @@ pub fn fill(
             let bytes = search.draft();
             let found = read(&bytes)?;
             match (&found, wanted) {
-                (None, None) => return Ok((bytes, true)),
+                (None, None) => return Ok(Some(bytes)),
                 (Some(found), Some(wanted)) if found.is_like(wanted, likeness) => {
-                    return Ok((bytes, true));
+                    return Ok(Some(bytes));
                 }
                 _ if search.advance(found.iter().chain(wanted)) => {}
                 _ => break,
             }
         }
     }
-    Ok((first_draft(stencil), false))
+    Ok(None)
 }
 
 pub fn first_draft(stencil: &Stencil) -> Vec<u8> {
