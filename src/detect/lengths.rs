@@ -5,7 +5,7 @@
 use super::contest::check;
 use super::detector::Detector;
 use super::fit::Fit;
-use crate::format::Format;
+use crate::format::{Format, Sequence};
 use crate::records::{Form, Meta};
 use crate::wire::{Cursor, Fault, Span};
 
@@ -79,7 +79,10 @@ pub fn is_clean(detector: &Detector, value: &[u8]) -> bool {
 
 fn opens_a_value(detector: &Detector, bytes: &[u8]) -> bool {
     let is_cut = |fit: &Fit| fit.fault.as_ref().is_some_and(Fault::is_truncated);
-    fit(detector, bytes).is_some_and(|(fit, _)| is_cut(&fit) && fit.declared > 0)
+    let may_fit = |fit: &Fit| fit.declared > 0 || detector.choices.schema.is_none();
+    // A binary struct has the high byte of a field's ID there, and must not wait for a frame.
+    (!matches!(bytes, [0, 1.., ..]) && Sequence::Unknown.is_too_soon(bytes))
+        || fit(detector, bytes).is_some_and(|(fit, _)| is_cut(&fit) && may_fit(&fit))
 }
 
 /// How `value` reads, and if that is clean. `None` unless its own bytes would show where it ends.

@@ -139,6 +139,13 @@ impl Ruler {
                 Err(_) => continue,
             };
             let rest = &bytes[end..];
+            // Where a read ends says nothing while the bare value lacks bytes.
+            if let ([], false) = (rest, is_all)
+                && let Err(cut) = self.behind(PrefixChoice::None, bytes, is_all)
+                && is_worth_a_wait(&cut, bytes)
+            {
+                return Err(cut);
+            }
             if rest.is_empty() || Prefix::in_payload(rest, Some(kind)).any(|it| it.is_convincing())
             {
                 let why = format_args!(

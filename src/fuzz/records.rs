@@ -9,7 +9,7 @@ use crate::decode::{
     Change, Connector, Counter, Decoder, Grouping, Heading, Listing, Placeholder, View,
 };
 use crate::detect::Detector;
-use crate::format::{Schema, Style};
+use crate::format::{Format, Schema, Style};
 use crate::prefix::{IdMap, Kind, Part, Placement, SchemaId};
 use crate::records::{
     Batch, BrokenInput, Clues, Codec, Entries, FileOptions, Form, Input, MessageId, Origin, Output,
@@ -50,8 +50,13 @@ pub fn check(choice: usize, bytes: &[u8]) {
     if form == Form::Pulsar {
         deliver(bytes);
     }
+    let mut values = choices(Part::Value, schema);
+    if form == Form::Concat && schema.is_none() {
+        values.format =
+            Some(if choice < 128 { Format::ThriftCompact } else { Format::ThriftBinary });
+    }
     let decoder = Decoder {
-        values: Detector::new(choices(Part::Value, schema)),
+        values: Detector::new(values),
         keys: Detector::new(choices(Part::Key, None)),
         style: Style::Plain,
         consumer: None,
@@ -212,6 +217,9 @@ pub fn seeds() -> Vec<(usize, Vec<u8>)> {
         (Form::Concat, avro.repeat(2)),
         // Its first byte alone is an empty list in Thrift's compact protocol.
         (Form::Concat, b"\x0c\0\x05\0\0".to_vec()),
+        (Form::Concat, b"\x82\x21\0\x03get\x1c\0\0".repeat(2)),
+        (Form::Concat, b"\x80\x01\0\x01\0\0\0\x01f\0\0\0\0\0".repeat(2)),
+        (Form::Concat, b"\x25\xd8\x04\x3c\0\0".repeat(2)),
         (Form::Json, [file("person.json"), file("connect/order.json")].concat()),
         (Form::Container, file("records/people.avro")),
         (Form::Container, [&header[..], &[7; 16], b"\x04\x06\0\x02\x02", &[7; 16]].concat()),

@@ -17,8 +17,6 @@ pub const SEQUENCE: &str = "seqid";
 
 /// No function has a longer name: more is evidence that the bytes are no message.
 const LONGEST_NAME: usize = 1_000;
-/// So many bytes show whether they start a message: a frame's length, the name's, it and the type.
-pub const LONGEST_HEADER: usize = 4 + 4 + LONGEST_NAME + 1;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::FromRepr, strum::IntoStaticStr,
@@ -97,6 +95,21 @@ pub fn protocol_of(bytes: &[u8]) -> Option<Protocol> {
             (has_type && starts_with_name(rest, length)).then_some(Protocol::Binary)
         }
         _ => None,
+    }
+}
+
+/// Whether `bytes` may be too few to show that they start a message, framed or not.
+#[inline]
+pub fn may_be_cut_header(bytes: &[u8]) -> bool {
+    match *bytes {
+        [0x80 | 0x82] | [0x80, 0x01] | [0x80, 0x01, _] => true,
+        // Two varints, and the first letter of the name.
+        [0x82, byte, ref rest @ ..] if byte & 0x1f == 1 => {
+            rest.iter().rev().skip(1).filter(|&&byte| byte < 0x80).take(2).count() < 2
+        }
+        // The lengths of a frame and of a name, the name, and the type.
+        [0, ..] => bytes.len() < 4 + 4 + LONGEST_NAME + 1,
+        _ => false,
     }
 }
 

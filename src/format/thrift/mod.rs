@@ -18,7 +18,7 @@ mod write;
 #[cfg(test)]
 mod tests;
 
-pub use message::LONGEST_HEADER;
+pub use message::may_be_cut_header;
 pub use payload::{
     is_framed, is_plain_struct, likely_protocols, may_open, protocol_by_magic, read_payload,
     read_plain_struct,

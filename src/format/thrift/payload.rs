@@ -199,8 +199,12 @@ impl<'s> Payload<'s> {
         let bare = self.attempt::<P>(Layout::Bare, cursor);
         let opens_well = self.opens_with_declared_field::<P>(cursor);
         if has_magic {
-            let is_message = || self.attempt::<P>(Layout::Message, cursor).fault.is_none();
+            let message = || self.attempt::<P>(Layout::Message, cursor);
+            let is_message = || message().fault.is_none();
             let is_bare = match (opens_well, bare.is_whole()) {
+                _ if is_open_ended => {
+                    opens_well && bare.may_be_sound() && !message().may_be_sound()
+                }
                 (true, true) => true,
                 (true, false) => bare.fault.is_none() && !is_message(),
                 (false, true) => !is_message(),
@@ -216,8 +220,10 @@ impl<'s> Payload<'s> {
         // The first two bytes of a binary count would be field id 0, which few structs declare.
         let has_id_0 = P::PROTOCOL == Protocol::Binary && cursor.rest().get(1..3) == Some(&[0, 0]);
         let is_list = match self.root {
-            Some(_) if is_open_ended => {
-                let may_fit = list.fault.is_some() || list.declared_fields > list.unknown_fields;
+            root if is_open_ended => {
+                let may_fit = root.is_none()
+                    || list.fault.is_some()
+                    || list.declared_fields > list.unknown_fields;
                 has_id_0 || !bare.may_be_sound() && list.may_be_sound() && may_fit
             }
             // A sound struct whose first field has changed its type is no broken list.

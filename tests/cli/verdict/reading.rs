@@ -292,9 +292,11 @@ fn an_empty_struct_among_others_starts_no_frame() {
     assert_eq!(decode("compact", &five).exits(0).json_lines(), expected);
     assert_eq!(decode("compact", &format!("154600{five}")).exits(0).json_lines()[1..], expected);
     assert_eq!(decode("compact", &five[6..]).exits(0).json_lines(), expected[3..]);
+    // From the second value on, these are also a frame around an old message.
+    let old = "0300050100000b00020000000778787878787878030005000000";
     assert_eq!(
-        decode("binary", "000b00020000000778787878787878030005000000").exits(0).json_lines(),
-        [json!({}), json!({"s": "xxxxxxx", "y": 0}), json!({})]
+        decode("binary", old).exits(0).json_lines(),
+        [json!({"y": 1}), json!({}), json!({"s": "xxxxxxx", "y": 0}), json!({})]
     );
     // Structs in frames of 21 bytes, which bare would be an i32 and an unknown field.
     let framed = format!("000000152812{}00", "78".repeat(18));
@@ -304,14 +306,47 @@ fn an_empty_struct_among_others_starts_no_frame() {
     }
 }
 
+/// A file is read 256 KiB at a time. Each first value is a byte longer, and so moves that place.
 #[test]
-fn framed_messages_back_to_back_are_whole_wherever_a_read_ends() {
-    // Seventeen bytes, so that the reads of a large file end in every place of a frame.
-    let dump = hex::decode("0000000d8221000466696e641802616200").unwrap().repeat(300_000);
-    let line = "decode -f thrift-compact --read concat --prefix none dump";
-    let run = Scratch::new().write("dump", dump).run(&words(line)).exits(0);
-    let call = r##"{"type":"call","seqid":0,"method":"find","arguments":{"#1":"ab"}}"##;
-    assert!(run.text() == format!("{call}\n").repeat(300_000));
+fn thrift_back_to_back_is_whole_wherever_a_read_ends() {
+    let scratch = Scratch::new();
+    scratch.write("s.thrift", "struct S { 1: string s } service Shop { void get(1: S a) }");
+    let call = r#"{"type":"call","seqid":0,"method":"get","arguments":{"a":{}}}"#;
+    let first_call = |flag, length: usize| {
+        let text = "78".repeat(length);
+        match flag {
+            "compact" => format!("82210003676574 1c18{length:02x}{text}0000"),
+            _ => format!("800100010000000367657400000000 0c00010b0001{length:08x}{text}0000"),
+        }
+    };
+    let check = |flags: &str, first: &dyn Fn(usize) -> String, value: &str, expected: &str| {
+        let value = hex::decode(value.replace(' ', "")).unwrap();
+        let count = (256 << 10) / value.len() + 2;
+        for length in 0..value.len().min(10) {
+            let first = hex::decode(first(length).replace(' ', "")).unwrap();
+            scratch.write("dump", [first, value.repeat(count)].concat());
+            let run = scratch.run(&words(&format!("decode --read concat {flags} dump"))).exits(0);
+            let expected: serde_json::Value = expected.parse().unwrap();
+            assert!(run.json_lines()[1..] == vec![expected; count], "{flags}, {length}");
+        }
+    };
+    let (compact, binary) = (|n| first_call("compact", n), |n| first_call("binary", n));
+    check("-s s.thrift", &compact, "82210003676574 1c0000", call);
+    check("-s s.thrift --prefix none", &compact, "0000000a 82210003676574 1c0000", call);
+    check("-s s.thrift", &binary, "800100010000000367657400000000 0c00010000", call);
+    // Its first four bytes are a list of two numbers.
+    let first = |length| format!("18{length:02x}{}00", "78".repeat(length));
+    check("-f thrift-compact", &first, "25d8043c0000", r##"{"#2":300,"#5":{}}"##);
+}
+
+#[test]
+fn the_start_of_a_message_is_no_struct() {
+    let line = words("decode -f thrift-compact --read concat --prefix none");
+    for torn in ["00", "000000", "822100"] {
+        let dump = hex::decode(format!("822100036765741c0000{torn}")).unwrap();
+        let run = Scratch::new().pipe(&line, dump).exits(1).says("a message's header");
+        assert_eq!(run.json_lines().len(), 1);
+    }
 }
 
 /// A block of Snappy is its size, and here one literal behind its length less one, times four.
