@@ -135,7 +135,11 @@ fn refuse_a_stranded_key(
         None => {
             format!("has the ID {id}, which the map changes; pass --part both to rewrite keys too")
         }
-        Some(doubt) => format!("starts like the ID {id} of the map, but {doubt}"),
+        Some(doubt) => {
+            format!(
+                "starts like the ID {id} of the map, but {doubt}; --part both rewrites keys too"
+            )
+        }
     };
     let place = record.place;
     Err(RunError::Usage(format!("{place}: its key {why}; --part value leaves keys as they are")))
