@@ -81,7 +81,7 @@ fn opens_a_value(detector: &Detector, bytes: &[u8]) -> bool {
     let is_cut = |fit: &Fit| fit.fault.as_ref().is_some_and(Fault::is_truncated);
     let may_fit = |fit: &Fit| fit.declared > 0 || detector.choices.schema.is_none();
     // A binary struct has the high byte of a field's ID there, and must not wait for a frame.
-    (!matches!(bytes, [0, 1.., ..]) && Sequence::Unknown.is_too_soon(bytes))
+    (!matches!(bytes, [0, 1..=0xff, ..]) && Sequence::Unknown.is_too_soon(bytes))
         || fit(detector, bytes).is_some_and(|(fit, _)| is_cut(&fit) && may_fit(&fit))
 }
 
