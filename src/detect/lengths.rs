@@ -22,7 +22,7 @@ pub struct Lengths {
 }
 
 impl Lengths {
-    /// `None` unless the first values all read so. An error asks for the rest of the first.
+    /// `None` unless the first values all read so. An error asks for the bytes that tell.
     #[cold]
     pub fn find(detector: &Detector, bytes: &[u8], is_all: bool) -> Result<Option<Self>, Fault> {
         match Self::of(Form::Delimited, detector, bytes, is_all)? {
@@ -39,7 +39,7 @@ impl Lengths {
     ) -> Result<Option<Self>, Fault> {
         let (mut cursor, mut found, mut are_clean) = (Cursor::new(bytes), None, true);
         for _ in 0..TELLING_VALUES {
-            if cursor.is_at_end() {
+            if cursor.is_at_end() && is_all {
                 break;
             }
             let length = match form {
@@ -48,8 +48,11 @@ impl Lengths {
             };
             let value = match length.and_then(|length| cursor.take(length, "")) {
                 Ok(value) => value,
-                Err(_) if found.is_some() && !is_all => break,
-                Err(cut) if !is_all && opens_a_value(detector, cursor.rest()) => return Err(cut),
+                Err(cut)
+                    if !is_all && (found.is_some() || opens_a_value(detector, cursor.rest())) =>
+                {
+                    return Err(cut);
+                }
                 Err(_) => return Ok(None),
             };
             let Some((Fit { fault: None, .. }, is_clean)) = fit(detector, value) else {

@@ -99,30 +99,35 @@ impl Ruler {
     /// the schema, and the others do not. Framed RPC messages are read either way.
     #[cold]
     fn refuse_lengths(&self, bytes: &[u8], is_all: bool) -> Result<(), Fault> {
-        match Lengths::find(&self.detector, bytes, is_all) {
-            _ if Sequence::opened_by(bytes) == Sequence::Messages => Ok(()),
-            Ok(Some(found)) if found.are_clean || !self.clone().reads_cleanly(bytes, found.end) => {
-                Err(found.refusal())
-            }
-            Err(cut) if is_worth_a_wait(&cut, bytes) => Err(cut),
-            Ok(_) | Err(_) => Ok(()),
+        if Sequence::opened_by(bytes) == Sequence::Messages {
+            return Ok(());
+        }
+        let found = match Lengths::find(&self.detector, bytes, is_all) {
+            Ok(Some(found)) => found,
+            Err(cut) if is_worth_a_wait(&cut, bytes) => return Err(cut),
+            Ok(None) | Err(_) => return Ok(()),
+        };
+        match found.are_clean || !self.clone().reads_cleanly(bytes, found.end, is_all)? {
+            true => Err(found.refusal()),
+            false => Ok(()),
         }
     }
 
     /// Whether the bare values up to `end` are as the schema's own writer would write them.
-    fn reads_cleanly(mut self, bytes: &[u8], end: usize) -> bool {
+    fn reads_cleanly(mut self, bytes: &[u8], end: usize, is_all: bool) -> Result<bool, Fault> {
         let mut start = 0;
         while start < end {
-            match self.next(&bytes[start..], true, None) {
+            match self.next(&bytes[start..], is_all, None) {
                 Ok((length @ 1.., _))
                     if lengths::is_clean(&self.detector, &bytes[start..][..length]) =>
                 {
                     start += length;
                 }
-                Ok(_) | Err(_) => return false,
+                Err(cut) if !is_all && is_worth_a_wait(&cut, bytes) => return Err(cut),
+                Ok(_) | Err(_) => return Ok(false),
             }
         }
-        true
+        Ok(true)
     }
 
     /// A value that reads with a prefix, up to the next such prefix, is never taken for bare.
