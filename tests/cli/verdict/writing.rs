@@ -67,7 +67,9 @@ fn long_keys_are_never_rewritten() {
         for (registry, exit) in [("-r reg", 0), ("", 2)] {
             let line = format!("prefix rewrite {registry} --id 1=101,4=104");
             let values = on_records(&scratch, &line, &[keyed(key)]).exits(exit);
-            assert!(!values.stderr.contains("--part both"), "{}", values.stderr);
+            for advice in ["may be a Kafka long", "--part both"] {
+                assert_eq!(values.stderr.contains(advice), exit == 2, "{}", values.stderr);
+            }
             let both = format!("{line} --part both --on-error keep");
             assert_eq!(
                 on_records(&scratch, &both, &[keyed(key)]).exits(1).json()["key"],
