@@ -364,11 +364,14 @@ impl<'a, 'v, A: Attempt<'a>> Contest<'a, 'v, A> {
         if level.is_empty() { is_sound } else { self.best_fit(level) }
     }
 
-    /// Of readings that are all sound, the one whose schema declares most of what is there.
+    /// Of readings that are all sound, the one in the input's usual format, or else the one whose
+    /// schema declares most of what is there.
     fn best_fit(&mut self, mut level: Vec<(Fit, Reading<'a>)>) -> bool {
-        level.sort_by_key(|(fit, _)| Reverse(fit.score()));
+        let usual = self.query.setting.usual_format;
+        let is_usual = |it: &Reading<'_>| usual.is_some() && it.inferred_format() == usual;
+        level.sort_by_key(|(fit, reading)| Reverse((is_usual(reading), fit.score())));
         if let [(best, taken), (next, other), ..] = &level[..]
-            && best.score() == next.score()
+            && best.score() <= next.score()
             && let (Ok(taken), Ok(other)) = (&taken.plan, &other.plan)
         {
             self.doubt = match taken.format().zip(other.format()) {

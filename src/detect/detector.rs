@@ -75,11 +75,12 @@ impl Detector {
         };
         let (reading, is_sound) = (&verdict.reading, verdict.fault.is_none());
         let is_tied = matches!(verdict.doubt(), Some(Doubt::BareOrPrefixed(_)))
-            || (is_sound && !reading.alternatives().is_empty());
+            || (is_sound && !reading.alternatives().is_empty())
+            || reading.reads_in_every_encoding();
         let is_sure = reading.entry.is_some() || verdict.doubt_of_prefix().is_none();
         (!is_tied).then(|| Setting {
             usual_id: reading.prefix.filter(|_| is_sure).map(|prefix| prefix.layout.placement()),
-            usual_format: reading.guessed_format().filter(|_| is_sound),
+            usual_format: reading.inferred_format().filter(|_| is_sound),
             ..self.setting
         })
     }

@@ -94,5 +94,5 @@ fn fit(detector: &Detector, value: &[u8]) -> Option<(Fit, bool)> {
     let plan = *reading.plan.as_ref().ok()?;
     let fit = plan.format().is_some_and(Format::ends_itself).then(|| reading.fit(plan))?;
     let is_clean = fit.is_clean(plan);
-    (plan.is_guess() || !fit.is_foreign()).then_some((fit, is_clean))
+    Some((fit, is_clean))
 }

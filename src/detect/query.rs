@@ -29,7 +29,7 @@ pub struct Query<'a> {
 pub struct Setting {
     /// Where the first record that reads only one way has its ID, if it has one.
     pub usual_id: Option<Placement>,
-    /// That record's format, if it had to be guessed.
+    /// That record's format, if only its bytes told it.
     pub usual_format: Option<Format>,
     /// Each record is a whole file, so it may be a dump whose form was not named.
     pub is_file: bool,

@@ -224,6 +224,20 @@ impl<'a> Reading<'a> {
         self.plan.as_ref().ok().filter(|plan| plan.is_guess() && self.format.is_none())?.format()
     }
 
+    /// The same, or the encoding that was taken where the schema has several.
+    pub(super) fn inferred_format(&self) -> Option<Format> {
+        self.guessed_format().or_else(|| self.variants().and(self.plan.as_ref().ok()?.format()))
+    }
+
+    /// Whether each of the schema's encodings reads the body, as they do an empty struct.
+    pub(super) fn reads_in_every_encoding(&self) -> bool {
+        self.variants().is_some_and(|plans| plans.into_iter().all(|plan| self.reads_as(plan)))
+    }
+
+    fn variants(&self) -> Option<[Plan<'a>; 2]> {
+        Some(self.plan.as_ref().ok()?.variants(self.schema?, self.body().rest())?.plans)
+    }
+
     /// The other formats that read all of a body whose format was guessed.
     pub fn alternatives(&self) -> Vec<Format> {
         let Some(taken) = self.guessed_format() else { return Vec::new() };

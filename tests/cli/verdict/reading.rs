@@ -306,6 +306,36 @@ fn an_empty_struct_among_others_starts_no_frame() {
     }
 }
 
+/// Compact's string `YZa` in field 300 is also binary's i32 in field -10236.
+#[test]
+fn thrift_that_reads_in_both_protocols_has_the_protocol_of_the_other_records() {
+    let scratch = Scratch::new();
+    scratch.write("old.thrift", "struct S { 4: i32 i }");
+    let either = "08d80403595a6100";
+    for (plain, expected) in
+        [("450200", json!({"#300": "YZa"})), ("0800040000000100", json!({"#-10236": 0x0359_5a61}))]
+    {
+        let values = ["00", plain, either];
+        let concat = hex::decode(values.concat()).unwrap();
+        for (form, input) in [("concat", concat), ("hex", values.join("\n").into_bytes())] {
+            let line = format!("decode -s old.thrift --prefix none --read {form}");
+            let lines = scratch.pipe(&words(&line), input).exits(0).json_lines();
+            assert_eq!(lines, [json!({}), json!({"i": 1}), expected.clone()], "{form}");
+        }
+    }
+}
+
+#[test]
+fn lengths_are_noticed_before_values_of_which_the_schema_knows_nothing() {
+    let scratch = Scratch::new();
+    scratch.write("old.thrift", "struct S { 1: bool b, 4: i32 i }");
+    for (hex, advice) in [("000000050300023d00", "--read len32"), ("052300990100", "delimited")] {
+        let run =
+            scratch.pipe(&words("decode -s old.thrift --read concat"), hex::decode(hex).unwrap());
+        assert_eq!(run.exits(1).says(advice).text(), "");
+    }
+}
+
 /// A file is read 256 KiB at a time. Each first value is a byte longer, and so moves that place.
 #[test]
 fn thrift_back_to_back_is_whole_wherever_a_read_ends() {
